@@ -1,1 +1,19 @@
-//! The custom resources of dsc-operator.
+//! The custom resources of dsc-operator: their types, defaults and validation rules.
+//!
+//! A field's doc comment is its description in the CRD, so it speaks to an admin. A type's `Default` is also the
+//! source of the schema's defaults, so the two cannot differ.
+
+pub mod components;
+pub mod crds;
+pub mod dsc;
+pub mod dsci;
+pub mod infrastructure;
+pub mod services;
+pub mod status;
+
+mod quantity;
+mod schema;
+mod state;
+
+pub use quantity::Quantity;
+pub use state::ManagementState;

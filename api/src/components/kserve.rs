@@ -1,0 +1,130 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::{KserveV3Settings, PlainSpec};
+use crate::{ManagementState, schema::managed_or_removed, status::Releases};
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct KserveSpec {
+    /// Knative Serving, which runs models in Serverless mode. When omitted it is `Managed`, except in a `v2`
+    /// DataScienceCluster, where it is `Removed`.
+    pub serving: Serving,
+    /// How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment
+    /// (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`.
+    pub default_deployment_mode: Option<DeploymentMode>,
+    /// Whether the Service of a RawDeployment model has a cluster IP (`Headed`) or not (`Headless`).
+    pub raw_deployment_service_config: RawServiceConfig,
+    /// The integration with NVIDIA NIM.
+    pub nim: Nim,
+    #[serde(flatten)]
+    pub common: PlainSpec,
+    #[serde(flatten)]
+    pub v3: KserveV3Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum DeploymentMode {
+    Serverless,
+    RawDeployment,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum RawServiceConfig {
+    #[default]
+    Headless,
+    Headed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Serving {
+    /// `Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed`
+    /// runs KServe without Knative.
+    pub management_state: ManagementState,
+    /// The name of the KnativeServing, in the namespace `knative-serving`.
+    pub name: String,
+    /// The gateway through which requests from outside reach the models.
+    pub ingress_gateway: IngressGateway,
+}
+
+impl Default for Serving {
+    fn default() -> Self {
+        Self {
+            management_state: ManagementState::Managed,
+            name: "knative-serving".into(),
+            ingress_gateway: IngressGateway::default(),
+        }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct IngressGateway {
+    /// The host that the gateway answers for, usually a wildcard such as `*.apps.example.com`. When omitted, every
+    /// host under OpenShift's ingress domain.
+    pub domain: Option<String>,
+    /// The gateway's TLS certificate.
+    pub certificate: Certificate,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Certificate {
+    /// Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy
+    /// of that of OpenShift's router (`OpenshiftDefaultIngress`).
+    pub type_: CertificateType,
+    /// The Secret that holds it, in the namespace of the mesh's control plane. When omitted, `knative-serving-cert`.
+    pub secret_name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum CertificateType {
+    SelfSigned,
+    Provided,
+    #[default]
+    OpenshiftDefaultIngress,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Nim {
+    /// `Managed` lets users serve NIM models. `Removed` does not.
+    #[schemars(transform = managed_or_removed)]
+    pub management_state: ManagementState,
+    /// Whether NIM must work without the internet. From Open Data Hub 3.
+    pub air_gapped: Option<bool>,
+}
+
+impl Default for Nim {
+    fn default() -> Self {
+        Self { management_state: ManagementState::Managed, air_gapped: None }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct KserveDetails {
+    /// The mode that KServe is configured to use for a model that does not choose one.
+    pub default_deployment_mode: Option<String>,
+    /// `Managed` when models can run in Serverless mode, else `Removed`.
+    pub serverless_mode: Option<String>,
+    /// Where KServe's manifests come from: the operator's binary (`BuiltIn`), its manifests folder (`Folder`) or
+    /// `devFlags` (`Download`).
+    pub manifests_source: Option<ManifestsSource>,
+    #[serde(flatten)]
+    pub common: Releases,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum ManifestsSource {
+    BuiltIn,
+    Folder,
+    Download,
+}

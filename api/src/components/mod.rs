@@ -1,0 +1,141 @@
+//! The components: their blocks in the DataScienceCluster, and the resource that the operator makes from each block.
+
+mod kserve;
+mod model_controller;
+mod settings;
+mod v3;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+pub use self::{kserve::*, model_controller::*, settings::*, v3::*};
+use crate::{
+    ManagementState,
+    crds::{Definition, READY, REASON, URL},
+    schema::{managed_or_removed, rule},
+    status::{Address, NoDetails, Releases},
+};
+
+pub const GROUP: &str = "components.platform.opendatahub.io";
+
+/// From each row come a field of the DataScienceCluster's spec, a field of its status, and a CRD.
+macro_rules! components {
+    ($(
+        #[doc = $doc:literal] $(#[$attribute:meta])*
+        $key:ident: $block:ty => $kind:ident, $plural:literal, $details:ty $(, columns: $columns:expr)?;
+    )*) => {
+        /// The kinds that have a block in the DataScienceCluster, under the lower-case kind.
+        pub const DEFINITIONS: &[Definition] = &[$(
+            Definition {
+                singleton: Some(concat!("default-", stringify!($key))),
+                $(columns: &$columns,)?
+                ..Definition::new::<<$block as Block>::Spec, $details>(
+                    GROUP,
+                    stringify!($kind),
+                    $plural,
+                    concat!($doc, " The operator writes this resource from the DataScienceCluster.").trim_ascii(),
+                )
+            },
+        )*];
+
+        #[skip_serializing_none]
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, rename_all = "camelCase")]
+        pub struct Components {
+            $(#[doc = $doc] $(#[$attribute])* pub $key: Option<$block>,)*
+            /// Another name for `datasciencepipelines`. If both are given, their states must agree.
+            pub aipipelines: Option<Component<PipelinesSpec>>,
+            #[serde(flatten)]
+            pub modules: Modules,
+        }
+
+        #[skip_serializing_none]
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, rename_all = "camelCase")]
+        pub struct ComponentStatuses {
+            $(#[doc = $doc] pub $key: Option<ComponentStatus<$details>>,)*
+            /// The same as `datasciencepipelines`.
+            pub aipipelines: Option<ComponentStatus<Releases>>,
+            #[serde(flatten)]
+            pub modules: ModuleStatuses,
+        }
+    };
+}
+
+components! {
+    /// CodeFlare, which secures Ray clusters and queues groups of workloads.
+    codeflare: Component<PlainSpec> => CodeFlare, "codeflares", Releases;
+    /// The web interface of the platform.
+    dashboard: Component<PlainSpec> => Dashboard, "dashboards", Address, columns: [READY, REASON, URL];
+    /// Pipelines, which run the steps of an ML workflow.
+    datasciencepipelines: Component<PipelinesSpec> => DataSciencePipelines, "datasciencepipelines", Releases;
+    /// Feast, a feature store.
+    feastoperator: Component<PlainSpec> => FeastOperator, "feastoperators", Releases;
+    /// KServe, which serves each model from its own pods.
+    kserve: Component<KserveSpec> => Kserve, "kserves", KserveDetails;
+    /// Kueue, which queues jobs and shares out quota.
+    kueue: KueueSpec => Kueue, "kueues", Releases;
+    /// Llama Stack, a server for generative AI applications.
+    llamastackoperator: Component<PlainSpec> => LlamaStackOperator, "llamastackoperators", Releases;
+    /// ModelMesh, which serves many models from shared pods.
+    modelmeshserving: Component<PlainSpec> => ModelMeshServing, "modelmeshservings", Releases;
+    /// The model registry, which records models and their versions.
+    #[schemars(transform = rule(REGISTRIES_STAY, "registriesNamespace is immutable while the model registry is Managed"))]
+    modelregistry: Component<ModelRegistrySpec> => ModelRegistry, "modelregistries", ModelRegistryDetails;
+    /// KubeRay, which runs Ray clusters.
+    ray: Component<PlainSpec> => Ray, "rays", Releases;
+    /// The Kubeflow training operator, which runs distributed training jobs.
+    trainingoperator: Component<PlainSpec> => TrainingOperator, "trainingoperators", Releases;
+    /// TrustyAI, which evaluates, explains and guards models.
+    trustyai: Component<TrustyAiSpec> => TrustyAI, "trustyais", Releases;
+    /// Workbenches: notebook servers and their images.
+    workbenches: Component<WorkbenchesSpec> => Workbenches, "workbenches", WorkbenchesDetails;
+}
+
+const REGISTRIES_STAY: &str = "!has(self.managementState) || self.managementState != 'Managed' \
+    || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' \
+    || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace";
+
+/// Links a block of the DataScienceCluster to the spec of the resource that is made from it.
+trait Block {
+    type Spec;
+}
+
+impl<Spec: Default> Block for Component<Spec> {
+    type Spec = Spec;
+}
+
+/// Kueue's resource keeps the state, because it also exists when Kueue is `Unmanaged`.
+impl Block for KueueSpec {
+    type Spec = Self;
+}
+
+/// A component's block in the DataScienceCluster: its state, and the spec of its resource.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Component<Spec: Default = NoDetails> {
+    /// `Managed` installs it and keeps it current. `Removed`, or no value, takes it away.
+    #[schemars(transform = managed_or_removed)]
+    pub management_state: Option<ManagementState>,
+    #[serde(flatten)]
+    pub spec: Spec,
+}
+
+impl<Spec: Default> Component<Spec> {
+    pub fn is_managed(&self) -> bool {
+        self.management_state == Some(ManagementState::Managed)
+    }
+}
+
+/// A component's entry in the status of the DataScienceCluster.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ComponentStatus<Details: Default = NoDetails> {
+    /// The state that the operator acts on.
+    pub management_state: Option<ManagementState>,
+    #[serde(flatten)]
+    pub details: Details,
+}

@@ -1,0 +1,64 @@
+//! The one component without a block of its own: it follows those that serve models.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::{GROUP, Nim, PlainSpec};
+use crate::{
+    ManagementState,
+    crds::{Column, Definition, READY, REASON},
+    status::NoDetails,
+};
+
+pub const MODEL_CONTROLLER: Definition = Definition {
+    singleton: Some("default-modelcontroller"),
+    columns: &[READY, REASON, Column::text("URI", ".status.URI")],
+    ..Definition::new::<ModelControllerSpec, ModelControllerDetails>(
+        GROUP,
+        "ModelController",
+        "modelcontrollers",
+        "The controller that gives served models their routes, authorization and monitoring. \
+         The operator writes this resource from the DataScienceCluster.",
+    )
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ModelControllerSpec {
+    /// What the DataScienceCluster says of KServe.
+    pub kserve: Followed<FollowedKserve>,
+    /// What the DataScienceCluster says of ModelMesh.
+    pub model_mesh_serving: Followed<PlainSpec>,
+    /// What the DataScienceCluster says of the model registry.
+    pub model_registry: Followed<NoDetails>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Followed<Settings: Default> {
+    /// `Managed` or `Removed`.
+    #[schemars(with = "Option<String>")]
+    pub management_state: Option<ManagementState>,
+    #[serde(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct FollowedKserve {
+    /// The integration with NVIDIA NIM.
+    pub nim: Nim,
+    #[serde(flatten)]
+    pub common: PlainSpec,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ModelControllerDetails {
+    /// The archive that the manifests come from, when `devFlags` names one.
+    #[serde(rename = "URI")]
+    pub uri: Option<String>,
+}

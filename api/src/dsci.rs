@@ -1,0 +1,108 @@
+//! The DSCInitialization: what all components share.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use crate::{
+    ManagementState,
+    crds::{Column, Definition},
+    schema::{immutable, managed_or_removed, namespace_name},
+    services::{MonitoringSpec, ServiceMeshSpec},
+    status::PlatformDetails,
+};
+
+pub const DEFINITION: Definition = Definition {
+    short_names: &["dsci"],
+    versions: &["v1", "v2"],
+    columns: &[
+        Column { name: "Age", json_path: ".metadata.creationTimestamp", r#type: "date" },
+        Column::text("Phase", ".status.phase"),
+        Column::text("Created At", ".metadata.creationTimestamp"),
+    ],
+    // Without a spec there would be no stored namespace for the rule of immutability to compare with.
+    amend: |_, root| root["properties"]["spec"]["default"] = serde_json::json!({}),
+    ..Definition::new::<DsciSpec, PlatformDetails>(
+        "dscinitialization.opendatahub.io",
+        "DSCInitialization",
+        "dscinitializations",
+        "Sets up what all components share: their namespace, the service mesh, monitoring and trusted certificates. \
+         A cluster has one.",
+    )
+};
+
+pub const DEFAULT_NAMESPACE: &str = "opendatahub";
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DsciSpec {
+    /// The namespace that the components run in. It is created if it is missing. It cannot be changed later.
+    #[schemars(transform = namespace_name, transform = immutable)]
+    pub applications_namespace: String,
+    /// Metrics, traces and alerts of the platform.
+    pub monitoring: Monitoring,
+    /// The service mesh, which KServe needs in Serverless mode.
+    pub service_mesh: ServiceMeshSpec,
+    /// Certificate authorities that workloads trust, as the ConfigMap `odh-trusted-ca-bundle` in their namespaces.
+    #[serde(rename = "trustedCABundle")]
+    pub trusted_ca_bundle: TrustedCaBundle,
+    /// Settings for debugging the operator.
+    pub dev_flags: Option<DevFlags>,
+}
+
+impl Default for DsciSpec {
+    fn default() -> Self {
+        Self {
+            applications_namespace: DEFAULT_NAMESPACE.into(),
+            monitoring: Monitoring::default(),
+            service_mesh: ServiceMeshSpec::default(),
+            trusted_ca_bundle: TrustedCaBundle::default(),
+            dev_flags: None,
+        }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Monitoring {
+    /// `Managed` sets up monitoring. `Removed`, or no value, takes it away.
+    #[schemars(transform = managed_or_removed)]
+    pub management_state: Option<ManagementState>,
+    #[serde(flatten)]
+    pub spec: MonitoringSpec,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TrustedCaBundle {
+    /// `Managed` keeps the ConfigMaps current, `Unmanaged` leaves them as they are, and `Removed` deletes them.
+    pub management_state: ManagementState,
+    /// Your own certificate authorities, in PEM.
+    #[serde(rename = "customCABundle")]
+    pub custom_ca_bundle: String,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DevFlags {
+    /// How much the operator logs: `error`, `info`, `debug`, or a number that grows with the detail.
+    pub log_level: Option<String>,
+    /// Has no effect. Use `logLevel`.
+    pub logmode: LogMode,
+    /// Has no effect. Use a component's `devFlags.manifests`.
+    pub manifests_uri: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum LogMode {
+    Devel,
+    Development,
+    Prod,
+    #[default]
+    Production,
+    Default,
+}

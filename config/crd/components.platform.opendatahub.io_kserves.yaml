@@ -1,0 +1,387 @@
+# Generated from api/ by `UPDATE=1 hack/test`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: kserves.components.platform.opendatahub.io
+spec:
+  conversion:
+    strategy: None
+  group: components.platform.opendatahub.io
+  names:
+    kind: Kserve
+    listKind: KserveList
+    plural: kserves
+    singular: kserve
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          KServe, which serves each model from its own pods. The operator writes this
+          resource from the DataScienceCluster.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              defaultDeploymentMode:
+                description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
+                enum:
+                - Serverless
+                - RawDeployment
+                type: string
+              devFlags:
+                description: Settings for trying out a change to the component. Not for production.
+                properties:
+                  manifests:
+                    description: >-
+                      Archives whose manifests replace the shipped ones. The operator's
+                      `--allow-manifests-from` must allow each.
+                    items:
+                      description: An archive of kustomize manifests.
+                      properties:
+                        contextDir:
+                          default: manifests
+                          description: The folder that holds the manifests, below the archive's top folder.
+                          type: string
+                        sourcePath:
+                          default: ""
+                          description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                          type: string
+                        uri:
+                          default: ""
+                          description: The URL of a gzipped tar archive, such as that of a Git branch.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              enableLLMInferenceServiceConsoleDashboards:
+                description: >-
+                  Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
+                  3.
+                type: boolean
+              enableLLMInferenceServiceTLS:
+                description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                type: boolean
+              modelCache:
+                description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                properties:
+                  cacheSize:
+                    description: The disk space of the cache on each node.
+                    pattern: >-
+                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                    x-kubernetes-int-or-string: true
+                  managementState:
+                    description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                    enum:
+                    - Managed
+                    - Removed
+                    type: string
+                  nodeNames:
+                    description: The nodes that hold a cache, by name.
+                    items:
+                      type: string
+                    type: array
+                  nodeSelector:
+                    description: The nodes that hold a cache, by label.
+                    properties:
+                      matchExpressions:
+                        description: Tests that must all pass.
+                        items:
+                          description: A test of one label.
+                          properties:
+                            key:
+                              description: The label's key.
+                              type: string
+                            operator:
+                              description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                              type: string
+                            values:
+                              description: The values for `In` and `NotIn`.
+                              items:
+                                type: string
+                              type: array
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: Labels that must all be present, with these values.
+                        type: object
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: a Managed modelCache needs cacheSize, and nodeNames or nodeSelector
+                  rule: "!has(self.managementState) || self.managementState != 'Managed' || (has(self.cacheSize) && (has(self.nodeSelector) || (has(self.nodeNames) && size(self.nodeNames) > 0)))"
+                - message: set nodeNames or nodeSelector, not both
+                  rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
+              modelsAsService:
+                description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                properties:
+                  managementState:
+                    description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                    enum:
+                    - Managed
+                    - Removed
+                    type: string
+                type: object
+              nim:
+                description: The integration with NVIDIA NIM.
+                properties:
+                  airGapped:
+                    description: Whether NIM must work without the internet. From Open Data Hub 3.
+                    type: boolean
+                  managementState:
+                    default: Managed
+                    description: "`Managed` lets users serve NIM models. `Removed` does not."
+                    enum:
+                    - Managed
+                    - Removed
+                    type: string
+                type: object
+              oauthProxy:
+                description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                properties:
+                  resources:
+                    description: The compute resources of the proxy's container.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          pattern: >-
+                            ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                          x-kubernetes-int-or-string: true
+                        description: The most that the container may use, by resource name.
+                        type: object
+                      requests:
+                        additionalProperties:
+                          pattern: >-
+                            ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                          x-kubernetes-int-or-string: true
+                        description: What is reserved for the container, by resource name.
+                        type: object
+                    type: object
+                type: object
+              rawDeploymentServiceConfig:
+                default: Headless
+                description: >-
+                  Whether the Service of a RawDeployment model has a cluster IP (`Headed`) or not
+                  (`Headless`).
+                enum:
+                - Headless
+                - Headed
+                type: string
+              serving:
+                description: >-
+                  Knative Serving, which runs models in Serverless mode. When omitted it is
+                  `Managed`, except in a `v2` DataScienceCluster, where it is `Removed`.
+                properties:
+                  ingressGateway:
+                    description: The gateway through which requests from outside reach the models.
+                    properties:
+                      certificate:
+                        description: The gateway's TLS certificate.
+                        properties:
+                          secretName:
+                            description: >-
+                              The Secret that holds it, in the namespace of the mesh's control plane. When
+                              omitted, `knative-serving-cert`.
+                            type: string
+                          type:
+                            default: OpenshiftDefaultIngress
+                            description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
+                            enum:
+                            - SelfSigned
+                            - Provided
+                            - OpenshiftDefaultIngress
+                            type: string
+                        type: object
+                      domain:
+                        description: >-
+                          The host that the gateway answers for, usually a wildcard such as
+                          `*.apps.example.com`. When omitted, every host under OpenShift's ingress domain.
+                        type: string
+                    type: object
+                  managementState:
+                    default: Managed
+                    description: "`Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed` runs KServe without Knative."
+                    enum:
+                    - Managed
+                    - Unmanaged
+                    - Removed
+                    type: string
+                  name:
+                    default: knative-serving
+                    description: The name of the KnativeServing, in the namespace `knative-serving`.
+                    type: string
+                type: object
+              wva:
+                description: The workload variant autoscaler. From Open Data Hub 3.
+                properties:
+                  managementState:
+                    description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                    enum:
+                    - Managed
+                    - Removed
+                    type: string
+                type: object
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              defaultDeploymentMode:
+                description: The mode that KServe is configured to use for a model that does not choose one.
+                type: string
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              manifestsSource:
+                description: "Where KServe's manifests come from: the operator's binary (`BuiltIn`), its manifests folder (`Folder`) or `devFlags` (`Download`)."
+                enum:
+                - BuiltIn
+                - Folder
+                - Download
+                type: string
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              releases:
+                description: The projects that make up the component, as its manifests name them.
+                items:
+                  description: One project in a component.
+                  properties:
+                    name:
+                      description: The project's name.
+                      type: string
+                    repoUrl:
+                      description: Where its source is.
+                      type: string
+                    version:
+                      description: The version that is installed.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              serverlessMode:
+                description: "`Managed` when models can run in Serverless mode, else `Removed`."
+                type: string
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: there is one Kserve, and its name must be default-kserve
+          rule: self.metadata.name == 'default-kserve'
+    served: true
+    storage: true
+    subresources:
+      status: {}

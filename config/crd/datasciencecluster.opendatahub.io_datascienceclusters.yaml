@@ -1,0 +1,3489 @@
+# Generated from api/ by `UPDATE=1 hack/test`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: datascienceclusters.datasciencecluster.opendatahub.io
+spec:
+  conversion:
+    strategy: None
+  group: datasciencecluster.opendatahub.io
+  names:
+    kind: DataScienceCluster
+    listKind: DataScienceClusterList
+    plural: datascienceclusters
+    shortNames:
+    - dsc
+    singular: datasciencecluster
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Chooses the components of the platform, and reports whether they are ready. A
+          cluster has one.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              components:
+                description: The components and their settings. One that is not listed is not installed.
+                properties:
+                  aigateway:
+                    description: >-
+                      The gateway for generative AI. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      batchGateway:
+                        description: The gateway for batch inference.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      modelsAsAService:
+                        description: Models as a service, with keys and rate limits.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                    type: object
+                  aipipelines:
+                    description: >-
+                      Another name for `datasciencepipelines`. If both are given, their states must
+                      agree.
+                    properties:
+                      argoWorkflowsControllers:
+                        description: The Argo Workflows controllers that run the pipelines.
+                        properties:
+                          managementState:
+                            default: Managed
+                            description: "`Managed` installs them. `Removed` uses the Argo Workflows that you installed."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  codeflare:
+                    description: CodeFlare, which secures Ray clusters and queues groups of workloads.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  dashboard:
+                    description: The web interface of the platform.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  datasciencepipelines:
+                    description: Pipelines, which run the steps of an ML workflow.
+                    properties:
+                      argoWorkflowsControllers:
+                        description: The Argo Workflows controllers that run the pipelines.
+                        properties:
+                          managementState:
+                            default: Managed
+                            description: "`Managed` installs them. `Removed` uses the Argo Workflows that you installed."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  feastoperator:
+                    description: Feast, a feature store.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  kserve:
+                    description: KServe, which serves each model from its own pods.
+                    properties:
+                      defaultDeploymentMode:
+                        description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
+                        enum:
+                        - Serverless
+                        - RawDeployment
+                        type: string
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      enableLLMInferenceServiceConsoleDashboards:
+                        description: >-
+                          Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
+                          3.
+                        type: boolean
+                      enableLLMInferenceServiceTLS:
+                        description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                        type: boolean
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      modelCache:
+                        description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                        properties:
+                          cacheSize:
+                            description: The disk space of the cache on each node.
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                          nodeNames:
+                            description: The nodes that hold a cache, by name.
+                            items:
+                              type: string
+                            type: array
+                          nodeSelector:
+                            description: The nodes that hold a cache, by label.
+                            properties:
+                              matchExpressions:
+                                description: Tests that must all pass.
+                                items:
+                                  description: A test of one label.
+                                  properties:
+                                    key:
+                                      description: The label's key.
+                                      type: string
+                                    operator:
+                                      description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                                      type: string
+                                    values:
+                                      description: The values for `In` and `NotIn`.
+                                      items:
+                                        type: string
+                                      type: array
+                                  required:
+                                  - key
+                                  - operator
+                                  type: object
+                                type: array
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                description: Labels that must all be present, with these values.
+                                type: object
+                            type: object
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a Managed modelCache needs cacheSize, and nodeNames or nodeSelector
+                          rule: "!has(self.managementState) || self.managementState != 'Managed' || (has(self.cacheSize) && (has(self.nodeSelector) || (has(self.nodeNames) && size(self.nodeNames) > 0)))"
+                        - message: set nodeNames or nodeSelector, not both
+                          rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
+                      modelsAsService:
+                        description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      nim:
+                        description: The integration with NVIDIA NIM.
+                        properties:
+                          airGapped:
+                            description: Whether NIM must work without the internet. From Open Data Hub 3.
+                            type: boolean
+                          managementState:
+                            default: Managed
+                            description: "`Managed` lets users serve NIM models. `Removed` does not."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      oauthProxy:
+                        description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                        properties:
+                          resources:
+                            description: The compute resources of the proxy's container.
+                            properties:
+                              limits:
+                                additionalProperties:
+                                  pattern: >-
+                                    ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                  x-kubernetes-int-or-string: true
+                                description: The most that the container may use, by resource name.
+                                type: object
+                              requests:
+                                additionalProperties:
+                                  pattern: >-
+                                    ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                  x-kubernetes-int-or-string: true
+                                description: What is reserved for the container, by resource name.
+                                type: object
+                            type: object
+                        type: object
+                      rawDeploymentServiceConfig:
+                        default: Headless
+                        description: >-
+                          Whether the Service of a RawDeployment model has a cluster IP (`Headed`) or not
+                          (`Headless`).
+                        enum:
+                        - Headless
+                        - Headed
+                        type: string
+                      serving:
+                        default: {}
+                        description: >-
+                          Knative Serving, which runs models in Serverless mode. When omitted it is
+                          `Managed`, except in a `v2` DataScienceCluster, where it is `Removed`.
+                        properties:
+                          ingressGateway:
+                            description: The gateway through which requests from outside reach the models.
+                            properties:
+                              certificate:
+                                description: The gateway's TLS certificate.
+                                properties:
+                                  secretName:
+                                    description: >-
+                                      The Secret that holds it, in the namespace of the mesh's control plane. When
+                                      omitted, `knative-serving-cert`.
+                                    type: string
+                                  type:
+                                    default: OpenshiftDefaultIngress
+                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
+                                    enum:
+                                    - SelfSigned
+                                    - Provided
+                                    - OpenshiftDefaultIngress
+                                    type: string
+                                type: object
+                              domain:
+                                description: >-
+                                  The host that the gateway answers for, usually a wildcard such as
+                                  `*.apps.example.com`. When omitted, every host under OpenShift's ingress domain.
+                                type: string
+                            type: object
+                          managementState:
+                            default: Managed
+                            description: "`Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed` runs KServe without Knative."
+                            enum:
+                            - Managed
+                            - Unmanaged
+                            - Removed
+                            type: string
+                          name:
+                            default: knative-serving
+                            description: The name of the KnativeServing, in the namespace `knative-serving`.
+                            type: string
+                        type: object
+                      wva:
+                        description: The workload variant autoscaler. From Open Data Hub 3.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                    type: object
+                  kueue:
+                    description: Kueue, which queues jobs and shares out quota.
+                    properties:
+                      autoCreateQueues:
+                        description: Whether the default queues are created. From Open Data Hub 3.
+                        type: boolean
+                      defaultClusterQueueName:
+                        default: default
+                        description: The name of the ClusterQueue that is created when it is missing.
+                        type: string
+                      defaultLocalQueueName:
+                        default: default
+                        description: The name of the LocalQueue that is created in each namespace that Kueue manages.
+                        type: string
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs Kueue. `Unmanaged` sets up queues for a Kueue operator that you installed. `Removed`, or no value, does neither."
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                    type: object
+                  llamastackoperator:
+                    description: Llama Stack, a server for generative AI applications.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  mcplifecycleoperator:
+                    description: >-
+                      The operator for MCP servers. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  mlflowoperator:
+                    description: >-
+                      MLflow, which tracks experiments. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      gateway:
+                        description: The gateway that exposes MLflow.
+                        properties:
+                          domain:
+                            description: The gateway's DNS name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        required:
+                        - domain
+                        type: object
+                      gatewayName:
+                        description: The name of that gateway.
+                        type: string
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      sectionTitle:
+                        description: The section of the console's menu that links to MLflow.
+                        type: string
+                    type: object
+                  modelmeshserving:
+                    description: ModelMesh, which serves many models from shared pods.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  modelregistry:
+                    description: The model registry, which records models and their versions.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      registriesNamespace:
+                        default: odh-model-registries
+                        description: >-
+                          The namespace that registries run in. It cannot be changed while the component
+                          is `Managed`.
+                        maxLength: 63
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: registriesNamespace is immutable while the model registry is Managed
+                      rule: "!has(self.managementState) || self.managementState != 'Managed' || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace"
+                  ogx:
+                    description: >-
+                      OGX, the successor of Llama Stack. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  ray:
+                    description: KubeRay, which runs Ray clusters.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  sparkoperator:
+                    description: >-
+                      The operator for Apache Spark. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  trainer:
+                    description: Kubeflow Trainer. From Open Data Hub 3; this operator does not install it.
+                    properties:
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  trainingoperator:
+                    description: The Kubeflow training operator, which runs distributed training jobs.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  trustyai:
+                    description: TrustyAI, which evaluates, explains and guards models.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      eval:
+                        description: What evaluation jobs may do.
+                        properties:
+                          lmeval:
+                            description: What jobs that evaluate language models may do.
+                            properties:
+                              permitCodeExecution:
+                                default: deny
+                                description: Whether a job may run code that comes with a model or a data set.
+                                enum:
+                                - allow
+                                - deny
+                                type: string
+                              permitOnline:
+                                default: deny
+                                description: Whether a job may reach the internet.
+                                enum:
+                                - allow
+                                - deny
+                                type: string
+                            type: object
+                        required:
+                        - lmeval
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      mcpGuardrailsMode:
+                        description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+                        type: boolean
+                    type: object
+                  workbenches:
+                    description: "Workbenches: notebook servers and their images."
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      workbenchNamespace:
+                        default: opendatahub
+                        description: The namespace that workbenches run in by default. It cannot be changed later.
+                        maxLength: 63
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: "this field is immutable: it keeps the value that it was created with"
+                          rule: self == oldSelf
+                      workbenchesV2:
+                        description: The second generation of workbenches. From Open Data Hub 3.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                    type: object
+                type: object
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              components:
+                description: The state of each component.
+                properties:
+                  aigateway:
+                    description: The gateway for generative AI. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  aipipelines:
+                    description: The same as `datasciencepipelines`.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  batchGateway:
+                    description: The gateway for batch inference. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                    type: object
+                  codeflare:
+                    description: CodeFlare, which secures Ray clusters and queues groups of workloads.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  dashboard:
+                    description: The web interface of the platform.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      url:
+                        description: Where the web interface is served.
+                        type: string
+                    type: object
+                  datasciencepipelines:
+                    description: Pipelines, which run the steps of an ML workflow.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  feastoperator:
+                    description: Feast, a feature store.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  kserve:
+                    description: KServe, which serves each model from its own pods.
+                    properties:
+                      defaultDeploymentMode:
+                        description: The mode that KServe is configured to use for a model that does not choose one.
+                        type: string
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      manifestsSource:
+                        description: "Where KServe's manifests come from: the operator's binary (`BuiltIn`), its manifests folder (`Folder`) or `devFlags` (`Download`)."
+                        enum:
+                        - BuiltIn
+                        - Folder
+                        - Download
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      serverlessMode:
+                        description: "`Managed` when models can run in Serverless mode, else `Removed`."
+                        type: string
+                    type: object
+                  kueue:
+                    description: Kueue, which queues jobs and shares out quota.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  llamastackoperator:
+                    description: Llama Stack, a server for generative AI applications.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  mcplifecycleoperator:
+                    description: The operator for MCP servers. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  mlflowoperator:
+                    description: MLflow. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  modelmeshserving:
+                    description: ModelMesh, which serves many models from shared pods.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  modelregistry:
+                    description: The model registry, which records models and their versions.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      registriesNamespace:
+                        description: The namespace that registries run in.
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  modelsAsAService:
+                    description: Models as a service. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                    type: object
+                  ogx:
+                    description: OGX. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  ray:
+                    description: KubeRay, which runs Ray clusters.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  sparkoperator:
+                    description: The operator for Apache Spark. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  trainer:
+                    description: Kubeflow Trainer. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  trainingoperator:
+                    description: The Kubeflow training operator, which runs distributed training jobs.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  trustyai:
+                    description: TrustyAI, which evaluates, explains and guards models.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  workbenches:
+                    description: "Workbenches: notebook servers and their images."
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      workbenchNamespace:
+                        description: The namespace that workbenches run in by default.
+                        type: string
+                    type: object
+                  workbenchesV2:
+                    description: The second generation of workbenches. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                    type: object
+                type: object
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              errorMessage:
+                description: >-
+                  Not written; the conditions carry errors. Objects from older Open Data Hub
+                  releases may have it.
+                type: string
+              installedComponents:
+                additionalProperties:
+                  type: boolean
+                description: >-
+                  Whether each component is enabled, by its older name. Enabled does not mean
+                  ready.
+                type: object
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              relatedObjects:
+                description: >-
+                  Not written; see `inventory`. Objects from older Open Data Hub releases may
+                  have it.
+                items:
+                  description: A reference to another object.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    fieldPath:
+                      description: The part of the object that is meant.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace.
+                      type: string
+                    resourceVersion:
+                      description: The revision of the object that is meant.
+                      type: string
+                    uid:
+                      description: The object's UID.
+                      type: string
+                  type: object
+                  x-kubernetes-map-type: atomic
+                type: array
+              release:
+                description: The release of the platform that is installed.
+                properties:
+                  name:
+                    description: The name of the distribution, such as `Open Data Hub`.
+                    type: string
+                  version:
+                    description: Its version.
+                    type: string
+                type: object
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v2
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Chooses the components of the platform, and reports whether they are ready. A
+          cluster has one.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              components:
+                description: The components and their settings. One that is not listed is not installed.
+                properties:
+                  aigateway:
+                    description: >-
+                      The gateway for generative AI. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      batchGateway:
+                        description: The gateway for batch inference.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      modelsAsAService:
+                        description: Models as a service, with keys and rate limits.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                    type: object
+                  aipipelines:
+                    description: >-
+                      Another name for `datasciencepipelines`. If both are given, their states must
+                      agree.
+                    properties:
+                      argoWorkflowsControllers:
+                        description: The Argo Workflows controllers that run the pipelines.
+                        properties:
+                          managementState:
+                            default: Managed
+                            description: "`Managed` installs them. `Removed` uses the Argo Workflows that you installed."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  codeflare:
+                    description: CodeFlare, which secures Ray clusters and queues groups of workloads.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  dashboard:
+                    description: The web interface of the platform.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  datasciencepipelines:
+                    description: Pipelines, which run the steps of an ML workflow.
+                    properties:
+                      argoWorkflowsControllers:
+                        description: The Argo Workflows controllers that run the pipelines.
+                        properties:
+                          managementState:
+                            default: Managed
+                            description: "`Managed` installs them. `Removed` uses the Argo Workflows that you installed."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  feastoperator:
+                    description: Feast, a feature store.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  kserve:
+                    description: KServe, which serves each model from its own pods.
+                    properties:
+                      defaultDeploymentMode:
+                        description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
+                        enum:
+                        - Serverless
+                        - RawDeployment
+                        type: string
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      enableLLMInferenceServiceConsoleDashboards:
+                        description: >-
+                          Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
+                          3.
+                        type: boolean
+                      enableLLMInferenceServiceTLS:
+                        description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                        type: boolean
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      modelCache:
+                        description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                        properties:
+                          cacheSize:
+                            description: The disk space of the cache on each node.
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                          nodeNames:
+                            description: The nodes that hold a cache, by name.
+                            items:
+                              type: string
+                            type: array
+                          nodeSelector:
+                            description: The nodes that hold a cache, by label.
+                            properties:
+                              matchExpressions:
+                                description: Tests that must all pass.
+                                items:
+                                  description: A test of one label.
+                                  properties:
+                                    key:
+                                      description: The label's key.
+                                      type: string
+                                    operator:
+                                      description: "`In`, `NotIn`, `Exists` or `DoesNotExist`."
+                                      type: string
+                                    values:
+                                      description: The values for `In` and `NotIn`.
+                                      items:
+                                        type: string
+                                      type: array
+                                  required:
+                                  - key
+                                  - operator
+                                  type: object
+                                type: array
+                              matchLabels:
+                                additionalProperties:
+                                  type: string
+                                description: Labels that must all be present, with these values.
+                                type: object
+                            type: object
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a Managed modelCache needs cacheSize, and nodeNames or nodeSelector
+                          rule: "!has(self.managementState) || self.managementState != 'Managed' || (has(self.cacheSize) && (has(self.nodeSelector) || (has(self.nodeNames) && size(self.nodeNames) > 0)))"
+                        - message: set nodeNames or nodeSelector, not both
+                          rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
+                      modelsAsService:
+                        description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      nim:
+                        description: The integration with NVIDIA NIM.
+                        properties:
+                          airGapped:
+                            description: Whether NIM must work without the internet. From Open Data Hub 3.
+                            type: boolean
+                          managementState:
+                            default: Managed
+                            description: "`Managed` lets users serve NIM models. `Removed` does not."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                      oauthProxy:
+                        description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                        properties:
+                          resources:
+                            description: The compute resources of the proxy's container.
+                            properties:
+                              limits:
+                                additionalProperties:
+                                  pattern: >-
+                                    ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                  x-kubernetes-int-or-string: true
+                                description: The most that the container may use, by resource name.
+                                type: object
+                              requests:
+                                additionalProperties:
+                                  pattern: >-
+                                    ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                  x-kubernetes-int-or-string: true
+                                description: What is reserved for the container, by resource name.
+                                type: object
+                            type: object
+                        type: object
+                      rawDeploymentServiceConfig:
+                        default: Headless
+                        description: >-
+                          Whether the Service of a RawDeployment model has a cluster IP (`Headed`) or not
+                          (`Headless`).
+                        enum:
+                        - Headless
+                        - Headed
+                        type: string
+                      serving:
+                        default:
+                          managementState: Removed
+                        description: >-
+                          Knative Serving, which runs models in Serverless mode. When omitted it is
+                          `Managed`, except in a `v2` DataScienceCluster, where it is `Removed`.
+                        properties:
+                          ingressGateway:
+                            description: The gateway through which requests from outside reach the models.
+                            properties:
+                              certificate:
+                                description: The gateway's TLS certificate.
+                                properties:
+                                  secretName:
+                                    description: >-
+                                      The Secret that holds it, in the namespace of the mesh's control plane. When
+                                      omitted, `knative-serving-cert`.
+                                    type: string
+                                  type:
+                                    default: OpenshiftDefaultIngress
+                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
+                                    enum:
+                                    - SelfSigned
+                                    - Provided
+                                    - OpenshiftDefaultIngress
+                                    type: string
+                                type: object
+                              domain:
+                                description: >-
+                                  The host that the gateway answers for, usually a wildcard such as
+                                  `*.apps.example.com`. When omitted, every host under OpenShift's ingress domain.
+                                type: string
+                            type: object
+                          managementState:
+                            default: Managed
+                            description: "`Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed` runs KServe without Knative."
+                            enum:
+                            - Managed
+                            - Unmanaged
+                            - Removed
+                            type: string
+                          name:
+                            default: knative-serving
+                            description: The name of the KnativeServing, in the namespace `knative-serving`.
+                            type: string
+                        type: object
+                      wva:
+                        description: The workload variant autoscaler. From Open Data Hub 3.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                    type: object
+                  kueue:
+                    description: Kueue, which queues jobs and shares out quota.
+                    properties:
+                      autoCreateQueues:
+                        description: Whether the default queues are created. From Open Data Hub 3.
+                        type: boolean
+                      defaultClusterQueueName:
+                        default: default
+                        description: The name of the ClusterQueue that is created when it is missing.
+                        type: string
+                      defaultLocalQueueName:
+                        default: default
+                        description: The name of the LocalQueue that is created in each namespace that Kueue manages.
+                        type: string
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs Kueue. `Unmanaged` sets up queues for a Kueue operator that you installed. `Removed`, or no value, does neither."
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                    type: object
+                  llamastackoperator:
+                    description: Llama Stack, a server for generative AI applications.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  mcplifecycleoperator:
+                    description: >-
+                      The operator for MCP servers. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  mlflowoperator:
+                    description: >-
+                      MLflow, which tracks experiments. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      gateway:
+                        description: The gateway that exposes MLflow.
+                        properties:
+                          domain:
+                            description: The gateway's DNS name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        required:
+                        - domain
+                        type: object
+                      gatewayName:
+                        description: The name of that gateway.
+                        type: string
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      sectionTitle:
+                        description: The section of the console's menu that links to MLflow.
+                        type: string
+                    type: object
+                  modelmeshserving:
+                    description: ModelMesh, which serves many models from shared pods.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  modelregistry:
+                    description: The model registry, which records models and their versions.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      registriesNamespace:
+                        default: odh-model-registries
+                        description: >-
+                          The namespace that registries run in. It cannot be changed while the component
+                          is `Managed`.
+                        maxLength: 63
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: registriesNamespace is immutable while the model registry is Managed
+                      rule: "!has(self.managementState) || self.managementState != 'Managed' || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace"
+                  ogx:
+                    description: >-
+                      OGX, the successor of Llama Stack. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  ray:
+                    description: KubeRay, which runs Ray clusters.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  sparkoperator:
+                    description: >-
+                      The operator for Apache Spark. From Open Data Hub 3; this operator does not
+                      install it.
+                    properties:
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  trainer:
+                    description: Kubeflow Trainer. From Open Data Hub 3; this operator does not install it.
+                    properties:
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  trainingoperator:
+                    description: The Kubeflow training operator, which runs distributed training jobs.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                    type: object
+                  trustyai:
+                    description: TrustyAI, which evaluates, explains and guards models.
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      eval:
+                        description: What evaluation jobs may do.
+                        properties:
+                          lmeval:
+                            description: What jobs that evaluate language models may do.
+                            properties:
+                              permitCodeExecution:
+                                default: deny
+                                description: Whether a job may run code that comes with a model or a data set.
+                                enum:
+                                - allow
+                                - deny
+                                type: string
+                              permitOnline:
+                                default: deny
+                                description: Whether a job may reach the internet.
+                                enum:
+                                - allow
+                                - deny
+                                type: string
+                            type: object
+                        required:
+                        - lmeval
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      mcpGuardrailsMode:
+                        description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+                        type: boolean
+                    type: object
+                  workbenches:
+                    description: "Workbenches: notebook servers and their images."
+                    properties:
+                      devFlags:
+                        description: Settings for trying out a change to the component. Not for production.
+                        properties:
+                          manifests:
+                            description: >-
+                              Archives whose manifests replace the shipped ones. The operator's
+                              `--allow-manifests-from` must allow each.
+                            items:
+                              description: An archive of kustomize manifests.
+                              properties:
+                                contextDir:
+                                  default: manifests
+                                  description: The folder that holds the manifests, below the archive's top folder.
+                                  type: string
+                                sourcePath:
+                                  default: ""
+                                  description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                                  type: string
+                                uri:
+                                  default: ""
+                                  description: The URL of a gzipped tar archive, such as that of a Git branch.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      managementState:
+                        description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                        enum:
+                        - Managed
+                        - Removed
+                        type: string
+                      workbenchNamespace:
+                        default: opendatahub
+                        description: The namespace that workbenches run in by default. It cannot be changed later.
+                        maxLength: 63
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: "this field is immutable: it keeps the value that it was created with"
+                          rule: self == oldSelf
+                      workbenchesV2:
+                        description: The second generation of workbenches. From Open Data Hub 3.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
+                    type: object
+                type: object
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              components:
+                description: The state of each component.
+                properties:
+                  aigateway:
+                    description: The gateway for generative AI. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  aipipelines:
+                    description: The same as `datasciencepipelines`.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  batchGateway:
+                    description: The gateway for batch inference. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                    type: object
+                  codeflare:
+                    description: CodeFlare, which secures Ray clusters and queues groups of workloads.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  dashboard:
+                    description: The web interface of the platform.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      url:
+                        description: Where the web interface is served.
+                        type: string
+                    type: object
+                  datasciencepipelines:
+                    description: Pipelines, which run the steps of an ML workflow.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  feastoperator:
+                    description: Feast, a feature store.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  kserve:
+                    description: KServe, which serves each model from its own pods.
+                    properties:
+                      defaultDeploymentMode:
+                        description: The mode that KServe is configured to use for a model that does not choose one.
+                        type: string
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      manifestsSource:
+                        description: "Where KServe's manifests come from: the operator's binary (`BuiltIn`), its manifests folder (`Folder`) or `devFlags` (`Download`)."
+                        enum:
+                        - BuiltIn
+                        - Folder
+                        - Download
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      serverlessMode:
+                        description: "`Managed` when models can run in Serverless mode, else `Removed`."
+                        type: string
+                    type: object
+                  kueue:
+                    description: Kueue, which queues jobs and shares out quota.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  llamastackoperator:
+                    description: Llama Stack, a server for generative AI applications.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  mcplifecycleoperator:
+                    description: The operator for MCP servers. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  mlflowoperator:
+                    description: MLflow. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  modelmeshserving:
+                    description: ModelMesh, which serves many models from shared pods.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  modelregistry:
+                    description: The model registry, which records models and their versions.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      registriesNamespace:
+                        description: The namespace that registries run in.
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  modelsAsAService:
+                    description: Models as a service. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                    type: object
+                  ogx:
+                    description: OGX. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  ray:
+                    description: KubeRay, which runs Ray clusters.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  sparkoperator:
+                    description: The operator for Apache Spark. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  trainer:
+                    description: Kubeflow Trainer. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  trainingoperator:
+                    description: The Kubeflow training operator, which runs distributed training jobs.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  trustyai:
+                    description: TrustyAI, which evaluates, explains and guards models.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                    type: object
+                  workbenches:
+                    description: "Workbenches: notebook servers and their images."
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                      releases:
+                        description: The projects that make up the component, as its manifests name them.
+                        items:
+                          description: One project in a component.
+                          properties:
+                            name:
+                              description: The project's name.
+                              type: string
+                            repoUrl:
+                              description: Where its source is.
+                              type: string
+                            version:
+                              description: The version that is installed.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      workbenchNamespace:
+                        description: The namespace that workbenches run in by default.
+                        type: string
+                    type: object
+                  workbenchesV2:
+                    description: The second generation of workbenches. From Open Data Hub 3.
+                    properties:
+                      managementState:
+                        description: The state that the operator acts on.
+                        enum:
+                        - Managed
+                        - Unmanaged
+                        - Removed
+                        type: string
+                    type: object
+                type: object
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              errorMessage:
+                description: >-
+                  Not written; the conditions carry errors. Objects from older Open Data Hub
+                  releases may have it.
+                type: string
+              installedComponents:
+                additionalProperties:
+                  type: boolean
+                description: >-
+                  Whether each component is enabled, by its older name. Enabled does not mean
+                  ready.
+                type: object
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              relatedObjects:
+                description: >-
+                  Not written; see `inventory`. Objects from older Open Data Hub releases may
+                  have it.
+                items:
+                  description: A reference to another object.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    fieldPath:
+                      description: The part of the object that is meant.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace.
+                      type: string
+                    resourceVersion:
+                      description: The revision of the object that is meant.
+                      type: string
+                    uid:
+                      description: The object's UID.
+                      type: string
+                  type: object
+                  x-kubernetes-map-type: atomic
+                type: array
+              release:
+                description: The release of the platform that is installed.
+                properties:
+                  name:
+                    description: The name of the distribution, such as `Open Data Hub`.
+                    type: string
+                  version:
+                    description: Its version.
+                    type: string
+                type: object
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}

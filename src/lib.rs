@@ -2,5 +2,8 @@
 //! interface is the `dsc-operator-api` crate.
 #![doc(hidden)]
 
+pub mod certificates;
 pub mod digest;
+pub mod manifests;
 pub mod object;
+pub mod yaml;

@@ -1,1 +1,54 @@
-//! A real Kubernetes control plane on loopback.
+//! A real Kubernetes control plane on loopback, with stand-ins for the controllers around the operator.
+//!
+//! Every call blocks, so call it from ordinary threads and not from async code.
+//!
+//! ```no_run
+//! use sandbox::{Package, Sandbox, kinds::DSC, parse_yaml};
+//!
+//! # fn main() -> anyhow::Result<()> {
+//! let sandbox = Sandbox::start()?;
+//! sandbox.become_openshift()?;
+//! sandbox.install(&[Package::ServiceMesh, Package::Serverless])?;
+//! let _operator = sandbox.operator("target/debug/dsc-operator").install_crds()?.start()?;
+//!
+//! sandbox.mesh.hold();
+//! sandbox.apply_all(&parse_yaml(&std::fs::read_to_string("platform.yaml")?)?)?;
+//! sandbox.until_marked("mesh created")?;
+//! sandbox.mesh.release();
+//! sandbox.until_ready(DSC.named("default-dsc"))?;
+//! # Ok(()) }
+//! ```
+
+mod api;
+mod audit;
+mod background;
+mod certificates;
+mod control_plane;
+pub mod crds;
+pub mod kinds;
+mod marks;
+mod network;
+mod object;
+mod openshift;
+mod operator;
+mod process;
+mod proxy;
+mod sandbox;
+mod stand_ins;
+mod tools;
+mod wait;
+
+pub use api::{Api, Change, status_code};
+pub use audit::Request;
+pub use background::Task;
+pub use certificates::{Authority, Identity};
+pub use marks::{Mark, Marks};
+pub use object::{Id, Kind, Object, parse_yaml, workload};
+pub use openshift::{DOMAIN, Package};
+pub use operator::{Launch, OPERATOR_NAMESPACE, Operator};
+pub use process::{Process, free_port};
+pub use proxy::{Call, Fault, Proxy};
+pub use sandbox::Sandbox;
+pub use stand_ins::{Role, Stage, StandIn};
+pub use tools::Tools;
+pub use wait::{Found, until};

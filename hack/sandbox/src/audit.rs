@@ -1,0 +1,84 @@
+//! The operator's requests, as the API server recorded them.
+
+use std::{fmt, fs, path::Path};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::{OPERATOR_NAMESPACE, Object};
+
+pub const USER: &str = "operator";
+
+/// Records the user `operator` and the service accounts of the operator's namespace.
+pub fn policy() -> Value {
+    json!({
+        "apiVersion": "audit.k8s.io/v1",
+        "kind": "Policy",
+        "omitStages": ["RequestReceived", "ResponseStarted"],
+        "rules": [
+            {"level": "Metadata", "users": [USER]},
+            {"level": "Metadata", "userGroups": [format!("system:serviceaccounts:{OPERATOR_NAMESPACE}")]},
+        ],
+    })
+}
+
+/// A finished request. A watch appears when it ends.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub verb: String,
+    pub uri: String,
+    pub resource: String,
+    pub subresource: String,
+    pub namespace: String,
+    pub name: String,
+    pub code: u64,
+}
+
+impl Request {
+    /// Whether it tried to change the platform. Leases, Events and access reviews do not count.
+    pub fn is_write(&self) -> bool {
+        let chatter = matches!(&*self.resource, "leases" | "events") || self.resource.ends_with("reviews");
+        !chatter && !matches!(&*self.verb, "get" | "list" | "watch") && !self.uri.contains("dryRun=")
+    }
+
+    /// Whether an idle operator may send it: a watch, or a request for its lease.
+    pub fn is_upkeep(&self) -> bool {
+        self.verb == "watch" || self.resource == "leases"
+    }
+
+    /// The path of the object that it named or created.
+    pub fn object_path(&self) -> String {
+        let path = self.uri.split('?').next().unwrap_or_default();
+        match (&*self.verb, &*self.subresource) {
+            ("create", "") if !path.ends_with(&format!("/{}/{}", self.resource, self.name)) => {
+                format!("{path}/{}", self.name)
+            }
+            (_, "") => path.into(),
+            _ => path.rsplit_once('/').map_or(path, |(object, _)| object).into(),
+        }
+    }
+}
+
+impl fmt::Display for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ({})", self.verb, self.uri, self.code)
+    }
+}
+
+pub fn read(dir: &Path) -> Result<Vec<Request>> {
+    let log = fs::read_to_string(dir.join("audit.log"))?;
+    let parse = |line| {
+        let entry: Object = serde_json::from_str(line)?;
+        Ok(Request {
+            verb: entry.text("/verb").into(),
+            uri: entry.text("/requestURI").into(),
+            resource: entry.text("/objectRef/resource").into(),
+            subresource: entry.text("/objectRef/subresource").into(),
+            namespace: entry.text("/objectRef/namespace").into(),
+            name: entry.text("/objectRef/name").into(),
+            code: entry.at("/responseStatus/code").as_u64().unwrap_or_default(),
+        })
+    };
+    // The last line may be half written.
+    log.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(parse).collect()
+}

@@ -48,6 +48,7 @@ pub(crate) fn options() -> Options {
         legacy_octal_numbers: true,
         emit_comments: false,
         with_snippet: false,
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 100_000 },
         budget: serde_saphyr::budget! { max_documents: 10_000, max_nodes: 2_000_000, max_events: 4_000_000 },
     }
 }

@@ -13,7 +13,10 @@ use std::{
 
 use serde_json::Value;
 use tempfile::TempDir;
-use tokio::sync::{Mutex, Semaphore};
+use tokio::{
+    sync::{Mutex, Semaphore},
+    task::{JoinError, spawn_blocking},
+};
 
 use super::{
     Recipe, Rendered, cache,
@@ -60,8 +63,7 @@ pub struct Renderer {
     cache_dir: PathBuf,
     pub(super) kustomize: Kustomize,
     cores: Semaphore,
-    /// Outputs are stored one at a time, so that at most one large CRD is in memory.
-    storing: Mutex<()>,
+    disk: Mutex<()>,
 }
 
 impl Renderer {
@@ -70,39 +72,41 @@ impl Renderer {
             cache_dir,
             kustomize: Kustomize { program: "kustomize".into(), time_limit: TIME_LIMIT },
             cores: Semaphore::new(available_parallelism().map_or(1, NonZero::get)),
-            storing: Mutex::new(()),
+            disk: Mutex::new(()),
         }
     }
 
     /// Dropping the future stops kustomize and removes what it worked on.
     pub async fn render(&self, recipe: &Recipe) -> Result<Rendered, RenderError> {
         let job = Job { recipe: recipe.clone(), cache_dir: self.cache_dir.clone() };
-        let (job, cached) = blocking(move || job.cached().map(|cached| (job, cached))).await?;
+        let (job, cached) = self.on_disk(move || job.cached().map(|cached| (job, cached))).await?;
         if let Some(rendered) = cached {
             return Ok(rendered);
         }
 
         let _core = self.cores.acquire().await;
-        let (job, scratch) = blocking(move || job.scratch().map(|scratch| (job, scratch))).await?;
+        let (job, scratch) = self.on_disk(move || job.scratch().map(|scratch| (job, scratch))).await?;
         let explain = job.explainer(&scratch);
         self.build(job, scratch).await.map_err(explain)
     }
 
     async fn build(&self, job: Job, scratch: TempDir) -> Result<Rendered, RenderError> {
-        let (workspace, output) = blocking(move || job.prepare(scratch)).await?;
+        let (workspace, output) = self.on_disk(move || job.prepare(scratch)).await?;
         self.kustomize.build(&workspace.overlay, output).await?;
-        let _turn = self.storing.lock().await;
-        blocking(move || workspace.store()).await
+        self.on_disk(move || workspace.store()).await
     }
-}
 
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, RenderError> + Send + 'static,
-) -> Result<T, RenderError> {
-    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
-        Ok(result) => result,
-        Err(Ok(panic)) => resume_unwind(panic),
-        Err(Err(cancelled)) => Err(RenderError::CannotRun(cancelled.to_string())),
+    /// One step at a time: each further thread would keep a stack and a heap, and could hold a large CRD.
+    async fn on_disk<T: Send + 'static>(
+        &self,
+        step: impl FnOnce() -> Result<T, RenderError> + Send + 'static,
+    ) -> Result<T, RenderError> {
+        let _turn = self.disk.lock().await;
+        match spawn_blocking(step).await.map_err(JoinError::try_into_panic) {
+            Ok(result) => result,
+            Err(Ok(panic)) => resume_unwind(panic),
+            Err(Err(cancelled)) => Err(RenderError::CannotRun(cancelled.to_string())),
+        }
     }
 }
 

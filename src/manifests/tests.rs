@@ -118,7 +118,7 @@ impl Lab {
 }
 
 fn kustomize() -> PathBuf {
-    "kustomize".into()
+    sandbox::Tools::find().and_then(|tools| tools.path("kustomize")).unwrap()
 }
 
 /// The objects as the API server would get them.
@@ -252,7 +252,8 @@ async fn releases_are_trimmed_and_need_a_version() {
 
 #[tokio::test]
 async fn a_fault_in_the_tree_is_named_the_same_way_every_time() {
-    let faults: [(fn(&mut Lab), &str); 6] = [
+    type Fault = fn(&mut Lab);
+    let faults: [(Fault, &str); 6] = [
         (|lab| lab.write("default/kustomization.yaml", "resources: [gone.yaml]"), "small/default/gone.yaml"),
         (|lab| lab.write("component_metadata.yaml", "releases: ["), "small/component_metadata.yaml: invalid YAML"),
         (|lab| lab.recipe.overlay = "other".into(), "small/other: no kustomization.yaml"),

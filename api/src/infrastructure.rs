@@ -71,8 +71,14 @@ pub enum ResourceType {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(transform = rule("self.type != 'Queue' || (has(self.kueue) && !has(self.node))", "type Queue needs kueue, and no node"))]
-#[schemars(transform = rule("self.type != 'Node' || (has(self.node) && !has(self.kueue))", "type Node needs node, and no kueue"))]
+#[schemars(transform = rule(
+    "self.type != 'Queue' || (has(self.kueue) && !has(self.node))",
+    "type Queue needs kueue, and no node",
+))]
+#[schemars(transform = rule(
+    "self.type != 'Node' || (has(self.node) && !has(self.kueue))",
+    "type Node needs node, and no kueue",
+))]
 pub struct Scheduling {
     /// Whether a queue of Kueue places the workload (`Queue`), or it goes straight to matching nodes (`Node`).
     pub type_: SchedulingType,

@@ -37,8 +37,8 @@ fn skeleton(schema: &Value) -> Option<Value> {
 
 fn assert_same_defaults<Spec: Serialize + DeserializeOwned>(root: &Value) {
     let schema = &root["properties"]["spec"];
-    let bare = skeleton(schema).unwrap();
-    let by_serde: Spec = serde_json::from_value(bare.clone()).unwrap();
+    let bare = skeleton(schema).expect("a spec has fields");
+    let by_serde: Spec = serde_json::from_value(bare.clone()).expect("empty blocks are a valid spec");
     assert_eq!(json!(by_serde), apply_defaults(schema, &bare));
 }
 

@@ -691,7 +691,7 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-validations:
-                    - message: registriesNamespace is immutable while the model registry is Managed
+                    - message: registriesNamespace is immutable while the state is Managed
                       rule: "!has(self.managementState) || self.managementState != 'Managed' || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace"
                   ogx:
                     description: >-
@@ -2427,7 +2427,7 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-validations:
-                    - message: registriesNamespace is immutable while the model registry is Managed
+                    - message: registriesNamespace is immutable while the state is Managed
                       rule: "!has(self.managementState) || self.managementState != 'Managed' || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace"
                   ogx:
                     description: >-

@@ -81,7 +81,7 @@ components! {
     /// ModelMesh, which serves many models from shared pods.
     modelmeshserving: Component<PlainSpec> => ModelMeshServing, "modelmeshservings", Releases;
     /// The model registry, which records models and their versions.
-    #[schemars(transform = rule(REGISTRIES_STAY, "registriesNamespace is immutable while the model registry is Managed"))]
+    #[schemars(transform = rule(REGISTRIES_STAY, "registriesNamespace is immutable while the state is Managed"))]
     modelregistry: Component<ModelRegistrySpec> => ModelRegistry, "modelregistries", ModelRegistryDetails;
     /// KubeRay, which runs Ray clusters.
     ray: Component<PlainSpec> => Ray, "rays", Releases;

@@ -101,8 +101,14 @@ pub struct KserveV3Settings {
     #[serde(rename = "enableLLMInferenceServiceConsoleDashboards")]
     pub enable_llm_console_dashboards: Option<bool>,
     /// A cache of models on the nodes' disks. From Open Data Hub 3.
-    #[schemars(transform = rule(CACHE_IS_PLACED, "a Managed modelCache needs cacheSize, and nodeNames or nodeSelector"))]
-    #[schemars(transform = rule("!has(self.nodeNames) || !has(self.nodeSelector)", "set nodeNames or nodeSelector, not both"))]
+    #[schemars(transform = rule(
+        CACHE_IS_PLACED,
+        "a Managed modelCache needs cacheSize, and nodeNames or nodeSelector",
+    ))]
+    #[schemars(transform = rule(
+        "!has(self.nodeNames) || !has(self.nodeSelector)",
+        "set nodeNames or nodeSelector, not both",
+    ))]
     pub model_cache: Option<Component<ModelCache>>,
 }
 

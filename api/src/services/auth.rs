@@ -19,7 +19,10 @@ pub const AUTH: Definition = Definition {
 pub struct AuthSpec {
     /// The groups whose members administer the platform.
     #[schemars(transform = rule("size(self) > 0", "adminGroups needs at least one group"))]
-    #[schemars(transform = rule("!('system:authenticated' in self)", "system:authenticated would make everyone an admin"))]
+    #[schemars(transform = rule(
+        "!('system:authenticated' in self)",
+        "system:authenticated would make everyone an admin",
+    ))]
     #[schemars(transform = named_groups)]
     pub admin_groups: Vec<String>,
     /// The groups whose members may use the platform. `system:authenticated` is everyone who can log in.

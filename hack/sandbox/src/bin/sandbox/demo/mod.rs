@@ -1,0 +1,153 @@
+//! From one YAML file to Ready, told as it happens.
+
+mod input;
+mod story;
+
+use std::{
+    path::PathBuf,
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use sandbox::{
+    Change, Operator, Sandbox,
+    kinds::{DSC, DSCI},
+};
+
+use self::{input::Input, story::Story};
+use crate::{PREREQUISITES, built, manifests_folder};
+
+/// Long enough to watch the operator wait, and far shorter than on a real cluster.
+const MESH_DELAY: Duration = Duration::from_secs(2);
+const KNATIVE_DELAY: Duration = Duration::from_secs(2);
+const POD_DELAY: Duration = Duration::from_secs(1);
+
+/// How often the screen catches up with the stand-ins. The times on it are not rounded to this.
+const REFRESH: Duration = Duration::from_millis(50);
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Your own DSCInitialization and DataScienceCluster, in place of config/samples/platform.yaml. Repeatable; `-` is
+    /// standard input
+    #[arg(short, long = "filename", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Keep the cluster running until Ctrl-C, and print its kubeconfig
+    #[arg(long)]
+    keep: bool,
+    /// A folder of component manifests, laid out as for DEFAULT_MANIFESTS_PATH. Without it there is only the built-in
+    /// KServe
+    #[arg(long, value_name = "PATH", value_parser = manifests_folder)]
+    manifests: Option<PathBuf>,
+    /// Give up when the platform is not Ready this long after the apply
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    timeout: u64,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let input = Input::read(&options.files)?;
+    let sandbox = timed("Started etcd and kube-apiserver", Sandbox::start)?;
+    let mut operator = prepare(&sandbox, options)?;
+    let outcome = install(&sandbox, &mut operator, &input, Duration::from_secs(options.timeout));
+    print_cast();
+    if !options.keep {
+        return outcome;
+    }
+
+    if let Err(error) = outcome {
+        eprintln!("\nerror: {error:#}");
+    }
+    println!("\nThe cluster runs until you press Ctrl-C. In another terminal:\n");
+    println!("  export KUBECONFIG={}", sandbox.kubeconfig().display());
+    println!("  {} get dsci,dsc", sandbox.tools().path("kubectl").unwrap_or("kubectl".into()).display());
+    println!("  tail -f {}", sandbox.dir().join("operator.log").display());
+    loop {
+        thread::park();
+    }
+}
+
+fn prepare(sandbox: &Sandbox, options: &Options) -> Result<Operator> {
+    timed("Installed stand-ins for OpenShift, the service mesh and Knative", || {
+        sandbox.mesh.set_delay(MESH_DELAY);
+        sandbox.knative.set_delay(KNATIVE_DELAY);
+        sandbox.kubelet.set_delay(POD_DELAY);
+        sandbox.answer_all_webhooks();
+        sandbox.become_openshift()?;
+        sandbox.install(&PREREQUISITES)
+    })?;
+    let mut launch =
+        timed("Installed the operator's CRDs", || sandbox.operator(built("dsc-operator")?).install_crds())?;
+    timed("Started kube-controller-manager", || sandbox.start_controller_manager())?;
+    if let Some(folder) = &options.manifests {
+        launch = launch.manifests(folder);
+    }
+    timed("Started the operator", || launch.start())
+}
+
+fn timed<T>(what: &str, step: impl FnOnce() -> Result<T>) -> Result<T> {
+    let start = Instant::now();
+    let value = step()?;
+    println!("{what} in {:.1} s", start.elapsed().as_secs_f64());
+    Ok(value)
+}
+
+/// Applies the input, and follows it until it is Ready or cannot become so.
+fn install(sandbox: &Sandbox, operator: &mut Operator, input: &Input, timeout: Duration) -> Result<()> {
+    let (sender, reports) = mpsc::channel();
+    for kind in [DSCI, DSC] {
+        let sender = sender.clone();
+        sandbox.keep(sandbox.watch(kind, move |change| {
+            if let Change::Applied(object) = change {
+                let _ = sender.send((Instant::now(), object));
+            }
+        })?);
+    }
+
+    println!();
+    let mut story = Story::begin(sandbox.marks.clone());
+    for (source, object) in &input.objects {
+        sandbox.apply(object).map_err(refusal).with_context(|| format!("{source}: cannot apply {}", object.id()))?;
+        story.tell(Instant::now(), "you", &format!("applied {} from {source}", object.id()));
+    }
+
+    let mut awaited = String::from("the operator has written no status");
+    while story.age() < timeout {
+        ensure!(operator.is_running(), "the operator exited\n{}", sandbox.diagnosis());
+        let Ok((at, object)) = reports.recv_timeout(REFRESH) else {
+            story.catch_up(Instant::now());
+            continue;
+        };
+        if !object.is_current() {
+            continue;
+        }
+        story.report(at, &object);
+        ensure!(!object.is_true("Stalled"), "{} is Stalled: {}", object.id(), object.message("Stalled"));
+        if input.is_goal(&object) {
+            if object.is_ready() {
+                story.end(at);
+                return Ok(());
+            }
+            awaited = object.message("Ready").into();
+        }
+    }
+    bail!("not Ready after {} s: {awaited}", timeout.as_secs())
+}
+
+/// The API server's own words, without the request around them.
+fn refusal(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(kube::Error::Api(status)) => anyhow::anyhow!("{}", status.message),
+        _ => error,
+    }
+}
+
+fn print_cast() {
+    let [mesh, knative, pod] = [MESH_DELAY, KNATIVE_DELAY, POD_DELAY].map(|delay| delay.as_secs());
+    println!(
+        "
+Real:       etcd, kube-apiserver, kube-controller-manager and the operator.
+Stand-ins:  OpenShift, OLM, the service mesh (takes {mesh} s), Knative ({knative} s), the kubelet ({pod} s) and KServe's webhooks.
+            They write what the real ones would. No container runs, so no model can be served here."
+    );
+}

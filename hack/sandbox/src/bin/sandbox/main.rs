@@ -1,0 +1,58 @@
+//! The commands behind `hack/demo` and `hack/bench`.
+
+mod bench;
+mod demo;
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use sandbox::{Package, Tools};
+
+/// What both commands apply, unless the demo is given other files.
+const SAMPLE: &str = include_str!("../../../../../config/samples/platform.yaml");
+const SAMPLE_PATH: &str = "config/samples/platform.yaml";
+
+/// The operators that [`SAMPLE`] needs.
+const PREREQUISITES: [Package; 2] = [Package::ServiceMesh, Package::Serverless];
+
+#[derive(Parser)]
+enum Command {
+    /// Takes one YAML file to a Ready platform on a control plane of its own, and shows each stage.
+    #[command(bin_name = "hack/demo")]
+    Demo(demo::Options),
+    /// Measures how long the operator takes to start and to reach Ready.
+    #[command(bin_name = "hack/bench")]
+    Bench(bench::Options),
+    /// Installs the control plane's programs if they are missing, and prints where the API server is.
+    Install,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Demo(options) => demo::run(&options),
+        Command::Bench(options) => bench::run(&options),
+        Command::Install => install(),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn install() -> Result<()> {
+    println!("{}", Tools::find()?.path("kube-apiserver")?.display());
+    Ok(())
+}
+
+/// A file in the folder that cargo built this program into.
+fn built(name: &str) -> Result<PathBuf> {
+    Ok(env::current_exe()?.with_file_name(name))
+}
+
+/// The operator would fall back to its built-in KServe, and hide a mistyped path.
+fn manifests_folder(path: &str) -> Result<PathBuf> {
+    ensure!(Path::new(path).join("kserve").is_dir(), "it must be a folder with a `kserve` folder in it");
+    Ok(path.into())
+}

@@ -82,6 +82,18 @@ impl Sandbox {
         })
     }
 
+    /// Takes an operator away with its CRDs, and so with every object of its kinds. Its namespaces stay.
+    pub fn uninstall(&self, package: Package) -> Result<()> {
+        let (name, version, namespace) = package.listing();
+        let release = format!("{name}.v{version}");
+        self.delete(SUBSCRIPTION.at(namespace, name))?;
+        self.delete(CSV.at(namespace, &release))?;
+        self.delete(OPERATOR_CONDITION.at(namespace, &release))?;
+        let crds = crds::of(&[&package.crds()]);
+        crds.iter().try_for_each(|crd| self.delete(crd.id()))?;
+        crds.iter().try_for_each(|crd| self.until_gone(crd.id()))
+    }
+
     fn list_in_olm(&self, package: Package) -> Result<()> {
         let (name, version, namespace) = package.listing();
         let release = format!("{name}.v{version}");

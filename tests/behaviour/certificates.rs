@@ -1,0 +1,75 @@
+//! The ingress gateway's certificate, in its three types.
+
+use x509_parser::{extensions::GeneralName, pem::parse_x509_pem};
+
+use crate::support::*;
+
+#[test]
+fn each_type_stays_current_and_none_is_made_anew_without_cause() -> Result<()> {
+    let cluster = Cluster::openshift(PREREQUISITES)?;
+    let mut operator = cluster.operator().start()?;
+    cluster.deploy(&serverless_platform())?;
+
+    a_copy_follows_the_router(&cluster)?;
+    a_self_signed_one_follows_the_domain(&cluster, &mut operator)?;
+    a_provided_one_is_never_touched(&cluster)
+}
+
+fn set_gateway(cluster: &Cluster, gateway: Value) -> Result<()> {
+    cluster.edit_kserve(json!({"serving": {"ingressGateway": gateway}}))
+}
+
+fn covers(secret: &Object, host: &str) -> bool {
+    let names = || {
+        let pem = parse_x509_pem(secret.secret("tls.crt")?.as_bytes()).ok()?.1;
+        let certificate = pem.parse_x509().ok().filter(|certificate| certificate.validity().is_valid())?;
+        Some(certificate.subject_alternative_name().ok()??.value.general_names.contains(&GeneralName::DNSName(host)))
+    };
+    names() == Some(true)
+}
+
+fn a_copy_follows_the_router(cluster: &Cluster) -> Result<()> {
+    let is_copied = |source: Object| cluster.until_field(INGRESS_CERTIFICATE, "/data", source["data"].clone());
+    let copy = is_copied(cluster.get(SECRET.at("openshift-ingress", "router-certs-default"))?)?;
+    assert_eq!(copy["type"], "kubernetes.io/tls");
+    is_copied(cluster.issue_router_certificate("router-certs-default")?)?;
+
+    // The router is told of another Secret before that exists.
+    let router = INGRESS_CONTROLLER.at("openshift-ingress-operator", "default");
+    cluster.merge(router, json!({"spec": {"defaultCertificate": {"name": "bought"}}}))?;
+    cluster.until_awaiting(&["bought"])?;
+    assert!(cluster.has(INGRESS_CERTIFICATE)?, "the gateway lost its certificate meanwhile");
+    is_copied(cluster.issue_router_certificate("bought")?).map(drop)
+}
+
+fn a_self_signed_one_follows_the_domain(cluster: &Cluster, operator: &mut Operator) -> Result<()> {
+    let issued_for = |domain: &str| {
+        set_gateway(cluster, json!({"domain": domain, "certificate": {"type": "SelfSigned"}}))?;
+        cluster.until_field(INGRESS_GATEWAY, "/spec/servers/0/hosts", json!([domain]))?;
+        cluster.until_it(INGRESS_CERTIFICATE, &format!("to cover {domain}"), |secret| covers(secret, domain))
+    };
+    let first = issued_for("*.models.example.org")?;
+
+    operator.restart()?;
+    cluster.edit_kserve(json!({"rawDeploymentServiceConfig": "Headed"}))?;
+    cluster.until_ready(THE_DSC)?;
+    cluster.settle(operator)?;
+    assert_eq!(cluster.get(INGRESS_CERTIFICATE)?["data"], first["data"]);
+
+    issued_for("*.serving.example.org")?;
+    cluster.merge(INGRESS_CERTIFICATE, json!({"data": {"tls.crt": "YnJva2Vu"}}))?;
+    issued_for("*.serving.example.org").map(drop)
+}
+
+fn a_provided_one_is_never_touched(cluster: &Cluster) -> Result<()> {
+    let id = SECRET.at(MESH_NAMESPACE, "from-the-user");
+    let provided = cluster.apply(&Authority::new("user")?.issue(&["*.serving.example.org"])?.secret(id))?;
+    set_gateway(cluster, json!({"certificate": {"type": "Provided", "secretName": id.name}}))?;
+    cluster.until_field(INGRESS_GATEWAY, "/spec/servers/0/tls/credentialName", json!(id.name))?;
+    cluster.until_ready(THE_DSC)?;
+    cluster.until_gone(INGRESS_CERTIFICATE)?;
+
+    cluster.remove(&[THE_DSC])?;
+    assert_eq!(cluster.get(id)?, provided);
+    Ok(())
+}

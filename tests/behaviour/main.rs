@@ -1,0 +1,20 @@
+//! The operator's binary on a real API server, seen only from outside. Each test has a cluster of its own.
+
+mod support;
+
+mod arrival;
+mod authorization;
+mod certificates;
+mod drift;
+mod errors;
+mod folder_manifests;
+mod foreign;
+mod install;
+mod kserve;
+mod mesh;
+mod process;
+mod quiet;
+mod real_manifests;
+mod removal;
+mod status;
+mod waiting;

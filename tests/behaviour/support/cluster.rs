@@ -1,0 +1,131 @@
+//! A sandbox with the operator's CRDs, and the waits that the stories are told in.
+
+use std::ops::Deref;
+
+use super::{contract::Contract, *};
+
+/// Every status that is written in it is held to the [`Contract`].
+pub struct Cluster {
+    _contract: Contract,
+    sandbox: Sandbox,
+}
+
+impl Cluster {
+    pub fn kubernetes() -> Result<Self> {
+        let sandbox = Sandbox::start()?;
+        drop(sandbox.operator(BINARY).install_crds()?);
+        Ok(Self { _contract: Contract::enforce(&sandbox)?, sandbox })
+    }
+
+    pub fn openshift(packages: &[Package]) -> Result<Self> {
+        let cluster = Self::kubernetes()?;
+        cluster.become_openshift()?;
+        cluster.install(packages)?;
+        Ok(cluster)
+    }
+
+    pub fn operator(&self) -> Launch<'_> {
+        self.sandbox.operator(BINARY)
+    }
+
+    /// Applies the objects and waits until the DSC is Ready.
+    pub fn deploy(&self, objects: &[Object]) -> Result<Object> {
+        self.apply_all(objects)?;
+        self.until_ready(THE_DSC)
+    }
+
+    /// Deletes the objects at once, and waits until all are gone.
+    pub fn remove(&self, ids: &[Id]) -> Result<()> {
+        ids.iter().try_for_each(|id| self.delete(*id))?;
+        self.until_all_gone(ids)
+    }
+
+    pub fn until_all_gone(&self, ids: &[Id]) -> Result<()> {
+        ids.iter().try_for_each(|id| self.until_gone(*id))
+    }
+
+    /// Changes some fields of `spec.components.kserve`.
+    pub fn edit_kserve(&self, patch: Value) -> Result<()> {
+        self.merge(THE_DSC, json!({"spec": {"components": {"kserve": patch}}})).map(drop)
+    }
+
+    /// Changes some fields of `spec.serviceMesh`.
+    pub fn edit_mesh(&self, patch: Value) -> Result<()> {
+        self.merge(THE_DSCI, json!({"spec": {"serviceMesh": patch}})).map(drop)
+    }
+
+    /// Waits until the DSC is Reconciling, with each of `words` in its Ready message, in any case.
+    pub fn until_awaiting(&self, words: &[&str]) -> Result<Object> {
+        self.until_dsc_is("Reconciling", words)
+    }
+
+    /// Waits until the DSC is Stalled, with each of `words` in its Ready message, in any case.
+    pub fn until_stalled(&self, words: &[&str]) -> Result<Object> {
+        self.until_dsc_is("Stalled", words)
+    }
+
+    fn until_dsc_is(&self, condition: &str, words: &[&str]) -> Result<Object> {
+        self.until_it(THE_DSC, &format!("to be {condition} and name {words:?}"), |dsc| {
+            let message = dsc.message("Ready").to_lowercase();
+            dsc.is_current()
+                && dsc.is_true(condition)
+                && words.iter().all(|word| message.contains(&word.to_lowercase()))
+        })
+    }
+
+    pub fn until_reason(&self, id: Id, condition: &str, reason: &str) -> Result<Object> {
+        let what = format!("to give {reason} as the reason for {condition}");
+        self.until_it(id, &what, |it| it.is_current() && it.reason(condition) == reason)
+    }
+
+    /// Waits until the object has `value` at a JSON pointer.
+    pub fn until_field(&self, id: Id, pointer: &str, value: Value) -> Result<Object> {
+        self.until_it(id, &format!("to have {value} at {pointer}"), |it| *it.at(pointer) == value)
+    }
+
+    /// One of the JSON documents in KServe's ConfigMap.
+    pub fn kserve_setting(&self, key: &str) -> Result<Value> {
+        Ok(serde_json::from_str(self.get(KSERVE_CONFIG)?.text(&format!("/data/{key}")))?)
+    }
+
+    /// Those of `ids` that exist.
+    pub fn existing(&self, ids: &[Id]) -> Result<Vec<String>> {
+        let found = ids.iter().map(|id| self.find(*id)).collect::<Result<Vec<_>>>()?;
+        Ok(found.iter().flatten().map(|object| object.id().to_string()).collect())
+    }
+
+    /// Makes the operator go over each of its resources again, and returns what it has sent meanwhile, upkeep aside.
+    pub fn provoke(&self, operator: &Operator) -> Result<Vec<String>> {
+        let sent = self.requests()?.len();
+        for id in [THE_DSCI, THE_MESH, THE_KSERVE, THE_DSC] {
+            let Some(resource) = self.find(id)? else { continue };
+            let before = passes(operator, id.kind)?;
+            self.merge(id, json!({"metadata": {"annotations": {"example.org/nudge": resource.version()}}}))?;
+            self.until(&format!("a pass over {id}"), || Ok(passes(operator, id.kind)? > before))?;
+        }
+        Ok(self.requests()?[sent..].iter().filter(|request| !request.is_upkeep()).map(ToString::to_string).collect())
+    }
+
+    /// Waits until the operator has nothing left to do, so that a test can say what it has not done.
+    pub fn settle(&self, operator: &Operator) -> Result<()> {
+        self.until("the operator to fall silent", || {
+            let sent = [self.provoke(operator)?, self.provoke(operator)?].concat();
+            anyhow::ensure!(sent.is_empty(), "it still sends {sent:#?}");
+            Ok(true)
+        })
+    }
+}
+
+fn passes(operator: &Operator, kind: Kind) -> Result<u64> {
+    let series = format!("dsc_reconcile_total{{component=\"{}\"", kind.name.to_lowercase());
+    let metrics = operator.metrics()?;
+    Ok(metrics.lines().filter_map(|line| line.strip_prefix(&series)?.rsplit(' ').next()?.parse::<u64>().ok()).sum())
+}
+
+impl Deref for Cluster {
+    type Target = Sandbox;
+
+    fn deref(&self) -> &Sandbox {
+        &self.sandbox
+    }
+}

@@ -1,0 +1,71 @@
+//! The files that a user applies, and the names of what comes of them.
+
+use super::*;
+
+pub const APP: &str = "opendatahub";
+pub const MESH_NAMESPACE: &str = "istio-system";
+pub const PREREQUISITES: &[Package] = &[Package::ServiceMesh, Package::Serverless];
+
+pub const THE_DSC: Id = DSC.named("default-dsc");
+pub const THE_DSCI: Id = DSCI.named("default-dsci");
+pub const THE_KSERVE: Id = KSERVE.named("default-kserve");
+pub const THE_MESH: Id = SERVICE_MESH.named("default-servicemesh");
+
+pub const SMCP: Id = CONTROL_PLANE.at(MESH_NAMESPACE, "data-science-smcp");
+pub const MESH_REFS: Id = CONFIG_MAP.at(APP, "service-mesh-refs");
+pub const KNATIVE: Id = KNATIVE_SERVING.at("knative-serving", "knative-serving");
+pub const KNATIVE_MEMBER: Id = MEMBER.at("knative-serving", "default");
+pub const INGRESS_GATEWAY: Id = GATEWAY.at("knative-serving", "knative-ingress-gateway");
+pub const INGRESS_CERTIFICATE: Id = SECRET.at(MESH_NAMESPACE, "knative-serving-cert");
+
+pub const CONTROLLER: Id = DEPLOYMENT.at(APP, "kserve-controller-manager");
+pub const KSERVE_CONFIG: Id = CONFIG_MAP.at(APP, "inferenceservice-config");
+pub const WEBHOOK_SERVICE: Id = SERVICE.at(APP, "kserve-webhook-server-service");
+pub const WEBHOOK_CERTIFICATE: Id = SECRET.at(APP, "kserve-webhook-server-cert");
+pub const MODEL_WEBHOOKS: Id = MUTATING_WEBHOOKS.named("inferenceservice.serving.kserve.io");
+pub const MODEL_CRD: Id = CRD.named("inferenceservices.serving.kserve.io");
+pub const MODEL: Id = INFERENCE_SERVICE.at("default", "iris");
+
+pub fn state(state: &str) -> Value {
+    json!({"managementState": state})
+}
+
+pub fn dsci(mesh: Value) -> Object {
+    THE_DSCI.with_spec(json!({"applicationsNamespace": APP, "serviceMesh": mesh}))
+}
+
+pub fn dsc(components: Value) -> Object {
+    THE_DSC.with_spec(json!({"components": components}))
+}
+
+/// A DSC with KServe Managed, and these further fields of it.
+pub fn kserve_dsc(mut kserve: Value) -> Object {
+    kserve["managementState"] = "Managed".into();
+    dsc(json!({"kserve": kserve}))
+}
+
+pub fn serverless_platform() -> [Object; 2] {
+    [dsci(state("Managed")), kserve_dsc(json!({"serving": state("Managed")}))]
+}
+
+pub fn raw_platform() -> [Object; 2] {
+    [dsci(state("Removed")), kserve_dsc(json!({"serving": state("Removed")}))]
+}
+
+pub fn model() -> Object {
+    MODEL.with_spec(json!({"predictor": {"model": {"modelFormat": {"name": "sklearn"}, "storageUri": "pvc://iris"}}}))
+}
+
+/// The first container of a Deployment.
+pub fn container(deployment: &Object) -> &Value {
+    deployment.at("/spec/template/spec/containers/0")
+}
+
+/// Whether the resource's `status.inventory` has this object.
+pub fn lists(resource: &Object, id: Id) -> bool {
+    resource.items("/status/inventory").iter().any(|entry| {
+        entry["kind"] == id.kind.name
+            && entry["name"] == id.name
+            && entry["namespace"].as_str().unwrap_or_default() == id.namespace
+    })
+}

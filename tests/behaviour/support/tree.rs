@@ -1,0 +1,51 @@
+//! A tiny manifests folder in upstream's layout.
+
+use std::{fs, path::Path};
+
+use tempfile::TempDir;
+
+use super::*;
+
+pub struct Tree(TempDir);
+
+impl Tree {
+    /// A KServe of a controller, its configuration and `more` objects.
+    pub fn kserve(more: &[Object]) -> Result<Self> {
+        let tree = Self(tempfile::tempdir()?);
+        let kustomization = json!({
+            "namespace": "somewhere-else",
+            "resources": ["objects.yaml"],
+            "configMapGenerator": [{"name": "kserve-parameters", "envs": ["params.env"]}],
+            "generatorOptions": {"disableNameSuffixHash": true},
+            "replacements": [{
+                "source": {"name": "kserve-parameters", "fieldPath": "data.kserve-controller"},
+                "targets": [{"select": {"kind": "Deployment"}, "fieldPaths": ["spec.template.spec.containers.0.image"]}],
+            }],
+        });
+        tree.write("kserve/overlays/odh/kustomization.yaml", &kustomization.to_string())?;
+        tree.write("kserve/overlays/odh/params.env", "kserve-controller=example.org/tiny-kserve:1\n")?;
+        tree.write("kserve/component_metadata.yaml", "releases: [{name: KServe, version: v0.0.1-tiny}]")?;
+        tree.set_kserve_objects(more)?;
+        Ok(tree)
+    }
+
+    pub fn set_kserve_objects(&self, more: &[Object]) -> Result<()> {
+        let settings =
+            json!({"deploy": r#"{"defaultDeploymentMode": "Serverless"}"#, "ingress": "{}", "service": "{}"});
+        let basics = [workload(APP, CONTROLLER.name), KSERVE_CONFIG.with(json!({"data": settings}))];
+        let documents: Vec<_> = basics.iter().chain(more).map(|object| format!("---\n{}\n", object.0)).collect();
+        self.write("kserve/overlays/odh/objects.yaml", &documents.concat())
+    }
+
+    pub fn write(&self, file: &str, content: &str) -> Result<()> {
+        let path = self.0.path().join(file);
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        Ok(fs::write(path, content)?)
+    }
+}
+
+impl AsRef<Path> for Tree {
+    fn as_ref(&self) -> &Path {
+        self.0.path()
+    }
+}

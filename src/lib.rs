@@ -2,8 +2,26 @@
 //! interface is the `dsc-operator-api` crate.
 #![doc(hidden)]
 
+pub mod apply;
+pub mod catalog;
 pub mod certificates;
+pub mod cli;
+pub mod cluster;
+pub mod controllers;
 pub mod digest;
+pub mod kinds;
+pub mod leader;
+pub mod logging;
 pub mod manifests;
+pub mod marks;
+pub mod metrics;
 pub mod object;
+pub mod observe;
+pub mod operator;
+pub mod plan;
+pub mod quantity;
+pub mod retry;
+pub mod serve;
+pub mod settings;
+pub mod status;
 pub mod yaml;

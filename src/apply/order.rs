@@ -1,0 +1,52 @@
+//! Which objects go before which. Within a wave all go in parallel; removal runs the waves backwards.
+
+use serde_json::Value;
+
+use super::Target;
+use crate::{
+    kinds::{CRD, DEPLOYMENT, MUTATING_WEBHOOKS, NAMESPACE, VALIDATING_WEBHOOKS},
+    object::{Id, items},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wave {
+    Namespaces,
+    /// CRDs, RBAC, configuration: nothing that runs.
+    Inert,
+    Workloads,
+    /// A fail-closed webhook refuses what it guards until its pod runs, so it is the last to come and the first to go.
+    Webhooks,
+}
+
+impl Wave {
+    pub const ALL: [Self; 4] = [Self::Namespaces, Self::Inert, Self::Workloads, Self::Webhooks];
+
+    pub fn of(id: &Id) -> Self {
+        match id {
+            _ if id.is(&NAMESPACE) => Self::Namespaces,
+            _ if id.is(&DEPLOYMENT) => Self::Workloads,
+            _ if id.is(&MUTATING_WEBHOOKS) || id.is(&VALIDATING_WEBHOOKS) => Self::Webhooks,
+            _ => Self::Inert,
+        }
+    }
+}
+
+/// Whether `target` is not to be created until `earlier` is done.
+pub fn follows(target: &Target, earlier: &Target) -> bool {
+    match Wave::of(&target.id) {
+        // A controller exits when its kinds are missing, and then sits out the kubelet's back-off.
+        Wave::Workloads => earlier.id.is(&CRD),
+        Wave::Webhooks => earlier.id.is(&DEPLOYMENT) || guards(target, earlier),
+        Wave::Namespaces | Wave::Inert => false,
+    }
+}
+
+fn guards(webhooks: &Target, other: &Target) -> bool {
+    let names = |list: &Value, name: &str| items(list).iter().any(|item| item == name || item == "*");
+    let plural = other.at.as_ref().ok().and_then(Option::as_ref).map(|at| at.plural.as_str());
+    let fail_closed =
+        webhooks.desired.object.items("/webhooks").iter().filter(|hook| hook["failurePolicy"] != "Ignore");
+    fail_closed.flat_map(|hook| items(&hook["rules"])).any(|rule| {
+        names(&rule["apiGroups"], &other.id.group) && plural.is_none_or(|plural| names(&rule["resources"], plural))
+    })
+}

@@ -1,0 +1,93 @@
+//! A Deployment's replicas and resources: a user's values stay, and ours follow the manifests.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::{
+    marks::{MANAGED, PLANNED_SIZE},
+    object::Object,
+};
+
+const CONTAINERS: &str = "/spec/template/spec/containers";
+const REPLICAS: &str = "/spec/replicas";
+
+/// The pointer and value of `replicas`, and of each container's resources under `resources/<container>`.
+fn sizes(deployment: &Object) -> BTreeMap<String, (String, Value)> {
+    let replicas = ("replicas".to_owned(), (REPLICAS.to_owned(), deployment.at(REPLICAS).as_i64().unwrap_or(1).into()));
+    let resources = deployment.items(CONTAINERS).iter().enumerate().map(|(index, container)| {
+        let name = container["name"].as_str().unwrap_or_default();
+        (format!("resources/{name}"), (format!("{CONTAINERS}/{index}/resources"), container["resources"].clone()))
+    });
+    resources.chain([replicas]).collect()
+}
+
+pub fn record(deployment: &Object) -> String {
+    Value::from_iter(sizes(deployment).into_iter().map(|(name, (_, value))| (name, value))).to_string()
+}
+
+/// The live values that differ from what we last planned, by their pointer into `planned`. Upstream kept no record, so
+/// on its Deployments any value that differs from ours is taken for the user's.
+pub fn users_values(planned: &Object, live: &Object, pinned: &[String]) -> Vec<(String, Value)> {
+    if live.annotation(MANAGED) == Some("true") {
+        return Vec::new();
+    }
+    let recorded: Value =
+        live.annotation(PLANNED_SIZE).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+    let mut live = sizes(live);
+    let unpinned = sizes(planned).into_iter().filter(|(name, _)| !pinned.contains(name));
+    unpinned
+        .filter_map(|(name, (pointer, planned))| {
+            let (_, live) = live.remove(&name)?;
+            (amounts(recorded.get(&name).unwrap_or(&planned)) != amounts(&live)).then_some((pointer, live))
+        })
+        .collect()
+}
+
+/// Every number in `value` by its path, in thousandths, so that `0.5` and `500m` are equal.
+fn amounts(value: &Value) -> BTreeMap<String, Option<i128>> {
+    match value {
+        Value::Null => BTreeMap::new(),
+        Value::Object(entries) => {
+            let under = |(key, value)| amounts(value).into_iter().map(move |(path, n)| (format!("{key}/{path}"), n));
+            entries.iter().flat_map(under).collect()
+        }
+        other => [(String::new(), crate::quantity::thousandths(other))].into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn deployment(replicas: i64, cpu: &str) -> Object {
+        let containers = json!([{"name": "manager", "resources": {"limits": {"cpu": cpu}}}]);
+        Object(json!({"spec": {"replicas": replicas, "template": {"spec": {"containers": containers}}}}))
+    }
+
+    fn once_planned_as(earlier: &Object, live: Object) -> Object {
+        live.with_annotation(PLANNED_SIZE, &record(earlier))
+    }
+
+    #[test]
+    fn new_defaults_reach_a_deployment_that_nobody_edited() {
+        let live = once_planned_as(&deployment(1, "0.5"), deployment(1, "500m"));
+        assert_eq!(users_values(&deployment(2, "1"), &live, &[]), []);
+    }
+
+    #[test]
+    fn only_what_the_user_edited_stays() {
+        let live = once_planned_as(&deployment(1, "500m"), deployment(3, "500m"));
+        assert_eq!(users_values(&deployment(1, "1"), &live, &[]), [(REPLICAS.to_owned(), json!(3))]);
+        assert_eq!(users_values(&deployment(1, "1"), &live, &["replicas".into()]), []);
+        assert_eq!(users_values(&deployment(1, "1"), &live.with_annotation(MANAGED, "true"), &[]), []);
+    }
+
+    #[test]
+    fn values_found_on_upstreams_deployment_stay() {
+        let kept = users_values(&deployment(1, "500m"), &deployment(1, "2"), &[]);
+        assert_eq!(kept, [(format!("{CONTAINERS}/0/resources"), json!({"limits": {"cpu": "2"}}))]);
+    }
+}

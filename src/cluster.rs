@@ -1,0 +1,207 @@
+//! Single requests to the API server, each with a deadline and a classified error. Retrying is the caller's job.
+
+use std::{sync::Arc, time::Duration};
+
+use http::header::RETRY_AFTER;
+use kube::{
+    Client, Config, Resource as _,
+    api::{ApiResource, DeleteParams, DynamicObject, GetParams, Patch, PatchParams, PostParams, Preconditions},
+    client::Body,
+    core::{Request, Status},
+};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+
+use crate::{
+    kinds::CRD,
+    leader::Mandate,
+    metrics,
+    object::{Kind, Object},
+    retry::{Class, Failure},
+};
+
+/// A little over the API server's own limit, so that its answer comes first.
+pub const DEADLINE: Duration = Duration::from_secs(65);
+/// More than this only queues in the API server, and each request holds a connection.
+const REQUESTS_AT_ONCE: usize = 12;
+
+/// Where the API server serves a kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Endpoint {
+    pub kind: Kind,
+    pub plural: String,
+    pub namespaced: bool,
+}
+
+impl Endpoint {
+    pub fn resource(&self) -> ApiResource {
+        ApiResource {
+            group: self.kind.group().into(),
+            version: self.kind.api_version.rsplit('/').next().unwrap_or_default().into(),
+            api_version: self.kind.api_version.to_string(),
+            kind: self.kind.name.to_string(),
+            plural: self.plural.clone(),
+        }
+    }
+
+    fn request(&self, namespace: &str) -> Request {
+        Request::new(DynamicObject::url_path(&self.resource(), self.namespaced.then_some(namespace)))
+    }
+
+    /// A CRD's schema can be megabytes, and is never read.
+    fn is_read_as_metadata(&self) -> bool {
+        self.kind == CRD
+    }
+}
+
+#[derive(Clone)]
+pub struct Cluster {
+    client: Client,
+    slots: Arc<Semaphore>,
+    mandate: Mandate,
+}
+
+type Built = Result<http::Request<Vec<u8>>, kube::core::request::Error>;
+
+impl Cluster {
+    pub fn new(mut config: Config) -> Result<Self, kube::Error> {
+        // kube's own retries would hide minutes inside one call, and know nothing of our classes of error.
+        config.default_retry = false;
+        config.connect_timeout = Some(Duration::from_secs(5));
+        Ok(Self {
+            client: config.try_into()?,
+            slots: Arc::new(Semaphore::new(REQUESTS_AT_ONCE)),
+            mandate: Mandate::unlimited(),
+        })
+    }
+
+    /// The same connection with a queue of its own, for requests that must neither wait behind others nor delay them.
+    pub fn with_own_queue(&self, at_once: usize) -> Self {
+        Self { slots: Arc::new(Semaphore::new(at_once)), ..self.clone() }
+    }
+
+    /// The same, but writing only while `mandate` holds.
+    pub fn under(&self, mandate: Mandate) -> Self {
+        Self { mandate, ..self.clone() }
+    }
+
+    pub fn mandate(&self) -> Mandate {
+        self.mandate.clone()
+    }
+
+    pub fn client(&self) -> Client {
+        self.client.clone()
+    }
+
+    pub async fn get(&self, at: &Endpoint, namespace: &str, name: &str) -> Result<Option<Object>, Failure> {
+        let get = if at.is_read_as_metadata() { Request::get_metadata } else { Request::get };
+        found(self.send("get", at, get(&at.request(namespace), name, &GetParams::default())).await)
+    }
+
+    pub async fn create(&self, at: &Endpoint, object: &Object, manager: &str) -> Result<Object, Failure> {
+        let params = PostParams { field_manager: Some(manager.into()), dry_run: false };
+        self.send("create", at, at.request(object.namespace()).create(&params, object.0.to_string().into())).await
+    }
+
+    /// Server-side apply of `body`, which is `object` or a fuller form of it. An object without a resource version is
+    /// meant to be new, so it forces nothing on one that appeared meanwhile.
+    pub async fn apply(
+        &self,
+        at: &Endpoint,
+        object: &Object,
+        body: &(impl Serialize + Sync),
+        manager: &str,
+    ) -> Result<Object, Failure> {
+        let params = PatchParams { force: !object.version().is_empty(), ..PatchParams::apply(manager) };
+        let patch = if at.is_read_as_metadata() { Request::patch_metadata } else { Request::patch };
+        self.send("apply", at, patch(&at.request(object.namespace()), object.name(), &params, &Patch::Apply(body)))
+            .await
+    }
+
+    /// A merge patch that fails if the object has changed since `live`.
+    pub async fn merge(&self, at: &Endpoint, live: &Object, patch: Value, manager: &str) -> Result<Object, Failure> {
+        let mut patch = Object(patch);
+        patch.set(&["metadata", "resourceVersion"], live.version());
+        let request = at.request(live.namespace()).patch(live.name(), &managed_by(manager), &Patch::Merge(patch));
+        self.send("patch", at, request).await
+    }
+
+    /// Replaces the status, unless the object has changed since `live`.
+    pub async fn set_status(
+        &self,
+        at: &Endpoint,
+        live: &Object,
+        status: &Value,
+        manager: &str,
+    ) -> Result<Object, Failure> {
+        let steps = json!([
+            {"op": "replace", "path": "/metadata/resourceVersion", "value": live.version()},
+            {"op": "add", "path": "/status", "value": status},
+        ]);
+        let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(impossible)?);
+        let request =
+            at.request(live.namespace()).patch_subresource("status", live.name(), &managed_by(manager), &patch);
+        self.send("status", at, request).await
+    }
+
+    /// Deletes exactly the version `live`. Says whether a finalizer still holds the object.
+    pub async fn delete(&self, at: &Endpoint, live: &Object) -> Result<bool, Failure> {
+        let exactly = Preconditions { uid: Some(live.uid().into()), resource_version: Some(live.version().into()) };
+        let request =
+            at.request(live.namespace()).delete(live.name(), &DeleteParams::background().preconditions(exactly));
+        Ok(found(self.send("delete", at, request).await)?.is_some_and(|answer| answer.is_terminating()))
+    }
+
+    async fn send(&self, verb: &'static str, at: &Endpoint, request: Built) -> Result<Object, Failure> {
+        let _slot = self.slots.acquire().await;
+        if verb != "get" && !self.mandate.holds() {
+            return Err(Failure::passing("this replica does not hold the lease"));
+        }
+        let answer = within_deadline(verb, self.exchange(request.map_err(impossible)?)).await?;
+        Ok(answer.with("apiVersion", &*at.kind.api_version).with("kind", &*at.kind.name))
+    }
+
+    async fn exchange(&self, request: http::Request<Vec<u8>>) -> Result<Object, Failure> {
+        let (head, body) = self.client.send(request.map(Body::from)).await?.into_parts();
+        let body = body.collect_bytes().await?;
+        if head.status.is_success() {
+            return serde_json::from_slice(&body)
+                .map_err(|error| Failure::passing(format!("unreadable answer: {error}")));
+        }
+        let status: Status = serde_json::from_slice(&body)
+            .unwrap_or_else(|_| Status::failure(String::from_utf8_lossy(&body).trim(), ""));
+        let mut failure = Failure::from(&status.with_code(head.status.as_u16()));
+        let asked = head.headers.get(RETRY_AFTER).and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+        failure.retry_after = asked.map(Duration::from_secs).or(failure.retry_after);
+        Err(failure)
+    }
+}
+
+/// Runs one request under the deadline, and counts it.
+pub async fn within_deadline<T, E: Into<Failure>>(
+    verb: &'static str,
+    request: impl Future<Output = Result<T, E>>,
+) -> Result<T, Failure> {
+    let result = match tokio::time::timeout(DEADLINE, request).await {
+        Ok(result) => result.map_err(Into::into),
+        Err(_) => Err(Failure::passing("the API server did not answer in time")),
+    };
+    metrics::requested(verb, result.as_ref().err());
+    result
+}
+
+fn managed_by(manager: &str) -> PatchParams {
+    PatchParams { field_manager: Some(manager.into()), ..PatchParams::default() }
+}
+
+fn impossible(error: impl ToString) -> Failure {
+    Failure::new(Class::Impossible, error.to_string())
+}
+
+fn found(result: Result<Object, Failure>) -> Result<Option<Object>, Failure> {
+    match result {
+        Err(failure) if failure.code == Some(404) => Ok(None),
+        other => other.map(Some),
+    }
+}

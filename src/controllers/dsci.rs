@@ -1,0 +1,30 @@
+use super::{Context, Controller};
+use crate::{
+    apply::Resource,
+    kinds::{DSCI, NAMESPACE, SERVICE_MESH},
+    object::Object,
+    observe::{Detail, Query, View, platform},
+    plan::{Finding, Plan, dsci},
+};
+
+pub struct Dsci;
+
+impl Controller for Dsci {
+    fn resource(&self) -> Resource {
+        let (manager, finalizer) = ("dscinitialization.opendatahub.io", "dscinitialization.opendatahub.io/finalizer");
+        Resource { kind: DSCI, key: "dscinitialization", manager, finalizer }
+    }
+
+    fn plan(&self, view: &View, context: &Context, object: &Object) -> Result<Plan, Finding> {
+        let labelled = Query::all(&NAMESPACE).labelled(&format!("{}=true", dsci::APPLICATION_NAMESPACE));
+        let facts = dsci::Facts {
+            labelled_namespaces: view
+                .list(&labelled.keeping(Detail::Fields(&[])))?
+                .iter()
+                .map(|it| it.name().into())
+                .collect(),
+            mesh: view.own(&SERVICE_MESH, "", dsci::MESH_NAME),
+        };
+        dsci::plan(object, &platform::dsci_spec(object)?, &facts, &context.settings.release)
+    }
+}

@@ -1,0 +1,41 @@
+//! The kinds that the operator names in its own code. All others come from manifests.
+
+use crate::object::Kind;
+
+pub const DSC: Kind = Kind::new("datasciencecluster.opendatahub.io/v1", "DataScienceCluster");
+pub const DSCI: Kind = Kind::new("dscinitialization.opendatahub.io/v1", "DSCInitialization");
+pub const SERVICE_MESH: Kind = Kind::new("services.platform.opendatahub.io/v1alpha1", "ServiceMesh");
+
+pub const API_SERVICE: Kind = Kind::new("apiregistration.k8s.io/v1", "APIService");
+pub const CLUSTER_ROLE: Kind = Kind::new("rbac.authorization.k8s.io/v1", "ClusterRole");
+pub const CLUSTER_ROLE_BINDING: Kind = Kind::new("rbac.authorization.k8s.io/v1", "ClusterRoleBinding");
+pub const CONFIG_MAP: Kind = Kind::new("v1", "ConfigMap");
+pub const CRD: Kind = Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+pub const DEPLOYMENT: Kind = Kind::new("apps/v1", "Deployment");
+pub const LEASE: Kind = Kind::new("coordination.k8s.io/v1", "Lease");
+pub const MUTATING_WEBHOOKS: Kind = Kind::new("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration");
+pub const NAMESPACE: Kind = Kind::new("v1", "Namespace");
+pub const ROLE_BINDING: Kind = Kind::new("rbac.authorization.k8s.io/v1", "RoleBinding");
+pub const SECRET: Kind = Kind::new("v1", "Secret");
+pub const SERVICE: Kind = Kind::new("v1", "Service");
+pub const VALIDATING_WEBHOOKS: Kind = Kind::new("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration");
+
+pub const CSV: Kind = Kind::new("operators.coreos.com/v1alpha1", "ClusterServiceVersion");
+pub const SUBSCRIPTION: Kind = Kind::new("operators.coreos.com/v1alpha1", "Subscription");
+
+pub const CLUSTER_INGRESS: Kind = Kind::new("config.openshift.io/v1", "Ingress");
+pub const INGRESS_CONTROLLER: Kind = Kind::new("operator.openshift.io/v1", "IngressController");
+pub const ROUTE: Kind = Kind::new("route.openshift.io/v1", "Route");
+
+pub const POD_MONITOR: Kind = Kind::new("monitoring.coreos.com/v1", "PodMonitor");
+pub const SERVICE_MONITOR: Kind = Kind::new("monitoring.coreos.com/v1", "ServiceMonitor");
+
+pub const AUTHORINO: Kind = Kind::new("operator.authorino.kuadrant.io/v1beta1", "Authorino");
+pub const AUTHORIZATION_POLICY: Kind = Kind::new("security.istio.io/v1beta1", "AuthorizationPolicy");
+pub const CONTROL_PLANE: Kind = Kind::new("maistra.io/v2", "ServiceMeshControlPlane");
+pub const ENVOY_FILTER: Kind = Kind::new("networking.istio.io/v1alpha3", "EnvoyFilter");
+pub const ISTIO_GATEWAY: Kind = Kind::new("networking.istio.io/v1beta1", "Gateway");
+pub const MESH_MEMBER: Kind = Kind::new("maistra.io/v1", "ServiceMeshMember");
+
+pub const KNATIVE_SERVICE: Kind = Kind::new("serving.knative.dev/v1", "Service");
+pub const KNATIVE_SERVING: Kind = Kind::new("operator.knative.dev/v1beta1", "KnativeServing");

@@ -1,0 +1,218 @@
+//! Which kinds the API server serves, kept current by watching CRDs and APIServices.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+    time::Duration,
+};
+
+use kube::core::discovery::v2::APIGroupDiscoveryList;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+
+use super::{
+    Cache, Detail, Fact, Query,
+    waiters::{ANY, Waiters},
+};
+use crate::{
+    cluster::{Endpoint, within_deadline},
+    kinds::{API_SERVICE, CRD},
+    object::{Kind, Object},
+    retry::{Backoff, Class, Failure},
+};
+
+/// Discovery trails a change of a CRD by some milliseconds, so each change is followed by one more look.
+const SECOND_LOOK: Duration = Duration::from_millis(400);
+/// A CRD whose names clash is never served, so waiting for discovery to show one has an end.
+const LOOKS_FOR_A_NEW_CRD: u32 = 12;
+
+/// Each kind's versions, the preferred one first, by `Kind.group`.
+type Kinds = HashMap<String, Vec<Endpoint>>;
+
+#[derive(Default)]
+pub(super) struct Discovery(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    kinds: Kinds,
+    /// Groups whose aggregated API server is registered but lists nothing just now.
+    silent_groups: BTreeSet<String>,
+    waiters: Waiters,
+}
+
+fn key(kind: &Kind) -> String {
+    format!("{}.{}", kind.name, kind.group())
+}
+
+fn crd_name(at: &Endpoint) -> String {
+    format!("{}.{}", at.plural, at.kind.group())
+}
+
+impl Discovery {
+    /// The served versions of `kind`. `reader` is woken when they change.
+    pub fn versions(&self, kind: &Kind, reader: &Arc<Notify>) -> Fact<Vec<Endpoint>> {
+        let mut state = self.0.lock();
+        state.waiters.add(&key(kind), reader);
+        match state.kinds.get(&key(kind)) {
+            Some(versions) => Ok(versions.clone()),
+            None if state.silent_groups.contains(kind.group()) => {
+                Err(Failure::passing(format!("the API {} is registered but does not answer", kind.group())))
+            }
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// Takes in one answer. Says whether it agrees with the CRDs.
+    fn update(&self, mut kinds: Kinds, crds: &BTreeSet<String>, aggregated: BTreeSet<String>) -> bool {
+        let mut state = self.0.lock();
+        let served: BTreeSet<_> = kinds.values().flatten().map(crd_name).collect();
+        let groups: BTreeSet<_> = kinds.values().flatten().map(|at| at.kind.group().to_owned()).collect();
+        let silent_groups: BTreeSet<_> = aggregated.difference(&groups).cloned().collect();
+        // A restarting server forgets kinds for a moment. They are gone only when what defines them is.
+        for (key, versions) in &state.kinds {
+            if versions.iter().any(|at| crds.contains(&crd_name(at)) || silent_groups.contains(at.kind.group())) {
+                kinds.entry(key.clone()).or_insert_with(|| versions.clone());
+            }
+        }
+        let earlier = std::mem::replace(&mut state.kinds, kinds);
+        let State { kinds, waiters, .. } = &mut *state;
+        let keys = earlier.keys().chain(kinds.keys());
+        keys.filter(|key| earlier.get(*key) != kinds.get(*key)).for_each(|key| waiters.wake(key));
+        if state.silent_groups != silent_groups {
+            state.silent_groups = silent_groups;
+            state.waiters.wake_all();
+        }
+        crds.is_subset(&served)
+    }
+}
+
+impl Cache {
+    /// Keeps discovery current for ever. `tell` hears of each attempt; nothing may be read before the first success.
+    pub async fn discover(&self, mut tell: impl FnMut(Result<(), Failure>)) {
+        let cluster_scoped =
+            |kind: &Kind, plural: &str| Endpoint { kind: kind.clone(), plural: plural.into(), namespaced: false };
+        let crds = self.watch(&cluster_scoped(&CRD, "customresourcedefinitions"), &Query::platform(&CRD));
+        let services = self.watch(
+            &cluster_scoped(&API_SERVICE, "apiservices"),
+            &Query::all(&API_SERVICE).keeping(Detail::Fields(&[&["spec"], &["status"]])),
+        );
+        let changed = Arc::new(Notify::new());
+        let (mut backoff, mut looks, mut core) = (Backoff::default(), 0, None);
+        loop {
+            let next_look = match (crds.keys(&changed), services.read(ANY, &changed)) {
+                (Some(keys), Some(Ok(services))) => {
+                    let names = keys.iter().map(|key| key.trim_start_matches('/').to_owned()).collect();
+                    match self.fetch_kinds(&mut core).await {
+                        Ok(kinds) => {
+                            let complete = self.discovery.update(kinds, &names, aggregated_groups(&services));
+                            looks += 1;
+                            tell(Ok(()));
+                            match complete {
+                                true => (looks == 1).then_some(SECOND_LOOK),
+                                false => (looks < LOOKS_FOR_A_NEW_CRD).then(|| backoff.next_delay()),
+                            }
+                        }
+                        Err(failure) => {
+                            let delay = backoff.after(&failure);
+                            tell(Err(failure.during("cannot read API discovery")));
+                            Some(delay)
+                        }
+                    }
+                }
+                (_, services) => {
+                    if let Some(Err(failure)) =
+                        crds.read("/", &changed).into_iter().chain(services).find(Result::is_err)
+                    {
+                        tell(Err(failure));
+                    }
+                    None
+                }
+            };
+            if tokio::time::timeout(next_look.unwrap_or(Duration::MAX), changed.notified()).await.is_ok() {
+                (backoff, looks) = (Backoff::default(), 0);
+            }
+        }
+    }
+
+    /// The core group never changes, so it is read once into `core`.
+    async fn fetch_kinds(&self, core: &mut Option<Kinds>) -> Fact<Kinds> {
+        let client = self.cluster.client();
+        let mut kinds = match core {
+            Some(core) => core.clone(),
+            None => kinds_in(within_deadline("discover", client.list_core_api_versions_aggregated()).await?),
+        };
+        if kinds.is_empty() {
+            return Err(Failure::new(
+                Class::Impossible,
+                "the server has no aggregated discovery: it needs Kubernetes 1.27",
+            ));
+        }
+        core.get_or_insert_with(|| kinds.clone());
+        kinds.extend(kinds_in(within_deadline("discover", client.list_api_groups_aggregated()).await?));
+        Ok(kinds)
+    }
+}
+
+fn aggregated_groups(services: &[Object]) -> BTreeSet<String> {
+    services
+        .iter()
+        .filter(|api| api.at("/spec/service").is_object())
+        .map(|api| api.text("/spec/group").into())
+        .collect()
+}
+
+fn kinds_in(groups: APIGroupDiscoveryList) -> Kinds {
+    let mut kinds = Kinds::new();
+    for group in groups.items {
+        let prefix = group.metadata.and_then(|meta| meta.name).map(|name| name + "/").unwrap_or_default();
+        for version in group.versions {
+            let api_version = format!("{prefix}{}", version.version.unwrap_or_default());
+            // Only what can be watched is of use. It also leaves out views such as `processedtemplates`.
+            for resource in version.resources.into_iter().filter(|resource| resource.verbs.iter().any(|v| v == "watch"))
+            {
+                let (Some(plural), Some(name)) = (resource.resource, resource.response_kind.and_then(|gvk| gvk.kind))
+                else {
+                    continue;
+                };
+                let kind = Kind { api_version: api_version.clone().into(), name: name.into() };
+                let namespaced = resource.scope.as_deref() == Some("Namespaced");
+                kinds.entry(key(&kind)).or_default().push(Endpoint { kind, plural, namespaced });
+            }
+        }
+    }
+    kinds
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kinds::{CONTROL_PLANE, ROUTE};
+
+    fn serving(kind: &Kind, plural: &str) -> Kinds {
+        [(key(kind), vec![Endpoint { kind: kind.clone(), plural: plural.into(), namespaced: true }])].into()
+    }
+
+    fn serves(discovery: &Discovery, kind: &Kind) -> Option<bool> {
+        discovery.versions(kind, &Arc::default()).ok().map(|versions| !versions.is_empty())
+    }
+
+    #[test]
+    fn a_kind_is_gone_only_with_its_crd() {
+        let (discovery, crds) = (Discovery::default(), ["servicemeshcontrolplanes.maistra.io".to_owned()].into());
+        assert!(discovery.update(serving(&CONTROL_PLANE, "servicemeshcontrolplanes"), &crds, [].into()));
+        assert!(!discovery.update(Kinds::new(), &crds, [].into()));
+        assert_eq!(serves(&discovery, &CONTROL_PLANE), Some(true));
+        discovery.update(Kinds::new(), &[].into(), [].into());
+        assert_eq!(serves(&discovery, &CONTROL_PLANE), Some(false));
+    }
+
+    #[test]
+    fn an_aggregated_api_that_does_not_answer_is_never_absent() {
+        let (discovery, registered) = (Discovery::default(), || [ROUTE.group().to_owned()].into());
+        discovery.update(Kinds::new(), &[].into(), registered());
+        assert_eq!(serves(&discovery, &ROUTE), None);
+        discovery.update(serving(&ROUTE, "routes"), &[].into(), registered());
+        discovery.update(Kinds::new(), &[].into(), registered());
+        assert_eq!(serves(&discovery, &ROUTE), Some(true));
+    }
+}

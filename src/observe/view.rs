@@ -1,0 +1,159 @@
+//! How a controller reads the cluster. Reading a thing is what watches it, so no verdict can miss a change.
+
+use std::{cell::RefCell, collections::HashMap, sync::Arc};
+
+use tokio::{sync::Notify, time::Instant};
+
+use super::{
+    Cache, Fact, Query,
+    cache::{self, Watch},
+    waiters::ANY,
+};
+use crate::{
+    cluster::Endpoint,
+    object::{Id, Kind, Object},
+    retry::Failure,
+};
+
+/// One controller's hold on the cache.
+pub struct Observer {
+    cache: Arc<Cache>,
+    changed: Arc<Notify>,
+    /// The watches read since the last [`Observer::release_unread`], and those read before it.
+    read: HashMap<Query, Arc<Watch>>,
+    unread: HashMap<Query, Arc<Watch>>,
+    /// Answers to our own writes that the watches have not delivered yet.
+    written: HashMap<Id, Object>,
+    look_again_at: Option<Instant>,
+}
+
+impl Observer {
+    pub fn new(cache: Arc<Cache>) -> Self {
+        let (changed, read, unread, written) = Default::default();
+        Self { cache, changed, read, unread, written, look_again_at: None }
+    }
+
+    /// Runs `read` until all the watches that it needs have answered. Those that one run starts, list in parallel.
+    pub async fn observe<T>(&mut self, read: impl Fn(&View) -> T) -> T {
+        let mut missed_change = false;
+        loop {
+            let incomplete_until = {
+                let view = View { observer: RefCell::new(self), incomplete_until: RefCell::default() };
+                let result = read(&view);
+                match view.incomplete_until.into_inner() {
+                    Some(deadline) => deadline,
+                    None => {
+                        // What woke us may concern an earlier reading of this pass.
+                        if missed_change {
+                            self.changed.notify_one();
+                        }
+                        return result;
+                    }
+                }
+            };
+            missed_change |= tokio::time::timeout_at(incomplete_until, self.changed.notified()).await.is_ok();
+        }
+    }
+
+    /// Waits for a change to anything that was read, or for `deadline`.
+    pub async fn changed(&mut self, deadline: Instant) {
+        let deadline = self.look_again_at.take().map_or(deadline, |asked| asked.min(deadline));
+        tokio::time::timeout_at(deadline, self.changed.notified()).await.ok();
+    }
+
+    /// Makes later reads return `object` until the cache has caught up with it.
+    pub fn wrote(&mut self, object: Object) {
+        self.written.insert(object.id(), object);
+    }
+
+    /// Lets go of the watches that were not read since the last call, such as those of a kind that has gone.
+    pub fn release_unread(&mut self) {
+        self.unread = std::mem::take(&mut self.read);
+    }
+
+    fn newest(&mut self, cached: Object) -> Object {
+        let version = |object: &Object| object.version().parse::<u128>().ok();
+        let Some(cached_version) = version(&cached).filter(|_| !self.written.is_empty()) else { return cached };
+        match self.written.get(&cached.id()) {
+            Some(written) if version(written) > Some(cached_version) => written.clone(),
+            _ => {
+                self.written.remove(&cached.id());
+                cached
+            }
+        }
+    }
+}
+
+/// The cluster as the caches have it. Reads return at once, and a kind that is not served has no objects.
+pub struct View<'a> {
+    observer: RefCell<&'a mut Observer>,
+    incomplete_until: RefCell<Option<Instant>>,
+}
+
+impl View<'_> {
+    /// Every served version of `kind`, the preferred one first.
+    pub fn versions(&self, kind: &Kind) -> Fact<Vec<Endpoint>> {
+        let observer = self.observer.borrow();
+        observer.cache.discovery.versions(kind, &observer.changed)
+    }
+
+    pub fn endpoint(&self, kind: &Kind) -> Fact<Option<Endpoint>> {
+        Ok(self.versions(kind)?.into_iter().find(|at| at.kind == *kind))
+    }
+
+    pub fn serves(&self, kind: &Kind) -> Fact<bool> {
+        Ok(self.endpoint(kind)?.is_some())
+    }
+
+    pub fn list(&self, query: &Query) -> Fact<Vec<Object>> {
+        self.read(query, ANY)
+    }
+
+    /// One object, through a watch of its own. `namespace` is empty for a cluster-scoped kind.
+    pub fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Fact<Option<Object>> {
+        if name.is_empty() {
+            return Ok(None);
+        }
+        self.find(&Query::all(kind).within(namespace).named(name), namespace, name)
+    }
+
+    /// One of the objects that `query` follows. Changes to the others do not wake the reader.
+    pub fn find(&self, query: &Query, namespace: &str, name: &str) -> Fact<Option<Object>> {
+        Ok(self.read(query, &cache::key(namespace, name))?.pop())
+    }
+
+    /// An object that the platform made, or any namespace or CRD.
+    pub fn own(&self, kind: &Kind, namespace: &str, name: &str) -> Fact<Option<Object>> {
+        self.find(&Query::platform(kind), namespace, name)
+    }
+
+    /// What to notify when something outside the cache, which this reading used, has changed.
+    pub fn reader(&self) -> Arc<Notify> {
+        self.observer.borrow().changed.clone()
+    }
+
+    /// Asks for this reading to be repeated, rather than used, once the reader is notified or `deadline` has come.
+    pub fn incomplete_until(&self, deadline: Instant) {
+        if deadline > Instant::now() {
+            self.incomplete_until.replace_with(|earlier| Some(earlier.map_or(deadline, |e| e.min(deadline))));
+        }
+    }
+
+    /// Asks for another pass at `time`, even if nothing changes.
+    pub fn look_again_at(&self, time: Instant) {
+        let asked = &mut self.observer.borrow_mut().look_again_at;
+        *asked = Some(asked.map_or(time, |earlier| earlier.min(time)));
+    }
+
+    fn read(&self, query: &Query, key: &str) -> Fact<Vec<Object>> {
+        let Some(at) = self.endpoint(&query.kind)? else { return Ok(Vec::new()) };
+        let mut observer = self.observer.borrow_mut();
+        let Observer { cache, read, changed, .. } = &mut **observer;
+        let watch = read.entry(query.clone()).or_insert_with(|| cache.watch(&at, query)).clone();
+        let Some(objects) = watch.read(key, changed) else {
+            self.incomplete_until(watch.patient_until);
+            return Err(Failure::passing(format!("cannot read {query}: the API server has not answered yet")));
+        };
+        Ok(objects?.into_iter().map(|object| observer.newest(object)).collect())
+    }
+}

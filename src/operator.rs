@@ -1,0 +1,115 @@
+//! The running operator: discovery, renders, the election and one worker for each controller.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::anyhow;
+use futures::future::join_all;
+use tokio::{sync::watch, task::JoinSet, time::Instant};
+
+use crate::{
+    cluster::Cluster,
+    controllers::{self, Context, Worker},
+    kinds::{DSC, DSCI},
+    leader::Elector,
+    manifests::Renderer,
+    metrics,
+    observe::{Cache, Observer, issuer::Issuer, library::Library},
+    retry::Class,
+    serve::Readiness,
+    settings::Settings,
+};
+
+pub struct Operator {
+    context: Arc<Context>,
+    elector: Option<Elector>,
+    tasks: JoinSet<()>,
+}
+
+impl Operator {
+    pub fn new(cluster: Cluster, renderer: Renderer, settings: Settings, elect: bool) -> Self {
+        let cache = Cache::new(cluster.clone());
+        let elector = elect.then(|| Elector::new(&cluster, cache.clone(), &settings.namespace));
+        let cluster = elector.as_ref().map_or(cluster.clone(), |elector| cluster.under(elector.mandate()));
+        let library = Library::new(renderer, settings.manifests.as_deref());
+        metrics::leading(!elect);
+        Self {
+            context: Arc::new(Context { cluster, cache, library, issuer: Issuer::default(), settings }),
+            elector,
+            tasks: JoinSet::new(),
+        }
+    }
+
+    /// Outlasts any trouble with the cluster. It ends only if one of its tasks does, which is a bug.
+    pub async fn run(&mut self, readiness: Readiness) -> anyhow::Error {
+        let context = self.context.clone();
+        let renders = tokio::spawn(context.library.warm());
+        self.discover(&readiness).await;
+        await_crds(&context, &readiness).await;
+
+        readiness.send_replace(Err("rendering manifests and filling caches".into())).ok();
+        let mut workers: Vec<_> = controllers::all().into_iter().map(|it| Worker::new(it, context.clone())).collect();
+        join_all(workers.iter_mut().map(Worker::warm)).await;
+        workers.into_iter().for_each(|worker| drop(self.tasks.spawn(worker.run())));
+        tokio::spawn(async move {
+            for (recipe, error) in
+                renders.await.into_iter().flatten().filter_map(|(recipe, result)| Some((recipe, result.err()?)))
+            {
+                tracing::warn!(folder = %recipe.folder.display(), %error, "cannot render");
+            }
+            readiness.send_replace(Ok(())).ok();
+            tracing::info!("ready");
+        });
+
+        let election = async {
+            match &mut self.elector {
+                Some(elector) => elector.run().await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            () = election => anyhow!("the election ended"),
+            ended = self.tasks.join_next() => anyhow!("a controller ended: {ended:?}"),
+        }
+    }
+
+    /// Ends all writing, and only then gives up the lease.
+    pub async fn stop(mut self) {
+        self.tasks.shutdown().await;
+        if let Some(elector) = &mut self.elector {
+            elector.resign().await;
+        }
+    }
+
+    /// Starts discovery, and waits for its first answer.
+    async fn discover(&mut self, readiness: &Readiness) {
+        let (cache, readiness) = (self.context.cache.clone(), readiness.clone());
+        let (answered, mut has_answered) = watch::channel(false);
+        self.tasks.spawn(async move {
+            let tell = |result: Result<(), crate::retry::Failure>| match result {
+                Ok(()) => drop(answered.send_replace(true)),
+                Err(failure) => {
+                    let advice = match failure.class {
+                        Class::Denied => "check the operator's credentials and RBAC",
+                        _ => "check that the API server is reachable and that the kubeconfig names the right one",
+                    };
+                    tracing::warn!(%failure, "cannot reach the cluster, and will keep trying: {advice}");
+                    if !*answered.borrow() {
+                        readiness.send_replace(Err(format!("{failure}: {advice}"))).ok();
+                    }
+                }
+            };
+            cache.discover(tell).await;
+        });
+        has_answered.wait_for(|answered| *answered).await.ok();
+    }
+}
+
+async fn await_crds(context: &Context, readiness: &Readiness) {
+    let mut observer = Observer::new(context.cache.clone());
+    while !observer.observe(|view| [DSC, DSCI].iter().all(|kind| view.serves(kind) == Ok(true))).await {
+        let advice = "the CRDs are not installed: run `dsc-operator crds | kubectl apply --server-side -f -`";
+        tracing::warn!("{advice}");
+        readiness.send_replace(Err(advice.into())).ok();
+        observer.changed(Instant::now() + Duration::from_secs(60)).await;
+    }
+}

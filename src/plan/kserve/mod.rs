@@ -1,0 +1,107 @@
+//! KServe. What is inert goes out at once; its controller and webhooks start when Knative is ready, or is not wanted.
+
+mod authorization;
+mod config;
+mod serverless;
+
+use std::collections::BTreeMap;
+
+use dsc_operator_api::{
+    ManagementState::{Managed, Removed, Unmanaged},
+    components::{DeploymentMode, KserveSpec},
+};
+
+use super::{Desired, Finding, Plan, Policy, Release, component};
+use crate::{
+    catalog::KSERVE,
+    kinds::{CRD, DEPLOYMENT, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS},
+    manifests::Rendered,
+    marks,
+    object::{self, Object},
+    observe::kserve::Facts,
+};
+
+pub const SERVING: &str = "ServingAvailable";
+/// Marks a CRD of the built-in manifests, which has no schema.
+const MINIMAL: &str = "dsc-operator.opendatahub.io/minimal";
+
+pub fn plan(
+    spec: &KserveSpec,
+    facts: &Facts,
+    tree: &Rendered,
+    images: &BTreeMap<String, String>,
+) -> Result<Plan, Finding> {
+    let (serving, mesh) = (spec.serving.management_state, facts.platform.service_mesh.management_state);
+    let mode = mode(spec)?;
+    if serving == Managed && mesh == Removed {
+        let message = "serving is Managed, which needs a service mesh: set the DSCInitialization's \
+                       spec.serviceMesh.managementState to Managed, or serving's to Removed";
+        return Err(Finding::stalled("ServiceMeshNotConfigured", message).under(SERVING));
+    }
+
+    let mut plan = Plan::default();
+    let may_start = match &facts.serverless {
+        Some(serverless) => serverless::plan(&mut plan, &spec.serving, &facts.platform, serverless),
+        None => {
+            plan.findings.push(Finding::off(SERVING, &serving.to_string(), format!("serving is {serving}")));
+            true
+        }
+    };
+    authorization::plan(&mut plan, facts);
+    plan.released.extend(
+        (serving == Unmanaged || serving == Removed && mesh == Unmanaged)
+            .then_some(Release::Dependency(serverless::DEPENDENCY)),
+    );
+    plan.released.extend((mesh == Unmanaged).then_some(Release::Dependency(authorization::DEPENDENCY)));
+
+    let mut objects = component::objects(&KSERVE, &[tree], images, &facts.platform.applications_namespace);
+    config::configure(&mut objects, spec, mode, facts)?;
+    if let Some(certificate) = &facts.webhook_certificate {
+        complete_built_in(&mut objects, certificate);
+    }
+    let runs =
+        |it: &Desired| [DEPLOYMENT, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].iter().any(|kind| it.object.is(kind));
+    let (running, inert): (Vec<_>, Vec<_>) = objects.into_iter().partition(runs);
+    plan.at_once(inert);
+    plan.stage(if serving == Removed { "at once" } else { "Knative ready" }, may_start, running);
+
+    // The live ConfigMap decides, as the user may have taken it over.
+    let live_mode = facts.live_config.as_ref().and_then(config::default_mode);
+    plan.detail("defaultDeploymentMode", live_mode.unwrap_or_else(|| format!("{mode:?}")));
+    plan.detail("serverlessMode", if serving == Removed || mesh == Removed { "Removed" } else { "Managed" });
+    plan.detail("releases", component::releases(&[tree]));
+    Ok(plan)
+}
+
+pub fn mode(spec: &KserveSpec) -> Result<DeploymentMode, Finding> {
+    match (spec.serving.management_state, spec.default_deployment_mode) {
+        (Removed, Some(DeploymentMode::Serverless)) => Err(Finding::stalled(
+            "InvalidSpec",
+            "defaultDeploymentMode is Serverless but serving is Removed: set the mode to RawDeployment, or serving to Managed",
+        )),
+        (Removed, _) => Ok(DeploymentMode::RawDeployment),
+        (_, chosen) => Ok(chosen.unwrap_or(DeploymentMode::Serverless)),
+    }
+}
+
+/// The built-in manifests rely on no certificate service, and their CRDs give way to any that has a schema.
+fn complete_built_in(objects: &mut Vec<Desired>, certificate: &Object) {
+    for desired in objects.iter_mut() {
+        if desired.object.is(&CRD) {
+            desired.object.set(&["metadata", "annotations", MINIMAL], "true");
+            desired.policy = Policy::Shared { yields_to: |live| live.annotation(MINIMAL).is_none() };
+        }
+        for webhook in desired.object.items_mut("/webhooks") {
+            object::set(webhook, &["clientConfig", "caBundle"], certificate.0["data"]["ca.crt"].clone());
+            desired.after = vec![certificate.id()];
+        }
+    }
+    objects.push(labelled(certificate.clone()).into());
+}
+
+/// The labels that KServe's manifests get.
+fn labelled(object: Object) -> Object {
+    object
+        .with_label(&marks::component_label(KSERVE.legacy_name), "true")
+        .with_label("app.kubernetes.io/part-of", KSERVE.legacy_name)
+}

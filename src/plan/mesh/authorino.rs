@@ -1,0 +1,70 @@
+//! Authorino, which decides who may call a model.
+
+use dsc_operator_api::services::ServiceMeshSpec;
+use serde_json::json;
+
+use super::{AUTHORIZATION, Facts, maistra};
+use crate::{
+    kinds::AUTHORINO,
+    marks::{self, GENERATED_NAMESPACE},
+    object::Object,
+    observe::{Verdict, mesh::AUTHORINO_NAME},
+    plan::{Amendment, Desired, Finding, Plan},
+    status::rollout,
+};
+
+pub const CONFIG_SELECTOR: &str = "security.opendatahub.io/authorization-group=default";
+const INJECT: &str = "sidecar.istio.io/inject";
+
+pub fn plan(plan: &mut Plan, spec: &ServiceMeshSpec, Facts { mesh, authorino }: &Facts) {
+    let namespace = &authorino.namespace;
+    let instance = AUTHORINO.object(namespace, AUTHORINO_NAME).with(
+        "spec",
+        json!({
+            "clusterWide": true,
+            "authConfigLabelSelectors": CONFIG_SELECTOR,
+            "listener": {"tls": {"enabled": false}},
+            "oidcServer": {"tls": {"enabled": false}},
+        }),
+    );
+    let may_start = mesh.operator.is_ready() && authorino.operator.is_ready();
+    plan.stage(
+        "Authorino operator installed",
+        may_start,
+        [Desired::namespace(namespace, &[(GENERATED_NAMESPACE, "true")]), instance.into()],
+    );
+    // The control plane's own namespace is in the mesh already, and a member there never gets a status.
+    if *namespace != spec.control_plane.namespace {
+        plan.stage("mesh ready", may_start && mesh.verdict.is_ready(), [maistra::member(spec, namespace)]);
+    }
+
+    // Authorino's status has no generation, so its Deployment is asked too.
+    let deployment = authorino.deployment.as_ref().ok().and_then(Option::as_ref);
+    let verdict = match (&authorino.deployment, deployment.and_then(rollout::shortfall)) {
+        (Err(failure), _) => Verdict::Unknown(failure.clone()),
+        (_, Some(shortfall)) if authorino.verdict.is_ready() => {
+            Verdict::Progressing(format!("Authorino's Deployment {shortfall}"))
+        }
+        _ => authorino.verdict.clone(),
+    };
+    plan.findings.push(Finding::of(AUTHORIZATION, &verdict));
+
+    // The label restarts the pod. Before the mesh can inject a sidecar, it would come back without one.
+    let lacks_sidecar = |live: &&Object| {
+        live.0["spec"]["template"]["metadata"]["labels"][INJECT] != "true" && !marks::is_opted_out(live)
+    };
+    if let Some(live) = deployment.filter(lacks_sidecar) {
+        if mesh.verdict.is_ready() && authorino.member.is_ready() {
+            let patch = json!({"spec": {"template": {"metadata": {"labels": {INJECT: "true"}}}}});
+            plan.amendments.push(Amendment { live: live.clone(), patch });
+        } else if mesh.verdict.is_ready() {
+            plan.findings.push(Finding::of(AUTHORIZATION, &authorino.member));
+        }
+    }
+}
+
+/// Where this resource has put an Authorino.
+pub fn namespaces_in_inventory(resource: &Object) -> Vec<&str> {
+    let instances = resource.items("/status/inventory").iter().filter(|entry| entry["kind"] == *AUTHORINO.name);
+    instances.filter_map(|entry| entry["namespace"].as_str()).collect()
+}

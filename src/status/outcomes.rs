@@ -1,0 +1,58 @@
+//! What the outcomes of an apply mean for the status.
+
+use super::rollout;
+use crate::{
+    apply::{Outcome, Outcomes},
+    kinds::DEPLOYMENT,
+    object::Id,
+    plan::{Finding, PROVISIONING, Plan},
+};
+
+pub const DEPLOYMENTS: &str = "DeploymentsAvailable";
+/// When a hundred objects fail alike, a few of them tell the cause.
+const MOST_PROBLEMS: usize = 8;
+
+pub fn findings(plan: &Plan, outcomes: &Outcomes) -> Vec<Finding> {
+    let mut problems: Vec<_> = outcomes.iter().filter_map(|(id, outcome)| problem(id, outcome)).collect();
+    problems.sort_by(|a, b| b.level.cmp(&a.level).then_with(|| a.message.cmp(&b.message)));
+    problems.dedup();
+    problems.truncate(MOST_PROBLEMS);
+    if problems.is_empty() {
+        problems.push(match outcomes.values().any(|outcome| matches!(outcome, Outcome::Held)) {
+            true => Finding::waiting("Applying", "some objects are still to be applied"),
+            false => Finding::fine(PROVISIONING, "every object is applied"),
+        });
+    }
+    problems.into_iter().chain(deployments(plan, outcomes)).collect()
+}
+
+fn problem(id: &Id, outcome: &Outcome) -> Option<Finding> {
+    match outcome {
+        Outcome::Failed(failure) => Some(failure.into()),
+        Outcome::Waiting(what) => Some(Finding::waiting("Applying", what)),
+        Outcome::Foreign(maker) => Some(Finding::stalled(
+            "OwnedByAnother",
+            format!(
+                "{id} was made by {maker} and is left alone: delete it, or annotate it opendatahub.io/managed=false"
+            ),
+        )),
+        Outcome::Done(_) | Outcome::Held | Outcome::Skipped | Outcome::Gone => None,
+    }
+}
+
+fn deployments(plan: &Plan, outcomes: &Outcomes) -> Option<Finding> {
+    let ids: Vec<_> = plan.objects().filter(|it| it.object.is(&DEPLOYMENT)).map(|it| it.object.id()).collect();
+    let shortfall = |id: &Id| match outcomes.get(id) {
+        Some(Outcome::Done(live)) => rollout::shortfall(live).map(|what| format!("{} {what}", id.name)),
+        _ => Some(format!("{} is not applied yet", id.name)),
+    };
+    let unready: Vec<_> = ids.iter().filter_map(shortfall).collect();
+    let count = format!("{}/{} deployments ready", ids.len() - unready.len(), ids.len());
+    match (ids.is_empty(), unready.is_empty()) {
+        (true, _) => None,
+        (_, true) => Some(Finding::fine(DEPLOYMENTS, count)),
+        _ => {
+            Some(Finding::waiting("DeploymentsNotReady", format!("{count}: {}", unready.join(", "))).under(DEPLOYMENTS))
+        }
+    }
+}

@@ -23,10 +23,10 @@ const PREREQUISITES: [Package; 2] = [Package::ServiceMesh, Package::Serverless];
 #[derive(Parser)]
 enum Command {
     /// Takes one YAML file to a Ready platform on a control plane of its own, and shows each stage.
-    #[command(bin_name = "hack/demo")]
+    #[command(override_usage = "hack/demo [OPTIONS]")]
     Demo(demo::Options),
     /// Measures how long the operator takes to start and to reach Ready.
-    #[command(bin_name = "hack/bench")]
+    #[command(override_usage = "hack/bench [OPTIONS]")]
     Bench(bench::Options),
     /// Installs the control plane's programs if they are missing, and prints where the API server is.
     Install,

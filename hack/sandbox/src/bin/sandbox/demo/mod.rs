@@ -111,27 +111,29 @@ fn install(sandbox: &Sandbox, operator: &mut Operator, input: &Input, timeout: D
         story.tell(Instant::now(), "you", &format!("applied {} from {source}", object.id()));
     }
 
-    let mut awaited = String::from("the operator has written no status");
     while story.age() < timeout {
         ensure!(operator.is_running(), "the operator exited\n{}", sandbox.diagnosis());
         let Ok((at, object)) = reports.recv_timeout(REFRESH) else {
             story.catch_up(Instant::now());
             continue;
         };
+        story.catch_up(at);
         if !object.is_current() {
             continue;
         }
-        story.report(at, &object);
         ensure!(!object.is_true("Stalled"), "{} is Stalled: {}", object.id(), object.message("Stalled"));
+        if object.is_ready() {
+            story.ready(at, &object);
+        }
         if input.is_goal(&object) {
             if object.is_ready() {
                 story.end(at);
                 return Ok(());
             }
-            awaited = object.message("Ready").into();
+            story.awaited = object.message("Ready").into();
         }
     }
-    bail!("not Ready after {} s: {awaited}", timeout.as_secs())
+    bail!("not Ready after {} s: {}", timeout.as_secs(), story.awaited)
 }
 
 /// The API server's own words, without the request around them.

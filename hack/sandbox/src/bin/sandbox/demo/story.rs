@@ -1,24 +1,31 @@
 //! The lines that the demo prints: when, who, and what.
 
 use std::{
-    collections::HashMap,
+    collections::HashSet,
     time::{Duration, Instant},
 };
 
 use sandbox::{Mark, Marks, Object};
 
+/// What is awaited changes several times a second, and telling each change would bury the stages.
+const STATUS_EVERY: Duration = Duration::from_secs(2);
+
 pub struct Story {
     start: Instant,
     marks: Marks,
     marks_told: usize,
-    /// The last line about each object, so that only a change is told.
-    reported: HashMap<String, String>,
+    /// The UIDs of the objects that have been called Ready.
+    ready: HashSet<String>,
+    /// What the goal last said that it awaits.
+    pub awaited: String,
+    awaited_told: (String, Instant),
 }
 
 impl Story {
     pub fn begin(marks: Marks) -> Self {
         marks.clear();
-        Self { start: Instant::now(), marks, marks_told: 0, reported: HashMap::new() }
+        let (start, awaited) = (Instant::now(), String::from("the operator has written no status"));
+        Self { start, marks, marks_told: 0, ready: HashSet::new(), awaited, awaited_told: (String::new(), start) }
     }
 
     pub fn age(&self) -> Duration {
@@ -29,7 +36,7 @@ impl Story {
         println!("{:6.2} s  {who:<8}  {what}", (at - self.start).as_secs_f64());
     }
 
-    /// Tells what the stand-ins saw and did before `now`.
+    /// Tells what the stand-ins saw and did before `now`, and now and then what is awaited.
     pub fn catch_up(&mut self, now: Instant) {
         for mark in self.marks.all().iter().skip(self.marks_told).take_while(|mark| mark.at <= now) {
             self.marks_told += 1;
@@ -41,14 +48,16 @@ impl Story {
                 _ => {}
             }
         }
+        let (told, at) = &self.awaited_told;
+        if *told != self.awaited && now - *at >= STATUS_EVERY {
+            self.tell(now, "status", &self.awaited);
+            self.awaited_told = (self.awaited.clone(), now);
+        }
     }
 
-    pub fn report(&mut self, at: Instant, object: &Object) {
-        self.catch_up(at);
-        let state = if object.is_ready() { "Ready" } else { "not ready" };
-        let line = format!("{} is {state}: {}", object.id().kind.name, object.message("Ready"));
-        if self.reported.insert(object.uid().into(), line.clone()).as_ref() != Some(&line) {
-            self.tell(at, "status", &line);
+    pub fn ready(&mut self, at: Instant, object: &Object) {
+        if self.ready.insert(object.uid().into()) {
+            self.tell(at, "status", &format!("{} is Ready: {}", object.id(), object.message("Ready")));
         }
     }
 

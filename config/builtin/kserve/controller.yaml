@@ -5,6 +5,7 @@ metadata:
   name: kserve-controller-manager
   labels: &controller {control-plane: kserve-controller-manager}
 spec:
+  replicas: 1
   selector:
     matchLabels: *controller
   template:

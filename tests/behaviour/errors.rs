@@ -63,7 +63,7 @@ fn a_terminating_namespace_is_awaited(cluster: &Cluster) -> Result<()> {
     cluster.apply(&namespace.empty())?;
     cluster.delete(namespace)?;
     cluster.apply_all(&raw_platform())?;
-    let dsc = cluster.until_awaiting(&[APP, "terminat"])?;
+    let dsc = cluster.until_awaiting(&[APP, "being deleted"])?;
     assert!(!dsc.message("Ready").contains("denied"));
 
     let mut emptied = cluster.get(namespace)?;

@@ -14,7 +14,7 @@ fn serverless_goes_out_stage_by_stage() -> Result<()> {
         assert_eq!(cluster.existing(later)?, [""; 0], "made too early");
         Ok(())
     };
-    cluster.apply_all(&parse_yaml(include_str!("../../config/samples/platform.yaml"))?)?;
+    cluster.apply_all(&serverless_platform())?;
 
     // What is inert does not wait for the mesh.
     for id in [SMCP, MODEL_CRD, KSERVE_CONFIG, WEBHOOK_CERTIFICATE, INGRESS_CERTIFICATE] {

@@ -29,11 +29,11 @@ fn it_waits_for_the_server_and_the_crds_and_stops_cleanly() -> Result<()> {
 
     proxy.fail(|_| Some(Fault::Reset));
     let mut operator = sandbox.operator(BINARY).through(&proxy).spawn()?;
-    until_it_says(&operator, proxy.url())?;
+    until_it_says(&operator, "check that the API server is reachable")?;
     assert!(operator.terminate()?.success(), "SIGTERM during the wait");
 
     let mut operator = sandbox.operator(BINARY).replica("second").through(&proxy).spawn()?;
-    until_it_says(&operator, proxy.url())?;
+    until_it_says(&operator, "check that the API server is reachable")?;
     proxy.heal();
     until_it_says(&operator, "dsc-operator crds")?;
 

@@ -7,8 +7,9 @@ use std::{
 
 use tokio::time::Instant;
 
+use super::Outcome;
 use crate::{
-    object::Id,
+    object::{Id, Object},
     retry::{Backoff, Failure},
 };
 
@@ -21,6 +22,11 @@ const LONGEST_PAUSE_IN_A_FIGHT: Duration = Duration::from_secs(10);
 pub struct Ledger {
     /// Objects that exist without our label.
     pub unlabelled: HashSet<Id>,
+    /// Objects that are newer than the caches may be, for the next round to read.
+    pub answers: Vec<Object>,
+    under_way: HashSet<Id>,
+    /// Outcomes that no pass waited for, and that no cache will show, each with its input.
+    late: HashMap<Id, (String, Outcome)>,
     setbacks: HashMap<Id, Setback>,
     /// The input for which a write proved to change nothing.
     needless: HashMap<Id, String>,
@@ -43,23 +49,40 @@ struct Fight {
 }
 
 impl Ledger {
-    /// The failure that still stands for `input`. A changed input is tried at once, unless the server asked for a pause.
-    pub fn standing_failure(&mut self, id: &Id, input: &str) -> Option<Failure> {
-        let setback = self.setbacks.get(id)?;
-        let applies = setback.input == input || setback.failure.retry_after.is_some();
-        let (retry_at, failure) = (setback.retry_at, setback.failure.clone());
-        (applies && retry_at.is_none_or(|at| self.is_ahead(at))).then_some(failure)
+    /// The outcome, if it is known without a request. Otherwise the object counts as under way until [`Self::end`].
+    /// A changed input is tried at once, unless the server asked for a pause.
+    pub fn begin(&mut self, id: &Id, input: &str) -> Option<Outcome> {
+        if let Some((_, outcome)) = self.late.remove(id).filter(|(known, _)| known == input) {
+            return Some(outcome);
+        }
+        let standing = self.setbacks.get(id).filter(|it| it.input == input || it.failure.retry_after.is_some());
+        if let Some((retry_at, failure)) = standing.map(|it| (it.retry_at, it.failure.clone()))
+            && retry_at.is_none_or(|at| self.is_ahead(at))
+        {
+            return Some(Outcome::Failed(failure));
+        }
+        (!self.under_way.insert(id.clone())).then_some(Outcome::UnderWay)
     }
 
-    pub fn failed(&mut self, id: &Id, input: &str, failure: &Failure) {
-        let mut backoff = self.setbacks.remove(id).map(|earlier| earlier.backoff).unwrap_or_default();
+    pub fn end(&mut self, id: &Id, input: &str, outcome: &Outcome) {
+        self.under_way.remove(id);
+        let earlier = self.setbacks.remove(id);
+        let Outcome::Failed(failure) = outcome else { return };
+        tracing::debug!(%failure, class = failure.class.label(), "request failed");
+        let mut backoff = earlier.map(|earlier| earlier.backoff).unwrap_or_default();
         let retry_at = failure.is_worth_retrying().then(|| Instant::now() + backoff.after(failure));
         retry_at.inspect(|&at| self.due(at));
         self.setbacks.insert(id.clone(), Setback { input: input.into(), failure: failure.clone(), retry_at, backoff });
     }
 
-    pub fn succeeded(&mut self, id: &Id) {
-        self.setbacks.remove(id);
+    pub fn ended_late(&mut self, id: Id, input: String, outcome: Outcome) {
+        if matches!(outcome, Outcome::Gone | Outcome::Waiting(_)) {
+            self.late.insert(id, (input, outcome));
+        }
+    }
+
+    pub fn is_under_way(&self, id: &Id) -> bool {
+        self.under_way.contains(id)
     }
 
     pub fn is_needless(&self, id: &Id, input: &str) -> bool {
@@ -109,7 +132,8 @@ impl Ledger {
         self.setbacks.clear();
     }
 
-    fn is_ahead(&mut self, time: Instant) -> bool {
+    /// Whether `time` is still to come. If so, a pass is due then.
+    pub fn is_ahead(&mut self, time: Instant) -> bool {
         let ahead = time > Instant::now();
         if ahead {
             self.due(time);

@@ -10,12 +10,14 @@ mod order;
 mod owner;
 mod size;
 mod survey;
+mod writer;
 
 pub use applier::Applier;
 pub use decide::{Step, decide, dismiss};
 pub use ledger::Ledger;
 pub use owner::{Owner, Resource};
 pub use survey::{Leftover, Survey, Target};
+pub use writer::Writer;
 
 use crate::{
     object::{Id, Object},
@@ -29,6 +31,8 @@ pub enum Outcome {
     Done(Object),
     /// Its gate is closed, or it follows an object that is not done.
     Held,
+    /// Its request is slow, and goes on in the background.
+    UnderWay,
     /// It is optional, and the cluster lacks its kind.
     Skipped,
     Waiting(String),

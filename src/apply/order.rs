@@ -1,8 +1,10 @@
 //! Which objects go before which. Within a wave all go in parallel; removal runs the waves backwards.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
-use super::Target;
+use super::{Outcome, Outcomes, Target};
 use crate::{
     kinds::{CRD, DEPLOYMENT, MUTATING_WEBHOOKS, NAMESPACE, VALIDATING_WEBHOOKS},
     object::{Id, items},
@@ -31,8 +33,19 @@ impl Wave {
     }
 }
 
+/// Whether `target` must wait for an object of an earlier wave.
+pub fn is_too_early(target: &Target, all: &[Arc<Target>], outcomes: &Outcomes) -> bool {
+    let is_open = |id: &Id| outcomes.get(id).is_some_and(|outcome| !outcome.is_settled());
+    let is_new = matches!(target.cached, Ok(None));
+    let runs = matches!(Wave::of(&target.id), Wave::Workloads | Wave::Webhooks);
+    target.desired.after.iter().any(is_open)
+        || is_new && all.iter().any(|earlier| is_open(&earlier.id) && follows(target, earlier))
+        // A pod that starts before its roles or its configuration crashes.
+        || runs && all.iter().any(|it| matches!(outcomes.get(&it.id), Some(Outcome::UnderWay)) && !it.has_own_crd)
+}
+
 /// Whether `target` is not to be created until `earlier` is done.
-pub fn follows(target: &Target, earlier: &Target) -> bool {
+fn follows(target: &Target, earlier: &Target) -> bool {
     match Wave::of(&target.id) {
         // A controller exits when its kinds are missing, and then sits out the kubelet's back-off.
         Wave::Workloads => earlier.id.is(&CRD),

@@ -31,14 +31,14 @@ impl Resource {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Owner<'a> {
-    pub resource: &'a Resource,
-    pub object: &'a Object,
-    pub release: &'a Release,
+#[derive(Clone)]
+pub struct Owner {
+    pub resource: Resource,
+    pub object: Object,
+    pub release: Release,
 }
 
-impl Owner<'_> {
+impl Owner {
     pub fn owns(&self, live: &Object) -> bool {
         live.items("/metadata/ownerReferences").iter().any(|reference| self.is(reference))
     }

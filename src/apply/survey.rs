@@ -1,6 +1,9 @@
 //! A plan laid beside the cached objects and the inventory.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use dsc_operator_api::status::InventoryEntry;
 use serde::Deserialize;
@@ -27,6 +30,8 @@ pub struct Target {
     pub cached: Fact<Option<Object>>,
     /// Its namespace exists and is not being deleted, or it needs none.
     pub has_room: bool,
+    /// Its kind comes from a CRD of the same plan.
+    pub has_own_crd: bool,
     /// For a CRD: its kind can be used.
     pub is_served: bool,
 }
@@ -40,7 +45,7 @@ pub struct Leftover {
 }
 
 pub struct Survey {
-    pub targets: Vec<Target>,
+    pub targets: Vec<Arc<Target>>,
     pub amendments: Vec<(Endpoint, Amendment)>,
     pub leftovers: Vec<Leftover>,
     recorded: BTreeMap<Id, InventoryEntry>,
@@ -81,7 +86,7 @@ impl Survey {
         let defined: Vec<_> =
             plan.objects().filter(|it| it.object.is(&CRD)).map(|crd| defined_by(&crd.object)).collect();
 
-        let mut targets = Vec::<Target>::new();
+        let mut targets = Vec::new();
         let mut planned = HashSet::new();
         for (stage, desired) in plan.stages.iter().flat_map(|stage| stage.objects.iter().map(move |it| (stage, it))) {
             let (mut desired, kind) = (desired.clone(), desired.object.kind());
@@ -90,7 +95,8 @@ impl Survey {
                 desired.object.set_namespace("");
             }
             let id = desired.object.id();
-            desired.optional &= !defined.iter().any(|kind| id.is(kind));
+            let has_own_crd = defined.iter().any(|kind| id.is(kind));
+            desired.optional &= !has_own_crd;
             let is_usable = |namespace: Option<Object>| namespace.is_some_and(|it| !it.is_terminating());
             let target = Target {
                 stage: stage.name,
@@ -98,6 +104,7 @@ impl Survey {
                 cached: look_up(&kind, &id),
                 has_room: id.namespace.is_empty() || view.own(&NAMESPACE, "", &id.namespace).map_or(true, is_usable),
                 is_served: !id.is(&CRD) || view.versions(&defined_by(&desired.object)).is_ok_and(|all| !all.is_empty()),
+                has_own_crd,
                 id,
                 desired,
                 at,
@@ -107,7 +114,7 @@ impl Survey {
                 planned.insert(Id { namespace: String::new(), ..target.id.clone() });
             }
             if planned.insert(target.id.clone()) || target.at.is_err() {
-                targets.push(target);
+                targets.push(Arc::new(target));
             }
         }
 
@@ -135,7 +142,7 @@ impl Survey {
 
     /// How things stand before anything is written.
     pub fn outlook(&self) -> Outcomes {
-        let outcome = |target: &Target| match &target.cached {
+        let outcome = |target: &Arc<Target>| match &target.cached {
             Ok(Some(live)) => Outcome::Done(live.clone()),
             _ => Outcome::Held,
         };

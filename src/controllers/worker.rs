@@ -3,17 +3,18 @@
 use std::{sync::Arc, time::Duration};
 
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use serde_json::json;
 use tokio::time::Instant;
 
 use super::{Context, Controller};
 use crate::{
-    apply::{Applier, Ledger, Outcome, Outcomes, Owner, Resource, Survey},
+    apply::{Applier, Ledger, Outcome, Outcomes, Owner, Resource, Survey, Writer},
     cluster::Endpoint,
     metrics,
     object::Object,
-    observe::{Fact, Observer, Query, View, platform},
-    plan::{Finding, Level, Plan},
+    observe::{Fact, Observer, PATIENCE, Query, View, platform},
+    plan::{Finding, Plan},
     retry::{Backoff, Failure},
     status::{self, READY, STALLED, announce::Announcer},
 };
@@ -22,6 +23,11 @@ use crate::{
 const RESYNC: Duration = Duration::from_secs(600);
 /// A pass that wrote is repeated before it reports, so that the status never rests on facts that the writes outdated.
 const ROUNDS_BEFORE_REPORTING: usize = 4;
+
+/// The first list of a new kind can take seconds. Its objects are held meanwhile, and all others go on.
+const SURVEY_PATIENCE: Duration = Duration::from_millis(200);
+/// A status that changes only in its words is written at most this often. Any other change is written at once.
+const REWORDING_PAUSE: Duration = Duration::from_secs(1);
 
 enum Role {
     Acting,
@@ -35,7 +41,8 @@ pub struct Worker {
     resource: Resource,
     context: Arc<Context>,
     observer: Observer,
-    ledger: Ledger,
+    ledger: Arc<Mutex<Ledger>>,
+    reported_at: Instant,
     announcer: Announcer,
 }
 
@@ -44,14 +51,14 @@ impl Worker {
         let resource = controller.resource();
         let (observer, announcer) =
             (Observer::new(context.cache.clone()), Announcer::new(resource.key, context.cluster.clone()));
-        Self { controller, resource, context, observer, ledger: Ledger::default(), announcer }
+        Self { controller, resource, context, observer, ledger: Arc::default(), reported_at: Instant::now(), announcer }
     }
 
     /// Fills the caches that a pass would read, and writes nothing.
     pub async fn warm(&mut self) {
         let kind = self.resource.kind.clone();
         if let Ok(Some(object)) = self.observer.observe(|view| platform::acting(view, &kind)).await {
-            self.prepare(&object, &Role::Acting).await;
+            self.prepare(&self.owner(object), &Role::Acting, PATIENCE).await;
         }
         self.observer.release_unread();
     }
@@ -67,11 +74,11 @@ impl Worker {
         let (mut backoff, mut resync_at) = (Backoff::default(), Instant::now() + RESYNC);
         loop {
             if resync_at <= Instant::now() {
-                self.ledger.forgive();
+                self.ledger.lock().forgive();
                 resync_at = Instant::now() + RESYNC;
             }
             let result = self.pass().await;
-            let mut next_pass = self.ledger.take_next_due().map_or(resync_at, |due| due.min(resync_at));
+            let mut next_pass = self.ledger.lock().take_next_due().map_or(resync_at, |due| due.min(resync_at));
             match result {
                 Ok(()) => {
                     backoff = Backoff::default();
@@ -127,50 +134,52 @@ impl Worker {
             Role::Leaving if !is_held => return Ok(true),
             _ => {}
         }
-        let (context, resource) = (self.context.clone(), self.resource.clone());
+        let mut owner = self.owner(object);
         let mut round = 0;
-        loop {
+        let (mut plan, survey, outcomes) = loop {
             round += 1;
-            let (mut plan, survey) = self.prepare(&object, &role).await;
-            let unchanged = object.clone();
-            let owner = Owner { resource: &resource, object: &unchanged, release: &context.settings.release };
-            let applying = Finding::waiting("Applying", "some objects are still to be applied");
+            let (mut plan, survey) = self.prepare(&owner, &role, SURVEY_PATIENCE).await;
             if survey.has_unrecorded(&owner) {
-                let mut outlook = plan.clone();
-                outlook.findings.push(applying.clone());
-                object = self.report(at, owner, &outlook, &survey, &survey.outlook()).await?;
+                let outlook = Plan { findings: [&plan.findings[..], &[status::applying()]].concat(), ..plan.clone() };
+                owner.object = self.report(at, &owner, &outlook, &survey, &survey.outlook()).await?;
             }
-            let (outcomes, written) = Applier::new(&context.cluster, owner, &plan, &mut self.ledger).run(&survey).await;
-            let is_stale = !written.is_empty();
-            written.into_iter().for_each(|it| self.observer.wrote(it));
-            if is_stale && round < ROUNDS_BEFORE_REPORTING {
-                continue;
+            let writer =
+                Writer { cluster: self.context.cluster.clone(), owner: owner.clone(), ledger: self.ledger.clone() };
+            let outcomes = Applier::new(writer, &plan, &survey, self.observer.waker()).run().await;
+            let is_stale = !self.ledger.lock().answers.is_empty();
+            if !is_stale || round == ROUNDS_BEFORE_REPORTING {
+                plan.findings.extend(is_stale.then(status::applying));
+                is_stale.then(|| self.observer.waker().notify_one());
+                break (plan, survey, outcomes);
             }
-            let went_through = !outcomes.values().any(|it| matches!(it, Outcome::Failed(it) if it.is_worth_retrying()));
-            let owner = Owner { object: &object, ..owner };
-            if matches!(role, Role::Leaving)
-                && went_through
-                && (plan.partial || survey.inventory(&owner, &outcomes).is_empty())
-            {
-                tracing::info!(kind = %resource.kind.name, name = object.name(), "removed");
-                return self.hold(at, &object, false).await.map(|_| true);
-            }
-            plan.findings.extend(is_stale.then_some(applying));
-            plan.findings.extend(self.ledger.fights().into_iter().map(|(id, rival)| {
-                let message = format!(
-                    "{rival} keeps changing {id}: stop it, or annotate the object opendatahub.io/managed=false"
-                );
-                Finding::new(Level::Warning, "Uncontested", "AnotherWriter", message)
-            }));
-            let reported = self.report(at, owner, &plan, &survey, &outcomes).await?;
-            if matches!(role, Role::Acting) {
-                metrics::reconciled(resource.key, reported.is_true(READY), reported.is_true(STALLED));
-            }
-            return Ok(went_through);
+        };
+        let is_unfinished = |it: &Outcome| {
+            matches!(it, Outcome::UnderWay) || matches!(it, Outcome::Failed(it) if it.is_worth_retrying())
+        };
+        let went_through = !outcomes.values().any(is_unfinished);
+        if matches!(role, Role::Leaving)
+            && went_through
+            && (plan.partial || survey.inventory(&owner, &outcomes).is_empty())
+        {
+            tracing::info!(kind = %self.resource.kind.name, name = owner.object.name(), "removed");
+            return self.hold(at, &owner.object, false).await.map(|_| true);
         }
+        plan.findings.extend(self.ledger.lock().fights().iter().map(|(id, rival)| status::contested(id, rival)));
+        let reported = self.report(at, &owner, &plan, &survey, &outcomes).await?;
+        if matches!(role, Role::Acting) {
+            metrics::reconciled(self.resource.key, reported.is_true(READY), reported.is_true(STALLED));
+        }
+        Ok(went_through)
     }
 
-    async fn prepare(&mut self, object: &Object, role: &Role) -> (Plan, Survey) {
+    fn owner(&self, object: Object) -> Owner {
+        Owner { resource: self.resource.clone(), object, release: self.context.settings.release.clone() }
+    }
+
+    async fn prepare(&mut self, owner: &Owner, role: &Role, patience: Duration) -> (Plan, Survey) {
+        let answers = std::mem::take(&mut self.ledger.lock().answers);
+        answers.into_iter().for_each(|it| self.observer.wrote(it));
+        let object = &owner.object;
         let Self { controller, context, resource, ledger, .. } = self;
         let plan = |view: &View| match role {
             Role::Acting => controller.plan(view, context, object).unwrap_or_else(Plan::halted),
@@ -191,8 +200,10 @@ impl Worker {
             }
         };
         let plan = self.observer.observe(plan).await;
-        let owner = Owner { resource, object, release: &context.settings.release };
-        let survey = self.observer.observe(|view| Survey::new(view, &owner, &plan, &ledger.unlabelled)).await;
+        let survey = self
+            .observer
+            .observe_within(patience, |view| Survey::new(view, owner, &plan, &ledger.lock().unlabelled))
+            .await;
         (plan, survey)
     }
 
@@ -200,16 +211,20 @@ impl Worker {
     async fn report(
         &mut self,
         at: &Endpoint,
-        owner: Owner<'_>,
+        owner: &Owner,
         plan: &Plan,
         survey: &Survey,
         outcomes: &Outcomes,
     ) -> Result<Object, Failure> {
-        let before = owner.object;
-        let status = status::report(before, plan, outcomes, &survey.inventory(&owner, outcomes), Timestamp::now());
+        let before = &owner.object;
+        let status = status::report(before, plan, outcomes, &survey.inventory(owner, outcomes), Timestamp::now());
         if status == *before.at("/status") {
             return Ok(before.clone());
         }
+        if status::is_rewording(before, &status) && self.ledger.lock().is_ahead(self.reported_at + REWORDING_PAUSE) {
+            return Ok(before.clone());
+        }
+        self.reported_at = Instant::now();
         let written = self.context.cluster.set_status(at, before, &status, self.resource.manager).await;
         let after =
             written.map_err(|failure| failure.during(format_args!("cannot write the status of {}", before.id())))?;

@@ -3,7 +3,6 @@
 use std::{
     collections::{BTreeMap, HashMap},
     sync::{Arc, Weak},
-    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -20,9 +19,6 @@ use crate::{
     object::Object,
     retry::Failure,
 };
-
-/// How long a pass waits for a new watch's first list before it goes on without.
-const FIRST_LIST_PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Cache {
     pub(super) cluster: Cluster,
@@ -46,7 +42,7 @@ impl Cache {
         task.spawn(watch::follow(self.cluster.client(), at.clone(), query.clone(), move |change| {
             filled.lock().take(change)
         }));
-        let watch = Arc::new(Watch { store, patient_until: Instant::now() + FIRST_LIST_PATIENCE, _task: task });
+        let watch = Arc::new(Watch { store, started: Instant::now(), _task: task });
         watches.insert(query.clone(), Arc::downgrade(&watch));
         watch
     }
@@ -54,7 +50,7 @@ impl Cache {
 
 pub(super) struct Watch {
     store: Arc<Mutex<Store>>,
-    pub patient_until: Instant,
+    pub started: Instant,
     /// Dropping it ends the watch.
     _task: JoinSet<()>,
 }

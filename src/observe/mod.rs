@@ -19,7 +19,7 @@ pub mod verdict;
 pub use cache::Cache;
 pub use query::{Detail, Query};
 pub use verdict::Verdict;
-pub use view::{Observer, View};
+pub use view::{Observer, PATIENCE, View};
 
 /// Something known about the cluster, or the error that hides it. Unknown never means absent.
 pub type Fact<T> = Result<T, crate::retry::Failure>;

@@ -1,6 +1,6 @@
 //! How a controller reads the cluster. Reading a thing is what watches it, so no verdict can miss a change.
 
-use std::{cell::RefCell, collections::HashMap, sync::Arc};
+use std::{cell::RefCell, collections::HashMap, sync::Arc, time::Duration};
 
 use tokio::{sync::Notify, time::Instant};
 
@@ -12,8 +12,11 @@ use super::{
 use crate::{
     cluster::Endpoint,
     object::{Id, Kind, Object},
-    retry::Failure,
+    retry::{Class, Failure},
 };
+
+/// How long a reading waits for a new watch's first list before it goes on without.
+pub const PATIENCE: Duration = Duration::from_secs(5);
 
 /// One controller's hold on the cache.
 pub struct Observer {
@@ -35,10 +38,14 @@ impl Observer {
 
     /// Runs `read` until all the watches that it needs have answered. Those that one run starts, list in parallel.
     pub async fn observe<T>(&mut self, read: impl Fn(&View) -> T) -> T {
+        self.observe_within(PATIENCE, read).await
+    }
+
+    pub async fn observe_within<T>(&mut self, patience: Duration, read: impl Fn(&View) -> T) -> T {
         let mut missed_change = false;
         loop {
             let incomplete_until = {
-                let view = View { observer: RefCell::new(self), incomplete_until: RefCell::default() };
+                let view = View { observer: RefCell::new(self), patience, incomplete_until: RefCell::default() };
                 let result = read(&view);
                 match view.incomplete_until.into_inner() {
                     Some(deadline) => deadline,
@@ -59,6 +66,11 @@ impl Observer {
     pub async fn changed(&mut self, deadline: Instant) {
         let deadline = self.look_again_at.take().map_or(deadline, |asked| asked.min(deadline));
         tokio::time::timeout_at(deadline, self.changed.notified()).await.ok();
+    }
+
+    /// Notifying it ends [`Self::changed`].
+    pub fn waker(&self) -> Arc<Notify> {
+        self.changed.clone()
     }
 
     /// Makes later reads return `object` until the cache has caught up with it.
@@ -87,6 +99,7 @@ impl Observer {
 /// The cluster as the caches have it. Reads return at once, and a kind that is not served has no objects.
 pub struct View<'a> {
     observer: RefCell<&'a mut Observer>,
+    patience: Duration,
     incomplete_until: RefCell<Option<Instant>>,
 }
 
@@ -129,7 +142,7 @@ impl View<'_> {
 
     /// What to notify when something outside the cache, which this reading used, has changed.
     pub fn reader(&self) -> Arc<Notify> {
-        self.observer.borrow().changed.clone()
+        self.observer.borrow().waker()
     }
 
     /// Asks for this reading to be repeated, rather than used, once the reader is notified or `deadline` has come.
@@ -151,8 +164,8 @@ impl View<'_> {
         let Observer { cache, read, changed, .. } = &mut **observer;
         let watch = read.entry(query.clone()).or_insert_with(|| cache.watch(&at, query)).clone();
         let Some(objects) = watch.read(key, changed) else {
-            self.incomplete_until(watch.patient_until);
-            return Err(Failure::passing(format!("cannot read {query}: the API server has not answered yet")));
+            self.incomplete_until(watch.started + self.patience);
+            return Err(Failure::new(Class::NotYet, format!("the API server has not listed {query} yet")));
         };
         Ok(objects?.into_iter().map(|object| observer.newest(object)).collect())
     }

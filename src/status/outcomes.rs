@@ -5,7 +5,7 @@ use crate::{
     apply::{Outcome, Outcomes},
     kinds::DEPLOYMENT,
     object::Id,
-    plan::{Finding, PROVISIONING, Plan},
+    plan::{Finding, Level, PROVISIONING, Plan},
 };
 
 pub const DEPLOYMENTS: &str = "DeploymentsAvailable";
@@ -18,12 +18,21 @@ pub fn findings(plan: &Plan, outcomes: &Outcomes) -> Vec<Finding> {
     problems.dedup();
     problems.truncate(MOST_PROBLEMS);
     if problems.is_empty() {
-        problems.push(match outcomes.values().any(|outcome| matches!(outcome, Outcome::Held)) {
-            true => Finding::waiting("Applying", "some objects are still to be applied"),
+        problems.push(match outcomes.values().any(|outcome| matches!(outcome, Outcome::Held | Outcome::UnderWay)) {
+            true => applying(),
             false => Finding::fine(PROVISIONING, "every object is applied"),
         });
     }
     problems.into_iter().chain(deployments(plan, outcomes)).collect()
+}
+
+pub fn applying() -> Finding {
+    Finding::waiting("Applying", "some objects are still to be applied")
+}
+
+pub fn contested(id: &Id, rival: &str) -> Finding {
+    let message = format!("{rival} keeps changing {id}: stop it, or annotate the object opendatahub.io/managed=false");
+    Finding::new(Level::Warning, "Uncontested", "AnotherWriter", message)
 }
 
 fn problem(id: &Id, outcome: &Outcome) -> Option<Finding> {
@@ -36,7 +45,7 @@ fn problem(id: &Id, outcome: &Outcome) -> Option<Finding> {
                 "{id} was made by {maker} and is left alone: delete it, or annotate it opendatahub.io/managed=false"
             ),
         )),
-        Outcome::Done(_) | Outcome::Held | Outcome::Skipped | Outcome::Gone => None,
+        Outcome::Done(_) | Outcome::Held | Outcome::UnderWay | Outcome::Skipped | Outcome::Gone => None,
     }
 }
 

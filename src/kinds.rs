@@ -4,6 +4,7 @@ use crate::object::Kind;
 
 pub const DSC: Kind = Kind::new("datasciencecluster.opendatahub.io/v1", "DataScienceCluster");
 pub const DSCI: Kind = Kind::new("dscinitialization.opendatahub.io/v1", "DSCInitialization");
+pub const AUTH: Kind = Kind::new("services.platform.opendatahub.io/v1alpha1", "Auth");
 pub const SERVICE_MESH: Kind = Kind::new("services.platform.opendatahub.io/v1alpha1", "ServiceMesh");
 
 pub const API_SERVICE: Kind = Kind::new("apiregistration.k8s.io/v1", "APIService");
@@ -15,14 +16,17 @@ pub const DEPLOYMENT: Kind = Kind::new("apps/v1", "Deployment");
 pub const LEASE: Kind = Kind::new("coordination.k8s.io/v1", "Lease");
 pub const MUTATING_WEBHOOKS: Kind = Kind::new("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration");
 pub const NAMESPACE: Kind = Kind::new("v1", "Namespace");
+pub const NODE: Kind = Kind::new("v1", "Node");
 pub const ROLE_BINDING: Kind = Kind::new("rbac.authorization.k8s.io/v1", "RoleBinding");
 pub const SECRET: Kind = Kind::new("v1", "Secret");
 pub const SERVICE: Kind = Kind::new("v1", "Service");
 pub const VALIDATING_WEBHOOKS: Kind = Kind::new("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration");
 
 pub const CSV: Kind = Kind::new("operators.coreos.com/v1alpha1", "ClusterServiceVersion");
+pub const OPERATOR_CONDITION: Kind = Kind::new("operators.coreos.com/v2", "OperatorCondition");
 pub const SUBSCRIPTION: Kind = Kind::new("operators.coreos.com/v1alpha1", "Subscription");
 
+pub const CLUSTER_VERSION: Kind = Kind::new("config.openshift.io/v1", "ClusterVersion");
 pub const CLUSTER_INGRESS: Kind = Kind::new("config.openshift.io/v1", "Ingress");
 pub const INGRESS_CONTROLLER: Kind = Kind::new("operator.openshift.io/v1", "IngressController");
 pub const ROUTE: Kind = Kind::new("route.openshift.io/v1", "Route");
@@ -37,5 +41,6 @@ pub const ENVOY_FILTER: Kind = Kind::new("networking.istio.io/v1alpha3", "EnvoyF
 pub const ISTIO_GATEWAY: Kind = Kind::new("networking.istio.io/v1beta1", "Gateway");
 pub const MESH_MEMBER: Kind = Kind::new("maistra.io/v1", "ServiceMeshMember");
 
+pub const INFERENCE_SERVICE: Kind = Kind::new("serving.kserve.io/v1beta1", "InferenceService");
 pub const KNATIVE_SERVICE: Kind = Kind::new("serving.knative.dev/v1", "Service");
 pub const KNATIVE_SERVING: Kind = Kind::new("operator.knative.dev/v1beta1", "KnativeServing");

@@ -31,6 +31,18 @@ pub fn thousandths(quantity: &Value) -> Option<i128> {
     amount.is_finite().then(|| (amount * 1000.0).round() as i128)
 }
 
+/// The shortest exact spelling of an amount of thousandths.
+pub fn spelt(thousandths: i128) -> String {
+    if thousandths % 1000 != 0 {
+        return format!("{thousandths}m");
+    }
+    let whole = thousandths / 1000;
+    let binary = [("Ti", 40), ("Gi", 30), ("Mi", 20), ("Ki", 10)]
+        .into_iter()
+        .find(|(_, bits)| whole != 0 && whole % (1 << bits) == 0);
+    binary.map_or(whole.to_string(), |(suffix, bits)| format!("{}{suffix}", whole >> bits))
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;

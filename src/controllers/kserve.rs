@@ -8,7 +8,6 @@ use crate::{
     catalog::KSERVE,
     kinds::ROUTE,
     manifests::builtin_kserve,
-    marks,
     object::Object,
     observe::{self, Fact, View, platform},
     plan::{Finding, Plan, kserve},
@@ -27,16 +26,10 @@ impl Controller for Kserve {
         let source = source(view, context, object)?;
         let is_built_in = source == ManifestsSource::BuiltIn;
         // Both are read before either may fail, so that their watches start together.
-        let foreign = observe::kserve::foreign_installation(view);
+        let foreign = observe::kserve::refuse_foreign_installation(view);
         let facts =
             observe::kserve::observe(view, &context.issuer, &spec, platform::initialization(view)?, is_built_in);
-        if let Some(sign) = foreign? {
-            let (maker, id) = (marks::maker(&sign), sign.id());
-            let message = format!(
-                "KServe is already installed by {maker} ({id}) and is left alone: uninstall it, or set kserve to Removed"
-            );
-            return Err(Finding::stalled("OwnedByAnother", message));
-        }
+        foreign?;
         let trees = if is_built_in { Vec::new() } else { context.library.shipped(view, &KSERVE)? };
         let tree = trees.first().map_or(builtin_kserve(), |tree| tree);
         let mut plan = kserve::plan(&spec, &facts?, tree, &KSERVE.images(&context.settings))?;
@@ -47,7 +40,7 @@ impl Controller for Kserve {
 
 /// Chosen once, so that a passing change of the cluster never swaps one KServe for the other. Open Data Hub's build
 /// cannot start without OpenShift's Route API.
-fn source(view: &View, context: &Context, kserve: &Object) -> Fact<ManifestsSource> {
+pub fn source(view: &View, context: &Context, kserve: &Object) -> Fact<ManifestsSource> {
     Ok(match ManifestsSource::deserialize(kserve.at("/status/manifestsSource")) {
         Ok(recorded) => recorded,
         Err(_) if context.library.ships(&KSERVE) && view.serves(&ROUTE)? => ManifestsSource::Folder,

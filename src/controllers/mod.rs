@@ -1,5 +1,6 @@
 //! Controllers only wire an observation to a plan. The [`Worker`] does the rest, alike for all.
 
+mod component;
 mod dsc;
 mod dsci;
 mod kserve;
@@ -12,6 +13,7 @@ pub use worker::Worker;
 
 use crate::{
     apply::Resource,
+    catalog::{COMPONENTS, KSERVE},
     cluster::Cluster,
     object::Object,
     observe::{Cache, View, issuer::Issuer, library::Library},
@@ -42,5 +44,10 @@ pub trait Controller: Send + Sync {
 
 /// Parents come before their children.
 pub fn all() -> Vec<Box<dyn Controller>> {
-    vec![Box::new(dsci::Dsci), Box::new(mesh::ServiceMesh), Box::new(dsc::Dsc), Box::new(kserve::Kserve)]
+    let mut all: Vec<Box<dyn Controller>> =
+        vec![Box::new(dsci::Dsci), Box::new(mesh::ServiceMesh), Box::new(dsc::Dsc), Box::new(kserve::Kserve)];
+    for component in COMPONENTS.iter().filter(|it| it.key != KSERVE.key) {
+        all.push(Box::new(component::Standard(component)));
+    }
+    all
 }

@@ -72,8 +72,8 @@ pub fn observe(view: &View, issuer: &Issuer, spec: &KserveSpec, platform: DsciSp
     })
 }
 
-/// An object that shows a KServe installed by someone else, in any namespace.
-pub fn foreign_installation(view: &View) -> Fact<Option<Object>> {
+/// Fails if someone else has installed KServe, in any namespace.
+pub fn refuse_foreign_installation(view: &View) -> Result<(), Finding> {
     let marks = Detail::Fields(&[
         &["metadata", "labels"],
         &["metadata", "annotations"],
@@ -86,7 +86,12 @@ pub fn foreign_installation(view: &View) -> Fact<Option<Object>> {
     ];
     let [deployments, webhooks] = signs.map(|query| view.list(&query.keeping(marks)));
     let is_foreign = |it: &Object| !marks::is_made_by_platform(it, KSERVE.key) && !marks::is_opted_out(it);
-    Ok(deployments?.into_iter().chain(webhooks?).find(is_foreign))
+    let Some(sign) = deployments?.into_iter().chain(webhooks?).find(is_foreign) else { return Ok(()) };
+    let (maker, id) = (marks::maker(&sign), sign.id());
+    let message = format!(
+        "KServe is already installed by {maker} ({id}) and is left alone: uninstall it, or set kserve to Removed"
+    );
+    Err(Finding::stalled("OwnedByAnother", message))
 }
 
 fn serverless(view: &View, issuer: &Issuer, serving: &Serving, platform: &DsciSpec) -> Serverless {

@@ -2,7 +2,7 @@
 
 use super::{Detail, Fact, Query, Verdict, View, verdict::says};
 use crate::{
-    kinds::{CSV, DEPLOYMENT, SUBSCRIPTION},
+    kinds::{CSV, DEPLOYMENT, OPERATOR_CONDITION, SUBSCRIPTION},
     object::{Kind, Object},
 };
 
@@ -14,6 +14,13 @@ pub struct Package {
     pub deployment: &'static str,
     /// The kind through which it is used.
     pub kind: Kind,
+}
+
+impl Package {
+    /// Up to the dot, as `servicemeshoperator` is also the start of `servicemeshoperator3`.
+    fn has_version(&self, object: &Object) -> bool {
+        object.name().split('.').next() == Some(self.name)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +71,11 @@ impl Operator {
 pub fn in_olm(view: &View, package: &Package) -> Fact<Option<Verdict>> {
     let subscriptions =
         Query::all(&SUBSCRIPTION).keeping(Detail::Fields(&[&["spec", "name"], &["status", "conditions"]]));
-    Ok(judge(package, &versions(view)?, &view.list(&subscriptions)?))
+    let conditions = view.list(&Query::all(&OPERATOR_CONDITION).keeping(Detail::Fields(&[])));
+    let verdict = judge(package, &versions(view)?, &view.list(&subscriptions)?);
+    // Upstream's only sign. It shows that the operator is there, but not how it fares.
+    let is_present = conditions?.iter().any(|condition| package.has_version(condition));
+    Ok(verdict.or_else(|| is_present.then(|| Verdict::Ready(format!("{} is installed", package.title)))))
 }
 
 /// The name and state of every installed operator's ClusterServiceVersion, without the copies in each namespace.
@@ -75,10 +86,8 @@ pub fn versions(view: &View) -> Fact<Vec<Object>> {
 
 fn judge(package: &Package, versions: &[Object], subscriptions: &[Object]) -> Option<Verdict> {
     let title = package.title;
-    // Up to the dot, as `servicemeshoperator` is also the start of `servicemeshoperator3`.
-    let is_its = |csv: &&Object| csv.name().split('.').next() == Some(package.name);
     let works = |csv: &Object| ["Succeeded", "Replacing"].contains(&csv.text("/status/phase"));
-    if let Some(csv) = versions.iter().filter(is_its).max_by_key(|csv| works(csv)) {
+    if let Some(csv) = versions.iter().filter(|csv| package.has_version(csv)).max_by_key(|csv| works(csv)) {
         return Some(match csv.text("/status/phase") {
             _ if works(csv) => Verdict::Ready(format!("{title} is installed")),
             "Failed" => Verdict::Failed(format!("{title} has failed: see {} ({})", csv.id(), says(csv.at("/status")))),

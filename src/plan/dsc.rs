@@ -2,8 +2,13 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Finding, Level, Plan, child};
-use crate::{catalog::Component, object::Object, observe::Fact, settings::Release};
+use super::{Finding, Level, Plan, child, unsupported};
+use crate::{
+    catalog::{Component, KSERVE, KUEUE, MODEL_CONTROLLER, MODEL_MESH, MODEL_REGISTRY, PIPELINES},
+    object::Object,
+    observe::Fact,
+    settings::Release,
+};
 
 pub const COMPONENTS_READY: &str = "ComponentsReady";
 /// The fields of a component's status that the DSC repeats.
@@ -16,54 +21,109 @@ const REPEATED: [&str; 7] = [
     "registriesNamespace",
     "workbenchNamespace",
 ];
+/// The name of `datasciencepipelines` in `v2`.
+const AI_PIPELINES: &str = "aipipelines";
+const STATE: &str = "managementState";
 
 pub struct Facts {
     /// Why the components cannot start, if they cannot.
     pub initialization: Result<(), Finding>,
+    pub model_controller_is_skipped: Option<&'static str>,
     pub components: Vec<(&'static Component, Fact<Option<Object>>)>,
 }
 
 pub fn plan(dsc: &Object, facts: &Facts, release: &Release) -> Plan {
     let mut plan = Plan::default();
-    let (mut children, mut findings, mut unready) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut children, mut findings, mut unready) =
+        (Vec::new(), unsupported::findings(dsc), unsupported::components(dsc));
     let (mut statuses, mut installed) = (Map::new(), Map::new());
     for (component, live) in &facts.components {
         let (key, condition) = (component.key, format!("{}Ready", component.kind));
-        let mut block = Object(dsc.0["spec"]["components"][key].as_object().cloned().unwrap_or_default().into());
-        let state = block
-            .remove(&["managementState"])
-            .and_then(|it| it.as_str().map(str::to_owned))
-            .unwrap_or("Removed".into());
-        let resource = child::new(&component.resource().kind, &format!("default-{key}"), block.0);
-        let mut status = json!({"managementState": state});
-        let is_enabled = state != "Removed";
-        let finding = if is_enabled {
+        let (state, spec) = wanted(dsc, key);
+        let resource = child::new(&component.resource().kind, &component.name(), spec);
+        let skipped = facts.model_controller_is_skipped.filter(|_| key == MODEL_CONTROLLER.key && state != "Removed");
+        let is_enabled = state != "Removed" && skipped.is_none();
+        let finding = if let Some(conflict) = pipelines_conflict(dsc).filter(|_| key == PIPELINES.key) {
+            plan.partial = true;
+            conflict.under(&condition)
+        } else if is_enabled {
             children.push(resource.with_annotation("component.opendatahub.io/management-state", &state));
             findings.extend(child::warnings(key, live));
-            if let Ok(Some(live)) = live {
-                REPEATED
-                    .iter()
-                    .filter_map(|&field| Some((field, live.0["status"].get(field)?)))
-                    .for_each(|(field, value)| status[field] = value.clone());
-            }
             child::readiness(&condition, key, live)
         } else {
             plan.retired.push(resource);
-            child::removal(&condition, key, dsc, live)
+            match (child::removal(&condition, key, dsc, live), skipped) {
+                (gone, Some(why)) if !gone.blocks() => {
+                    Finding::off(&condition, "Skipped", format!("{key} is skipped: {why}"))
+                }
+                (finding, _) => finding,
+            }
         };
         unready.extend(finding.blocks().then_some(key));
+        if key != MODEL_CONTROLLER.key {
+            statuses
+                .insert(key.into(), status(&state, live.as_ref().ok().and_then(Option::as_ref).filter(|_| is_enabled)));
+            installed.insert(component.legacy_name.into(), is_enabled.into());
+        }
+        if key == PIPELINES.key {
+            statuses.insert(AI_PIPELINES.into(), statuses[key].clone());
+            findings.push(finding.clone().under("AIPipelinesReady"));
+        }
         findings.push(finding);
-        statuses.insert(key.into(), status);
-        installed.insert(component.legacy_name.into(), Value::Bool(is_enabled));
     }
+    statuses.extend(unsupported::COMPONENTS.iter().map(|&(key, _)| (key.into(), status(&wanted(dsc, key).0, None))));
     plan.findings.extend(facts.initialization.clone().err());
     plan.findings.push(summary(children.len(), &unready));
     plan.findings.extend(findings);
-    plan.stage("components", facts.initialization.is_ok(), children);
+    plan.stage("DSCInitialization exists", facts.initialization.is_ok(), children);
     plan.detail("components", statuses);
     plan.detail("installedComponents", installed);
     plan.detail("release", json!(release));
     plan
+}
+
+/// The two names of the pipelines must not be given different states.
+pub fn pipelines_conflict(dsc: &Object) -> Option<Finding> {
+    let [old, new] = [PIPELINES.key, AI_PIPELINES].map(|key| dsc.0["spec"]["components"][key][STATE].as_str());
+    let (old, new) = old.zip(new).filter(|(old, new)| old != new)?;
+    let message =
+        format!("datasciencepipelines is {old} but aipipelines is {new}: they are one component, so give only one");
+    Some(Finding::stalled("InvalidSpec", message))
+}
+
+/// A component's state, and the spec of its resource.
+fn wanted(dsc: &Object, key: &str) -> (String, Value) {
+    if key == MODEL_CONTROLLER.key {
+        return model_controller(dsc);
+    }
+    let mut block = Object(json!({}));
+    let names = [key].into_iter().chain((key == PIPELINES.key).then_some(AI_PIPELINES));
+    names
+        .filter_map(|name| dsc.at("/spec/components").get(name))
+        .for_each(|given| json_patch::merge(&mut block.0, given));
+    let state = block.0[STATE].as_str().unwrap_or("Removed").to_owned();
+    // Kueue acts differently in two states.
+    if key != KUEUE.key {
+        block.remove(&[STATE]);
+    }
+    (state, block.0)
+}
+
+/// It has no block of its own, and follows the components that serve models.
+fn model_controller(dsc: &Object) -> (String, Value) {
+    let followed = |component: &Component, fields: &[&str]| {
+        let (state, spec) = wanted(dsc, component.key);
+        let copied = fields.iter().filter_map(|&field| Some((field, spec.get(field)?.clone())));
+        Value::from_iter(copied.chain([(STATE, state.into())]))
+    };
+    let (kserve, mesh) = (followed(&KSERVE, &["nim", "devFlags"]), followed(&MODEL_MESH, &["devFlags"]));
+    let state = if kserve[STATE] == "Managed" || mesh[STATE] == "Managed" { "Managed" } else { "Removed" };
+    (state.into(), json!({"kserve": kserve, "modelMeshServing": mesh, "modelRegistry": followed(&MODEL_REGISTRY, &[])}))
+}
+
+fn status(state: &str, child: Option<&Object>) -> Value {
+    let repeated = REPEATED.iter().filter_map(|&field| Some((field, child?.at("/status").get(field)?.clone())));
+    Value::from_iter(repeated.chain([(STATE, state.into())]))
 }
 
 fn summary(enabled: usize, unready: &[&str]) -> Finding {

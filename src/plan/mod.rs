@@ -3,11 +3,12 @@
 mod finding;
 
 pub mod child;
-pub mod component;
+pub mod components;
 pub mod dsc;
 pub mod dsci;
 pub mod kserve;
 pub mod mesh;
+pub mod unsupported;
 
 pub use finding::{Finding, Level, PROVISIONING};
 use serde_json::{Map, Value};

@@ -26,9 +26,11 @@ fn condition(name: &str, holds: impl Into<ConditionStatus>, reason: &str, messag
 fn merge(name: &str, mut findings: Vec<&Finding>) -> Option<(Level, Condition)> {
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
     let worst = findings.first()?;
-    let mut messages = Vec::new();
+    let mut messages = Vec::<&str>::new();
     for finding in findings.iter().filter(|finding| finding.level >= worst.level.min(Level::Waiting)) {
-        if !messages.contains(&finding.message.as_str()) {
+        // A parent says its child's conditions, and also its child's Ready, which holds them all.
+        if !messages.iter().any(|said| said.contains(&finding.message)) {
+            messages.retain(|said| !finding.message.contains(said));
             messages.push(&finding.message);
         }
     }

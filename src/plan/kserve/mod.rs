@@ -11,10 +11,10 @@ use dsc_operator_api::{
     components::{DeploymentMode, KserveSpec},
 };
 
-use super::{Desired, Finding, Plan, Policy, Release, component};
+use super::{Desired, Finding, Plan, Policy, Release, components};
 use crate::{
-    catalog::KSERVE,
-    kinds::{CRD, DEPLOYMENT, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS},
+    catalog::{KSERVE, MODEL_MESH},
+    kinds::CRD,
     manifests::Rendered,
     marks,
     object::{self, Object},
@@ -54,22 +54,18 @@ pub fn plan(
     );
     plan.released.extend((mesh == Unmanaged).then_some(Release::Dependency(authorization::DEPENDENCY)));
 
-    let mut objects = component::objects(&KSERVE, &[tree], images, &facts.platform.applications_namespace);
+    let mut objects = components::objects(&KSERVE, &[tree], images, &facts.platform.applications_namespace);
     config::configure(&mut objects, spec, mode, facts)?;
     if let Some(certificate) = &facts.webhook_certificate {
         complete_built_in(&mut objects, certificate);
     }
-    let runs =
-        |it: &Desired| [DEPLOYMENT, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS].iter().any(|kind| it.object.is(kind));
-    let (running, inert): (Vec<_>, Vec<_>) = objects.into_iter().partition(runs);
-    plan.at_once(inert);
-    plan.stage(if serving == Removed { "at once" } else { "Knative ready" }, may_start, running);
+    components::deploy(&mut plan, objects, if serving == Removed { "at once" } else { "Knative ready" }, may_start);
 
     // The live ConfigMap decides, as the user may have taken it over.
     let live_mode = facts.live_config.as_ref().and_then(config::default_mode);
     plan.detail("defaultDeploymentMode", live_mode.unwrap_or_else(|| format!("{mode:?}")));
     plan.detail("serverlessMode", if serving == Removed || mesh == Removed { "Removed" } else { "Managed" });
-    plan.detail("releases", component::releases(&[tree]));
+    plan.detail("releases", components::releases(&[tree]));
     Ok(plan)
 }
 
@@ -84,12 +80,14 @@ pub fn mode(spec: &KserveSpec) -> Result<DeploymentMode, Finding> {
     }
 }
 
-/// The built-in manifests rely on no certificate service, and their CRDs give way to any that has a schema.
+/// The built-in manifests rely on no certificate service, and their CRDs give way to any that has a schema, but for
+/// ModelMesh's older ones, which would drop KServe's newer fields.
 fn complete_built_in(objects: &mut Vec<Desired>, certificate: &Object) {
     for desired in objects.iter_mut() {
         if desired.object.is(&CRD) {
             desired.object.set(&["metadata", "annotations", MINIMAL], "true");
-            desired.policy = Policy::Shared { yields_to: |live| live.annotation(MINIMAL).is_none() };
+            desired.policy =
+                Policy::Shared { yields_to: |live| live.annotation(MINIMAL).is_none() && !MODEL_MESH.made(live) };
         }
         for webhook in desired.object.items_mut("/webhooks") {
             object::set(webhook, &["clientConfig", "caBundle"], certificate.0["data"]["ca.crt"].clone());

@@ -1,11 +1,17 @@
 //! The components, as data.
 
+mod rows;
+
 use std::{collections::BTreeMap, path::Path};
+
+use dsc_operator_api::components::ManifestsArchive;
+pub use rows::*;
 
 use crate::{
     apply::Resource,
     manifests::{Parameter, Recipe},
-    object::Kind,
+    marks,
+    object::{Kind, Object},
     settings::Settings,
 };
 
@@ -16,6 +22,8 @@ pub struct Component {
     /// Its name in labels, and so in selectors that cannot be changed.
     pub legacy_name: &'static str,
     pub trees: &'static [Tree],
+    /// Kinds that its controller cannot start without.
+    pub requires: &'static [Kind],
 }
 
 /// One `kustomize build`.
@@ -24,6 +32,10 @@ pub struct Tree {
     pub folder: &'static str,
     pub overlay: &'static str,
     pub params: &'static [Params],
+    /// Whether an entry of `devFlags.manifests` replaces this tree. The first that does, counts.
+    pub takes: fn(&ManifestsArchive) -> bool,
+    /// Appended to that entry's `sourcePath`.
+    pub suffix: &'static str,
 }
 
 /// A file of parameters in a tree.
@@ -35,35 +47,18 @@ pub struct Params {
     pub planned: &'static [&'static str],
 }
 
-pub const COMPONENTS: &[&Component] = &[&KSERVE];
-
-pub const KSERVE: Component = Component {
-    key: "kserve",
-    kind: "Kserve",
-    legacy_name: "kserve",
-    trees: &[Tree {
-        folder: "",
-        overlay: "overlays/odh",
-        params: &[Params {
-            file: "overlays/odh/params.env",
-            images: &[
-                ("kserve-controller", "ODH_KSERVE_CONTROLLER"),
-                ("kserve-agent", "ODH_KSERVE_AGENT"),
-                ("kserve-router", "ODH_KSERVE_ROUTER"),
-                ("kserve-storage-initializer", "ODH_KSERVE_STORAGE_INITIALIZER"),
-                ("oauth-proxy", "OSE_OAUTH_PROXY"),
-                ("kserve-llm-d", "RHAIIS_VLLM_CUDA"),
-                ("kserve-llm-d-inference-scheduler", "ODH_LLM_D_INFERENCE_SCHEDULER"),
-                ("kserve-llm-d-routing-sidecar", "ODH_LLM_D_ROUTING_SIDECAR"),
-            ],
-            planned: &[],
-        }],
-    }],
-};
-
 impl Component {
     pub const fn resource(&self) -> Resource {
         Resource::child(Kind::new("components.platform.opendatahub.io/v1alpha1", self.kind), self.key)
+    }
+
+    pub fn name(&self) -> String {
+        format!("default-{}", self.key)
+    }
+
+    /// Whether the object came from this component's manifests.
+    pub fn made(&self, object: &Object) -> bool {
+        object.label(&marks::component_label(self.legacy_name)) == Some("true")
     }
 
     /// The images that the environment sets, by parameter.

@@ -1,0 +1,65 @@
+use super::{Context, Controller};
+use crate::{
+    apply::Resource,
+    catalog::Component,
+    kinds::CLUSTER_VERSION,
+    object::Object,
+    observe::{
+        self, View, components as facts,
+        platform::{self, spec_of},
+    },
+    plan::{
+        Finding, Plan,
+        components::{self, Facts, Particulars, dashboard, kueue, model_serving, pipelines, simple},
+    },
+};
+
+/// Every component but KServe.
+pub struct Standard(pub &'static Component);
+
+impl Controller for Standard {
+    fn resource(&self) -> Resource {
+        self.0.resource()
+    }
+
+    fn plan(&self, view: &View, context: &Context, object: &Object) -> Result<Plan, Finding> {
+        let namespace = platform::initialization(view)?.applications_namespace;
+        let particulars = self.particulars(view, context, object, &namespace)?;
+        let trees = if particulars.has_no_manifests { Vec::new() } else { context.library.shipped(view, self.0)? };
+        let mut missing_kinds = Vec::new();
+        for kind in self.0.requires {
+            missing_kinds.extend((!view.serves(kind)?).then_some(kind));
+        }
+        // The service CA has no API of its own to look for.
+        let facts = Facts { namespace, has_service_ca: view.serves(&CLUSTER_VERSION)?, missing_kinds };
+        let trees: Vec<_> = trees.iter().map(AsRef::as_ref).collect();
+        components::plan(self.0, particulars, &trees, &facts, &context.settings)
+    }
+}
+
+impl Standard {
+    fn particulars(
+        &self,
+        view: &View,
+        context: &Context,
+        object: &Object,
+        namespace: &str,
+    ) -> Result<Particulars, Finding> {
+        Ok(match self.0.key {
+            "dashboard" => dashboard::particulars(namespace, &facts::dashboard(view, namespace)?)?,
+            "datasciencepipelines" => {
+                pipelines::particulars(&spec_of(object)?, &facts::pipelines(view)?, &context.settings.release)?
+            }
+            "kueue" => kueue::particulars(&spec_of(object)?, &facts::kueue(view, namespace)?)?,
+            "modelcontroller" => {
+                observe::kserve::refuse_foreign_installation(view)?;
+                model_serving::controller(&spec_of(object)?)
+            }
+            "modelmeshserving" => model_serving::mesh(facts::kserve_brings_crds(view)?),
+            "modelregistry" => simple::model_registry(&spec_of(object)?),
+            "trustyai" => simple::trusty_ai(&spec_of(object)?, namespace),
+            "workbenches" => simple::workbenches(&spec_of(object)?, namespace),
+            _ => Particulars::default(),
+        })
+    }
+}

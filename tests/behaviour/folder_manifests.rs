@@ -18,7 +18,7 @@ fn a_tree_is_rendered_cached_pruned_and_blamed_when_broken() -> Result<()> {
     // Without kustomize there is nothing to apply, and no quiet fall back to the built-in manifests.
     let operator = launch().env("PATH", "").start()?;
     cluster.apply_all(&raw_platform())?;
-    cluster.until_stalled(&["kustomize"])?;
+    cluster.until_awaiting(&["kustomize is not on PATH"])?;
     assert!(!cluster.has(CONTROLLER)?);
     drop(operator);
 

@@ -89,16 +89,19 @@ fn the_proxy_fails_requests(sandbox: &Sandbox) -> Result<()> {
     let proxy = sandbox.proxy()?;
     let client = through(sandbox, &proxy)?;
     let note = CONFIG_MAP.at("default", "note");
-    for (fault, code, stored) in
-        [(Fault::Status(503), Some(503), false), (Fault::Reset, None, false), (Fault::LostReply, None, true)]
-    {
+    for (fault, code, stored) in [
+        (Fault::Status(503), Some(503), false),
+        (Fault::RetryAfter(1), Some(429), false),
+        (Fault::Reset, None, false),
+        (Fault::LostReply, None, true),
+    ] {
         proxy.fail(move |call| call.is_write().then_some(fault));
         let error = client.apply(&note.empty()).err().context("the write went through")?;
         assert_eq!((status_code(&error), sandbox.has(note)?), (code, stored), "{fault:?}");
     }
     proxy.heal();
     let write = sandbox.until("the audit log", || Ok(sandbox.writes()?.pop()))?;
-    assert_eq!((write.object_path(), proxy.faults()), (sandbox.path(note)?, 3));
+    assert_eq!((write.object_path(), proxy.faults()), (sandbox.path(note)?, 4));
 
     let (seen, watches) = mpsc::channel();
     proxy.after_each(move |call, _| _ = seen.send(call.is_watch()));

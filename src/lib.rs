@@ -5,10 +5,12 @@
 pub mod apply;
 pub mod catalog;
 pub mod certificates;
+pub mod check;
 pub mod cli;
 pub mod cluster;
 pub mod controllers;
 pub mod digest;
+pub mod input;
 pub mod kinds;
 pub mod leader;
 pub mod logging;

@@ -26,7 +26,7 @@ impl From<serde_saphyr::Error> for Error {
 pub fn objects(text: &str) -> Result<Vec<Object>, Error> {
     let mut objects = Vec::new();
     for document in documents(text)? {
-        collect(Object(document), &mut objects)?;
+        collect(Object(document), "", &mut |_, object| objects.push(object))?;
     }
     Ok(objects)
 }
@@ -53,7 +53,8 @@ pub(crate) fn options() -> Options {
     }
 }
 
-fn collect(mut document: Object, objects: &mut Vec<Object>) -> Result<(), Error> {
+/// Gives `found` each object of a document, with the pointer to it.
+pub(crate) fn collect(mut document: Object, pointer: &str, found: &mut impl FnMut(&str, Object)) -> Result<(), Error> {
     match document.0 {
         Value::Object(_) => {}
         Value::Null => return Ok(()),
@@ -63,7 +64,7 @@ fn collect(mut document: Object, objects: &mut Vec<Object>) -> Result<(), Error>
     let kind = document.kind();
     let is_list = |item_kind: &&str| item_kind.is_empty() || document.0.get("items").is_some();
     let Some(item_kind) = kind.name.strip_suffix("List").filter(is_list) else {
-        objects.push(document);
+        found(pointer, document);
         return Ok(());
     };
     let items = match document.remove(&["items"]).unwrap_or_default() {
@@ -71,12 +72,12 @@ fn collect(mut document: Object, objects: &mut Vec<Object>) -> Result<(), Error>
         Value::Null => Vec::new(),
         _ => return Err(Error::NotAnObject("a list whose items are not a sequence")),
     };
-    for mut item in items.into_iter().map(Object) {
+    for (index, mut item) in items.into_iter().map(Object).enumerate() {
         // The API server leaves the kind off the items of a list such as `PodList`.
         if item.0.is_object() && item.text("/kind").is_empty() && !item_kind.is_empty() {
             item = item.with("apiVersion", &*kind.api_version).with("kind", item_kind);
         }
-        collect(item, objects)?;
+        collect(item, &format!("{pointer}/items/{index}"), found)?;
     }
     Ok(())
 }

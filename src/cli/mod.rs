@@ -1,5 +1,6 @@
 //! The command line.
 
+mod check;
 mod connect;
 mod crds;
 mod run;
@@ -29,6 +30,8 @@ enum Command {
     /// Print the CRDs
     #[command(after_help = "Example:\n  dsc-operator crds | kubectl apply --server-side -f -")]
     Crds,
+    /// Validate DataScienceCluster and DSCInitialization files, without a cluster
+    Check(check::Options),
 }
 
 impl Cli {
@@ -36,6 +39,7 @@ impl Cli {
         match self.command.unwrap_or_else(|| Command::Run(self.run.into())) {
             Command::Run(options) => run::run(*options).await,
             Command::Crds => crds::print(),
+            Command::Check(options) => check::run(&options),
         }
     }
 }

@@ -5,6 +5,7 @@ mod support;
 mod arrival;
 mod authorization;
 mod certificates;
+mod check;
 mod drift;
 mod errors;
 mod folder_manifests;

@@ -7,7 +7,7 @@ mod serverless;
 use std::collections::BTreeMap;
 
 use dsc_operator_api::{
-    ManagementState::{Managed, Removed, Unmanaged},
+    ManagementState::{self, Managed, Removed, Unmanaged},
     components::{DeploymentMode, KserveSpec},
 };
 
@@ -33,11 +33,7 @@ pub fn plan(
 ) -> Result<Plan, Finding> {
     let (serving, mesh) = (spec.serving.management_state, facts.platform.service_mesh.management_state);
     let mode = mode(spec)?;
-    if serving == Managed && mesh == Removed {
-        let message = "serving is Managed, which needs a service mesh: set the DSCInitialization's \
-                       spec.serviceMesh.managementState to Managed, or serving's to Removed";
-        return Err(Finding::stalled("ServiceMeshNotConfigured", message).under(SERVING));
-    }
+    require_mesh(serving, mesh)?;
 
     let mut plan = Plan::default();
     let may_start = match &facts.serverless {
@@ -67,6 +63,15 @@ pub fn plan(
     plan.detail("serverlessMode", if serving == Removed || mesh == Removed { "Removed" } else { "Managed" });
     plan.detail("releases", components::releases(&[tree]));
     Ok(plan)
+}
+
+pub fn require_mesh(serving: ManagementState, mesh: ManagementState) -> Result<(), Finding> {
+    if serving == Managed && mesh == Removed {
+        let message = "serving is Managed, which needs a service mesh: set the DSCInitialization's \
+                       spec.serviceMesh.managementState to Managed, or serving's to Removed";
+        return Err(Finding::stalled("ServiceMeshNotConfigured", message).under(SERVING));
+    }
+    Ok(())
 }
 
 pub fn mode(spec: &KserveSpec) -> Result<DeploymentMode, Finding> {

@@ -1,0 +1,74 @@
+//! What the API server accepts, but the operator would not do as it is written. The rules are the operator's own.
+
+use dsc_operator_api::{
+    ManagementState::{self, Managed, Removed},
+    components::{DeploymentMode, KserveSpec},
+    dsc, dsci,
+};
+use serde::Deserialize;
+
+use super::{Accepted, Problem, Remark, Severity};
+use crate::{
+    input::{Entry, pointer},
+    object::{Object, items},
+    plan::kserve,
+};
+
+const COMPONENTS: &str = "/spec/components";
+const KSERVE: &str = "/spec/components/kserve";
+
+pub fn of(accepted: &[Accepted]) -> Vec<Problem> {
+    let all = |kind: &str| accepted.iter().filter(|it| it.stored.text("/kind") == kind).collect::<Vec<_>>();
+    let (dscs, dscis) = (all(dsc::DEFINITION.kind), all(dsci::DEFINITION.kind));
+    let mut problems: Vec<_> = seconds(&dscs).chain(seconds(&dscis)).collect();
+    for Accepted { entry, stored } in dscs {
+        let dsci = dscis.iter().find(|dsci| dsci.entry.file == entry.file).or(dscis.first());
+        let doubts = serving(stored, dsci.map(|dsci| &dsci.stored)).into_iter().chain(downloads(stored));
+        problems.extend(doubts.map(|doubt| doubt.about(entry, Severity::Warning)));
+    }
+    problems
+}
+
+/// kubectl keeps the last value and sends only that, so the server has nothing to refuse.
+pub fn repeated_keys(entry: &Entry) -> impl Iterator<Item = Remark> {
+    let doubt = |(at, line)| Remark::new(at, format!("duplicate key: the value on line {line} is lost"));
+    entry.repeated_keys().into_iter().map(doubt)
+}
+
+fn seconds(of_a_kind: &[&Accepted]) -> impl Iterator<Item = Problem> {
+    of_a_kind.iter().skip(1).map(|second| {
+        let Accepted { entry, stored: first } = of_a_kind[0];
+        let outcome =
+            if first.name() == second.stored.name() { "this one replaces it" } else { "only the oldest acts" };
+        let message = format!("{} is already at {}:{}, and {outcome}", first.id(), entry.file, entry.line(""));
+        Remark::new("/metadata/name", message).about(second.entry, Severity::Warning)
+    })
+}
+
+/// Without a DSCI among the files, the mesh is unknown, and no doubt.
+fn serving(dsc: &Object, dsci: Option<&Object>) -> Option<Remark> {
+    let block = Some(dsc.at(KSERVE)).filter(|block| block["managementState"] == Managed.to_string())?;
+    let spec = KserveSpec::deserialize(block).ok()?;
+    let at_mode = |message: String| Remark::new(pointer(KSERVE, "defaultDeploymentMode"), message);
+    let mode = match kserve::mode(&spec) {
+        Ok(mode) => mode,
+        Err(finding) => return Some(at_mode(finding.message)),
+    };
+    let mesh = ManagementState::deserialize(dsci?.at("/spec/serviceMesh/managementState")).unwrap_or_default();
+    if let Err(finding) = kserve::require_mesh(spec.serving.management_state, mesh) {
+        return Some(Remark::new(format!("{KSERVE}/serving/managementState"), finding.message));
+    }
+    let message = "the mode is Serverless but the service mesh is Removed: your Knative needs an ingress of its own";
+    (mode == DeploymentMode::Serverless && mesh == Removed).then(|| at_mode(message.into()))
+}
+
+fn downloads(dsc: &Object) -> impl Iterator<Item = Remark> {
+    let blocks = dsc.at(COMPONENTS).as_object().into_iter().flatten();
+    let is_on = |block: &serde_json::Value| block["managementState"] == Managed.to_string();
+    blocks.filter(move |(_, block)| is_on(block) && !items(&block["devFlags"]["manifests"]).is_empty()).map(
+        |(name, _)| {
+            let message = "these are downloaded only if the operator's --allow-manifests-from allows each uri";
+            Remark::new(format!("{COMPONENTS}/{name}/devFlags/manifests"), message)
+        },
+    )
+}

@@ -11,7 +11,7 @@ use super::{Accepted, Problem, Remark, Severity};
 use crate::{
     input::{Entry, pointer},
     object::{Object, items},
-    plan::kserve,
+    plan::{dsc::pipelines_conflict, kserve, unsupported},
 };
 
 const COMPONENTS: &str = "/spec/components";
@@ -23,7 +23,10 @@ pub fn of(accepted: &[Accepted]) -> Vec<Problem> {
     let mut problems: Vec<_> = seconds(&dscs).chain(seconds(&dscis)).collect();
     for Accepted { entry, stored } in dscs {
         let dsci = dscis.iter().find(|dsci| dsci.entry.file == entry.file).or(dscis.first());
-        let doubts = serving(stored, dsci.map(|dsci| &dsci.stored)).into_iter().chain(downloads(stored));
+        let pipelines =
+            pipelines_conflict(stored).map(|it| Remark::new(pointer(COMPONENTS, "aipipelines"), it.message));
+        let serving = serving(stored, dsci.map(|dsci| &dsci.stored));
+        let doubts = serving.into_iter().chain(pipelines).chain(downloads(stored)).chain(without_effect(stored));
         problems.extend(doubts.map(|doubt| doubt.about(entry, Severity::Warning)));
     }
     problems
@@ -60,6 +63,15 @@ fn serving(dsc: &Object, dsci: Option<&Object>) -> Option<Remark> {
     }
     let message = "the mode is Serverless but the service mesh is Removed: your Knative needs an ingress of its own";
     (mode == DeploymentMode::Serverless && mesh == Removed).then(|| at_mode(message.into()))
+}
+
+fn without_effect(dsc: &Object) -> Vec<Remark> {
+    let component = "only Open Data Hub 3 has this component: while it is Managed, the DataScienceCluster is not Ready";
+    let setting = "only Open Data Hub 3 acts on this setting: it is stored and has no effect";
+    let components =
+        unsupported::components(dsc).into_iter().map(|key| Remark::new(pointer(COMPONENTS, key), component));
+    let settings = unsupported::settings(dsc).into_iter().map(|path| format!("/{}", path.replace('.', "/")));
+    components.chain(settings.map(|at| Remark::new(at, setting))).collect()
 }
 
 fn downloads(dsc: &Object) -> impl Iterator<Item = Remark> {

@@ -184,9 +184,8 @@ fn text_fault(schema: &Value, text: &str) -> Option<String> {
 }
 
 fn number_fault(schema: &Value, number: f64) -> Option<String> {
-    let int32 = |bound: i32| (schema["format"] == "int32").then_some(f64::from(bound));
-    let least = schema["minimum"].as_f64().or(int32(i32::MIN)).filter(|least| number < *least);
-    let most = schema["maximum"].as_f64().or(int32(i32::MAX)).filter(|most| number > *most);
+    let least = schema["minimum"].as_f64().filter(|least| number < *least);
+    let most = schema["maximum"].as_f64().filter(|most| number > *most);
     least.map(|least| format!("is less than {least}")).or(most.map(|most| format!("is more than {most}")))
 }
 

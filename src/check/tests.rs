@@ -53,6 +53,12 @@ fn doubts_are_warnings() {
     for (text, wanted) in [
         (format!("{}---\n{DSCI}", kserve("")), "6 spec.components.kserve.serving*needs a service mesh"),
         (format!("{}---\n{DSCI}", serverless("Unmanaged")), "service mesh is Removed"),
+        (components("trainer: {managementState: Managed}"), "6 spec.components.trainer: only Open Data Hub 3"),
+        (kserve("nim: {airGapped: true}"), "spec.components.kserve.nim.airGapped*no effect"),
+        (
+            components("aipipelines: {managementState: Managed}\n    datasciencepipelines: {managementState: Removed}"),
+            "6 spec.components.aipipelines*one component",
+        ),
         (serverless("Removed"), "Serverless but serving is Removed"),
         (kserve("devFlags: {manifests: [{uri: a}]}"), "--allow-manifests-from"),
         (format!("{DSC}---\n{DSC}"), "7 metadata.name: DataScienceCluster a is already at file:1*replaces"),

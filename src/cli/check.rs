@@ -11,8 +11,9 @@ use crate::{
 };
 
 const AFTER_HELP: &str = "\
-An error is what the API server would refuse, or a file that cannot be read: the exit status is then 1.
-A warning is what would be stored but may not do what you meant. Objects of other kinds are passed over.
+Errors, which give exit status 1, are what the API server would refuse.
+Warnings are what it would store, but may not do what you meant.
+Objects of other kinds are passed over.
 
 Examples:
   dsc-operator check -f dsci.yaml dsc.yaml

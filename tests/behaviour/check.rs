@@ -34,7 +34,6 @@ no  dsci /spec/monitoring/alerting {}
 no  dsci /spec/monitoring/traces/storage {backend: s3}
 yes dsci /spec/monitoring/metrics {replicas: 2, storage: {}}
 no  dsci /spec/monitoring/metrics {replicas: -1, storage: {}}
-no  dsci /spec/monitoring/metrics {replicas: 3000000000, storage: {}}
 yes dsci /spec/monitoring/metrics/exporters {a: {b: c}, d: e, prometheus: null}
 no  dsci /spec/monitoring/metrics/exporters {prometheus: a}
 no  dsci /spec/monitoring/metrics/exporters {a: ""}

@@ -13,7 +13,7 @@ use crate::{
     leader::Elector,
     manifests::Renderer,
     metrics,
-    observe::{Cache, Observer, issuer::Issuer, library::Library},
+    observe::{Cache, Observer, anticipate, issuer::Issuer, library::Library},
     retry::Class,
     serve::Readiness,
     settings::Settings,
@@ -48,7 +48,9 @@ impl Operator {
 
         readiness.send_replace(Err("rendering manifests and filling caches".into())).ok();
         let mut workers: Vec<_> = controllers::all().into_iter().map(|it| Worker::new(it, context.clone())).collect();
-        join_all(workers.iter_mut().map(Worker::warm)).await;
+        let (_, anticipation) =
+            tokio::join!(join_all(workers.iter_mut().map(Worker::warm)), anticipate::start(context.cache.clone()));
+        self.tasks.spawn(anticipation);
         workers.into_iter().for_each(|worker| drop(self.tasks.spawn(worker.run())));
         tokio::spawn(async move {
             for (recipe, error) in

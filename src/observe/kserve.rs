@@ -94,16 +94,23 @@ pub fn refuse_foreign_installation(view: &View) -> Result<(), Finding> {
     Err(Finding::stalled("OwnedByAnother", message))
 }
 
-fn serverless(view: &View, issuer: &Issuer, serving: &Serving, platform: &DsciSpec) -> Serverless {
+/// The verdicts on Knative's operator, and on the KnativeServing.
+pub fn knative(view: &View, serving: &Serving) -> (Verdict, Verdict) {
     let operator = Operator::observe(view, &SERVERLESS_OPERATOR);
     let live = view.get(&KNATIVE_SERVING, KNATIVE_NAMESPACE, &serving.name);
     let name = KNATIVE_SERVING.id(KNATIVE_NAMESPACE, &serving.name).to_string();
+    let verdict = operator.explain(borrowed(&live), &name, |live| Verdict::of_current_resource(live, &["Error"]));
+    (operator.verdict, verdict)
+}
+
+fn serverless(view: &View, issuer: &Issuer, serving: &Serving, platform: &DsciSpec) -> Serverless {
+    let (knative_operator, knative) = knative(view, serving);
     let domain = domain(view, serving);
     Serverless {
         mesh: mesh::observe(view, &platform.service_mesh),
         member: mesh::member(view, KNATIVE_NAMESPACE),
-        knative: operator.explain(borrowed(&live), &name, |live| Verdict::of_current_resource(live, &["Error"])),
-        knative_operator: operator.verdict,
+        knative,
+        knative_operator,
         has_olm: view.serves(&CSV).unwrap_or(true),
         certificate: certificate(view, issuer, serving, &platform.service_mesh.control_plane.namespace, &domain),
         domain,

@@ -7,6 +7,7 @@ mod view;
 mod waiters;
 pub mod watch;
 
+pub mod anticipate;
 pub mod components;
 pub mod ingress;
 pub mod issuer;

@@ -1,0 +1,58 @@
+//! Watches that are kept open before any resource asks for them.
+//!
+//! The API server sets up a custom kind on its first request, which takes up to a tenth of a second for each. Paid
+//! after the user's apply, that would all come before the control plane is created.
+
+use std::{sync::Arc, time::Duration};
+
+use dsc_operator_api::{components::Serving, dsci::DsciSpec};
+use tokio::time::Instant;
+
+use super::{Cache, Observer, Query, View, ingress, kserve, mesh};
+use crate::kinds::*;
+
+/// Reads what a Serverless install with the default names would read.
+fn read(view: &View) {
+    let platform = DsciSpec::default();
+    mesh::observe(view, &platform.service_mesh);
+    mesh::authorino(view, &platform);
+    mesh::member(view, kserve::KNATIVE_NAMESPACE);
+    kserve::knative(view, &Serving::default());
+    kserve::refuse_foreign_installation(view).ok();
+    ingress::domain(view).ok();
+    let usual = [
+        CLUSTER_ROLE,
+        CLUSTER_ROLE_BINDING,
+        CONFIG_MAP,
+        CONTROL_PLANE,
+        DEPLOYMENT,
+        ISTIO_GATEWAY,
+        KNATIVE_SERVING,
+        MESH_MEMBER,
+        MUTATING_WEBHOOKS,
+        NAMESPACE,
+        POD_MONITOR,
+        ROLE_BINDING,
+        SECRET,
+        SERVICE,
+        SERVICE_MONITOR,
+        VALIDATING_WEBHOOKS,
+    ];
+    for kind in usual {
+        // A name that no object has: the watch is held, and its changes wake nobody.
+        view.find(&Query::platform(&kind), "", "").ok();
+    }
+}
+
+/// Opens the watches, and returns the task that follows the arrival of their kinds.
+pub async fn start(cache: Arc<Cache>) -> impl Future<Output = ()> {
+    let mut observer = Observer::new(cache);
+    observer.observe(read).await;
+    async move {
+        loop {
+            observer.release_unread();
+            observer.changed(Instant::now() + Duration::from_secs(3600)).await;
+            observer.observe(read).await;
+        }
+    }
+}

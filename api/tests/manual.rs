@@ -32,7 +32,7 @@ impl<'a> Field<'a> {
 
     fn children(&self) -> Vec<Self> {
         let (block, mark) = if self.schema()["type"] == "array" { ("/items", "[]") } else { ("", "") };
-        let inside = |schema: &'a Value| schema.pointer(block).unwrap();
+        let inside = |schema: &'a Value| schema.pointer(block).unwrap_or(&Value::Null);
         let child = |name: &String| Self {
             path: format!("{}{mark}.{name}", self.path).trim_start_matches('.').into(),
             versions: self.versions.iter().map(|&(version, it)| (version, &inside(it)["properties"][name])).collect(),

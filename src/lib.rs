@@ -10,6 +10,7 @@ pub mod cli;
 pub mod cluster;
 pub mod controllers;
 pub mod digest;
+pub mod download;
 pub mod input;
 pub mod kinds;
 pub mod leader;

@@ -11,7 +11,6 @@ use crate::{
     controllers::{self, Context, Worker},
     kinds::{DSC, DSCI},
     leader::Elector,
-    manifests::Renderer,
     metrics,
     observe::{Cache, Observer, anticipate, issuer::Issuer, library::Library},
     retry::Class,
@@ -26,11 +25,10 @@ pub struct Operator {
 }
 
 impl Operator {
-    pub fn new(cluster: Cluster, renderer: Renderer, settings: Settings, elect: bool) -> Self {
+    pub fn new(cluster: Cluster, library: Arc<Library>, settings: Settings, elect: bool) -> Self {
         let cache = Cache::new(cluster.clone());
         let elector = elect.then(|| Elector::new(&cluster, cache.clone(), &settings.namespace));
         let cluster = elector.as_ref().map_or(cluster.clone(), |elector| cluster.under(elector.mandate()));
-        let library = Library::new(renderer, settings.manifests.as_deref());
         metrics::leading(!elect);
         Self {
             context: Arc::new(Context { cluster, cache, library, issuer: Issuer::default(), settings }),
@@ -43,6 +41,7 @@ impl Operator {
     pub async fn run(&mut self, readiness: Readiness) -> anyhow::Error {
         let context = self.context.clone();
         let renders = tokio::spawn(context.library.warm());
+        self.tasks.spawn(context.library.clone().keep_tidy());
         self.discover(&readiness).await;
         await_crds(&context, &readiness).await;
 

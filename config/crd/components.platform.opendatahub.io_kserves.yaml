@@ -369,6 +369,15 @@ spec:
               serverlessMode:
                 description: "`Managed` when models can run in Serverless mode, else `Removed`."
                 type: string
+              shippedManifestsSource:
+                description: >-
+                  While `manifestsSource` is `Download`, the source that KServe returns to when
+                  `devFlags` is cleared.
+                enum:
+                - BuiltIn
+                - Folder
+                - Download
+                type: string
               skipped:
                 description: >-
                   The optional objects that were left out because the cluster does not serve

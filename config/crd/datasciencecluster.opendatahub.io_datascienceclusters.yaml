@@ -1152,6 +1152,15 @@ spec:
                       serverlessMode:
                         description: "`Managed` when models can run in Serverless mode, else `Removed`."
                         type: string
+                      shippedManifestsSource:
+                        description: >-
+                          While `manifestsSource` is `Download`, the source that KServe returns to when
+                          `devFlags` is cleared.
+                        enum:
+                        - BuiltIn
+                        - Folder
+                        - Download
+                        type: string
                     type: object
                   kueue:
                     description: Kueue, which queues jobs and shares out quota.
@@ -2887,6 +2896,15 @@ spec:
                         x-kubernetes-list-type: map
                       serverlessMode:
                         description: "`Managed` when models can run in Serverless mode, else `Removed`."
+                        type: string
+                      shippedManifestsSource:
+                        description: >-
+                          While `manifestsSource` is `Download`, the source that KServe returns to when
+                          `devFlags` is cleared.
+                        enum:
+                        - BuiltIn
+                        - Folder
+                        - Download
                         type: string
                     type: object
                   kueue:

@@ -76,6 +76,11 @@ impl Tree {
                 params.images.iter().map(|&(key, _)| (key, false)).chain(params.planned.iter().map(|&key| (key, true)));
             keys.map(|(key, add_if_missing)| Parameter { file: params.file.into(), key: key.into(), add_if_missing })
         });
-        Recipe { folder: folder.into(), overlay: self.overlay.into(), parameters: parameters.collect() }
+        Recipe {
+            folder: folder.into(),
+            overlay: self.overlay.into(),
+            parameters: parameters.collect(),
+            is_downloaded: false,
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod check;
 mod connect;
 mod crds;
+mod manifests;
 mod run;
 
 use std::{io::Write, path::PathBuf, process::ExitCode};
@@ -32,6 +33,12 @@ enum Command {
     Crds,
     /// Validate DataScienceCluster and DSCInitialization files, without a cluster
     Check(check::Options),
+    /// Download or render the components' manifests
+    #[command(
+        subcommand,
+        after_help = "Example:\n  export DEFAULT_MANIFESTS_PATH=manifests\n  dsc-operator manifests fetch && dsc-operator manifests render"
+    )]
+    Manifests(manifests::Command),
 }
 
 impl Cli {
@@ -40,6 +47,7 @@ impl Cli {
             Command::Run(options) => run::run(*options).await,
             Command::Crds => crds::print(),
             Command::Check(options) => check::run(&options),
+            Command::Manifests(command) => command.execute().await,
         }
     }
 }

@@ -9,7 +9,9 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::{ManifestOptions, connect};
 use crate::{
     cluster::Cluster,
+    download::{Allowed, Downloader, LIMITS, Place, shelf::Shelf},
     logging,
+    observe::library::Library,
     operator::Operator,
     serve::{self, Readiness},
     settings::{self, Release, Settings},
@@ -56,6 +58,9 @@ pub struct Options {
     cluster: connect::Options,
     #[command(flatten)]
     manifests: ManifestOptions,
+    /// An origin, with an optional path, that devFlags.manifests may download from; repeatable [default: none]
+    #[arg(long, value_name = "URL", help_heading = "Manifests")]
+    allow_manifests_from: Vec<Place>,
     #[command(flatten)]
     logging: logging::Options,
 }
@@ -78,7 +83,10 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
         }
     }
 
-    let mut operator = Operator::new(cluster, options.manifests.renderer(), settings, options.leader_elect);
+    let downloader = Downloader { allowed: Allowed::Only(options.allow_manifests_from), limits: LIMITS };
+    let shelf = Shelf { cache_dir: options.manifests.cache_dir(), downloader };
+    let library = Library::new(options.manifests.renderer(), shelf, settings.manifests.as_deref());
+    let mut operator = Operator::new(cluster, library, settings, options.leader_elect);
     let ended = tokio::select! {
         error = operator.run(readiness) => Err(error),
         _ = terminate.recv() => Ok(ExitCode::SUCCESS),

@@ -1,7 +1,8 @@
 use super::{Context, Controller};
 use crate::{
     apply::Resource,
-    catalog::Component,
+    catalog::{Component, MODEL_CONTROLLER},
+    download::Source,
     kinds::CLUSTER_VERSION,
     object::Object,
     observe::{
@@ -11,6 +12,7 @@ use crate::{
     plan::{
         Finding, Plan,
         components::{self, Facts, Particulars, dashboard, kueue, model_serving, pipelines, simple},
+        dev_flags,
     },
 };
 
@@ -24,15 +26,28 @@ impl Controller for Standard {
 
     fn plan(&self, view: &View, context: &Context, object: &Object) -> Result<Plan, Finding> {
         let namespace = platform::initialization(view)?.applications_namespace;
-        let particulars = self.particulars(view, context, object, &namespace)?;
-        let trees = if particulars.has_no_manifests { Vec::new() } else { context.library.shipped(view, self.0)? };
+        let mut particulars = self.particulars(view, context, object, &namespace)?;
+        let archives = if self.0.key == MODEL_CONTROLLER.key {
+            let entry = dev_flags::of_model_controller(object.at("/spec/kserve"), object.at("/spec/modelMeshServing"));
+            let source = entry.as_ref().and_then(|it| Source::new(&it.uri, &it.context_dir).ok());
+            particulars.plan.detail("URI", source.map(|source| source.to_string()));
+            Vec::from_iter(entry)
+        } else {
+            dev_flags::archives(object.at("/spec"))
+        };
+        let trees = if particulars.has_no_manifests {
+            context.library.no_trees(self.0, &archives)
+        } else {
+            context.library.trees(view, self.0, &archives)?
+        };
+        particulars.plan.findings.extend(trees.warnings);
         let mut missing_kinds = Vec::new();
         for kind in self.0.requires {
             missing_kinds.extend((!view.serves(kind)?).then_some(kind));
         }
         // The service CA has no API of its own to look for.
         let facts = Facts { namespace, has_service_ca: view.serves(&CLUSTER_VERSION)?, missing_kinds };
-        let trees: Vec<_> = trees.iter().map(AsRef::as_ref).collect();
+        let trees: Vec<_> = trees.rendered.iter().map(AsRef::as_ref).collect();
         components::plan(self.0, particulars, &trees, &facts, &context.settings)
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     kinds::DSC,
     object::Object,
     observe::{Fact, View, platform},
-    plan::{Finding, Plan, dsc},
+    plan::{Finding, Plan, dev_flags, dsc},
 };
 
 pub struct Dsc;
@@ -32,10 +32,14 @@ impl Controller for Dsc {
 /// It belongs to Open Data Hub's build of KServe. Beside another, its webhook would refuse every model.
 fn why_skip_model_controller(view: &View, context: &Context, dsc: &Object) -> Fact<Option<&'static str>> {
     let live = view.own(&KSERVE.resource().kind, "", &KSERVE.name())?.unwrap_or_default();
-    let has_kserve = dsc.at("/spec/components/kserve/managementState") == "Managed";
-    Ok(if has_kserve && kserve::source(view, context, &live)? == ManifestsSource::BuiltIn {
+    let [block, mesh] = ["/spec/components/kserve", "/spec/components/modelmeshserving"].map(|it| dsc.at(it));
+    let is_downloaded = dev_flags::of_model_controller(block, mesh).is_some();
+    let has_kserve = block["managementState"] == "Managed";
+    Ok(if is_downloaded && dev_flags::replaces(&KSERVE, &dev_flags::archives(block)) {
+        None
+    } else if has_kserve && kserve::shipped_source(view, context, &live)? == ManifestsSource::BuiltIn {
         Some("the built-in KServe does not use it")
-    } else if !context.library.ships(&MODEL_CONTROLLER) {
+    } else if !is_downloaded && !context.library.ships(&MODEL_CONTROLLER) {
         Some("DEFAULT_MANIFESTS_PATH has no folder for it")
     } else {
         None

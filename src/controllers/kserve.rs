@@ -10,7 +10,7 @@ use crate::{
     manifests::builtin_kserve,
     object::Object,
     observe::{self, Fact, View, platform},
-    plan::{Finding, Plan, kserve},
+    plan::{Finding, Plan, dev_flags, kserve},
 };
 
 pub struct Kserve;
@@ -23,27 +23,38 @@ impl Controller for Kserve {
     fn plan(&self, view: &View, context: &Context, object: &Object) -> Result<Plan, Finding> {
         let mut spec: KserveSpec = platform::spec_of(object)?;
         platform::fill_blank(&mut spec.serving.name, Serving::default().name);
-        let source = source(view, context, object)?;
+        let (shipped, archives) = (shipped_source(view, context, object)?, dev_flags::archives(object.at("/spec")));
+        let source = if dev_flags::replaces(&KSERVE, &archives) { ManifestsSource::Download } else { shipped };
         let is_built_in = source == ManifestsSource::BuiltIn;
         // Both are read before either may fail, so that their watches start together.
         let foreign = observe::kserve::refuse_foreign_installation(view);
         let facts =
             observe::kserve::observe(view, &context.issuer, &spec, platform::initialization(view)?, is_built_in);
         foreign?;
-        let trees = if is_built_in { Vec::new() } else { context.library.shipped(view, &KSERVE)? };
-        let tree = trees.first().map_or(builtin_kserve(), |tree| tree);
+        let trees = if is_built_in {
+            context.library.no_trees(&KSERVE, &archives)
+        } else {
+            context.library.trees(view, &KSERVE, &archives)?
+        };
+        let tree = trees.rendered.first().map_or(builtin_kserve(), |tree| tree);
         let mut plan = kserve::plan(&spec, &facts?, tree, &KSERVE.images(&context.settings))?;
         plan.detail("manifestsSource", json!(source));
+        plan.detail("shippedManifestsSource", json!((source != shipped).then_some(shipped)));
+        plan.findings.extend(trees.warnings);
         Ok(plan)
     }
 }
 
-/// Chosen once, so that a passing change of the cluster never swaps one KServe for the other. Open Data Hub's build
-/// cannot start without OpenShift's Route API.
-pub fn source(view: &View, context: &Context, kserve: &Object) -> Fact<ManifestsSource> {
-    Ok(match ManifestsSource::deserialize(kserve.at("/status/manifestsSource")) {
-        Ok(recorded) => recorded,
-        Err(_) if context.library.ships(&KSERVE) && view.serves(&ROUTE)? => ManifestsSource::Folder,
-        Err(_) => ManifestsSource::BuiltIn,
+/// Where the manifests come from without `devFlags`. Chosen once, so that a passing change of the cluster never swaps
+/// one KServe for the other. Open Data Hub's build cannot start without OpenShift's Route API.
+pub fn shipped_source(view: &View, context: &Context, kserve: &Object) -> Fact<ManifestsSource> {
+    let recorded = ["/status/shippedManifestsSource", "/status/manifestsSource"]
+        .into_iter()
+        .filter_map(|field| ManifestsSource::deserialize(kserve.at(field)).ok())
+        .find(|source| *source != ManifestsSource::Download);
+    Ok(match recorded {
+        Some(recorded) => recorded,
+        None if context.library.ships(&KSERVE) && view.serves(&ROUTE)? => ManifestsSource::Folder,
+        None => ManifestsSource::BuiltIn,
     })
 }

@@ -40,6 +40,7 @@ fn parse() -> Result<Rendered, Box<dyn Error>> {
         objects: objects.collect::<Result<_, _>>()?,
         placeholders,
         releases: tree::parse_releases(METADATA)?,
+        cache_file: None,
     })
 }
 

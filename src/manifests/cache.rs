@@ -59,11 +59,11 @@ struct Index {
 }
 
 impl Index {
-    fn with_file(self, file: File) -> Rendered {
+    fn with_file(self, file: File, path: &Path) -> Rendered {
         let file = Arc::new(file);
         let bulk = |span| Bulk { file: Arc::clone(&file), span };
         let objects = self.objects.into_iter().map(|(text, span)| (text, span.map(bulk))).collect();
-        Rendered { objects, placeholders: self.placeholders, releases: self.releases }
+        Rendered { objects, placeholders: self.placeholders, releases: self.releases, cache_file: Some(path.into()) }
     }
 }
 
@@ -100,7 +100,7 @@ impl Writer {
         file.write_all(checksum(file)?.as_ref())?;
         // An image's cache is filled by one user and read by another.
         file.set_permissions(Permissions::from_mode(0o644))?;
-        Ok(self.index.with_file(self.file.persist(path)?))
+        Ok(self.index.with_file(self.file.persist(path)?, path))
     }
 }
 
@@ -117,7 +117,7 @@ pub fn load(path: &Path) -> io::Result<Rendered> {
     }
     let index_start = file.seek(SeekFrom::Start(u64::from_be_bytes(index_offset)))?;
     let index: Index = serde_json::from_reader(BufReader::new((&file).take(index_end.saturating_sub(index_start))))?;
-    Ok(index.with_file(file))
+    Ok(index.with_file(file, path))
 }
 
 /// The SHA-256 of a stream, which is never in memory as a whole.

@@ -25,21 +25,33 @@ const MESSAGE_LIMIT: usize = 1500;
 pub struct Kustomize {
     pub program: PathBuf,
     pub time_limit: Duration,
+    /// In bytes.
+    pub output_limit: u64,
 }
 
 impl Kustomize {
     /// Builds `overlay` into `output`. Plugins and Helm are off, as they are unless a flag turns them on.
-    pub async fn build(&self, overlay: &Path, output: File) -> Result<(), RenderError> {
+    pub async fn build(&self, overlay: &Path, output: File, is_downloaded: bool) -> Result<(), RenderError> {
         let cannot_run = |error: std::io::Error| match error.kind() {
             ErrorKind::NotFound => RenderError::NoKustomize,
             _ => RenderError::CannotRun(error.to_string()),
         };
         let mut command = Command::new(&self.program);
-        command.arg("build").arg(overlay).stdin(Stdio::null()).stdout(output).stderr(Stdio::piped());
+        command
+            .arg("build")
+            .arg(overlay)
+            .stdin(Stdio::null())
+            .stdout(output.try_clone().map_err(cannot_run)?)
+            .stderr(Stdio::piped());
+        // A second guard against remote bases, which kustomize leaves to Git.
+        command.envs(is_downloaded.then_some(("GIT_ALLOW_PROTOCOL", "none")));
         let child = command.kill_on_drop(true).spawn().map_err(cannot_run)?;
         let run = timeout(self.time_limit, child.wait_with_output()).await;
         let run = run.map_err(|_| RenderError::TimeLimit(self.time_limit))?.map_err(cannot_run)?;
         match run.status.code() {
+            Some(0) if output.metadata().map_err(cannot_run)?.len() > self.output_limit => {
+                Err(RenderError::OutputLimit(self.output_limit))
+            }
             Some(0) => Ok(()),
             Some(_) => Err(RenderError::Kustomize(without_warnings(&String::from_utf8_lossy(&run.stderr)))),
             None => Err(RenderError::CannotRun(run.status.to_string())),

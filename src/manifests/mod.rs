@@ -7,6 +7,7 @@
 
 mod builtin;
 mod cache;
+mod confine;
 mod fill;
 mod kustomize;
 mod place;
@@ -15,7 +16,10 @@ mod render;
 pub(crate) mod tests;
 mod tree;
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use serde_json::{Value, value::RawValue};
 
@@ -25,6 +29,7 @@ pub use self::{
     cache::Bulk,
     place::place,
     render::{RenderError, Renderer},
+    tree::digest_of,
 };
 use crate::object::{Kind, Object};
 
@@ -38,6 +43,8 @@ pub struct Recipe {
     /// The folder inside it to build, or whose `default` subfolder to build when it has no kustomization.
     pub overlay: String,
     pub parameters: Vec<Parameter>,
+    /// Then kustomize may read nothing outside the folder.
+    pub is_downloaded: bool,
 }
 
 /// A line of a params file whose value is given later, to [`Rendered::manifests`].
@@ -63,6 +70,7 @@ pub struct Rendered {
     objects: Vec<(Box<RawValue>, Option<Bulk>)>,
     placeholders: Vec<Placeholder>,
     releases: Vec<Value>,
+    cache_file: Option<PathBuf>,
 }
 
 impl Rendered {
@@ -72,6 +80,10 @@ impl Rendered {
         let (texts, versions): (Vec<_>, Vec<_>) = self.objects.iter().map(|(text, bulk)| (text.get(), bulk)).unzip();
         let objects = filler.objects(&texts).into_iter().zip(versions);
         objects.map(|(object, versions)| Manifest { object, versions: versions.clone() }).collect()
+    }
+
+    pub fn cache_file(&self) -> Option<&Path> {
+        self.cache_file.as_deref()
     }
 
     /// What the tree says it holds, for `status.releases`.

@@ -19,13 +19,14 @@ use tokio::{
 };
 
 use super::{
-    Recipe, Rendered, cache,
+    Recipe, Rendered, cache, confine,
     fill::Placeholder,
     kustomize::{Kustomize, read_output},
     tree,
 };
 
 const TIME_LIMIT: Duration = Duration::from_secs(180);
+const OUTPUT_LIMIT: u64 = 32 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenderError {
@@ -37,6 +38,10 @@ pub enum RenderError {
     Kustomize(String),
     #[error("kustomize was stopped at its time limit of {0:?}")]
     TimeLimit(Duration),
+    #[error("the render is too large: kustomize's output is over the limit of {} MiB", .0 >> 20)]
+    OutputLimit(u64),
+    #[error("refused to render {0}")]
+    Unconfined(String),
     #[error("cannot read the manifests at {0}")]
     Tree(String),
     #[error("cannot write to the render cache at {0}; give --cache-dir a writable folder")]
@@ -46,7 +51,7 @@ pub enum RenderError {
 impl RenderError {
     /// Whether the manifests themselves are at fault, so that only other manifests can help.
     pub fn is_permanent(&self) -> bool {
-        matches!(self, Self::Kustomize(_) | Self::Tree(_))
+        matches!(self, Self::Kustomize(_) | Self::Tree(_) | Self::OutputLimit(_) | Self::Unconfined(_))
     }
 
     pub(super) fn tree(path: &Path, cause: impl Display) -> Self {
@@ -70,7 +75,7 @@ impl Renderer {
     pub fn new(cache_dir: PathBuf) -> Self {
         Self {
             cache_dir,
-            kustomize: Kustomize { program: "kustomize".into(), time_limit: TIME_LIMIT },
+            kustomize: Kustomize { program: "kustomize".into(), time_limit: TIME_LIMIT, output_limit: OUTPUT_LIMIT },
             cores: Semaphore::new(available_parallelism().map_or(1, NonZero::get)),
             disk: Mutex::new(()),
         }
@@ -91,8 +96,9 @@ impl Renderer {
     }
 
     async fn build(&self, job: Job, scratch: TempDir) -> Result<Rendered, RenderError> {
+        let is_downloaded = job.recipe.is_downloaded;
         let (workspace, output) = self.on_disk(move || job.prepare(scratch)).await?;
-        self.kustomize.build(&workspace.overlay, output).await?;
+        self.kustomize.build(&workspace.overlay, output, is_downloaded).await?;
         self.on_disk(move || workspace.store()).await
     }
 
@@ -168,6 +174,9 @@ impl Job {
             output: output.try_clone().map_err(unwritable)?,
             scratch,
         };
+        if self.recipe.is_downloaded {
+            confine::check(&copy, &workspace.overlay)?;
+        }
         Ok((workspace, output))
     }
 }

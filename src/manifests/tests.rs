@@ -68,8 +68,15 @@ impl Lab {
             parameter("default/params.env", "extra", true),
             parameter("missing.env", "extra", true),
         ];
-        let lab =
-            Self { recipe: Recipe { folder: root.path().join("small"), overlay: String::new(), parameters }, root };
+        let lab = Self {
+            recipe: Recipe {
+                folder: root.path().join("small"),
+                overlay: String::new(),
+                parameters,
+                is_downloaded: false,
+            },
+            root,
+        };
         let versions = json!([{"name": "v1", "schema": {"openAPIV3Schema": {"description": "long ".repeat(2000)}}}]);
         let crd = CRD.object("", "things.test").with("spec", json!({"group": "test", "versions": versions}));
         lab.write("default/crd.yaml", &crd.0.to_string());
@@ -175,7 +182,12 @@ async fn filling_equals_a_direct_render_of_the_real_kserve() {
     let parameter =
         |key: &&str| Parameter { file: "overlays/odh/params.env".into(), key: key.to_string(), add_if_missing: false };
     let mut lab = Lab::new();
-    lab.recipe = Recipe { folder, overlay: "overlays/odh".into(), parameters: keys.iter().map(parameter).collect() };
+    lab.recipe = Recipe {
+        folder,
+        overlay: "overlays/odh".into(),
+        parameters: keys.iter().map(parameter).collect(),
+        ..lab.recipe
+    };
     let rendered = lab.render().await.unwrap();
 
     let params: String = keys.iter().map(|key| format!("{key}=mirror.test/{key}:1\n")).collect();
@@ -307,4 +319,71 @@ async fn dropping_a_render_ends_kustomize_and_leaves_nothing() {
     };
     assert_eq!(alive.read(&mut [0]).await.unwrap(), 0);
     assert!(lab.cached().is_empty());
+}
+
+#[tokio::test]
+async fn kustomizes_output_has_a_limit() {
+    let lab = Lab::new();
+    let mut renderer = lab.renderer(kustomize());
+    renderer.kustomize.output_limit = 1000;
+    assert_eq!(renderer.render(&lab.recipe).await.unwrap_err(), RenderError::OutputLimit(1000));
+    assert!(lab.cached().is_empty());
+}
+
+#[tokio::test]
+async fn a_download_reaches_nothing_outside_itself() {
+    let cases = [
+        ("resources: ['URL']", "is remote"),
+        ("Reſources: ['URL']", "is remote"),
+        ("resources: [../inner]", "inner/kustomization.yaml: \"URL\" is remote"),
+        ("resources: [!!binary aHR0cDovL2EuaW52YWxpZC94]", "is remote"),
+        ("bases: [GitHub.com/org/repo]", "is remote"),
+        ("components: ['git@a.invalid:org/repo']", "is remote"),
+        ("resources: ['file:///srv/repo']", "is remote"),
+        ("crds: ['URL']", "is remote"),
+        ("configurations: ['URL']", "is remote"),
+        ("openapi: {path: 'URL'}", "is remote"),
+        ("patches: [{path: 'URL'}]", "is remote"),
+        ("patchesJson6902: [{path: 'URL'}]", "is remote"),
+        ("patchesStrategicMerge: ['URL']", "is remote"),
+        ("replacements: [{path: 'URL'}]", "is remote"),
+        ("configMapGenerator: [{name: a, files: ['key=URL']}]", "is remote"),
+        ("secretGenerator: [{name: a, envs: ['URL']}]", "is remote"),
+        ("transformers: ['{apiVersion: builtin, kind: PatchTransformer, path: \"URL\"}']", "is remote"),
+        ("transformers: [patcher.yaml]", "is remote"),
+        ("transformers: [../inner]", "folder of plugins"),
+        ("generators: [crd.yaml]", "plugins are not allowed"),
+        ("helmCharts: [{name: a}]", "Helm"),
+        ("generators: ['{apiVersion: builtin, kind: HelmChartInflationGenerator}']", "Helm"),
+        ("resources: [../../other]", "outside the download"),
+        ("resources: [/srv]", "outside the download"),
+        ("resources: [gone]", "not in the download"),
+        ("{resources: [], <<: {resources: ['URL']}}", "invalid YAML"),
+        ("{resources: ['URL'], resources: []}", "invalid YAML"),
+    ];
+    let with_url = |text: &str| text.replace("URL", "http://a.invalid/x");
+    let mut lab = Lab::new();
+    lab.recipe.is_downloaded = true;
+    assert_eq!(whole(&lab.render().await.unwrap(), &[]).len(), 4);
+    lab.write("inner/kustomization.yaml", &with_url("resources: [../default, 'URL']"));
+    lab.write("default/patcher.yaml", &with_url("{apiVersion: builtin, kind: PatchTransformer, path: 'URL'}"));
+    for (kustomization, cause) in cases {
+        lab.write("default/kustomization.yaml", &with_url(kustomization));
+        let error = lab.render_without_kustomize().await.unwrap_err();
+        assert!(error.is_permanent() && error.to_string().contains(&with_url(cause)), "{kustomization}: {error}");
+    }
+}
+
+#[test]
+fn every_real_tree_would_pass_as_a_download() {
+    let Ok(root) = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/manifests/odh-2.35").canonicalize()
+    else {
+        return skipped("there is no ../shared/data/manifests");
+    };
+    for component in crate::catalog::COMPONENTS {
+        for it in component.trees {
+            let folder = root.join(component.key).join(it.folder);
+            assert_eq!(confine::check(&folder, &tree::overlay(&folder, it.overlay).unwrap()), Ok(()), "{folder:?}");
+        }
+    }
 }

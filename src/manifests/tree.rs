@@ -19,12 +19,20 @@ use crate::{digest, yaml};
 
 /// Changes whenever the same tree and recipe would give another cache file.
 const FORMAT: u32 = 1;
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const METADATA: &str = "component_metadata.yaml";
 
 /// Names the render of `recipe` from the files in `folder`, wherever that is.
 pub fn key(folder: &Path, recipe: &Recipe) -> Result<String, RenderError> {
-    let mut listing = json!([FORMAT, recipe.overlay, recipe.parameters]).to_string().into_bytes();
+    digest_after(json!([FORMAT, recipe.overlay, recipe.parameters]).to_string().into_bytes(), folder)
+}
+
+/// The digest of a folder's file names and contents.
+pub fn digest_of(folder: &Path) -> Result<String, RenderError> {
+    digest_after(Vec::new(), folder)
+}
+
+fn digest_after(mut listing: Vec<u8>, folder: &Path) -> Result<String, RenderError> {
     for file in files(folder)? {
         let path = folder.join(&file);
         let content = File::open(&path).and_then(checksum).map_err(|error| RenderError::tree(&path, error))?;

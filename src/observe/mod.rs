@@ -2,6 +2,7 @@
 
 mod cache;
 mod discovery;
+mod job;
 mod query;
 mod view;
 mod waiters;

@@ -4,6 +4,7 @@ mod finding;
 
 pub mod child;
 pub mod components;
+pub mod dev_flags;
 pub mod dsc;
 pub mod dsci;
 pub mod kserve;

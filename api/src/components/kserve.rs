@@ -118,6 +118,8 @@ pub struct KserveDetails {
     /// Where KServe's manifests come from: the operator's binary (`BuiltIn`), its manifests folder (`Folder`) or
     /// `devFlags` (`Download`).
     pub manifests_source: Option<ManifestsSource>,
+    /// While `manifestsSource` is `Download`, the source that KServe returns to when `devFlags` is cleared.
+    pub shipped_manifests_source: Option<ManifestsSource>,
     #[serde(flatten)]
     pub common: Releases,
 }

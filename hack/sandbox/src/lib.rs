@@ -34,6 +34,7 @@ mod operator;
 mod process;
 mod proxy;
 mod sandbox;
+pub mod site;
 mod stand_ins;
 mod tools;
 mod wait;

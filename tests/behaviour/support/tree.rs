@@ -2,6 +2,8 @@
 
 use std::{fs, path::Path};
 
+use flate2::{Compression, write::GzEncoder};
+use sandbox::site::Page;
 use tempfile::TempDir;
 
 use super::*;
@@ -35,6 +37,13 @@ impl Tree {
         let basics = [workload(APP, CONTROLLER.name), KSERVE_CONFIG.with(json!({"data": settings}))];
         let documents: Vec<_> = basics.iter().chain(more).map(|object| format!("---\n{}\n", object.0)).collect();
         self.write("kserve/overlays/odh/objects.yaml", &documents.concat())
+    }
+
+    /// A component's folder as the `config` of a repository's archive.
+    pub fn archive(&self, component: &str) -> Result<Page> {
+        let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+        archive.append_dir_all("repository-main/config", self.0.path().join(component))?;
+        Ok(Page::File(archive.into_inner()?.finish()?))
     }
 
     pub fn write(&self, file: &str, content: &str) -> Result<()> {

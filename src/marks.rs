@@ -14,6 +14,8 @@ pub const GENERATED_NAMESPACE: &str = "opendatahub.io/generated-namespace";
 
 /// Annotation: `"false"` leaves an object to the user, and `"true"` resets a Deployment's replicas and resources.
 pub const MANAGED: &str = "opendatahub.io/managed";
+/// Annotation: the older hardware profile that this one is a copy of. Upstream puts no other mark on its copies.
+pub const MIGRATED_FROM: &str = "opendatahub.io/migrated-from";
 /// Annotation: the digest of the form in which the object was last applied.
 pub const DIGEST: &str = "dsc-operator.opendatahub.io/digest";
 /// Annotation: a Deployment's replicas and resources as last planned, to tell a user's values from ours.
@@ -54,6 +56,7 @@ pub fn managers(object: &Object) -> Vec<&str> {
 /// Whether this operator or upstream made the object. `manager` is the name that either would have written it under.
 pub fn is_made_by_platform(object: &Object, manager: &str) -> bool {
     object.label(PART_OF).is_some()
+        || object.annotation(MIGRATED_FROM).is_some()
         || object.items("/metadata/ownerReferences").iter().any(is_platform_owner)
         || managers(object).iter().any(|name| *name == manager || name.starts_with(PLATFORM_MANAGER))
 }

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::{Context, Controller};
 use crate::{
-    apply::{Applier, Ledger, Outcome, Outcomes, Owner, Resource, Survey, Writer},
+    apply::{Applier, Ledger, Outcome, Outcomes, Owner, Resource, Survey, Target, Writer},
     cluster::Endpoint,
     metrics,
     object::Object,
@@ -126,7 +126,7 @@ impl Worker {
         Ok(())
     }
 
-    /// Says whether every write went through.
+    /// Says whether it has all that it wants of the existing objects, or never will.
     async fn reconcile(&mut self, at: &Endpoint, mut object: Object, role: Role) -> Result<bool, Failure> {
         let is_held = object.items("/metadata/finalizers").contains(&self.resource.finalizer.into());
         match role {
@@ -169,7 +169,9 @@ impl Worker {
         if matches!(role, Role::Acting) {
             metrics::reconciled(self.resource.key, reported.is_true(READY), reported.is_true(STALLED));
         }
-        Ok(went_through)
+        let is_unread = |target: &Arc<Target>| target.cached.is_err();
+        let has_no_plan_yet = plan.partial && plan.stages.is_empty() && !reported.is_true(STALLED);
+        Ok(went_through && !has_no_plan_yet && !survey.targets.iter().any(is_unread))
     }
 
     fn owner(&self, object: Object) -> Owner {

@@ -57,6 +57,7 @@ pub fn kueue(view: &View, namespace: &str) -> Fact<kueue::Facts> {
         admin_groups: auth?.map(|auth| auth.items("/spec/adminGroups").to_vec()),
         viewer_role: viewer_role?,
         config: config?,
+        is_configured: view.get(&kueue::OPERATOR_CONFIG, "", kueue::CONFIG_NAME)?.is_some(),
     })
 }
 

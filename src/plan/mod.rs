@@ -61,7 +61,9 @@ pub enum Release {
 impl Plan {
     /// Changes nothing, and says why.
     pub fn halted(finding: Finding) -> Self {
-        Self { findings: vec![finding], partial: true, ..Self::default() }
+        let mut findings = vec![finding.clone(), finding.under(PROVISIONING)];
+        findings.dedup();
+        Self { findings, partial: true, ..Self::default() }
     }
 
     pub fn stage(&mut self, name: &'static str, open: bool, objects: impl IntoIterator<Item: Into<Desired>>) {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Particulars;
 use crate::{
     kinds::CONFIG_MAP,
+    marks::MIGRATED_FROM,
     object::{Kind, Object, items},
     plan::{Desired, Finding, Policy},
 };
@@ -79,8 +80,5 @@ fn migrated(old: &Object) -> Object {
         .with_annotation("opendatahub.io/display-name", old.text("/spec/displayName"))
         .with_annotation("opendatahub.io/description", old.text("/spec/description"))
         .with_annotation("opendatahub.io/disabled", &(old.at("/spec/enabled") != true).to_string())
-        .with_annotation(
-            "opendatahub.io/migrated-from",
-            &format!("hardwareprofiles.dashboard.opendatahub.io/{}", old.name()),
-        )
+        .with_annotation(MIGRATED_FROM, &format!("hardwareprofiles.dashboard.opendatahub.io/{}", old.name()))
 }

@@ -14,6 +14,7 @@ use crate::{
 };
 
 pub const OPERATOR_CONFIG: Kind = Kind::new("kueue.openshift.io/v1", "Kueue");
+pub const CONFIG_NAME: &str = "cluster";
 const CLUSTER_QUEUE: Kind = Kind::new("kueue.x-k8s.io/v1beta1", "ClusterQueue");
 const LOCAL_QUEUE: Kind = Kind::new("kueue.x-k8s.io/v1beta1", "LocalQueue");
 const FLAVOR: Kind = Kind::new("kueue.x-k8s.io/v1beta1", "ResourceFlavor");
@@ -32,6 +33,8 @@ pub struct Facts {
     pub viewer_role: Option<Object>,
     /// The configuration of the Kueue that ran from manifests, if one did.
     pub config: Value,
+    /// The Kueue operator has its resource.
+    pub is_configured: bool,
 }
 
 pub fn particulars(spec: &KueueSpec, facts: &Facts) -> Result<Particulars, Finding> {
@@ -46,7 +49,9 @@ pub fn particulars(spec: &KueueSpec, facts: &Facts) -> Result<Particulars, Findi
         .extend(facts.viewer_role.iter().filter_map(|it| with_labels(it, &["rbac.kueue.x-k8s.io/batch-user"])));
     if is_unmanaged {
         let spec = json!({"managementState": "Managed", "config": kueue_config::for_operator(&facts.config)});
-        plan.at_once([Desired::new(Policy::CreateOnly, OPERATOR_CONFIG.object("", "cluster").with("spec", spec))]);
+        plan.at_once([Desired::new(Policy::CreateOnly, OPERATOR_CONFIG.object("", CONFIG_NAME).with("spec", spec))]);
+        // The old configuration is pruned with the manifests, so they stay until it has been carried over.
+        plan.partial = !facts.is_configured;
         plan.findings.push(Finding::off(DEPLOYMENTS, "Unmanaged", "the Kueue operator runs Kueue"));
     }
     Ok(own)
@@ -142,6 +147,7 @@ mod tests {
             admin_groups: None,
             viewer_role: None,
             config: Value::Null,
+            is_configured: false,
         };
         let objects = queues(&KueueSpec::default(), &facts);
         assert_eq!(

@@ -21,6 +21,10 @@ use crate::{
     settings::Settings,
 };
 
+/// The annotations with which a Service asks OpenShift's service CA for a certificate.
+const SERVING_CERTIFICATE: [&str; 2] =
+    ["service.beta.openshift.io/serving-cert-secret-name", "service.alpha.openshift.io/serving-cert-secret-name"];
+
 /// A change to the rendered objects, which are in the given namespace.
 pub type Edit = fn(&mut Vec<Desired>, &str);
 
@@ -57,7 +61,7 @@ pub fn plan(
     edit.inspect(|edit| edit(&mut objects, &facts.namespace));
 
     let asks_for_certificate =
-        |it: &&Desired| it.object.annotation("service.beta.openshift.io/serving-cert-secret-name").is_some();
+        |it: &&Desired| SERVING_CERTIFICATE.iter().any(|key| it.object.annotation(key).is_some());
     if let Some(service) = objects.iter().find(asks_for_certificate).filter(|_| !facts.has_service_ca) {
         let message = format!("{} needs OpenShift's service CA, which this cluster lacks", service.object.id());
         return Err(Finding::stalled("MissingServiceCA", message));

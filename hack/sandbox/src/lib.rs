@@ -37,6 +37,7 @@ mod sandbox;
 pub mod site;
 mod stand_ins;
 mod tools;
+mod upstream;
 mod wait;
 
 pub use api::{Api, Change, status_code};
@@ -52,4 +53,22 @@ pub use proxy::{Call, Fault, Proxy};
 pub use sandbox::Sandbox;
 pub use stand_ins::{Role, Stage, StandIn};
 pub use tools::Tools;
+pub use upstream::Upstream;
 pub use wait::{Found, until};
+
+/// The keys of the DSC's components. The 14th, `modelcontroller`, has none and follows those that serve models.
+pub const COMPONENTS: [&str; 13] = [
+    "codeflare",
+    "dashboard",
+    "datasciencepipelines",
+    "feastoperator",
+    "kserve",
+    "kueue",
+    "llamastackoperator",
+    "modelmeshserving",
+    "modelregistry",
+    "ray",
+    "trainingoperator",
+    "trustyai",
+    "workbenches",
+];

@@ -111,9 +111,7 @@ impl<'a> Launch<'a> {
             .env("OPERATOR_NAMESPACE", OPERATOR_NAMESPACE)
             .env("DISABLE_DSC_CONFIG", "true")
             .envs(self.env);
-        let nursery = sandbox.control_plane.nursery.clone();
-        let process = nursery.spawn(&self.name, &mut command)?;
-        Ok(Operator { process, name: self.name, command, probe_port, metrics_port, nursery })
+        Operator::spawn(sandbox, self.name, command, probe_port, metrics_port)
     }
 }
 
@@ -128,6 +126,18 @@ pub struct Operator {
 }
 
 impl Operator {
+    pub(crate) fn spawn(
+        sandbox: &Sandbox,
+        name: String,
+        mut command: Command,
+        probe_port: u16,
+        metrics_port: u16,
+    ) -> Result<Self> {
+        let nursery = sandbox.control_plane.nursery.clone();
+        let process = nursery.spawn(&name, &mut command)?;
+        Ok(Self { process, name, command, probe_port, metrics_port, nursery })
+    }
+
     pub fn until_ready(&mut self) -> Result<()> {
         self.process.until_up(|| Ok(fetch(self.probe_port, "/readyz")?.0 == 200))
     }

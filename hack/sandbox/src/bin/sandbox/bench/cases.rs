@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use sandbox::{Operator, Sandbox, parse_yaml};
+use sandbox::{COMPONENTS, Operator, Sandbox, crds, kinds::DSC, parse_yaml};
 use serde::Serialize;
 
 use super::subject::Subject;
@@ -16,6 +16,9 @@ const MESH_DELAY: Duration = Duration::from_secs(6);
 const KNATIVE_DELAY: Duration = Duration::from_secs(3);
 const POD_DELAY: Duration = Duration::from_secs(1);
 const LATENESS: Duration = Duration::from_secs(30);
+
+/// The one case that needs a folder of manifests.
+pub const ALL_COMPONENTS: &str = "all";
 
 pub const CASES: &[Case] = &[
     Case { name: "start", measures: "process start to /readyz", reference: None, play: start },
@@ -27,6 +30,7 @@ pub const CASES: &[Case] = &[
         play: slow,
     },
     Case { name: "late", measures: "arrival to Ready, operators 30 s late", reference: Some(LATENESS), play: late },
+    Case { name: ALL_COMPONENTS, measures: "apply to Ready, all 14 components", reference: None, play: all },
 ];
 
 pub struct Case {
@@ -88,6 +92,17 @@ fn late(sandbox: &Sandbox, subject: &Subject) -> Result<(Operator, Duration)> {
     // The outage is the point: it is when an operator's back-off grows.
     thread::sleep(LATENESS);
     Ok((operator, time_to_ready(sandbox, || sandbox.install(&PREREQUISITES))?))
+}
+
+fn all(sandbox: &Sandbox, subject: &Subject) -> Result<(Operator, Duration)> {
+    sandbox.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS]))?;
+    sandbox.answer_all_webhooks();
+    let (operator, _) = start(sandbox, subject)?;
+    let mut platform = parse_yaml(SAMPLE)?;
+    for dsc in platform.iter_mut().filter(|it| it.id().kind == DSC) {
+        COMPONENTS.iter().for_each(|key| dsc["spec"]["components"][key]["managementState"] = "Managed".into());
+    }
+    Ok((operator, time_to_ready(sandbox, || sandbox.apply_all(&platform))?))
 }
 
 fn apply_sample(sandbox: &Sandbox) -> Result<()> {

@@ -10,11 +10,12 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
+use sandbox::COMPONENTS;
 
 use self::{
-    cases::CASES,
+    cases::{ALL_COMPONENTS, CASES},
     report::{Report, Series},
     subject::Subject,
 };
@@ -44,6 +45,13 @@ fn case_names() -> PossibleValuesParser {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    let is_named = |case: &str| options.cases.iter().any(|it| it == case);
+    let lacking = COMPONENTS.iter().find(|key| !options.manifests.as_ref().is_some_and(|it| it.join(key).is_dir()));
+    if let Some(key) = lacking.filter(|_| is_named(ALL_COMPONENTS)) {
+        bail!(
+            "the case {ALL_COMPONENTS} needs --manifests PATH with a folder for each component, and there is none for {key}"
+        );
+    }
     let binaries = if options.operators.is_empty() { vec![built("dsc-operator")?] } else { options.operators.clone() };
     let subjects = binaries.into_iter().map(|binary| Subject::new(binary, options.manifests.clone()));
     let subjects = subjects.collect::<Result<Vec<_>>>()?;
@@ -52,7 +60,10 @@ pub fn run(options: &Options) -> Result<()> {
     // Find out now, not after minutes of runs.
     File::options().create(true).append(true).open(&json).with_context(unwritable)?;
 
-    let chosen = CASES.iter().filter(|case| options.cases.is_empty() || options.cases.iter().any(|it| it == case.name));
+    let chosen = CASES.iter().filter(|case| match options.cases.is_empty() {
+        true => case.name != ALL_COMPONENTS || lacking.is_none(),
+        false => is_named(case.name),
+    });
     let mut all: Vec<_> = chosen.flat_map(|case| subjects.iter().map(|subject| Series::new(case, subject))).collect();
     // Round by round, so that a slow spell of the machine falls on all of them alike.
     for round in 1..=options.runs.get() {

@@ -2,11 +2,14 @@
 
 mod support;
 
+mod all_components;
 mod arrival;
 mod authorization;
 mod certificates;
 mod check;
+mod components;
 mod drift;
+mod duplicates;
 mod errors;
 mod folder_manifests;
 mod foreign;
@@ -20,4 +23,6 @@ mod real_manifests;
 mod removal;
 mod revisions;
 mod status;
+mod takeover;
+mod versions;
 mod waiting;

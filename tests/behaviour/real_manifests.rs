@@ -7,10 +7,8 @@ const LLM_CONFIG: Kind = Kind::new("serving.kserve.io/v1alpha1", "LLMInferenceSe
 /// Nothing answers KServe's webhooks here, and they guard both the creation and the deletion of its LLM configs.
 #[test]
 fn they_install_and_go_again_past_their_own_webhooks() -> Result<()> {
-    let Some(manifests) = shared_data("manifests/odh-2.35/kserve", "Open Data Hub's KServe") else { return Ok(()) };
-    // Only KServe's tree is offered, so that the operator renders no other.
-    let folder = tempfile::tempdir()?;
-    std::os::unix::fs::symlink(manifests, folder.path().join("kserve"))?;
+    let Some(manifests) = shared_data("manifests/odh-2.35", "Open Data Hub's KServe") else { return Ok(()) };
+    let folder = Tree::part_of(&manifests, &["kserve"])?;
     let cluster = Cluster::openshift(PREREQUISITES)?;
     let mut operator = cluster.operator().manifests(&folder).start()?;
     let apps = "ml-platform";
@@ -30,11 +28,7 @@ fn they_install_and_go_again_past_their_own_webhooks() -> Result<()> {
         |it: &Object| it.items("/webhooks").iter().all(|hook| hook["clientConfig"]["caBundle"].is_string());
     let webhooks = cluster.until_it(MODEL_WEBHOOKS, "to get the service CA's bundle", is_trusted)?;
     assert_eq!(webhooks.at("/webhooks/0/clientConfig/service/namespace"), apps);
-    cluster.settle(&operator)?;
-    let written = cluster.writes()?.len();
-    operator.restart()?;
-    cluster.settle(&operator)?;
-    assert_eq!(cluster.writes()?[written..].iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+    cluster.assert_restart_writes_nothing(&mut operator)?;
 
     cluster.edit_kserve(state("Removed"))?;
     cluster.until_all_gone(&[THE_KSERVE, controller, MODEL_WEBHOOKS, KNATIVE])?;

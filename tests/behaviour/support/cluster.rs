@@ -1,12 +1,12 @@
 //! A sandbox with the operator's CRDs, and the waits that the stories are told in.
 
-use std::ops::Deref;
+use std::{collections::BTreeMap, ops::Deref};
 
 use super::{contract::Contract, *};
 
 /// Every status that is written in it is held to the [`Contract`].
 pub struct Cluster {
-    _contract: Contract,
+    _contract: Option<Contract>,
     sandbox: Sandbox,
 }
 
@@ -14,7 +14,7 @@ impl Cluster {
     pub fn kubernetes() -> Result<Self> {
         let sandbox = Sandbox::start()?;
         drop(sandbox.operator(BINARY).install_crds()?);
-        Ok(Self { _contract: Contract::enforce(&sandbox)?, sandbox })
+        Ok(Self { _contract: Some(Contract::enforce(&sandbox)?), sandbox })
     }
 
     pub fn openshift(packages: &[Package]) -> Result<Self> {
@@ -22,6 +22,14 @@ impl Cluster {
         cluster.become_openshift()?;
         cluster.install(packages)?;
         Ok(cluster)
+    }
+
+    /// OpenShift before the operator's CRDs are there. Upstream writes statuses in it, so no contract is held.
+    pub fn of_upstream(packages: &[Package]) -> Result<Self> {
+        let sandbox = Sandbox::start()?;
+        sandbox.become_openshift()?;
+        sandbox.install(packages)?;
+        Ok(Self { _contract: None, sandbox })
     }
 
     pub fn operator(&self) -> Launch<'_> {
@@ -46,7 +54,12 @@ impl Cluster {
 
     /// Changes some fields of `spec.components.kserve`.
     pub fn edit_kserve(&self, patch: Value) -> Result<()> {
-        self.merge(THE_DSC, json!({"spec": {"components": {"kserve": patch}}})).map(drop)
+        self.edit_components(json!({"kserve": patch}))
+    }
+
+    /// Changes some fields of `spec.components`.
+    pub fn edit_components(&self, patch: Value) -> Result<()> {
+        self.merge(THE_DSC, json!({"spec": {"components": patch}})).map(drop)
     }
 
     /// Changes some fields of `spec.serviceMesh`.
@@ -86,6 +99,21 @@ impl Cluster {
     /// One of the JSON documents in KServe's ConfigMap.
     pub fn kserve_setting(&self, key: &str) -> Result<Value> {
         Ok(serde_json::from_str(self.get(KSERVE_CONFIG)?.text(&format!("/data/{key}")))?)
+    }
+
+    /// Fails if a restart of the operator leads to any write.
+    pub fn assert_restart_writes_nothing(&self, operator: &mut Operator) -> Result<()> {
+        self.settle(operator)?;
+        let written = self.writes()?.len();
+        operator.restart()?;
+        self.settle(operator)?;
+        assert_eq!(self.writes()?[written..].iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+        Ok(())
+    }
+
+    /// The UID of each Deployment, by its name. It changes when one is made anew.
+    pub fn workloads(&self) -> Result<BTreeMap<String, String>> {
+        Ok(self.list(DEPLOYMENT)?.iter().map(|it| (it.id().to_string(), it.uid().into())).collect())
     }
 
     /// Those of `ids` that exist.

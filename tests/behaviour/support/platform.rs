@@ -26,6 +26,27 @@ pub const MODEL_WEBHOOKS: Id = MUTATING_WEBHOOKS.named("inferenceservice.serving
 pub const MODEL_CRD: Id = CRD.named("inferenceservices.serving.kserve.io");
 pub const MODEL: Id = INFERENCE_SERVICE.at("default", "iris");
 
+pub const THE_RAY: Id = component("Ray", "default-ray");
+pub const RAY_POD: Id = DEPLOYMENT.at(APP, "ray");
+pub const DEFAULT_QUEUE: Id = Kind::new("kueue.x-k8s.io/v1beta1", "ClusterQueue").named("default");
+
+pub const fn component(kind: &'static str, name: &'static str) -> Id<'static> {
+    Kind::new(KSERVE.api_version, kind).named(name)
+}
+
+/// `spec.components` with these Managed.
+pub fn managed(keys: &[&str]) -> Value {
+    keys.iter().map(|&key| (key, state("Managed"))).collect()
+}
+
+/// A tiny InferenceService CRD, whose description names its author.
+pub fn model_crd(author: &str) -> Object {
+    use sandbox::crds::{Crd, Scope};
+    let mut crd = Crd("serving.kserve.io", "InferenceService", &["v1beta1"], Scope::Namespaced).object();
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["description"] = author.into();
+    crd
+}
+
 pub fn state(state: &str) -> Value {
     json!({"managementState": state})
 }

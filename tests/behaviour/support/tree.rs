@@ -11,9 +11,45 @@ use super::*;
 pub struct Tree(TempDir);
 
 impl Tree {
+    pub fn empty() -> Result<Self> {
+        Ok(Self(tempfile::tempdir()?))
+    }
+
+    /// Only these components of another folder, so that the operator renders no other.
+    pub fn part_of(folder: &Path, components: &[&str]) -> Result<Self> {
+        let tree = Self::empty()?;
+        components.iter().try_for_each(|key| std::os::unix::fs::symlink(folder.join(key), tree.0.path().join(key)))?;
+        Ok(tree)
+    }
+
+    /// Adds an overlay with `more` objects, a Deployment named after the component's folder, and the ConfigMap
+    /// `<folder>-parameters`, which shows what became of `params`.
+    pub fn add(&self, overlay: &str, params: &str, more: &[Object]) -> Result<()> {
+        let key = overlay.split('/').next().unwrap_or_default();
+        let kustomization = json!({
+            "resources": ["objects.yaml"],
+            "configMapGenerator": [{"name": format!("{key}-parameters"), "envs": ["params.env"]}],
+            "generatorOptions": {"disableNameSuffixHash": true},
+        });
+        self.write(&format!("{overlay}/kustomization.yaml"), &kustomization.to_string())?;
+        self.write(&format!("{overlay}/params.env"), params)?;
+        self.write_objects(overlay, [workload(APP, key)].iter().chain(more))
+    }
+
+    /// The pipelines keep their parameters in a base.
+    pub fn add_pipelines(&self, more: &[Object]) -> Result<()> {
+        self.add("datasciencepipelines/base", "", more)?;
+        self.write("datasciencepipelines/overlays/odh/kustomization.yaml", "resources: [../../base]")
+    }
+
+    fn write_objects<'a>(&self, overlay: &str, objects: impl Iterator<Item = &'a Object>) -> Result<()> {
+        let documents: String = objects.map(|object| format!("---\n{}\n", object.0)).collect();
+        self.write(&format!("{overlay}/objects.yaml"), &documents)
+    }
+
     /// A KServe of a controller, its configuration and `more` objects.
     pub fn kserve(more: &[Object]) -> Result<Self> {
-        let tree = Self(tempfile::tempdir()?);
+        let tree = Self::empty()?;
         let kustomization = json!({
             "namespace": "somewhere-else",
             "resources": ["objects.yaml"],
@@ -35,8 +71,7 @@ impl Tree {
         let settings =
             json!({"deploy": r#"{"defaultDeploymentMode": "Serverless"}"#, "ingress": "{}", "service": "{}"});
         let basics = [workload(APP, CONTROLLER.name), KSERVE_CONFIG.with(json!({"data": settings}))];
-        let documents: Vec<_> = basics.iter().chain(more).map(|object| format!("---\n{}\n", object.0)).collect();
-        self.write("kserve/overlays/odh/objects.yaml", &documents.concat())
+        self.write_objects("kserve/overlays/odh", basics.iter().chain(more))
     }
 
     /// A component's folder as the `config` of a repository's archive.

@@ -1,0 +1,31 @@
+//! All 14 components, from their real manifests, with their fail-closed webhooks in force.
+
+use crate::support::*;
+
+#[test]
+fn they_become_ready_fall_silent_and_go_again() -> Result<()> {
+    let Some(manifests) = shared_data("manifests/odh-2.35", "all components") else { return Ok(()) };
+    let cluster = Cluster::openshift(PREREQUISITES)?;
+    cluster.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS]))?;
+    cluster.answer_all_webhooks();
+    let mut operator = cluster.operator().manifests(manifests).start()?;
+    let status = cluster.deploy(&[dsci(state("Managed")), dsc(managed(&COMPONENTS))])?;
+
+    assert_eq!(status.message("ComponentsReady"), "14/14 components ready");
+    assert_eq!(cluster.workloads()?.len(), 16);
+    for key in COMPONENTS.iter().filter(|key| **key != "dashboard") {
+        assert!(!status.items(&format!("/status/components/{key}/releases")).is_empty(), "{key} names no release");
+    }
+    assert!(cluster.has(DEFAULT_QUEUE)?);
+    assert_eq!(cluster.get(MODEL_CRD)?.label("app.opendatahub.io/kserve"), Some("true"));
+    cluster.assert_restart_writes_nothing(&mut operator)?;
+
+    cluster.remove(&[THE_DSC])?;
+    for kind in [DEPLOYMENT, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS] {
+        assert_eq!(cluster.list(kind)?.iter().map(Object::name).collect::<Vec<_>>(), [""; 0]);
+    }
+    for id in [DEFAULT_QUEUE, MODEL_CRD, NAMESPACE.named("odh-model-registries")] {
+        assert!(!cluster.get(id)?.is_terminating(), "{id} was deleted");
+    }
+    Ok(())
+}

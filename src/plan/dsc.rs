@@ -12,12 +12,13 @@ use crate::{
 
 pub const COMPONENTS_READY: &str = "ComponentsReady";
 /// The fields of a component's status that the DSC repeats.
-const REPEATED: [&str; 7] = [
+const REPEATED: [&str; 8] = [
     "releases",
     "url",
     "defaultDeploymentMode",
     "serverlessMode",
     "manifestsSource",
+    "shippedManifestsSource",
     "registriesNamespace",
     "workbenchNamespace",
 ];

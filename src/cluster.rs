@@ -48,11 +48,6 @@ impl Endpoint {
     fn request(&self, namespace: &str) -> Request {
         Request::new(DynamicObject::url_path(&self.resource(), self.namespaced.then_some(namespace)))
     }
-
-    /// A CRD's schema can be megabytes, and is never read.
-    fn is_read_as_metadata(&self) -> bool {
-        self.kind == CRD
-    }
 }
 
 #[derive(Clone)]
@@ -60,6 +55,7 @@ pub struct Cluster {
     client: Client,
     slots: Arc<Semaphore>,
     mandate: Mandate,
+    answers_in_metadata: bool,
 }
 
 type Built = Result<http::Request<Vec<u8>>, kube::core::request::Error>;
@@ -73,6 +69,7 @@ impl Cluster {
             client: config.try_into()?,
             slots: Arc::new(Semaphore::new(REQUESTS_AT_ONCE)),
             mandate: Mandate::unlimited(),
+            answers_in_metadata: false,
         })
     }
 
@@ -86,6 +83,11 @@ impl Cluster {
         Self { mandate, ..self.clone() }
     }
 
+    /// The same, but `get` and `apply` are answered with the object's metadata alone.
+    pub fn metadata_only(&self) -> Self {
+        Self { answers_in_metadata: true, ..self.clone() }
+    }
+
     pub fn mandate(&self) -> Mandate {
         self.mandate.clone()
     }
@@ -95,7 +97,7 @@ impl Cluster {
     }
 
     pub async fn get(&self, at: &Endpoint, namespace: &str, name: &str) -> Result<Option<Object>, Failure> {
-        let get = if at.is_read_as_metadata() { Request::get_metadata } else { Request::get };
+        let get = if self.wants_metadata(at) { Request::get_metadata } else { Request::get };
         found(self.send("get", at, get(&at.request(namespace), name, &GetParams::default())).await)
     }
 
@@ -114,7 +116,7 @@ impl Cluster {
         manager: &str,
     ) -> Result<Object, Failure> {
         let params = PatchParams { force: !object.version().is_empty(), ..PatchParams::apply(manager) };
-        let patch = if at.is_read_as_metadata() { Request::patch_metadata } else { Request::patch };
+        let patch = if self.wants_metadata(at) { Request::patch_metadata } else { Request::patch };
         self.send("apply", at, patch(&at.request(object.namespace()), object.name(), &params, &Patch::Apply(body)))
             .await
     }
@@ -151,6 +153,11 @@ impl Cluster {
         let request =
             at.request(live.namespace()).delete(live.name(), &DeleteParams::background().preconditions(exactly));
         Ok(found(self.send("delete", at, request).await)?.is_some_and(|answer| answer.is_terminating()))
+    }
+
+    /// A CRD's schema can be megabytes, and is never read.
+    fn wants_metadata(&self, at: &Endpoint) -> bool {
+        self.answers_in_metadata || at.kind == CRD
     }
 
     async fn send(&self, verb: &'static str, at: &Endpoint, request: Built) -> Result<Object, Failure> {

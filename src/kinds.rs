@@ -5,6 +5,7 @@ use crate::object::Kind;
 pub const DSC: Kind = Kind::new("datasciencecluster.opendatahub.io/v1", "DataScienceCluster");
 pub const DSCI: Kind = Kind::new("dscinitialization.opendatahub.io/v1", "DSCInitialization");
 pub const AUTH: Kind = Kind::new("services.platform.opendatahub.io/v1alpha1", "Auth");
+pub const MONITORING: Kind = Kind::new("services.platform.opendatahub.io/v1alpha1", "Monitoring");
 pub const SERVICE_MESH: Kind = Kind::new("services.platform.opendatahub.io/v1alpha1", "ServiceMesh");
 
 pub const API_SERVICE: Kind = Kind::new("apiregistration.k8s.io/v1", "APIService");
@@ -17,6 +18,8 @@ pub const LEASE: Kind = Kind::new("coordination.k8s.io/v1", "Lease");
 pub const MUTATING_WEBHOOKS: Kind = Kind::new("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration");
 pub const NAMESPACE: Kind = Kind::new("v1", "Namespace");
 pub const NODE: Kind = Kind::new("v1", "Node");
+pub const NETWORK_POLICY: Kind = Kind::new("networking.k8s.io/v1", "NetworkPolicy");
+pub const ROLE: Kind = Kind::new("rbac.authorization.k8s.io/v1", "Role");
 pub const ROLE_BINDING: Kind = Kind::new("rbac.authorization.k8s.io/v1", "RoleBinding");
 pub const SECRET: Kind = Kind::new("v1", "Secret");
 pub const SERVICE: Kind = Kind::new("v1", "Service");
@@ -27,12 +30,23 @@ pub const OPERATOR_CONDITION: Kind = Kind::new("operators.coreos.com/v2", "Opera
 pub const SUBSCRIPTION: Kind = Kind::new("operators.coreos.com/v1alpha1", "Subscription");
 
 pub const CLUSTER_VERSION: Kind = Kind::new("config.openshift.io/v1", "ClusterVersion");
+pub const AUTHENTICATION: Kind = Kind::new("config.openshift.io/v1", "Authentication");
 pub const CLUSTER_INGRESS: Kind = Kind::new("config.openshift.io/v1", "Ingress");
 pub const INGRESS_CONTROLLER: Kind = Kind::new("operator.openshift.io/v1", "IngressController");
+pub const OAUTH_CLIENT: Kind = Kind::new("oauth.openshift.io/v1", "OAuthClient");
+pub const USER_GROUP: Kind = Kind::new("user.openshift.io/v1", "Group");
 pub const ROUTE: Kind = Kind::new("route.openshift.io/v1", "Route");
 
 pub const POD_MONITOR: Kind = Kind::new("monitoring.coreos.com/v1", "PodMonitor");
 pub const SERVICE_MONITOR: Kind = Kind::new("monitoring.coreos.com/v1", "ServiceMonitor");
+
+pub const COLLECTOR: Kind = Kind::new("opentelemetry.io/v1beta1", "OpenTelemetryCollector");
+pub const INSTRUMENTATION: Kind = Kind::new("opentelemetry.io/v1alpha1", "Instrumentation");
+pub const MONITORING_STACK: Kind = Kind::new("monitoring.rhobs/v1alpha1", "MonitoringStack");
+pub const STACK_MONITOR: Kind = Kind::new("monitoring.rhobs/v1", "ServiceMonitor");
+pub const STACK_RULE: Kind = Kind::new("monitoring.rhobs/v1", "PrometheusRule");
+pub const TEMPO_MONOLITHIC: Kind = Kind::new("tempo.grafana.com/v1alpha1", "TempoMonolithic");
+pub const TEMPO_STACK: Kind = Kind::new("tempo.grafana.com/v1alpha1", "TempoStack");
 
 pub const AUTHORINO: Kind = Kind::new("operator.authorino.kuadrant.io/v1beta1", "Authorino");
 pub const AUTHORIZATION_POLICY: Kind = Kind::new("security.istio.io/v1beta1", "AuthorizationPolicy");

@@ -11,6 +11,7 @@ pub mod cluster;
 pub mod controllers;
 pub mod digest;
 pub mod download;
+pub mod duties;
 pub mod input;
 pub mod kinds;
 pub mod leader;

@@ -22,6 +22,8 @@ pub const DIGEST: &str = "dsc-operator.opendatahub.io/digest";
 pub const PLANNED_SIZE: &str = "dsc-operator.opendatahub.io/planned-size";
 /// Annotation: a namespace that we created. Upstream's label proves nothing, as it also puts it on existing ones.
 pub const CREATED: &str = "dsc-operator.opendatahub.io/created";
+/// Annotation: the Secret, as `namespace/name`, that an OAuthClient was generated for.
+pub const SOURCE: &str = "dsc-operator.opendatahub.io/source";
 
 /// The field manager of CRDs, which belong to no one resource.
 pub const PLATFORM_MANAGER: &str = "platform.opendatahub.io";

@@ -1,4 +1,4 @@
-//! The running operator: discovery, renders, the election and one worker for each controller.
+//! The running operator: discovery, renders, the election, one worker for each controller, and the duties.
 
 use std::{sync::Arc, time::Duration};
 
@@ -9,8 +9,10 @@ use tokio::{sync::watch, task::JoinSet, time::Instant};
 use crate::{
     cluster::Cluster,
     controllers::{self, Context, Worker},
+    duties,
     kinds::{DSC, DSCI},
     leader::Elector,
+    logging::Verbosity,
     metrics,
     observe::{Cache, Observer, anticipate, issuer::Issuer, library::Library},
     retry::Class,
@@ -31,14 +33,21 @@ impl Operator {
         let cluster = elector.as_ref().map_or(cluster.clone(), |elector| cluster.under(elector.mandate()));
         metrics::leading(!elect);
         Self {
-            context: Arc::new(Context { cluster, cache, library, issuer: Issuer::default(), settings }),
+            context: Arc::new(Context {
+                cluster,
+                cache,
+                library,
+                issuer: Issuer::default(),
+                bundle: Default::default(),
+                settings,
+            }),
             elector,
             tasks: JoinSet::new(),
         }
     }
 
     /// Outlasts any trouble with the cluster. It ends only if one of its tasks does, which is a bug.
-    pub async fn run(&mut self, readiness: Readiness) -> anyhow::Error {
+    pub async fn run(&mut self, readiness: Readiness, verbosity: Verbosity) -> anyhow::Error {
         let context = self.context.clone();
         let renders = tokio::spawn(context.library.warm());
         self.tasks.spawn(context.library.clone().keep_tidy());
@@ -51,6 +60,7 @@ impl Operator {
             tokio::join!(join_all(workers.iter_mut().map(Worker::warm)), anticipate::start(context.cache.clone()));
         self.tasks.spawn(anticipation);
         workers.into_iter().for_each(|worker| drop(self.tasks.spawn(worker.run())));
+        duties::start(&mut self.tasks, &context, verbosity);
         tokio::spawn(async move {
             for (recipe, error) in
                 renders.await.into_iter().flatten().filter_map(|(recipe, result)| Some((recipe, result.err()?)))

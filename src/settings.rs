@@ -9,6 +9,11 @@ pub struct Release {
     pub version: &'static str,
 }
 
+impl Release {
+    pub const SELF_MANAGED: &str = "OpenShift AI Self-Managed";
+    pub const CLOUD_SERVICE: &str = "OpenShift AI Cloud Service";
+}
+
 impl Default for Release {
     fn default() -> Self {
         Self { name: "Open Data Hub", version: env!("CARGO_PKG_VERSION") }
@@ -20,6 +25,8 @@ pub struct Settings {
     pub release: Release,
     /// The operator's own namespace.
     pub namespace: String,
+    /// The monitoring namespace of the default DSCInitialization, if one is to be made.
+    pub default_dsci: Option<String>,
     /// The folder that holds a tree of manifests for each component.
     pub manifests: Option<PathBuf>,
     /// The value of each `RELATED_IMAGE_X_IMAGE` variable, under `X`.

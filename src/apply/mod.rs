@@ -13,6 +13,7 @@ mod survey;
 mod writer;
 
 pub use applier::Applier;
+pub use compare::is_applied;
 pub use decide::{Step, decide, dismiss};
 pub use ledger::Ledger;
 pub use owner::{Owner, Resource};

@@ -19,6 +19,7 @@ pub struct Resource {
     /// Its name in labels, logs and metrics.
     pub key: &'static str,
     pub manager: &'static str,
+    /// Empty for a resource that outlives the operator, and whose objects are left to the garbage collector.
     pub finalizer: &'static str,
 }
 

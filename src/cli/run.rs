@@ -23,7 +23,8 @@ use crate::{
   dsc-operator run
   DEFAULT_MANIFESTS_PATH=/opt/manifests dsc-operator run --leader-elect
 
-RELATED_IMAGE_*_IMAGE variables replace the components' images.")]
+RELATED_IMAGE_*_IMAGE variables replace the components' images.
+DISABLE_DSC_CONFIG=false makes a default DSCInitialization if there is none.")]
 pub struct Options {
     /// Where to serve /metrics; 0 is off
     #[arg(long, env = "ODH_MANAGER_METRICS_BIND_ADDRESS", value_name = "ADDRESS", default_value = ":8080")]
@@ -67,7 +68,7 @@ pub struct Options {
 
 pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let _verbosity = logging::start(&options.logging);
+    let verbosity = logging::start(&options.logging);
     let config = options.cluster.config().await?;
     let settings = options.settings(&config);
     tracing::info!(version = settings.release.version, server = %config.cluster_url, namespace = settings.namespace, "starting");
@@ -88,7 +89,7 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let library = Library::new(options.manifests.renderer(), shelf, settings.manifests.as_deref());
     let mut operator = Operator::new(cluster, library, settings, options.leader_elect);
     let ended = tokio::select! {
-        error = operator.run(readiness) => Err(error),
+        error = operator.run(readiness, verbosity) => Err(error),
         _ = terminate.recv() => Ok(ExitCode::SUCCESS),
         _ = interrupt.recv() => Ok(ExitCode::SUCCESS),
     };
@@ -100,14 +101,16 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
 impl Options {
     fn settings(&self, config: &kube::Config) -> Settings {
         let release = match self.platform_type.as_deref() {
-            Some("SelfManagedRHOAI") => Release { name: "OpenShift AI Self-Managed", ..Release::default() },
-            Some("ManagedRHOAI") => Release { name: "OpenShift AI Cloud Service", ..Release::default() },
+            Some("SelfManagedRHOAI") => Release { name: Release::SELF_MANAGED, ..Release::default() },
+            Some("ManagedRHOAI") => Release { name: Release::CLOUD_SERVICE, ..Release::default() },
             _ => Release::default(),
         };
         let namespace = self.operator_namespace.clone().filter(|name| !name.is_empty());
+        let wants_default_dsci = std::env::var_os("DISABLE_DSC_CONFIG").is_some_and(|value| value == "false");
         Settings {
             release,
             namespace: namespace.unwrap_or_else(|| config.default_namespace.clone()),
+            default_dsci: wants_default_dsci.then(|| self.dsc_monitoring_namespace.clone()),
             manifests: self.manifests.folder(),
             images: settings::related_images(),
         }

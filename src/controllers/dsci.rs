@@ -1,10 +1,10 @@
 use super::{Context, Controller};
 use crate::{
     apply::Resource,
-    kinds::{DSCI, NAMESPACE, SERVICE_MESH},
+    kinds::{AUTH, DSCI, MONITORING, NAMESPACE, SERVICE_MESH},
     object::Object,
     observe::{Detail, Query, View, platform},
-    plan::{Finding, Plan, dsci},
+    plan::{Finding, Plan, auth, dsci, monitoring},
 };
 
 pub struct Dsci;
@@ -23,7 +23,10 @@ impl Controller for Dsci {
                 .iter()
                 .map(|it| it.name().into())
                 .collect(),
+            auth: view.own(&AUTH, "", auth::NAME),
+            monitoring: view.own(&MONITORING, "", monitoring::NAME),
             mesh: view.own(&SERVICE_MESH, "", dsci::MESH_NAME),
+            bundle: context.bundle.read(view, object),
         };
         dsci::plan(object, &platform::dsci_spec(object)?, &facts, &context.settings.release)
     }

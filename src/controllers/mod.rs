@@ -1,10 +1,12 @@
 //! Controllers only wire an observation to a plan. The [`Worker`] does the rest, alike for all.
 
+mod auth;
 mod component;
 mod dsc;
 mod dsci;
 mod kserve;
 mod mesh;
+mod monitoring;
 mod worker;
 
 use std::sync::Arc;
@@ -15,6 +17,7 @@ use crate::{
     apply::Resource,
     catalog::{COMPONENTS, KSERVE},
     cluster::Cluster,
+    duties::bundle,
     object::Object,
     observe::{Cache, View, issuer::Issuer, library::Library},
     plan::{Finding, Plan},
@@ -27,6 +30,7 @@ pub struct Context {
     pub cache: Arc<Cache>,
     pub library: Arc<Library>,
     pub issuer: Issuer,
+    pub bundle: bundle::Report,
     pub settings: Settings,
 }
 
@@ -44,8 +48,14 @@ pub trait Controller: Send + Sync {
 
 /// Parents come before their children.
 pub fn all() -> Vec<Box<dyn Controller>> {
-    let mut all: Vec<Box<dyn Controller>> =
-        vec![Box::new(dsci::Dsci), Box::new(mesh::ServiceMesh), Box::new(dsc::Dsc), Box::new(kserve::Kserve)];
+    let mut all: Vec<Box<dyn Controller>> = vec![
+        Box::new(dsci::Dsci),
+        Box::new(auth::Auth),
+        Box::new(monitoring::Monitoring),
+        Box::new(mesh::ServiceMesh),
+        Box::new(dsc::Dsc),
+        Box::new(kserve::Kserve),
+    ];
     for component in COMPONENTS.iter().filter(|it| it.key != KSERVE.key) {
         all.push(Box::new(component::Standard(component)));
     }

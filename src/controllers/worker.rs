@@ -130,7 +130,9 @@ impl Worker {
     async fn reconcile(&mut self, at: &Endpoint, mut object: Object, role: Role) -> Result<bool, Failure> {
         let is_held = object.items("/metadata/finalizers").contains(&self.resource.finalizer.into());
         match role {
-            Role::Acting if !is_held => object = self.hold(at, &object, true).await?,
+            Role::Acting if !is_held && !self.resource.finalizer.is_empty() => {
+                object = self.hold(at, &object, true).await?
+            }
             Role::Leaving if !is_held => return Ok(true),
             _ => {}
         }

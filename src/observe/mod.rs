@@ -15,6 +15,7 @@ pub mod issuer;
 pub mod kserve;
 pub mod library;
 pub mod mesh;
+pub mod monitoring;
 pub mod operators;
 pub mod platform;
 pub mod verdict;

@@ -2,6 +2,7 @@
 
 mod finding;
 
+pub mod auth;
 pub mod child;
 pub mod components;
 pub mod dev_flags;
@@ -9,6 +10,8 @@ pub mod dsc;
 pub mod dsci;
 pub mod kserve;
 pub mod mesh;
+pub mod monitoring;
+pub mod rbac;
 pub mod unsupported;
 
 pub use finding::{Finding, Level, PROVISIONING};

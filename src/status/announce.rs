@@ -74,12 +74,13 @@ impl Announcer {
     }
 
     /// In the background and only once: the status is the record, and an Event must never delay it.
-    fn publish(&self, about: &Object, is_bad: bool, reason: &str, message: &str) {
+    pub fn publish(&self, about: &Object, is_bad: bool, reason: &str, message: &str) {
         let field = |pointer| Some(about.text(pointer).to_owned());
         let reference = ObjectReference {
             api_version: field("/apiVersion"),
             kind: field("/kind"),
             name: field("/metadata/name"),
+            namespace: field("/metadata/namespace").filter(|name| !name.is_empty()),
             uid: field("/metadata/uid"),
             ..ObjectReference::default()
         };

@@ -25,6 +25,7 @@ const REPEATED: [&str; 8] = [
 /// The name of `datasciencepipelines` in `v2`.
 const AI_PIPELINES: &str = "aipipelines";
 const STATE: &str = "managementState";
+const STATE_ANNOTATION: &str = "component.opendatahub.io/management-state";
 
 pub struct Facts {
     /// Why the components cannot start, if they cannot.
@@ -45,10 +46,15 @@ pub fn plan(dsc: &Object, facts: &Facts, release: &Release) -> Plan {
         let skipped = facts.model_controller_is_skipped.filter(|_| key == MODEL_CONTROLLER.key && state != "Removed");
         let is_enabled = state != "Removed" && skipped.is_none();
         let finding = if let Some(conflict) = pipelines_conflict(dsc).filter(|_| key == PIPELINES.key) {
-            plan.partial = true;
+            // They stay as they are, and the other components go on.
+            plan.partial |= live.is_err();
+            let as_it_is = |live: &Object| {
+                resource.with("spec", live.at("/spec").clone()).with_annotation(STATE_ANNOTATION, "Managed")
+            };
+            children.extend(live.as_ref().ok().and_then(Option::as_ref).map(as_it_is));
             conflict.under(&condition)
         } else if is_enabled {
-            children.push(resource.with_annotation("component.opendatahub.io/management-state", &state));
+            children.push(resource.with_annotation(STATE_ANNOTATION, &state));
             findings.extend(child::warnings(key, live));
             child::readiness(&condition, key, live)
         } else {

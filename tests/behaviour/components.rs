@@ -93,7 +93,9 @@ fn each_goes_as_far_as_the_cluster_lets_it_and_holds_up_no_other() -> Result<()>
     // The copy of a hardware profile follows it, even one that upstream made.
     let profile = |api_version| Kind::new(api_version, "HardwareProfile").at(APP, "large");
     let (old, new) = (profile("dashboard.opendatahub.io/v1alpha1"), profile("infrastructure.opendatahub.io/v1alpha1"));
-    cluster.create(&new.with(json!({"metadata": {"annotations": {"opendatahub.io/migrated-from": "large"}}})))?;
+    cluster.create(
+        &new.with(json!({"metadata": {"annotations": {"opendatahub.io/migrated-from": "large"}}, "spec": {}})),
+    )?;
     cluster
         .apply(&old.with_spec(json!({"displayName": "Large", "enabled": true, "nodeSelector": {"size": "large"}})))?;
     let copy = cluster.until_field(new, "/spec/scheduling/node/nodeSelector/size", "large".into())?;

@@ -34,13 +34,15 @@ fn a_v2_file_is_deployed_and_told_what_has_no_effect() -> Result<()> {
         assert!(status.message("SettingsSupported").contains(setting), "{setting} is not named");
     }
 
-    // The two names of the pipelines must agree, and until they do, nothing changes.
-    let workloads = cluster.workloads()?;
+    // The two names of the pipelines must agree, and until they do, only the others change.
+    let pod = cluster.get(PIPELINES_POD)?;
     cluster.edit_components(json!({"datasciencepipelines": state("Removed")}))?;
     cluster.until_stalled(&["aipipelines", "datasciencepipelines"])?;
+    cluster.edit_kserve(state("Removed"))?;
+    cluster.until_gone(CONTROLLER)?;
     cluster.edit_components(json!({"datasciencepipelines": state("Managed"), "aipipelines": null}))?;
     cluster.until_ready(THE_DSC)?;
-    assert_eq!(cluster.workloads()?, workloads);
+    assert_eq!(cluster.get(PIPELINES_POD)?.uid(), pod.uid());
     cluster.edit_components(json!({"datasciencepipelines": null, "aipipelines": state("Removed")}))?;
     cluster.until_gone(PIPELINES_POD)
 }

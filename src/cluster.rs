@@ -115,7 +115,9 @@ impl Cluster {
         body: &(impl Serialize + Sync),
         manager: &str,
     ) -> Result<Object, Failure> {
-        let params = PatchParams { force: !object.version().is_empty(), ..PatchParams::apply(manager) };
+        // An apply refuses unknown fields in any case. Asking for more makes the server parse the body a second time.
+        let params =
+            PatchParams { force: !object.version().is_empty(), ..PatchParams::apply(manager) }.validation_ignore();
         let patch = if self.wants_metadata(at) { Request::patch_metadata } else { Request::patch };
         self.send("apply", at, patch(&at.request(object.namespace()), object.name(), &params, &Patch::Apply(body)))
             .await

@@ -1,6 +1,6 @@
 //! Finding the cluster, as kubectl does.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, anyhow};
 use clap::Args;
@@ -8,6 +8,11 @@ use kube::{
     Config,
     config::{KubeConfigOptions, Kubeconfig},
 };
+
+use crate::{cluster::Cluster, retry::Failure};
+
+/// A command that a person waits for gives up on a silent server after this long.
+pub const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Args, Debug)]
 #[group(skip)]
@@ -22,6 +27,18 @@ pub struct Options {
 }
 
 impl Options {
+    /// A cluster that has answered, for a command that is not to outlast trouble as `run` does.
+    pub async fn cluster(&self) -> anyhow::Result<Cluster> {
+        let config = self.config().await?;
+        let server = config.cluster_url.to_string();
+        let cluster = Cluster::new(config).map_err(one_line).context("cannot use the kubeconfig")?;
+        match tokio::time::timeout(PATIENCE, cluster.client().apiserver_version()).await {
+            Ok(answer) => answer.map(|_| cluster).map_err(|error| one_line(Failure::from(error).message)),
+            Err(_) => Err(anyhow!("no answer in {PATIENCE:?}")),
+        }
+        .with_context(|| format!("cannot use the cluster at {server}"))
+    }
+
     pub async fn config(&self) -> anyhow::Result<Config> {
         let options = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };
         let config = match (&self.kubeconfig, &self.context) {

@@ -41,6 +41,10 @@ impl Mandate {
         Self(Arc::new(watch::Sender::new(Term::Unlimited)))
     }
 
+    pub fn none() -> Self {
+        Self(Arc::new(watch::Sender::new(Term::None)))
+    }
+
     pub fn holds(&self) -> bool {
         match *self.0.borrow() {
             Term::None => false,
@@ -74,7 +78,7 @@ impl Elector {
             observer: Observer::new(cache),
             namespace: namespace.into(),
             identity: format!("{host}_{}-{:x}", std::process::id(), Timestamp::now().as_nanosecond()),
-            mandate: Mandate(Arc::new(watch::Sender::new(Term::None))),
+            mandate: Mandate::none(),
             seen: None,
             is_leader: false,
         }

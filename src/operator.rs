@@ -14,11 +14,13 @@ use crate::{
     leader::Elector,
     logging::Verbosity,
     metrics,
-    observe::{Cache, Observer, anticipate, issuer::Issuer, library::Library},
+    observe::{Cache, Observer, View, anticipate, issuer::Issuer, library::Library},
     retry::Class,
     serve::Readiness,
     settings::Settings,
 };
+
+pub const NO_CRDS: &str = "the CRDs are not installed: run `dsc-operator crds | kubectl apply --server-side -f -`";
 
 pub struct Operator {
     context: Arc<Context>,
@@ -115,12 +117,15 @@ impl Operator {
     }
 }
 
+pub fn has_crds(view: &View) -> bool {
+    [DSC, DSCI].iter().all(|kind| view.serves(kind) == Ok(true))
+}
+
 async fn await_crds(context: &Context, readiness: &Readiness) {
     let mut observer = Observer::new(context.cache.clone());
-    while !observer.observe(|view| [DSC, DSCI].iter().all(|kind| view.serves(kind) == Ok(true))).await {
-        let advice = "the CRDs are not installed: run `dsc-operator crds | kubectl apply --server-side -f -`";
-        tracing::warn!("{advice}");
-        readiness.send_replace(Err(advice.into())).ok();
+    while !observer.observe(has_crds).await {
+        tracing::warn!("{NO_CRDS}");
+        readiness.send_replace(Err(NO_CRDS.into())).ok();
         observer.changed(Instant::now() + Duration::from_secs(60)).await;
     }
 }

@@ -23,6 +23,9 @@ pub struct Report {
     /// The number of DSCs and DSCIs.
     pub checked: usize,
     pub problems: Vec<Problem>,
+    /// The objects that would be accepted, with their defaults.
+    #[serde(skip)]
+    pub stored: Vec<Object>,
 }
 
 #[derive(Debug, Serialize)]
@@ -100,7 +103,15 @@ pub fn check(files: &[(String, Result<Vec<Entry>, input::Error>)]) -> Report {
     }
     problems.extend(doubts::of(&accepted));
     problems.sort_by_cached_key(|problem| (files.iter().position(|(file, _)| *file == problem.file), problem.line));
-    Report { valid: problems.iter().all(|problem| problem.severity == Severity::Warning), checked, problems }
+    let valid = problems.iter().all(|problem| problem.severity == Severity::Warning);
+    Report { valid, checked, problems, stored: accepted.into_iter().map(|it| it.stored).collect() }
+}
+
+/// The first rule that forbids changing `live` into `stored`, such as that of an immutable field.
+pub fn refusal_of_update(stored: &Object, live: &Object) -> Option<String> {
+    let schema = kind::schema_of(stored).ok()??;
+    let broken = kube::core::cel::Validator::new().validate(schema, &stored.0, Some(&live.0)).err()?;
+    broken.as_slice().first().map(|rule| format!("{}: {}", rule.field_path, rule.message))
 }
 
 /// The object as the API server would store it, or the reasons that it would not.

@@ -1,13 +1,12 @@
-use std::{io, process::ExitCode};
+use std::process::ExitCode;
 
-use clap::{
-    Args, ValueEnum,
-    builder::styling::{AnsiColor, Style},
-};
+use clap::{Args, builder::styling::AnsiColor};
 
+use super::{Format, Output};
 use crate::{
     check::{Problem, Report, Severity, check},
     input::Files,
+    overview::text::Look,
 };
 
 const AFTER_HELP: &str = "\
@@ -25,24 +24,16 @@ Examples:
 pub struct Options {
     #[command(flatten)]
     files: Files,
-    /// How to print the result
-    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
+    #[command(flatten)]
+    output: Output,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let report = check(&options.files.read().collect::<Vec<_>>());
-    let text = match options.output {
+    let text = match options.output.format {
         Format::Json => serde_json::to_string_pretty(&report)?,
         Format::Text => {
-            let coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-            report.problems.iter().map(|problem| line(problem, coloured)).collect::<String>() + &summary(&report)
+            report.problems.iter().map(|problem| line(problem, super::look())).collect::<String>() + &summary(&report)
         }
     };
     super::print(&(text + "\n"))?;
@@ -50,15 +41,15 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 /// In the form of a compiler's message, which editors can jump to.
-fn line(Problem { severity, file, line, path, message }: &Problem, coloured: bool) -> String {
+pub fn line(Problem { severity, file, line, path, message }: &Problem, look: Look) -> String {
     let (word, colour) = match severity {
         Severity::Error => ("error", AnsiColor::Red),
         Severity::Warning => ("warning", AnsiColor::Yellow),
     };
-    let style = if coloured { colour.on_default().bold() } else { Style::new() };
+    let word = look.paint(colour, word);
     let line = line.map(|line| format!(":{line}")).unwrap_or_default();
     let separator = if path.is_empty() { "" } else { ": " };
-    format!("{file}{line}: {style}{word}{style:#}: {path}{separator}{message}\n")
+    format!("{file}{line}: {word}: {path}{separator}{message}\n")
 }
 
 fn summary(report: &Report) -> String {

@@ -4,19 +4,26 @@ mod check;
 mod connect;
 mod crds;
 mod manifests;
+mod plan;
 mod run;
+mod status;
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::manifests::Renderer;
+use crate::{
+    download::{Allowed, Downloader, LIMITS, Place, shelf::Shelf},
+    manifests::Renderer,
+    observe::library::Library,
+    overview::text::Look,
+};
 
 /// Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
 ///
 /// With no command, it runs the operator.
 #[derive(Parser)]
-#[command(name = "dsc-operator", version, args_conflicts_with_subcommands = true)]
+#[command(name = "dsc-operator", version, propagate_version = true, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -28,9 +35,20 @@ pub struct Cli {
 enum Command {
     /// Run the operator
     Run(Box<run::Options>),
+    /// Show what is ready, what is awaited, and what to do next
+    Status(status::Options),
+    /// Show what files would create, change or delete on this cluster
+    Plan(plan::Options),
+    /// Print a script that completes commands and flags in your shell
+    #[command(alias = "completions", after_help = "Example:\n  source <(dsc-operator completion bash)")]
+    Completion { shell: clap_complete::Shell },
     /// Print the CRDs
     #[command(after_help = "Example:\n  dsc-operator crds | kubectl apply --server-side -f -")]
-    Crds,
+    Crds {
+        /// How to print them
+        #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
+        output: crds::Format,
+    },
     /// Validate DataScienceCluster and DSCInitialization files, without a cluster
     Check(check::Options),
     /// Download or render the components' manifests
@@ -45,7 +63,15 @@ impl Cli {
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
         match self.command.unwrap_or_else(|| Command::Run(self.run.into())) {
             Command::Run(options) => run::run(*options).await,
-            Command::Crds => crds::print(),
+            Command::Status(options) => status::run(&options).await,
+            Command::Plan(options) => plan::run(options).await,
+            Command::Completion { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "dsc-operator", &mut script);
+                print(&String::from_utf8(script)?)?;
+                Ok(ExitCode::SUCCESS)
+            }
+            Command::Crds { output } => crds::print(output),
             Command::Check(options) => check::run(&options),
             Command::Manifests(command) => command.execute().await,
         }
@@ -78,11 +104,35 @@ impl ManifestOptions {
     fn renderer(&self) -> Renderer {
         Renderer::new(self.cache_dir())
     }
+
+    fn library(&self, allowed: Vec<Place>) -> Arc<Library> {
+        let downloader = Downloader { allowed: Allowed::Only(allowed), limits: LIMITS };
+        Library::new(self.renderer(), Shelf { cache_dir: self.cache_dir(), downloader }, self.folder().as_deref())
+    }
+}
+
+#[derive(Args)]
+struct Output {
+    /// How to print the result
+    #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+/// Colour only on a terminal, and not against `NO_COLOR`.
+fn look() -> Look {
+    Look { coloured: anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never, frame: None }
 }
 
 /// Writes to standard output. A reader that has had enough, such as `head`, is no error.
 fn print(text: &str) -> std::io::Result<()> {
-    match std::io::stdout().write_all(text.as_bytes()) {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

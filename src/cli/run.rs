@@ -9,9 +9,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::{ManifestOptions, connect};
 use crate::{
     cluster::Cluster,
-    download::{Allowed, Downloader, LIMITS, Place, shelf::Shelf},
+    download::Place,
     logging,
-    observe::library::Library,
     operator::Operator,
     serve::{self, Readiness},
     settings::{self, Release, Settings},
@@ -84,9 +83,7 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
         }
     }
 
-    let downloader = Downloader { allowed: Allowed::Only(options.allow_manifests_from), limits: LIMITS };
-    let shelf = Shelf { cache_dir: options.manifests.cache_dir(), downloader };
-    let library = Library::new(options.manifests.renderer(), shelf, settings.manifests.as_deref());
+    let library = options.manifests.library(options.allow_manifests_from.clone());
     let mut operator = Operator::new(cluster, library, settings, options.leader_elect);
     let ended = tokio::select! {
         error = operator.run(readiness, verbosity) => Err(error),

@@ -14,7 +14,7 @@ use crate::{
     metrics,
     object::Object,
     observe::{Fact, Observer, PATIENCE, Query, View, platform},
-    plan::{Finding, Plan},
+    plan::{self, Finding, Plan},
     retry::{Backoff, Failure},
     status::{self, READY, STALLED, announce::Announcer},
 };
@@ -187,13 +187,7 @@ impl Worker {
         let Self { controller, context, resource, ledger, .. } = self;
         let plan = |view: &View| match role {
             Role::Acting => controller.plan(view, context, object).unwrap_or_else(Plan::halted),
-            Role::Ignored(first) => {
-                let kind = &resource.kind.name;
-                Plan::halted(Finding::stalled(
-                    "Duplicate",
-                    format!("ignored, as a cluster has one {kind} and {first} is older"),
-                ))
-            }
+            Role::Ignored(first) => Plan::halted(plan::ignored(&resource.kind, first)),
             Role::Leaving => {
                 let removing = Finding::waiting("Removing", "its objects are being removed");
                 // `kubectl delete --cascade=orphan` asks that the objects stay.

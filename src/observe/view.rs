@@ -27,13 +27,15 @@ pub struct Observer {
     unread: HashMap<Query, Arc<Watch>>,
     /// Answers to our own writes that the watches have not delivered yet.
     written: HashMap<Id, Object>,
+    /// Objects that `plan` takes the cluster to hold.
+    imagined: Vec<Object>,
     look_again_at: Option<Instant>,
 }
 
 impl Observer {
     pub fn new(cache: Arc<Cache>) -> Self {
-        let (changed, read, unread, written) = Default::default();
-        Self { cache, changed, read, unread, written, look_again_at: None }
+        let (changed, read, unread, written, imagined) = Default::default();
+        Self { cache, changed, read, unread, written, imagined, look_again_at: None }
     }
 
     /// Runs `read` until all the watches that it needs have answered. Those that one run starts, list in parallel.
@@ -76,6 +78,12 @@ impl Observer {
     /// Makes later reads return `object` until the cache has caught up with it.
     pub fn wrote(&mut self, object: Object) {
         self.written.insert(object.id(), object);
+    }
+
+    /// Makes all later reads return a cluster-scoped `object`, whatever the cluster holds.
+    pub fn imagine(&mut self, object: Object) {
+        self.imagined.retain(|earlier| earlier.id() != object.id());
+        self.imagined.push(object);
     }
 
     /// Lets go of the watches that were not read since the last call, such as those of a kind that has gone.
@@ -167,6 +175,13 @@ impl View<'_> {
             self.incomplete_until(watch.started + self.patience);
             return Err(Failure::new(Class::NotYet, format!("the API server has not listed {query} yet")));
         };
-        Ok(objects?.into_iter().map(|object| observer.newest(object)).collect())
+        let mut objects: Vec<_> = objects?.into_iter().map(|object| observer.newest(object)).collect();
+        let is_asked_for =
+            |it: &&Object| it.is(&query.kind) && (key == ANY || key == cache::key(it.namespace(), it.name()));
+        for imagined in observer.imagined.iter().filter(is_asked_for) {
+            objects.retain(|live| live.id() != imagined.id());
+            objects.push(query.reduce(imagined.clone()));
+        }
+        Ok(objects)
     }
 }

@@ -30,7 +30,7 @@ pub fn readiness(condition: &str, name: &str, live: &Fact<Option<Object>>) -> Fi
         (_, None) => Finding::waiting("Applying", "its spec has not been taken up yet"),
     };
     let message = if finding.blocks() { format!("{name}: {}", finding.message) } else { finding.message.clone() };
-    Finding { message, ..finding.under(condition) }
+    Finding { message, ..finding.under(condition).of_child() }
 }
 
 /// What is said of a child that is switched off: it is Removed only when it has gone.
@@ -38,7 +38,7 @@ pub fn removal(condition: &str, name: &str, parent: &Object, live: &Fact<Option<
     let is_ours = |child: &Object| child.items("/metadata/ownerReferences").iter().any(|it| it["uid"] == parent.uid());
     match live {
         Ok(Some(child)) if is_ours(child) => {
-            Finding::waiting("Removing", format!("{name} is being removed")).under(condition)
+            Finding::waiting("Removing", format!("{name} is being removed")).under(condition).of_child()
         }
         _ => Finding::off(condition, "Removed", format!("{name} is not Managed")),
     }
@@ -55,7 +55,7 @@ pub fn repeat(child: &Object, name: &str) -> Option<Finding> {
         _ => Level::Waiting,
     };
     let text = |key: &str, default| condition[key].as_str().unwrap_or(default);
-    Some(Finding::new(level, name, text("reason", READY), text("message", name)))
+    Some(Finding::new(level, name, text("reason", READY), text("message", name)).of_child())
 }
 
 /// The child's warnings, each with `name` in front.

@@ -80,7 +80,7 @@ pub fn plan(dsc: &Object, facts: &Facts, release: &Release) -> Plan {
     }
     statuses.extend(unsupported::COMPONENTS.iter().map(|&(key, _)| (key.into(), status(&wanted(dsc, key).0, None))));
     plan.findings.extend(facts.initialization.clone().err());
-    plan.findings.push(summary(children.len(), &unready));
+    plan.findings.push(summary(children.len(), &unready).of_child());
     plan.findings.extend(findings);
     plan.stage("DSCInitialization exists", facts.initialization.is_ok(), children);
     plan.detail("components", statuses);

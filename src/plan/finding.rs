@@ -27,11 +27,13 @@ pub struct Finding {
     pub level: Level,
     pub reason: String,
     pub message: String,
+    /// It only passes on how a child resource stands.
+    pub is_of_child: bool,
 }
 
 impl Finding {
     pub fn new(level: Level, condition: &str, reason: &str, message: impl Into<String>) -> Self {
-        Self { condition: condition.into(), level, reason: reason.into(), message: message.into() }
+        Self { condition: condition.into(), level, reason: reason.into(), message: message.into(), is_of_child: false }
     }
 
     pub fn fine(condition: &str, message: impl Into<String>) -> Self {
@@ -53,6 +55,10 @@ impl Finding {
     /// The same finding under another condition.
     pub fn under(self, condition: &str) -> Self {
         Self { condition: condition.into(), ..self }
+    }
+
+    pub fn of_child(self) -> Self {
+        Self { is_of_child: true, ..self }
     }
 
     pub fn because(self, reason: &str) -> Self {

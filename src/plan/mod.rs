@@ -19,7 +19,7 @@ use serde_json::{Map, Value};
 
 use crate::{
     manifests::Bulk,
-    object::{Id, Object},
+    object::{Id, Kind, Object},
 };
 
 /// What one resource of ours wants the cluster to hold, and what it has to say.
@@ -90,6 +90,11 @@ impl Plan {
     pub fn objects(&self) -> impl Iterator<Item = &Desired> {
         self.stages.iter().flat_map(|stage| &stage.objects)
     }
+}
+
+/// What a resource says when `first`, an older one of its kind, acts.
+pub fn ignored(kind: &Kind, first: &str) -> Finding {
+    Finding::stalled("Duplicate", format!("ignored, as a cluster has one {} and {first} is older", kind.name))
 }
 
 /// How far an object is ours.

@@ -11,6 +11,7 @@ mod components;
 mod drift;
 mod duplicates;
 mod errors;
+mod explaining;
 mod folder_manifests;
 mod foreign;
 mod install;

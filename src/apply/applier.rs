@@ -16,11 +16,14 @@ use crate::{
     object::{Id, Object},
     plan::Plan,
     retry::{Class, Failure},
+    status::READY,
 };
 
 /// A request that takes longer, as a large CRD does, goes on in the background. The pass ends, so that the next one can
 /// answer a prerequisite that became ready meanwhile.
-const PATIENCE: Duration = Duration::from_millis(200);
+const PATIENCE: Duration = Duration::from_millis(50);
+/// A resource that is Ready awaits nothing, and a repair that ends within the pass leaves its status as it is.
+const PATIENCE_WHILE_READY: Duration = Duration::from_secs(1);
 
 pub struct Applier<'a> {
     writer: Arc<Writer>,
@@ -144,7 +147,8 @@ impl<'a> Applier<'a> {
                 worker.notify_one();
             }
         });
-        if let Ok(Ok(outcome)) = tokio::time::timeout(PATIENCE, &mut outcome).await {
+        let patience = if self.writer.owner.object.is_true(READY) { PATIENCE_WHILE_READY } else { PATIENCE };
+        if let Ok(Ok(outcome)) = tokio::time::timeout(patience, &mut outcome).await {
             return outcome;
         }
         outcome.close();

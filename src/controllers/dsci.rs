@@ -1,9 +1,9 @@
 use super::{Context, Controller};
 use crate::{
     apply::Resource,
-    kinds::{AUTH, DSCI, MONITORING, NAMESPACE, SERVICE_MESH},
+    kinds::{AUTH, DSCI, MONITORING, SERVICE_MESH},
     object::Object,
-    observe::{Detail, Query, View, platform},
+    observe::{View, platform},
     plan::{Finding, Plan, auth, dsci, monitoring},
 };
 
@@ -16,13 +16,8 @@ impl Controller for Dsci {
     }
 
     fn plan(&self, view: &View, context: &Context, object: &Object) -> Result<Plan, Finding> {
-        let labelled = Query::all(&NAMESPACE).labelled(&format!("{}=true", dsci::APPLICATION_NAMESPACE));
         let facts = dsci::Facts {
-            labelled_namespaces: view
-                .list(&labelled.keeping(Detail::Fields(&[])))?
-                .iter()
-                .map(|it| it.name().into())
-                .collect(),
+            labelled_namespaces: platform::labelled_namespaces(view)?,
             auth: view.own(&AUTH, "", auth::NAME),
             monitoring: view.own(&MONITORING, "", monitoring::NAME),
             mesh: view.own(&SERVICE_MESH, "", dsci::MESH_NAME),

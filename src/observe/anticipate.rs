@@ -20,6 +20,7 @@ fn read(view: &View) {
     kserve::knative(view, &Serving::default());
     kserve::refuse_foreign_installation(view).ok();
     ingress::domain(view).ok();
+    super::platform::labelled_namespaces(view).ok();
     let usual = [
         CLUSTER_ROLE,
         CLUSTER_ROLE_BINDING,
@@ -31,10 +32,13 @@ fn read(view: &View) {
         MESH_MEMBER,
         MUTATING_WEBHOOKS,
         NAMESPACE,
+        NETWORK_POLICY,
         POD_MONITOR,
+        ROLE,
         ROLE_BINDING,
         SECRET,
         SERVICE,
+        SERVICE_ACCOUNT,
         SERVICE_MONITOR,
         VALIDATING_WEBHOOKS,
     ];

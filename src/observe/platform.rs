@@ -5,9 +5,9 @@ use serde::de::DeserializeOwned;
 
 use super::{Detail, Fact, Query, View};
 use crate::{
-    kinds::DSCI,
+    kinds::{DSCI, NAMESPACE},
     object::{Kind, Object},
-    plan::Finding,
+    plan::{Finding, dsci::APPLICATION_NAMESPACE},
 };
 
 /// Sorts the resource that acts first. Creation times are whole seconds, so a tie goes to the one that has begun.
@@ -62,6 +62,12 @@ pub fn fill_blank(name: &mut String, default: String) {
     if name.is_empty() {
         *name = default;
     }
+}
+
+/// The names of the namespaces that a user has labelled as the one for applications.
+pub fn labelled_namespaces(view: &View) -> Fact<Vec<String>> {
+    let query = Query::all(&NAMESPACE).labelled(&format!("{APPLICATION_NAMESPACE}=true")).keeping(Detail::Fields(&[]));
+    Ok(view.list(&query)?.iter().map(|it| it.name().into()).collect())
 }
 
 /// What every component and service starts from.

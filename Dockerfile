@@ -1,0 +1,61 @@
+# docker buildx build --platform linux/amd64,linux/arm64 --tag dsc-operator:0.1.0 .
+#
+# The compilers run on the builder's own platform. Only the stage `manifests` runs on the target's.
+
+FROM --platform=$BUILDPLATFORM golang:1.25-bookworm AS kustomize
+ARG TARGETARCH
+# For another platform, Go installs into a subfolder.
+RUN CGO_ENABLED=0 GOARCH="$TARGETARCH" go install -trimpath -ldflags='-s -w' sigs.k8s.io/kustomize/kustomize/v5@v5.8.1 \
+ && find /go/bin -type f -name kustomize -exec mv {} /kustomize \;
+
+FROM --platform=$BUILDPLATFORM rust:1.95-bookworm AS toolchain
+ARG BUILDARCH TARGETARCH
+RUN if [ "$TARGETARCH" != "$BUILDARCH" ]; then \
+      apt-get update && apt-get install --yes --no-install-recommends "crossbuild-essential-$TARGETARCH"; \
+    fi
+ENV CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+    CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=x86_64-linux-gnu-gcc
+
+FROM toolchain AS toolchain-amd64
+ENV CARGO_BUILD_TARGET=x86_64-unknown-linux-gnu
+
+FROM toolchain AS toolchain-arm64
+ENV CARGO_BUILD_TARGET=aarch64-unknown-linux-gnu
+
+FROM toolchain-$TARGETARCH AS build
+RUN rustup target add "$CARGO_BUILD_TARGET"
+WORKDIR /build
+# The dependencies alone, around empty crates, in a layer that lasts until one of these files changes.
+COPY Cargo.toml Cargo.lock ./
+COPY api/Cargo.toml api/
+COPY hack/sandbox/Cargo.toml hack/sandbox/
+RUN for crate in . api hack/sandbox; do mkdir "$crate/src" && touch "$crate/src/lib.rs"; done \
+ && cargo build --release --locked
+COPY . .
+# Cargo goes by modification times, and the copied sources may be older than the empty ones.
+RUN touch src/lib.rs api/src/lib.rs \
+ && cargo build --release --locked \
+ && mv "target/$CARGO_BUILD_TARGET/release/dsc-operator" /dsc-operator
+
+FROM gcr.io/distroless/cc-debian12:nonroot AS programs
+# BusyBox is the program that it is named after. The pod's init container fills the cache volume with it.
+COPY --from=busybox:1.37-musl /bin/busybox /usr/local/bin/cp
+COPY --from=kustomize /kustomize /usr/local/bin/
+COPY --from=build /dsc-operator /usr/local/bin/
+ENV DEFAULT_MANIFESTS_PATH=/opt/manifests XDG_CACHE_HOME=/var/cache
+
+FROM programs AS manifests
+# `fetch` makes its folder by a rename, so it must be able to write to /opt.
+USER 0
+RUN ["dsc-operator", "manifests", "fetch"]
+RUN ["dsc-operator", "manifests", "render"]
+
+FROM programs
+LABEL org.opencontainers.image.title=dsc-operator org.opencontainers.image.licenses=Apache-2.0
+COPY LICENSE /licenses/
+COPY --from=manifests /opt/manifests /opt/manifests
+COPY --from=manifests --chown=65532:0 /var/cache/dsc-operator /var/cache/dsc-operator
+# A number, as the kubelet cannot tell that a name is not root.
+USER 65532:65532
+EXPOSE 8080 8081 9443
+ENTRYPOINT ["dsc-operator"]

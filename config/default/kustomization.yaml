@@ -1,0 +1,14 @@
+# The operator, for any Kubernetes:  kubectl apply --server-side -k config/default
+# The OLM bundle is generated from this too, so run `UPDATE=1 hack/test bundle` after a change.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: dsc-operator-system
+resources:
+  - namespace.yaml
+  - ../crd
+  - ../rbac
+  - ../manager
+  - ../webhook
+labels:
+  - pairs:
+      app.kubernetes.io/name: dsc-operator

@@ -23,6 +23,7 @@ pub const ROLE: Kind = Kind::new("rbac.authorization.k8s.io/v1", "Role");
 pub const ROLE_BINDING: Kind = Kind::new("rbac.authorization.k8s.io/v1", "RoleBinding");
 pub const SECRET: Kind = Kind::new("v1", "Secret");
 pub const SERVICE: Kind = Kind::new("v1", "Service");
+pub const SERVICE_ACCOUNT: Kind = Kind::new("v1", "ServiceAccount");
 pub const VALIDATING_WEBHOOKS: Kind = Kind::new("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration");
 
 pub const CSV: Kind = Kind::new("operators.coreos.com/v1alpha1", "ClusterServiceVersion");
@@ -52,7 +53,10 @@ pub const AUTHORINO: Kind = Kind::new("operator.authorino.kuadrant.io/v1beta1", 
 pub const AUTHORIZATION_POLICY: Kind = Kind::new("security.istio.io/v1beta1", "AuthorizationPolicy");
 pub const CONTROL_PLANE: Kind = Kind::new("maistra.io/v2", "ServiceMeshControlPlane");
 pub const ENVOY_FILTER: Kind = Kind::new("networking.istio.io/v1alpha3", "EnvoyFilter");
+pub const ISTIO: Kind = Kind::new("sailoperator.io/v1", "Istio");
+pub const ISTIO_CNI: Kind = Kind::new("sailoperator.io/v1", "IstioCNI");
 pub const ISTIO_GATEWAY: Kind = Kind::new("networking.istio.io/v1beta1", "Gateway");
+pub const ISTIO_REVISION: Kind = Kind::new("sailoperator.io/v1", "IstioRevision");
 pub const MESH_MEMBER: Kind = Kind::new("maistra.io/v1", "ServiceMeshMember");
 
 pub const INFERENCE_SERVICE: Kind = Kind::new("serving.kserve.io/v1beta1", "InferenceService");

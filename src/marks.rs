@@ -24,6 +24,8 @@ pub const PLANNED_SIZE: &str = "dsc-operator.opendatahub.io/planned-size";
 pub const CREATED: &str = "dsc-operator.opendatahub.io/created";
 /// Annotation: the Secret, as `namespace/name`, that an OAuthClient was generated for.
 pub const SOURCE: &str = "dsc-operator.opendatahub.io/source";
+/// Annotation: the mesh revision that we labelled a namespace for, to tell a user's choice from ours.
+pub const PLANNED_REVISION: &str = "dsc-operator.opendatahub.io/planned-revision";
 
 /// The field manager of CRDs, which belong to no one resource.
 pub const PLATFORM_MANAGER: &str = "platform.opendatahub.io";

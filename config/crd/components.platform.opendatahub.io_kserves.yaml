@@ -201,7 +201,7 @@ spec:
                         properties:
                           secretName:
                             description: >-
-                              The Secret that holds it, in the namespace of the mesh's control plane. When
+                              The Secret that holds it, in the namespace of the ingress gateway. When
                               omitted, `knative-serving-cert`.
                             type: string
                           type:
@@ -217,6 +217,14 @@ spec:
                         description: >-
                           The host that the gateway answers for, usually a wildcard such as
                           `*.apps.example.com`. When omitted, every host under OpenShift's ingress domain.
+                        type: string
+                      service:
+                        description: >-
+                          The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
+                          any namespace. When omitted, the gateway that comes with the mesh, or else the
+                          Service whose label `istio` is `ingressgateway` or `ingress`.
+                        maxLength: 127
+                        pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                         type: string
                     type: object
                   managementState:

@@ -182,7 +182,11 @@ spec:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string
               provider:
-                description: The kind of mesh in use. The choice holds until the mesh is `Removed`.
+                description: "The kind of mesh in use: Service Mesh 2 (`Maistra`), Sail or Service Mesh 3 (`Sail`), or Istio from Helm or istioctl (`Istio`). The choice holds until the mesh is `Removed`."
+                enum:
+                - Maistra
+                - Sail
+                - Istio
                 type: string
               skipped:
                 description: >-

@@ -4,7 +4,8 @@
 #   kubectl wait dsc/default-dsc --for=condition=Ready --timeout=10m
 #
 # This needs the Service Mesh and Serverless operators. Install them before or after: until they are there, the
-# DataScienceCluster's Ready condition says what is awaited. For KServe without them, see raw.yaml.
+# DataScienceCluster's Ready condition says what is awaited. For other meshes see sail.yaml and istio.yaml, and for
+# none, raw.yaml.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:

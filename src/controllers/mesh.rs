@@ -1,11 +1,15 @@
-use dsc_operator_api::dsci::DsciSpec;
+use dsc_operator_api::{ManagementState::Managed, dsci::DsciSpec, services::MeshProvider::Sail};
 
 use super::{Context, Controller};
 use crate::{
     apply::Resource,
     kinds::SERVICE_MESH,
     object::Object,
-    observe::{self, View, platform},
+    observe::{
+        self, View,
+        mesh::{recorded, sail},
+        platform,
+    },
     plan::{Finding, Plan, mesh},
 };
 
@@ -19,15 +23,19 @@ impl Controller for ServiceMesh {
     fn plan(&self, view: &View, _: &Context, object: &Object) -> Result<Plan, Finding> {
         let service_mesh = platform::named_mesh(platform::spec_of(object)?);
         let platform = DsciSpec { service_mesh, ..platform::initialization(view)? };
+        let spec = &platform.service_mesh;
+        let found = observe::mesh::observe(view, spec, recorded(object));
         let facts = mesh::Facts {
-            mesh: observe::mesh::observe(view, &platform.service_mesh),
-            authorino: observe::mesh::authorino(view, &platform),
+            authorino: observe::mesh::authorino(view, &platform, &found),
+            sail: (found.is(Sail) && spec.management_state == Managed).then(|| sail::companions(view, &found)),
+            mesh: found,
         };
         Ok(mesh::plan(object, &platform, &facts))
     }
 
     fn farewell(&self, view: &View, _: &Context, object: &Object) -> Plan {
         let spec = platform::named_mesh(platform::spec_of(object).unwrap_or_default());
-        mesh::farewell(object, observe::mesh::observe(view, &spec).control_plane.ok().flatten().as_ref())
+        let found = observe::mesh::observe(view, &spec, recorded(object));
+        mesh::farewell(object, found.control_plane.ok().flatten().as_ref())
     }
 }

@@ -5,19 +5,20 @@
 
 use std::{sync::Arc, time::Duration};
 
-use dsc_operator_api::{components::Serving, dsci::DsciSpec};
+use dsc_operator_api::{ManagementState::Managed, components::Serving, dsci::DsciSpec, services::ServiceMeshSpec};
 use tokio::time::Instant;
 
-use super::{Cache, Observer, Query, View, ingress, kserve, mesh};
+use super::{Cache, Observer, Query, View, ingress, knative, kserve, mesh};
 use crate::kinds::*;
 
 /// Reads what a Serverless install with the default names would read.
 fn read(view: &View) {
     let platform = DsciSpec::default();
-    mesh::observe(view, &platform.service_mesh);
-    mesh::authorino(view, &platform);
-    mesh::member(view, kserve::KNATIVE_NAMESPACE);
-    kserve::knative(view, &Serving::default());
+    let managed = ServiceMeshSpec { management_state: Managed, ..platform.service_mesh.clone() };
+    let mesh = mesh::agreed(view, &managed);
+    mesh::authorino(view, &platform, &mesh);
+    mesh::maistra::member(view, knative::NAMESPACE);
+    knative::managed(view, &Serving::default(), &mesh);
     kserve::refuse_foreign_installation(view).ok();
     ingress::domain(view).ok();
     super::platform::labelled_namespaces(view).ok();

@@ -1,20 +1,24 @@
 //! What KServe's plan depends on.
 
 use dsc_operator_api::{
-    ManagementState::{Managed, Removed},
+    ManagementState::{self, Managed, Removed, Unmanaged},
     components::{CertificateType, KserveSpec, Serving},
     dsci::DsciSpec,
+    services::MeshProvider,
 };
 
 use super::{
     Detail, Fact, Query, Verdict, View, ingress,
     issuer::Issuer,
-    mesh::{self, Authorino, Mesh, borrowed},
-    operators::{Operator, Package},
+    knative::{self, Knative},
+    mesh::{
+        self, Authorino, Mesh,
+        gateway::{self, Gateway},
+    },
 };
 use crate::{
     catalog::KSERVE,
-    kinds::{CONFIG_MAP, CSV, DEPLOYMENT, KNATIVE_SERVICE, KNATIVE_SERVING, MUTATING_WEBHOOKS, SECRET},
+    kinds::{CONFIG_MAP, CSV, DEPLOYMENT, KNATIVE_SERVICE, MUTATING_WEBHOOKS, NAMESPACE, SECRET},
     marks,
     object::Object,
     plan::Finding,
@@ -22,14 +26,6 @@ use crate::{
 
 pub const CONTROLLER: &str = "kserve-controller-manager";
 pub const CONFIG: &str = "inferenceservice-config";
-pub const KNATIVE_NAMESPACE: &str = "knative-serving";
-
-const SERVERLESS_OPERATOR: Package = Package {
-    title: "the Serverless operator",
-    name: "serverless-operator",
-    deployment: "knative-operator",
-    kind: KNATIVE_SERVING,
-};
 
 pub struct Facts {
     pub platform: DsciSpec,
@@ -38,21 +34,34 @@ pub struct Facts {
     pub live_config: Option<Object>,
     pub serves_knative: bool,
     /// Present while the mesh is Managed.
-    pub authorino: Option<Authorino>,
+    pub authorization: Option<(Mesh, Authorino)>,
     /// Present while serving is Managed, and the mesh is not Removed.
     pub serverless: Option<Serverless>,
+    /// Present while serving is Unmanaged.
+    pub users_knative: Option<Verdict>,
+    /// Where the local gateways' Services are. `None` leaves that to the manifests.
+    pub gateway_namespace: Option<String>,
 }
 
 pub struct Serverless {
     pub mesh: Mesh,
-    pub member: Verdict,
-    pub knative_operator: Verdict,
-    pub knative: Verdict,
+    /// The error says why there is none.
+    pub gateway: Result<Gateway, Verdict>,
+    pub membership: Membership,
+    pub knative: Knative,
     /// OLM's Serverless operator makes Knative's namespace itself.
     pub has_olm: bool,
     pub domain: Result<String, Finding>,
-    /// The ingress gateway's Secret. `None` when the user provides it.
+    /// The ingress gateway's Secret. `None` when the user provides it, or there is no gateway to put it beside.
     pub certificate: Result<Option<Object>, Finding>,
+}
+
+/// How Knative's namespace joins the mesh.
+pub enum Membership {
+    /// Through a ServiceMeshMember, on which this is the verdict.
+    Member(Verdict),
+    /// Through a label on this namespace.
+    Label(Fact<Option<Object>>),
 }
 
 pub fn observe(view: &View, issuer: &Issuer, spec: &KserveSpec, platform: DsciSpec, is_built_in: bool) -> Fact<Facts> {
@@ -61,12 +70,29 @@ pub fn observe(view: &View, issuer: &Issuer, spec: &KserveSpec, platform: DsciSp
         ["svc", "svc.cluster.local"].map(|suffix| format!("kserve-webhook-server-service.{namespace}.{suffix}"));
     let webhook_certificate =
         is_built_in.then(|| issuer.secret(view, namespace, "kserve-webhook-server-cert", &webhook_names));
-    let is_serverless = spec.serving.management_state == Managed && mesh_state != Removed;
+    let serving = spec.serving.management_state;
+    let mesh = (mesh_state != Removed).then(|| mesh::agreed(view, &platform.service_mesh));
+    let serverless = mesh
+        .clone()
+        .filter(|_| serving == Managed)
+        .map(|mesh| serverless(view, issuer, &spec.serving, mesh, mesh_state));
+    let usual_namespace = mesh.as_ref().map(|_| platform.service_mesh.control_plane.namespace.clone());
+    let gateway_namespace = match serverless.as_ref().map(|it| &it.gateway) {
+        Some(Ok(gateway)) => Some(gateway.namespace.clone()),
+        _ if serving == Removed => usual_namespace,
+        _ => knative::local_gateway_namespace(view, usual_namespace)?,
+    };
+    let with_authorino = |mesh| {
+        let authorino = mesh::authorino(view, &platform, &mesh);
+        (mesh, authorino)
+    };
     Ok(Facts {
         live_config: view.get(&CONFIG_MAP, namespace, CONFIG).ok().flatten(),
         serves_knative: view.serves(&KNATIVE_SERVICE)?,
-        authorino: (mesh_state == Managed).then(|| mesh::authorino(view, &platform)),
-        serverless: is_serverless.then(|| serverless(view, issuer, &spec.serving, &platform)),
+        authorization: mesh.filter(|_| mesh_state == Managed).map(with_authorino),
+        users_knative: (serving == Unmanaged).then(|| knative::unmanaged(view, &spec.serving).into()),
+        serverless,
+        gateway_namespace,
         webhook_certificate: webhook_certificate.transpose()?,
         platform,
     })
@@ -94,26 +120,22 @@ pub fn refuse_foreign_installation(view: &View) -> Result<(), Finding> {
     Err(Finding::stalled("OwnedByAnother", message))
 }
 
-/// The verdicts on Knative's operator, and on the KnativeServing.
-pub fn knative(view: &View, serving: &Serving) -> (Verdict, Verdict) {
-    let operator = Operator::observe(view, &SERVERLESS_OPERATOR);
-    let live = view.get(&KNATIVE_SERVING, KNATIVE_NAMESPACE, &serving.name);
-    let name = KNATIVE_SERVING.id(KNATIVE_NAMESPACE, &serving.name).to_string();
-    let verdict = operator.explain(borrowed(&live), &name, |live| Verdict::of_current_resource(live, &["Error"]));
-    (operator.verdict, verdict)
-}
-
-fn serverless(view: &View, issuer: &Issuer, serving: &Serving, platform: &DsciSpec) -> Serverless {
-    let (knative_operator, knative) = knative(view, serving);
-    let domain = domain(view, serving);
+fn serverless(view: &View, issuer: &Issuer, serving: &Serving, mesh: Mesh, mesh_state: ManagementState) -> Serverless {
+    let chosen = serving.ingress_gateway.service.as_deref().unwrap_or_default();
+    let (gateway, domain) = (gateway::observe(view, &mesh, mesh_state, chosen), domain(view, serving));
+    let certificate =
+        gateway.as_ref().map_or(Ok(None), |it| certificate(view, issuer, serving, &it.namespace, &domain));
     Serverless {
-        mesh: mesh::observe(view, &platform.service_mesh),
-        member: mesh::member(view, KNATIVE_NAMESPACE),
-        knative,
-        knative_operator,
+        membership: match mesh.is(MeshProvider::Maistra) {
+            true => Membership::Member(mesh::maistra::member(view, knative::NAMESPACE)),
+            false => Membership::Label(view.own(&NAMESPACE, "", knative::NAMESPACE)),
+        },
+        knative: knative::managed(view, serving, &mesh),
         has_olm: view.serves(&CSV).unwrap_or(true),
-        certificate: certificate(view, issuer, serving, &platform.service_mesh.control_plane.namespace, &domain),
+        mesh,
+        gateway,
         domain,
+        certificate,
     }
 }
 

@@ -12,6 +12,7 @@ pub mod anticipate;
 pub mod components;
 pub mod ingress;
 pub mod issuer;
+pub mod knative;
 pub mod kserve;
 pub mod library;
 pub mod mesh;

@@ -116,7 +116,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::observe::mesh::SERVICE_MESH_2;
+    use crate::observe::mesh::maistra::OPERATOR as SERVICE_MESH_2;
 
     fn csv(name: &str, phase: &str) -> Object {
         CSV.object("operators", name).with("status", json!({"phase": phase, "reason": "InstallSucceeded"}))

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Fact;
-use crate::{object::Object, retry::Failure};
+use crate::{object::Object, retry::Failure, status::rollout};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -17,6 +17,19 @@ pub enum Verdict {
 impl Verdict {
     pub fn is_ready(&self) -> bool {
         matches!(self, Self::Ready(_))
+    }
+
+    /// This verdict, or the next one once this is Ready.
+    pub fn and(self, next: impl FnOnce() -> Self) -> Self {
+        if self.is_ready() { next() } else { self }
+    }
+
+    /// Judges a Deployment by its rollout. `whose` begins the sentence.
+    pub fn of_deployment(whose: &str, deployment: &Object) -> Self {
+        match rollout::shortfall(deployment) {
+            Some(shortfall) => Self::Progressing(format!("{whose} {} {shortfall}", deployment.id())),
+            None => Self::Ready(format!("{whose} {} is ready", deployment.id())),
+        }
     }
 
     /// Judges another operator's resource by its `Ready` condition. `failures` are the reasons that mean more than "not yet".

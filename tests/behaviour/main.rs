@@ -18,6 +18,7 @@ mod install;
 mod kserve;
 mod manifests_commands;
 mod mesh;
+mod meshes;
 mod process;
 mod quiet;
 mod real_manifests;

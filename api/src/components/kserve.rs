@@ -67,6 +67,13 @@ pub struct IngressGateway {
     /// The host that the gateway answers for, usually a wildcard such as `*.apps.example.com`. When omitted, every
     /// host under OpenShift's ingress domain.
     pub domain: Option<String>,
+    /// The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in any namespace. When omitted, the
+    /// gateway that comes with the mesh, or else the Service whose label `istio` is `ingressgateway` or `ingress`.
+    #[schemars(
+        length(max = 127),
+        regex(pattern = r"^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$")
+    )]
+    pub service: Option<String>,
     /// The gateway's TLS certificate.
     pub certificate: Certificate,
 }
@@ -78,7 +85,7 @@ pub struct Certificate {
     /// Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy
     /// of that of OpenShift's router (`OpenshiftDefaultIngress`).
     pub type_: CertificateType,
-    /// The Secret that holds it, in the namespace of the mesh's control plane. When omitted, `knative-serving-cert`.
+    /// The Secret that holds it, in the namespace of the ingress gateway. When omitted, `knative-serving-cert`.
     pub secret_name: Option<String>,
 }
 

@@ -76,6 +76,14 @@ impl Default for MeshAuth {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ServiceMeshDetails {
-    /// The kind of mesh in use. The choice holds until the mesh is `Removed`.
-    pub provider: Option<String>,
+    /// The kind of mesh in use: Service Mesh 2 (`Maistra`), Sail or Service Mesh 3 (`Sail`), or Istio from Helm or
+    /// istioctl (`Istio`). The choice holds until the mesh is `Removed`.
+    pub provider: Option<MeshProvider>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum MeshProvider {
+    Maistra,
+    Sail,
+    Istio,
 }

@@ -51,6 +51,12 @@ pub const MAISTRA: &[Crd] = &[
     Crd("maistra.io", "ServiceMeshMember", &["v1"], Namespaced),
 ];
 
+pub const SAIL: &[Crd] = &[
+    Crd("sailoperator.io", "Istio", &["v1"], Cluster),
+    Crd("sailoperator.io", "IstioCNI", &["v1"], Cluster),
+    Crd("sailoperator.io", "IstioRevision", &["v1"], Cluster),
+];
+
 pub const ISTIO: &[Crd] = &[
     Crd("networking.istio.io", "EnvoyFilter", &["v1alpha3"], Namespaced),
     Crd("networking.istio.io", "Gateway", &["v1beta1", "v1"], Namespaced),

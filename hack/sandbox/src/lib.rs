@@ -25,6 +25,7 @@ mod background;
 mod certificates;
 mod control_plane;
 pub mod crds;
+mod helm;
 pub mod kinds;
 mod marks;
 mod network;

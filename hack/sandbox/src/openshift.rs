@@ -7,7 +7,7 @@ use crate::{
     Authority, Object, Sandbox, crds,
     crds::Crd,
     kinds::*,
-    stand_ins::{roles, service_ca::ServiceCa},
+    stand_ins::{roles, sail::Sail, service_ca::ServiceCa},
 };
 
 /// The cluster's ingress domain.
@@ -17,6 +17,8 @@ pub const DOMAIN: &str = "apps.sandbox.example.org";
 pub enum Package {
     /// Service Mesh 2.
     ServiceMesh,
+    /// Service Mesh 3.
+    Sail,
     Serverless,
     Authorino,
 }
@@ -26,6 +28,7 @@ impl Package {
     fn listing(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::ServiceMesh => ("servicemeshoperator", "2.6.0", "openshift-operators"),
+            Self::Sail => ("servicemeshoperator3", "3.1.0", "openshift-operators"),
             Self::Serverless => ("serverless-operator", "1.37.0", "openshift-serverless"),
             Self::Authorino => ("authorino-operator", "0.22.0", "openshift-operators"),
         }
@@ -34,6 +37,7 @@ impl Package {
     fn crds(self) -> Vec<Crd> {
         match self {
             Self::ServiceMesh => [crds::MAISTRA, crds::ISTIO].concat(),
+            Self::Sail => [crds::SAIL, crds::ISTIO].concat(),
             Self::Serverless => crds::KNATIVE_OPERATOR.into(),
             Self::Authorino => crds::AUTHORINO.into(),
         }
@@ -77,6 +81,7 @@ impl Sandbox {
                 self.mesh.play(roles::Mesh, self, &self.marks)?;
                 self.member.play(roles::Member, self, &self.marks)
             }
+            Package::Sail => self.mesh.play(Sail, self, &self.marks),
             Package::Serverless => self.knative.play(roles::Knative, self, &self.marks),
             Package::Authorino => self.authorino.play(roles::Authorino, self, &self.marks),
         })
@@ -110,7 +115,7 @@ impl Sandbox {
                 )?;
             }
             Package::Serverless => self.create_namespaces(&["knative-serving"])?,
-            Package::Authorino => {}
+            Package::Sail | Package::Authorino => {}
         }
         let installed = json!({
             "state": "AtLatestKnown", "currentCSV": release, "installedCSV": release, "lastUpdated": jiff::Timestamp::now(),

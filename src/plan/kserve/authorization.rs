@@ -1,5 +1,6 @@
 //! The mesh objects that send requests for models to Authorino.
 
+use dsc_operator_api::services::MeshProvider;
 use serde_json::json;
 
 use crate::{
@@ -24,13 +25,18 @@ end
 "#;
 
 pub fn plan(plan: &mut Plan, facts: &Facts) {
-    let Some(authorino) = &facts.authorino else { return };
+    let Some((mesh, authorino)) = &facts.authorization else { return };
     match &authorino.is_installed {
         Ok(true) => {}
         Ok(false) => return,
         Err(failure) => return plan.lacks(failure.into()),
     }
-    let (namespace, provider) = (&facts.platform.service_mesh.control_plane.namespace, &authorino.namespace);
+    // A policy whose provider the mesh does not know denies every request.
+    if !mesh.is_located() || mesh.is(MeshProvider::Istio) {
+        plan.partial = true;
+        return;
+    }
+    let (namespace, provider) = (&mesh.namespace, &authorino.namespace);
     let (predictors, graphs) = (("component", "predictor"), ("serving.kserve.io/kind", "InferenceGraph"));
     let objects = [
         host_filter(namespace, "activator-host-header", predictors),

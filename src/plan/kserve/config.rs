@@ -25,7 +25,6 @@ pub fn configure(
     facts: &Facts,
 ) -> Result<(), Finding> {
     let config = &mut find(objects, &CONFIG_MAP, CONFIG)?.object;
-    let mesh = &facts.platform.service_mesh;
     let is_other_mode = default_mode(config) != Some(format!("{mode:?}"));
     edit(config, "deploy", |deploy| drop(deploy.insert("defaultDeploymentMode".into(), json!(mode))))?;
     edit(config, "service", |service| {
@@ -38,8 +37,8 @@ pub fn configure(
         if is_other_mode {
             ingress.insert("disableIngressCreation".into(), (mode == DeploymentMode::RawDeployment).into());
         }
-        if mesh.management_state != Removed {
-            move_gateways(ingress, &mesh.control_plane.namespace);
+        if let Some(namespace) = &facts.gateway_namespace {
+            move_gateways(ingress, namespace);
         }
     })?;
 

@@ -2,6 +2,8 @@
 
 mod authorization;
 mod config;
+mod gateways;
+mod knative;
 mod serverless;
 
 use std::collections::BTreeMap;
@@ -18,7 +20,7 @@ use crate::{
     manifests::Rendered,
     marks,
     object::{self, Object},
-    observe::kserve::Facts,
+    observe::{Verdict, kserve::Facts},
 };
 
 pub const SERVING: &str = "ServingAvailable";
@@ -37,10 +39,11 @@ pub fn plan(
 
     let mut plan = Plan::default();
     let may_start = match &facts.serverless {
-        Some(serverless) => serverless::plan(&mut plan, &spec.serving, &facts.platform, serverless),
+        Some(serverless) => serverless::plan(&mut plan, &spec.serving, serverless),
         None => {
             plan.findings.push(Finding::off(SERVING, &serving.to_string(), format!("serving is {serving}")));
-            true
+            plan.findings.extend(facts.users_knative.iter().map(|it| Finding::of(serverless::KNATIVE, it)));
+            facts.users_knative.as_ref().is_none_or(Verdict::is_ready)
         }
     };
     authorization::plan(&mut plan, facts);

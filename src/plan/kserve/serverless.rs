@@ -1,144 +1,136 @@
 //! Knative on the mesh: membership and gateways when the mesh is ready, then the KnativeServing.
 
-use dsc_operator_api::{components::Serving, dsci::DsciSpec};
-use serde_json::{Map, Value, json};
+use dsc_operator_api::{
+    components::{CertificateType, Serving},
+    services::MeshProvider::Maistra,
+};
 
-use super::SERVING;
+use super::{SERVING, gateways, knative};
 use crate::{
-    kinds::{ISTIO_GATEWAY, KNATIVE_SERVING, SECRET, SERVICE},
+    kinds::SECRET,
     marks,
-    object::Object,
     observe::{
         Verdict,
-        kserve::{KNATIVE_NAMESPACE, Serverless, certificate_name},
+        knative::NAMESPACE,
+        kserve::{Membership, Serverless, certificate_name},
+        mesh::gateway::{self, Gateway},
     },
-    plan::{Desired, Finding, Plan, Release, mesh::maistra},
+    plan::{
+        Desired, Finding, Level, Plan, Release,
+        mesh::{injection, maistra},
+    },
 };
 
 pub const DEPENDENCY: &str = "serverless";
+pub const KNATIVE: &str = "KnativeAvailable";
 const MESH: &str = "MeshAvailable";
-const KNATIVE: &str = "KnativeAvailable";
 
 /// Says whether KServe's controller may start.
-pub fn plan(plan: &mut Plan, serving: &Serving, platform: &DsciSpec, facts: &Serverless) -> bool {
-    let mesh_namespace = &platform.service_mesh.control_plane.namespace;
-    let (mesh_is_ready, may_use_knative) = (facts.mesh.verdict.is_ready(), facts.knative_operator.is_ready());
+pub fn plan(plan: &mut Plan, serving: &Serving, facts: &Serverless) -> bool {
     let stages = plan.stages.len();
-    explain(plan, facts);
-
-    if !facts.has_olm {
-        plan.at_once([Desired::namespace(KNATIVE_NAMESPACE, &[])]);
-    }
-    match &facts.certificate {
-        Ok(Some(secret)) => plan.stage("mesh operator installed", facts.mesh.operator.is_ready(), [secret.clone()]),
-        // The user may have put their certificate into the Secret that we made.
-        Ok(None) => plan.released.push(Release::Object(SECRET.id(mesh_namespace, certificate_name(serving)))),
-        Err(missing) => plan.lacks(missing.clone().under(SERVING)),
-    }
-    let mut in_knatives_namespace =
-        vec![maistra::member(&platform.service_mesh, KNATIVE_NAMESPACE), knative_local_gateway().into()];
-    match &facts.domain {
-        Ok(domain) => in_knatives_namespace.push(ingress_gateway(domain, certificate_name(serving)).into()),
-        Err(missing) => plan.lacks(missing.clone().under(SERVING)),
-    }
-    plan.stage("mesh ready", mesh_is_ready, local_addresses(mesh_namespace));
-    plan.stage("mesh ready", mesh_is_ready && may_use_knative, in_knatives_namespace);
+    let mesh = facts.mesh.verdict.clone().and(|| facts.gateway.clone().map_or_else(|missing| missing, |it| it.verdict));
+    let member = join(plan, facts, mesh.is_ready());
     // Any earlier, and Knative's pods would start without sidecars.
-    let has_joined = mesh_is_ready && facts.member.is_ready();
-    plan.stage("member ready", has_joined && may_use_knative, [knative_serving(&serving.name, mesh_namespace)]);
+    let has_joined = mesh.is_ready() && member.is_ready();
+    let awaits_member = mesh.is_ready() && facts.knative.operator.is_ready() && !has_joined;
+    explain(plan, if awaits_member { &member } else { &mesh }, &facts.knative.verdict);
+
+    for missing in [facts.domain.as_ref().err(), facts.certificate.as_ref().err()].into_iter().flatten() {
+        plan.lacks(missing.clone().under(SERVING));
+    }
+    match (&facts.gateway, &facts.knative.is_community) {
+        (Ok(gateway), Ok(is_community)) => {
+            certificate(plan, serving, facts, gateway);
+            routes(plan, serving, facts, gateway, *is_community, (mesh.is_ready(), has_joined));
+            plan.findings.extend(ambiguity(gateway));
+        }
+        (_, Err(failure)) => plan.lacks(Finding::of(KNATIVE, &Verdict::Unknown(failure.clone()))),
+        (Err(missing), _) => {
+            plan.lacks(Finding::of(MESH, if facts.mesh.operator.is_ready() { missing } else { &mesh }));
+        }
+    }
 
     for desired in
         plan.stages[stages..].iter_mut().flat_map(|stage| &mut stage.objects).filter(|it| it.policy.is_owned())
     {
         desired.object.set(&["metadata", "labels", marks::DEPENDENCY], DEPENDENCY);
     }
-    has_joined && facts.knative.is_ready()
+    has_joined && facts.knative.verdict.is_ready()
+}
+
+/// Brings Knative's namespace into the mesh, and says how far that has come.
+fn join(plan: &mut Plan, facts: &Serverless, mesh_is_ready: bool) -> Verdict {
+    let Serverless { mesh, knative, .. } = facts;
+    if !facts.has_olm || mesh.provider.is_some_and(|provider| provider != Maistra) {
+        plan.at_once([Desired::namespace(NAMESPACE, &[])]);
+    }
+    match (&facts.membership, &mesh.revision) {
+        (Membership::Member(verdict), _) => {
+            plan.stage("mesh ready", mesh_is_ready && knative.operator.is_ready(), [maistra::member(mesh, NAMESPACE)]);
+            verdict.clone()
+        }
+        (Membership::Label(Err(failure)), _) => Verdict::Unknown(failure.clone()),
+        (Membership::Label(Ok(Some(live))), Some(revision)) if !live.is_terminating() => {
+            let Some(amendment) = injection::label_namespace(live, revision) else {
+                return Verdict::Ready(format!("the namespace {NAMESPACE} is in the mesh"));
+            };
+            plan.amendments.extend(mesh.verdict.is_ready().then_some(amendment));
+            Verdict::Progressing(format!("the namespace {NAMESPACE} is not labelled for the mesh's sidecars yet"))
+        }
+        _ => Verdict::Progressing(format!("the namespace {NAMESPACE} has not joined the mesh yet")),
+    }
+}
+
+fn certificate(plan: &mut Plan, serving: &Serving, facts: &Serverless, gateway: &Gateway) {
+    if let Ok(Some(secret)) = &facts.certificate {
+        plan.stage("mesh operator installed", facts.mesh.operator.is_ready(), [secret.clone()]);
+    }
+    // The user may have put their certificate into the Secret that we made.
+    if serving.ingress_gateway.certificate.type_ == CertificateType::Provided {
+        plan.released.push(Release::Object(SECRET.id(&gateway.namespace, certificate_name(serving))));
+    }
+}
+
+/// The Gateways, their Services and the KnativeServing. The community operator makes two of the Gateways itself.
+fn routes(
+    plan: &mut Plan,
+    serving: &Serving,
+    facts: &Serverless,
+    gateway: &Gateway,
+    is_community: bool,
+    (mesh_is_ready, has_joined): (bool, bool),
+) {
+    let (domain, secret) = (facts.domain.as_deref().ok(), certificate_name(serving));
+    let may_use_knative = facts.knative.operator.is_ready();
+    plan.stage("mesh ready", mesh_is_ready, gateways::local_addresses(gateway, is_community));
+    let resource = knative::serving(&serving.name, gateway);
+    let resource = if is_community {
+        domain.map(|domain| knative::for_community(resource, gateway, domain, secret))
+    } else {
+        let outside = domain.map(|domain| gateways::knative_ingress(gateway, domain, secret));
+        let inside = gateways::knative_local(gateway, facts.mesh.is(Maistra));
+        plan.stage("mesh ready", mesh_is_ready && may_use_knative, outside.into_iter().chain([inside]));
+        Some(resource)
+    };
+    plan.stage("member ready", has_joined && may_use_knative, resource);
+}
+
+fn ambiguity(gateway: &Gateway) -> Option<Finding> {
+    let (used, other) = (gateway.service.as_ref()?, gateway.passed_over.first()?);
+    let (namespace, count, field) = (&gateway.namespace, gateway.passed_over.len() + 1, gateway::FIELD);
+    let message = format!(
+        "{count} Services could be the ingress gateway, and {namespace}/{used} is used rather than {other}: choose one in {field}"
+    );
+    Some(Finding::new(Level::Warning, "GatewayChosen", "SeveralGateways", message))
 }
 
 /// A condition for each prerequisite, and upstream's `ServingAvailable`, with its reasons, as their sum.
-fn explain(plan: &mut Plan, facts: &Serverless) {
-    let awaits_member = facts.mesh.verdict.is_ready() && facts.knative_operator.is_ready() && !facts.member.is_ready();
-    let mesh = if awaits_member { &facts.member } else { &facts.mesh.verdict };
-    let prerequisites = [(MESH, mesh, "ServiceMeshNotReady"), (KNATIVE, &facts.knative, "KnativeNotReady")];
+fn explain(plan: &mut Plan, mesh: &Verdict, knative: &Verdict) {
+    let prerequisites = [(MESH, mesh, "ServiceMeshNotReady"), (KNATIVE, knative, "KnativeNotReady")];
     plan.findings.extend(prerequisites.map(|(name, verdict, _)| Finding::of(name, verdict)));
     plan.findings.extend(prerequisites.map(|(_, verdict, unready)| match verdict {
         Verdict::Absent(_) => Finding::of(SERVING, verdict).because("Error"),
         Verdict::Progressing(_) | Verdict::Failed(_) => Finding::of(SERVING, verdict).because(unready),
         Verdict::Ready(_) | Verdict::Unknown(_) => Finding::of(SERVING, verdict),
     }));
-}
-
-fn gateway(namespace: &str, name: &str, port: u16, host: &str, tls: Value) -> Object {
-    let server = json!({"port": {"number": port, "name": "https", "protocol": "HTTPS"}, "hosts": [host], "tls": tls});
-    ISTIO_GATEWAY
-        .object(namespace, name)
-        .with("spec", json!({"selector": maistra::gateway_selector(), "servers": [server]}))
-}
-
-fn ingress_gateway(domain: &str, secret: &str) -> Object {
-    gateway(
-        KNATIVE_NAMESPACE,
-        "knative-ingress-gateway",
-        443,
-        domain,
-        json!({"mode": "SIMPLE", "credentialName": secret}),
-    )
-}
-
-fn knative_local_gateway() -> Object {
-    gateway(KNATIVE_NAMESPACE, "knative-local-gateway", 8081, "*.svc.cluster.local", json!({"mode": "ISTIO_MUTUAL"}))
-}
-
-/// What callers inside the cluster use, beside the gateway's pods.
-fn local_addresses(namespace: &str) -> [Desired; 3] {
-    let service = |name: &str, port_name: &str, port: u16, target: u16| {
-        let ports = json!([{"name": port_name, "protocol": "TCP", "port": port, "targetPort": target}]);
-        SERVICE
-            .object(namespace, name)
-            .with_label("experimental.istio.io/disable-gateway-port-translation", "true")
-            .with("spec", json!({"type": "ClusterIP", "selector": maistra::gateway_selector(), "ports": ports}))
-    };
-    let kserve = gateway(namespace, "kserve-local-gateway", 8445, "default.host", json!({"mode": "ISTIO_MUTUAL"}));
-    [
-        // odh-model-controller adds a server for each model.
-        Desired { initial: &["/spec/servers"], ..kserve.into() },
-        service("kserve-local-gateway", "https", 443, 8445).into(),
-        service("knative-local-gateway", "http2", 80, 8081).into(),
-    ]
-}
-
-fn knative_serving(name: &str, mesh_namespace: &str) -> Object {
-    let sidecar = json!({"sidecar.istio.io/inject": "true", "sidecar.istio.io/rewriteAppHTTPProbers": "true"});
-    let filter_secrets = json!([{"name": "ENABLE_SECRET_INFORMER_FILTERING_BY_CERT_UID", "value": "true"}]);
-    let pod_fields = [
-        "affinity",
-        "nodeselector",
-        "tolerations",
-        "persistent-volume-write",
-        "persistent-volume-claim",
-        "schedulername",
-    ];
-    let features = pod_fields
-        .map(|field| format!("kubernetes.podspec-{field}"))
-        .into_iter()
-        .chain(["multi-container-probing".into()]);
-    let spec = json!({
-        "ingress": {"istio": {"enabled": true}},
-        "workloads": [
-            {"name": "activator", "annotations": sidecar},
-            {"name": "autoscaler", "annotations": sidecar},
-            {"name": "net-istio-controller", "env": [{"container": "controller", "envVars": filter_secrets}]},
-        ],
-        "config": {
-            "autoscaler": {"allow-zero-initial-scale": "true"},
-            "features": features.map(|feature| (feature, json!("enabled"))).collect::<Map<_, _>>(),
-            "istio": {
-                "local-gateway.knative-serving.knative-local-gateway": format!("knative-local-gateway.{mesh_namespace}.svc.cluster.local"),
-            },
-        },
-    });
-    KNATIVE_SERVING
-        .object(KNATIVE_NAMESPACE, name)
-        .with_annotation("serverless.openshift.io/default-enable-http2", "true")
-        .with("spec", spec)
 }

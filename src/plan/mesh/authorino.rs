@@ -1,9 +1,9 @@
 //! Authorino, which decides who may call a model.
 
-use dsc_operator_api::services::ServiceMeshSpec;
+use dsc_operator_api::services::MeshProvider::Maistra;
 use serde_json::json;
 
-use super::{AUTHORIZATION, Facts, maistra};
+use super::{AUTHORIZATION, Facts, injection, maistra};
 use crate::{
     kinds::AUTHORINO,
     marks::{self, GENERATED_NAMESPACE},
@@ -14,9 +14,8 @@ use crate::{
 };
 
 pub const CONFIG_SELECTOR: &str = "security.opendatahub.io/authorization-group=default";
-const INJECT: &str = "sidecar.istio.io/inject";
 
-pub fn plan(plan: &mut Plan, spec: &ServiceMeshSpec, Facts { mesh, authorino }: &Facts) {
+pub fn plan(plan: &mut Plan, Facts { mesh, authorino, .. }: &Facts) {
     let namespace = &authorino.namespace;
     let instance = AUTHORINO.object(namespace, AUTHORINO_NAME).with(
         "spec",
@@ -34,8 +33,8 @@ pub fn plan(plan: &mut Plan, spec: &ServiceMeshSpec, Facts { mesh, authorino }: 
         [Desired::namespace(namespace, &[(GENERATED_NAMESPACE, "true")]), instance.into()],
     );
     // The control plane's own namespace is in the mesh already, and a member there never gets a status.
-    if *namespace != spec.control_plane.namespace {
-        plan.stage("mesh ready", may_start && mesh.verdict.is_ready(), [maistra::member(spec, namespace)]);
+    if mesh.is(Maistra) && *namespace != mesh.namespace {
+        plan.stage("mesh ready", may_start && mesh.verdict.is_ready(), [maistra::member(mesh, namespace)]);
     }
 
     // Authorino's status has no generation, so its Deployment is asked too.
@@ -50,12 +49,14 @@ pub fn plan(plan: &mut Plan, spec: &ServiceMeshSpec, Facts { mesh, authorino }: 
     plan.findings.push(Finding::of(AUTHORIZATION, &verdict));
 
     // The label restarts the pod. Before the mesh can inject a sidecar, it would come back without one.
+    let labels = injection::pod_labels(mesh.revision.as_deref());
     let lacks_sidecar = |live: &&Object| {
-        live.0["spec"]["template"]["metadata"]["labels"][INJECT] != "true" && !marks::is_opted_out(live)
+        let present = live.at("/spec/template/metadata/labels");
+        labels.iter().any(|(key, value)| present[key] != *value) && !marks::is_opted_out(live)
     };
     if let Some(live) = deployment.filter(lacks_sidecar) {
         if mesh.verdict.is_ready() && authorino.member.is_ready() {
-            let patch = json!({"spec": {"template": {"metadata": {"labels": {INJECT: "true"}}}}});
+            let patch = json!({"spec": {"template": {"metadata": {"labels": labels}}}});
             plan.amendments.push(Amendment { live: live.clone(), patch });
         } else if mesh.verdict.is_ready() {
             plan.findings.push(Finding::of(AUTHORIZATION, &authorino.member));

@@ -1,53 +1,68 @@
 //! The ServiceMesh resource: a control plane, its monitors, Authorino, and the ConfigMaps that tell components of them.
 
 mod authorino;
+pub mod injection;
 pub mod maistra;
+mod providers;
+mod sail;
 
 use dsc_operator_api::{
     ManagementState::Managed,
     dsci::DsciSpec,
-    services::{MetricsCollection, ServiceMeshSpec},
+    services::{MeshProvider, MetricsCollection},
 };
 use serde_json::json;
 
-use super::{Desired, Finding, Plan};
+use super::{Desired, Finding, Plan, Policy};
 use crate::{
     kinds::{CONFIG_MAP, POD_MONITOR, SERVICE_MONITOR},
     object::Object,
     observe::{
-        Verdict,
-        mesh::{Authorino, Mesh},
+        Fact, Verdict,
+        mesh::{Authorino, Mesh, sail::Companions},
     },
 };
 
 pub const CAPABILITY: &str = "CapabilityServiceMesh";
 pub const AUTHORIZATION: &str = "CapabilityServiceMeshAuthorization";
+const OPERATOR_INSTALLED: &str = "mesh operator installed";
 
 pub struct Facts {
     pub mesh: Mesh,
     pub authorino: Authorino,
+    /// Present while the mesh is a Managed one of Sail.
+    pub sail: Option<Fact<Companions>>,
 }
 
 /// `platform` holds the resource's own spec as its mesh.
 pub fn plan(resource: &Object, platform: &DsciSpec, facts: &Facts) -> Plan {
-    let (spec, Facts { mesh, authorino }) = (&platform.service_mesh, facts);
+    let (spec, Facts { mesh, authorino, .. }) = (&platform.service_mesh, facts);
+    let (mut plan, may_start) = (Plan::default(), mesh.operator.is_ready());
+    if may_start {
+        plan.detail("provider", json!(mesh.provider));
+    }
     if spec.management_state != Managed {
         // What was made while it was Managed stays as it is.
         let state = spec.management_state.to_string();
         let findings =
             [CAPABILITY, AUTHORIZATION].map(|name| Finding::off(name, &state, format!("the service mesh is {state}")));
-        return Plan { findings: findings.into(), partial: true, ..Plan::default() };
+        return Plan { findings: findings.into(), partial: true, ..plan };
     }
-    let mut plan = Plan::default();
+    if let (true, Verdict::Failed(why)) = (mesh.is(MeshProvider::Istio), &mesh.verdict) {
+        return Plan::halted(Finding::stalled("InvalidSpec", why).under(CAPABILITY));
+    }
     plan.findings.push(Finding::of(CAPABILITY, &mesh.verdict));
-    plan.at_once(references(platform, &authorino.namespace));
-    let may_start = mesh.operator.is_ready();
-    plan.stage("mesh operator installed", may_start, [Desired::namespace(&spec.control_plane.namespace, &[])]);
+    if !mesh.is_located() && mesh.control_plane.is_err() {
+        return Plan { partial: true, ..plan };
+    }
+    plan.partial = !mesh.is_located();
+    plan.at_once(references(platform, mesh, &authorino.namespace));
+    plan.stage(OPERATOR_INSTALLED, may_start, [Desired::namespace(&mesh.namespace, &[])]);
     if spec.control_plane.metrics_collection == MetricsCollection::Istio {
-        plan.stage("mesh operator installed", may_start, monitors(spec).map(Desired::optional));
+        plan.stage(OPERATOR_INSTALLED, may_start, monitors(mesh).map(Desired::optional));
     }
     match &authorino.is_installed {
-        Ok(true) => authorino::plan(&mut plan, spec, facts),
+        Ok(true) => authorino::plan(&mut plan, facts),
         Ok(false) => plan.findings.push(Finding::off(
             AUTHORIZATION,
             "MissingOperator",
@@ -56,12 +71,14 @@ pub fn plan(resource: &Object, platform: &DsciSpec, facts: &Facts) -> Plan {
         Err(failure) => plan.lacks(Finding::of(AUTHORIZATION, &Verdict::Unknown(failure.clone()))),
     }
     let provider = (authorino.is_installed == Ok(true)).then_some(authorino.namespace.as_str());
-    plan.stage("mesh operator installed", may_start, [maistra::control_plane(spec, provider)]);
+    let control_plane = match &facts.sail {
+        Some(companions) => Some(sail::plan(&mut plan, spec, mesh, companions)),
+        None => mesh.is(MeshProvider::Maistra).then(|| maistra::control_plane(mesh)),
+    };
+    let seeded = control_plane.map(|object| Desired::new(Policy::Seeded, providers::seed(object, provider)));
+    plan.stage(OPERATOR_INSTALLED, may_start, seeded);
     if let (Ok(Some(live)), Ok(_)) = (&mesh.control_plane, &authorino.is_installed) {
-        plan.amendments.extend(maistra::providers(live, provider, &authorino::namespaces_in_inventory(resource)));
-    }
-    if may_start {
-        plan.detail("provider", "Maistra");
+        plan.amendments.extend(providers::amend(live, provider, &authorino::namespaces_in_inventory(resource)));
     }
     plan
 }
@@ -71,16 +88,15 @@ pub fn farewell(resource: &Object, control_plane: Option<&Object>) -> Plan {
     let stays = |live: &&Object| !live.items("/metadata/ownerReferences").iter().any(|it| it["uid"] == resource.uid());
     let amendment = control_plane
         .filter(stays)
-        .and_then(|live| maistra::providers(live, None, &authorino::namespaces_in_inventory(resource)));
+        .and_then(|live| providers::amend(live, None, &authorino::namespaces_in_inventory(resource)));
     Plan { amendments: amendment.into_iter().collect(), ..Plan::default() }
 }
 
-fn references(platform: &DsciSpec, auth_namespace: &str) -> [Object; 2] {
-    let (namespace, mesh) = (&platform.applications_namespace, &platform.service_mesh);
-    let control_plane =
-        json!({"CONTROL_PLANE_NAME": mesh.control_plane.name, "MESH_NAMESPACE": mesh.control_plane.namespace});
+fn references(platform: &DsciSpec, mesh: &Mesh, auth_namespace: &str) -> [Object; 2] {
+    let namespace = &platform.applications_namespace;
+    let control_plane = json!({"CONTROL_PLANE_NAME": mesh.name, "MESH_NAMESPACE": mesh.namespace});
     let auth = json!({
-        "AUTH_AUDIENCE": mesh.auth.audiences.join(","),
+        "AUTH_AUDIENCE": platform.service_mesh.auth.audiences.join(","),
         "AUTH_PROVIDER": "authorino",
         "AUTH_NAMESPACE": auth_namespace,
         "AUTHORINO_LABEL": authorino::CONFIG_SELECTOR,
@@ -89,8 +105,8 @@ fn references(platform: &DsciSpec, auth_namespace: &str) -> [Object; 2] {
         .map(|(name, data)| CONFIG_MAP.object(namespace, name).with("data", data))
 }
 
-fn monitors(spec: &ServiceMeshSpec) -> [Object; 2] {
-    let (namespace, name) = (&spec.control_plane.namespace, &spec.control_plane.name);
+fn monitors(mesh: &Mesh) -> [Object; 2] {
+    let (namespace, name) = (&mesh.namespace, &mesh.name);
     let sidecars = json!({
         "selector": {"matchExpressions": [{"key": "istio-prometheus-ignore", "operator": "DoesNotExist"}]},
         "podMetricsEndpoints": [{"port": "http-envoy-prom", "path": "/stats/prometheus", "scheme": "http", "interval": "30s"}],

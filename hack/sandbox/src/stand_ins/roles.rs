@@ -7,7 +7,7 @@ use super::{Role, Stage};
 use crate::{Api, Kind, Object, crds, kinds::*};
 
 /// Conditions from `(type, status, reason)`. An empty reason is left out, as the real controllers do.
-fn conditions(rows: &[(&str, &str, &str)]) -> Value {
+pub(super) fn conditions(rows: &[(&str, &str, &str)]) -> Value {
     let now = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
     let condition = |(name, status, reason): &(&str, &str, &str)| {
         let mut condition = json!({"type": name, "status": status, "lastTransitionTime": now});

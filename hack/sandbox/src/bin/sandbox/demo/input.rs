@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use sandbox::{
     Kind, Object,
-    kinds::{DSC, DSCI},
+    kinds::{DSC, DSCI, INFERENCE_SERVICE},
     parse_yaml,
 };
 
@@ -21,6 +21,8 @@ const MAX_MIB: u64 = 4;
 pub struct Input {
     /// Each object, with the name of its file.
     pub objects: Vec<(String, Object)>,
+    /// These are applied once the platform is Ready, as their kind comes with it.
+    pub models: Vec<(String, Object)>,
     /// The kind whose readiness ends the demo.
     goal: Kind<'static>,
 }
@@ -42,8 +44,17 @@ impl Input {
         is(self.goal, object)
     }
 
+    pub fn brings_own_mesh(&self) -> bool {
+        self.objects.iter().any(|(_, it)| is(DSCI, it) && it.text("/spec/serviceMesh/managementState") == "Unmanaged")
+    }
+
     /// Many people keep only a DataScienceCluster, which would wait for ever. It gets the sample's DSCInitialization.
-    fn complete(mut objects: Vec<(String, Object)>) -> Result<Self> {
+    /// Models alone get the whole sample.
+    fn complete(all: Vec<(String, Object)>) -> Result<Self> {
+        let (models, mut objects): (Vec<_>, Vec<_>) = all.into_iter().partition(|(_, it)| is(INFERENCE_SERVICE, it));
+        if !models.is_empty() && !objects.iter().any(|(_, it)| is(DSC, it) || is(DSCI, it)) {
+            objects.extend(parse(SAMPLE_PATH, SAMPLE)?);
+        }
         let names_of = |kind: Kind| -> Result<_> {
             let mut names: Vec<_> = objects.iter().filter(|(_, it)| is(kind, it)).map(|(_, it)| it.name()).collect();
             names.dedup();
@@ -55,7 +66,7 @@ impl Input {
         if !has_dsci {
             objects.splice(..0, parse(SAMPLE_PATH, SAMPLE)?.into_iter().filter(|(_, object)| is(DSCI, object)));
         }
-        Ok(Self { objects, goal: if has_dsc { DSC } else { DSCI } })
+        Ok(Self { objects, models, goal: if has_dsc { DSC } else { DSCI } })
     }
 }
 

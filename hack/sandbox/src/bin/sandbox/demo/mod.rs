@@ -12,8 +12,8 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use sandbox::{
-    Change, Operator, Sandbox,
-    kinds::{DSC, DSCI},
+    Change, Object, Operator, Package, Sandbox,
+    kinds::{DSC, DSCI, SERVICE},
 };
 
 use self::{input::Input, story::Story};
@@ -27,12 +27,25 @@ const POD_DELAY: Duration = Duration::from_secs(1);
 /// How often the screen catches up with the stand-ins. The times on it are not rounded to this.
 const REFRESH: Duration = Duration::from_millis(50);
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Mesh {
+    /// Service Mesh 2, on OpenShift
+    Maistra,
+    /// Service Mesh 3, on OpenShift
+    Sail,
+    /// Istio from Helm and the Knative Operator, on plain Kubernetes
+    Istio,
+}
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Your own DSCInitialization and DataScienceCluster, in place of config/samples/platform.yaml. Repeatable; `-` is
     /// standard input
     #[arg(short, long = "filename", value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The mesh that the cluster offers [default: istio if the file's mesh is Unmanaged, else maistra]
+    #[arg(long)]
+    mesh: Option<Mesh>,
     /// Keep the cluster running until Ctrl-C, and print its kubeconfig
     #[arg(long)]
     keep: bool,
@@ -48,7 +61,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let input = Input::read(&options.files)?;
     let sandbox = timed("Started etcd and kube-apiserver", Sandbox::start)?;
-    let mut operator = prepare(&sandbox, options)?;
+    let mesh = options.mesh.unwrap_or(if input.brings_own_mesh() { Mesh::Istio } else { Mesh::Maistra });
+    let mut operator = prepare(&sandbox, mesh, options)?;
     let outcome = install(&sandbox, &mut operator, &input, Duration::from_secs(options.timeout));
     print_cast();
     if !options.keep {
@@ -67,14 +81,22 @@ pub fn run(options: &Options) -> Result<()> {
     }
 }
 
-fn prepare(sandbox: &Sandbox, options: &Options) -> Result<Operator> {
-    timed("Installed stand-ins for OpenShift, the service mesh and Knative", || {
+fn prepare(sandbox: &Sandbox, mesh: Mesh, options: &Options) -> Result<Operator> {
+    timed("Installed stand-ins for the service mesh and Knative", || {
         sandbox.mesh.set_delay(MESH_DELAY);
         sandbox.knative.set_delay(KNATIVE_DELAY);
         sandbox.kubelet.set_delay(POD_DELAY);
         sandbox.answer_all_webhooks();
-        sandbox.become_openshift()?;
-        sandbox.install(&PREREQUISITES)
+        let openshift_with = |packages| sandbox.become_openshift().and_then(|()| sandbox.install(packages));
+        match mesh {
+            Mesh::Maistra => openshift_with(&PREREQUISITES),
+            Mesh::Sail => openshift_with(&[Package::Sail, Package::Serverless]),
+            Mesh::Istio => {
+                sandbox.install_istiod()?;
+                sandbox.install_gateway(SERVICE.at("istio-ingress", "istio-ingress"))?;
+                sandbox.install_knative_operator()
+            }
+        }
     })?;
     let mut launch =
         timed("Installed the operator's CRDs", || sandbox.operator(built("dsc-operator")?).install_crds())?;
@@ -106,10 +128,7 @@ fn install(sandbox: &Sandbox, operator: &mut Operator, input: &Input, timeout: D
 
     println!();
     let mut story = Story::begin(sandbox.marks.clone());
-    for (source, object) in &input.objects {
-        sandbox.apply(object).map_err(refusal).with_context(|| format!("{source}: cannot apply {}", object.id()))?;
-        story.tell(Instant::now(), "you", &format!("applied {} from {source}", object.id()));
-    }
+    apply(sandbox, &story, &input.objects)?;
 
     while story.age() < timeout {
         ensure!(operator.is_running(), "the operator exited\n{}", sandbox.diagnosis());
@@ -127,6 +146,7 @@ fn install(sandbox: &Sandbox, operator: &mut Operator, input: &Input, timeout: D
         }
         if input.is_goal(&object) {
             if object.is_ready() {
+                apply(sandbox, &story, &input.models)?;
                 story.end(at);
                 return Ok(());
             }
@@ -134,6 +154,14 @@ fn install(sandbox: &Sandbox, operator: &mut Operator, input: &Input, timeout: D
         }
     }
     bail!("not Ready after {} s: {}", timeout.as_secs(), story.awaited)
+}
+
+fn apply(sandbox: &Sandbox, story: &Story, objects: &[(String, Object)]) -> Result<()> {
+    for (source, object) in objects {
+        sandbox.apply(object).map_err(refusal).with_context(|| format!("{source}: cannot apply {}", object.id()))?;
+        story.tell(Instant::now(), "you", &format!("applied {} from {source}", object.id()));
+    }
+    Ok(())
 }
 
 /// The API server's own words, without the request around them.

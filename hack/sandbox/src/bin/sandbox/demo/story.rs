@@ -74,6 +74,7 @@ impl Story {
 fn noun(subject: &str) -> String {
     match subject.split_once(' ').unwrap_or((subject, "")) {
         ("mesh", _) => "the mesh's control plane".into(),
+        ("cni", _) => "the mesh's CNI".into(),
         ("member", namespace) => format!("the mesh membership of {namespace}"),
         ("knative", _) => "Knative Serving".into(),
         ("deployment", name) => format!("Deployment {name}"),

@@ -1,0 +1,22 @@
+# A first model: a scikit-learn classifier of irises, from KServe's public examples. Apply it once the platform is Ready.
+#
+#   kubectl apply -f config/samples/model.yaml
+#   kubectl wait -n models inferenceservice/iris --for=condition=Ready --timeout=10m
+#
+# It runs in the platform's default mode. docs/serving.md says how its namespace joins each mesh.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: models
+---
+apiVersion: serving.kserve.io/v1beta1
+kind: InferenceService
+metadata:
+  name: iris
+  namespace: models
+spec:
+  predictor:
+    model:
+      modelFormat:
+        name: sklearn
+      storageUri: gs://kfserving-examples/models/sklearn/1.0/model

@@ -18,6 +18,7 @@ use crate::{
     retry::Class,
     serve::Readiness,
     settings::Settings,
+    webhook::Webhook,
 };
 
 pub const NO_CRDS: &str = "the CRDs are not installed: run `dsc-operator crds | kubectl apply --server-side -f -`";
@@ -49,7 +50,12 @@ impl Operator {
     }
 
     /// Outlasts any trouble with the cluster. It ends only if one of its tasks does, which is a bug.
-    pub async fn run(&mut self, readiness: Readiness, verbosity: Verbosity) -> anyhow::Error {
+    pub async fn run(
+        &mut self,
+        readiness: Readiness,
+        verbosity: Verbosity,
+        webhook: Option<Arc<Webhook>>,
+    ) -> anyhow::Error {
         let context = self.context.clone();
         let renders = tokio::spawn(context.library.warm());
         self.tasks.spawn(context.library.clone().keep_tidy());
@@ -61,6 +67,9 @@ impl Operator {
         let (_, anticipation) =
             tokio::join!(join_all(workers.iter_mut().map(Worker::warm)), anticipate::start(context.cache.clone()));
         self.tasks.spawn(anticipation);
+        if let Some(webhook) = webhook {
+            self.tasks.spawn(webhook.follow(context.cache.clone(), context.settings.namespace.clone()).await);
+        }
         workers.into_iter().for_each(|worker| drop(self.tasks.spawn(worker.run())));
         duties::start(&mut self.tasks, &context, verbosity);
         tokio::spawn(async move {

@@ -25,6 +25,8 @@ pub struct Settings {
     pub release: Release,
     /// The operator's own namespace.
     pub namespace: String,
+    /// Where the webhook's Service and certificate are, if it is the operator's job to register it.
+    pub webhook_namespace: Option<String>,
     /// The monitoring namespace of the default DSCInitialization, if one is to be made.
     pub default_dsci: Option<String>,
     /// The folder that holds a tree of manifests for each component.

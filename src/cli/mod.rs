@@ -3,6 +3,7 @@
 mod check;
 mod connect;
 mod crds;
+mod health;
 mod manifests;
 mod plan;
 mod run;
@@ -39,6 +40,8 @@ enum Command {
     Status(status::Options),
     /// Show what files would create, change or delete on this cluster
     Plan(plan::Options),
+    /// Judge each InferenceService, DataScienceCluster and DSCInitialization, as Argo CD would
+    Health(health::Options),
     /// Print a script that completes commands and flags in your shell
     #[command(alias = "completions", after_help = "Example:\n  source <(dsc-operator completion bash)")]
     Completion { shell: clap_complete::Shell },
@@ -65,6 +68,7 @@ impl Cli {
             Command::Run(options) => run::run(*options).await,
             Command::Status(options) => status::run(&options).await,
             Command::Plan(options) => plan::run(options).await,
+            Command::Health(options) => health::run(&options).await,
             Command::Completion { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "dsc-operator", &mut script);
@@ -120,6 +124,7 @@ struct Output {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
+    #[value(alias = "table")]
     Text,
     Json,
 }

@@ -21,6 +21,7 @@ use crate::{
     overview::text::{Look, printable},
     preview::{Action, Change, Preview, Resource},
     settings::{self, Settings},
+    webhook::registration,
 };
 
 #[derive(Args)]
@@ -67,8 +68,13 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     // With no mandate, no write could be sent even by mistake.
     let cluster = options.cluster.cluster().await?.under(Mandate::none());
     let (cache, _discovery) = discover(&cluster).await?;
-    let settings =
-        Settings { manifests: options.manifests.folder(), images: settings::related_images(), ..Settings::default() };
+    let webhook_namespace = Observer::new(cache.clone()).observe(registration::namespace).await;
+    let settings = Settings {
+        webhook_namespace,
+        manifests: options.manifests.folder(),
+        images: settings::related_images(),
+        ..Settings::default()
+    };
     let library = options.manifests.library(options.allow_manifests_from);
     let context = Context { cluster, cache, library, issuer: Issuer::default(), bundle: Default::default(), settings };
 

@@ -1,6 +1,6 @@
 //! `run`: the operator's flags, and the life of its process.
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Context as _;
 use clap::{Args, builder::BoolishValueParser};
@@ -14,6 +14,7 @@ use crate::{
     operator::Operator,
     serve::{self, Readiness},
     settings::{self, Release, Settings},
+    webhook::{self, Webhook},
 };
 
 #[derive(Args, Debug)]
@@ -34,6 +35,9 @@ pub struct Options {
     /// Where to serve the admission webhook; 0 is off
     #[arg(long, value_name = "ADDRESS", default_value = ":9443")]
     webhook_bind_address: String,
+    /// Where the webhook's tls.crt and tls.key are. Without them, the operator issues its own and registers the webhook
+    #[arg(long, value_name = "FOLDER", default_value = webhook::CERTIFICATE_FOLDER)]
+    webhook_cert_dir: PathBuf,
     /// Act only while holding the lease, so that several replicas can run
     #[arg(long, env = "ODH_MANAGER_LEADER_ELECT", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true", value_parser = BoolishValueParser::new())]
     leader_elect: bool,
@@ -68,8 +72,9 @@ pub struct Options {
 pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let verbosity = logging::start(&options.logging);
+    let webhook = Webhook::start(&options.webhook_bind_address, &options.webhook_cert_dir).await?;
     let config = options.cluster.config().await?;
-    let settings = options.settings(&config);
+    let settings = options.settings(&config, webhook.as_deref());
     tracing::info!(version = settings.release.version, server = %config.cluster_url, namespace = settings.namespace, "starting");
     let cluster = Cluster::new(config).context("cannot use the kubeconfig")?;
 
@@ -86,7 +91,7 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let library = options.manifests.library(options.allow_manifests_from.clone());
     let mut operator = Operator::new(cluster, library, settings, options.leader_elect);
     let ended = tokio::select! {
-        error = operator.run(readiness, verbosity) => Err(error),
+        error = operator.run(readiness, verbosity, webhook) => Err(error),
         _ = terminate.recv() => Ok(ExitCode::SUCCESS),
         _ = interrupt.recv() => Ok(ExitCode::SUCCESS),
     };
@@ -96,17 +101,19 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
 }
 
 impl Options {
-    fn settings(&self, config: &kube::Config) -> Settings {
+    fn settings(&self, config: &kube::Config, webhook: Option<&Webhook>) -> Settings {
         let release = match self.platform_type.as_deref() {
             Some("SelfManagedRHOAI") => Release { name: Release::SELF_MANAGED, ..Release::default() },
             Some("ManagedRHOAI") => Release { name: Release::CLOUD_SERVICE, ..Release::default() },
             _ => Release::default(),
         };
         let namespace = self.operator_namespace.clone().filter(|name| !name.is_empty());
+        let namespace = namespace.unwrap_or_else(|| config.default_namespace.clone());
         let wants_default_dsci = std::env::var_os("DISABLE_DSC_CONFIG").is_some_and(|value| value == "false");
         Settings {
             release,
-            namespace: namespace.unwrap_or_else(|| config.default_namespace.clone()),
+            webhook_namespace: webhook.is_some_and(Webhook::registers_itself).then(|| namespace.clone()),
+            namespace,
             default_dsci: wants_default_dsci.then(|| self.dsc_monitoring_namespace.clone()),
             manifests: self.manifests.folder(),
             images: settings::related_images(),

@@ -11,6 +11,7 @@ use crate::{
     object::Object,
     observe::{self, Fact, View, platform},
     plan::{Finding, Plan, dev_flags, kserve},
+    webhook::registration,
 };
 
 pub struct Kserve;
@@ -26,10 +27,13 @@ impl Controller for Kserve {
         let (shipped, archives) = (shipped_source(view, context, object)?, dev_flags::archives(object.at("/spec")));
         let source = if dev_flags::replaces(&KSERVE, &archives) { ManifestsSource::Download } else { shipped };
         let is_built_in = source == ManifestsSource::BuiltIn;
-        // Both are read before either may fail, so that their watches start together.
+        // All are read before any may fail, so that their watches start together.
         let foreign = observe::kserve::refuse_foreign_installation(view);
         let facts =
             observe::kserve::observe(view, &context.issuer, &spec, platform::initialization(view)?, is_built_in);
+        let webhook_namespace = context.settings.webhook_namespace.as_ref();
+        let certificate =
+            webhook_namespace.map(|namespace| registration::certificate(view, &context.issuer, namespace));
         foreign?;
         let trees = if is_built_in {
             context.library.no_trees(&KSERVE, &archives)
@@ -38,6 +42,9 @@ impl Controller for Kserve {
         };
         let tree = trees.rendered.first().map_or(builtin_kserve(), |tree| tree);
         let mut plan = kserve::plan(&spec, &facts?, tree, &KSERVE.images(&context.settings))?;
+        if let Some(certificate) = certificate {
+            registration::plan(&mut plan, certificate);
+        }
         plan.detail("manifestsSource", json!(source));
         plan.detail("shippedManifestsSource", json!((source != shipped).then_some(shipped)));
         plan.findings.extend(trees.warnings);

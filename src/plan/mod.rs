@@ -136,12 +136,23 @@ pub struct Desired {
     pub initial: &'static [&'static str],
     /// A Deployment's replicas and containers' resources that the spec sets, so that no edit to them is kept.
     pub pinned: Vec<String>,
+    /// For an object that Ready does not depend on: the condition that warns of trouble with it.
+    pub warns_under: Option<&'static str>,
 }
 
 impl From<Object> for Desired {
     fn from(object: Object) -> Self {
         let (versions, after, pinned) = Default::default();
-        Self { object, versions, policy: Policy::Owned, optional: false, after, initial: &[], pinned }
+        Self {
+            object,
+            versions,
+            policy: Policy::Owned,
+            optional: false,
+            after,
+            initial: &[],
+            pinned,
+            warns_under: None,
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What the outcomes of an apply mean for the status.
 
+use std::collections::BTreeMap;
+
 use super::rollout;
 use crate::{
     apply::{Outcome, Outcomes},
@@ -13,17 +15,25 @@ pub const DEPLOYMENTS: &str = "DeploymentsAvailable";
 const MOST_PROBLEMS: usize = 8;
 
 pub fn findings(plan: &Plan, outcomes: &Outcomes) -> Vec<Finding> {
-    let mut problems: Vec<_> = outcomes.iter().filter_map(|(id, outcome)| problem(id, outcome)).collect();
+    let (mut essential, mut warnings) = (BTreeMap::from_iter(outcomes), Vec::new());
+    for (condition, id) in plan.objects().filter_map(|it| Some((it.warns_under?, it.object.id()))) {
+        // A request that is under way ends soon, and what it makes should be there at Ready.
+        if let Some(outcome) = outcomes.get(&id).filter(|it| !matches!(it, Outcome::UnderWay)) {
+            essential.remove(&id);
+            warnings.extend(problem(&id, outcome).map(|it| Finding { level: Level::Warning, ..it.under(condition) }));
+        }
+    }
+    let mut problems: Vec<_> = essential.iter().filter_map(|(id, outcome)| problem(id, outcome)).collect();
     problems.sort_by(|a, b| b.level.cmp(&a.level).then_with(|| a.message.cmp(&b.message)));
     problems.dedup();
     problems.truncate(MOST_PROBLEMS);
     if problems.is_empty() {
-        problems.push(match outcomes.values().any(|outcome| matches!(outcome, Outcome::Held | Outcome::UnderWay)) {
+        problems.push(match essential.values().any(|outcome| matches!(outcome, Outcome::Held | Outcome::UnderWay)) {
             true => applying(),
             false => Finding::fine(PROVISIONING, "every object is applied"),
         });
     }
-    problems.into_iter().chain(deployments(plan, outcomes)).collect()
+    problems.into_iter().chain(warnings).chain(deployments(plan, outcomes)).collect()
 }
 
 pub fn applying() -> Finding {

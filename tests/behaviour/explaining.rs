@@ -145,7 +145,7 @@ fn each_kind_of_trouble_is_one_line_and_a_failure() -> Result<()> {
 fn every_command_has_examples_and_completes() -> Result<()> {
     let printed = |args: &[&str]| anyhow::Ok(String::from_utf8(Command::new(BINARY).args(args).output()?.stdout)?);
     let script = printed(&["completion", "bash"])?;
-    for name in ["run", "crds", "check", "status", "plan", "manifests", "completion"] {
+    for name in ["run", "crds", "check", "status", "plan", "health", "manifests", "completion"] {
         assert!(printed(&[name, "--help"])?.contains("Example") && script.contains(name), "{name}");
         assert!(printed(&[name, "--version"])?.contains(env!("CARGO_PKG_VERSION")), "{name}");
     }

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod admission;
 mod all_components;
 mod arrival;
 mod authorization;
@@ -14,6 +15,7 @@ mod errors;
 mod explaining;
 mod folder_manifests;
 mod foreign;
+mod health;
 mod install;
 mod kserve;
 mod manifests_commands;

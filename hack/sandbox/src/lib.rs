@@ -40,6 +40,7 @@ mod stand_ins;
 mod tools;
 mod upstream;
 mod wait;
+mod webhook;
 
 pub use api::{Api, Change, status_code};
 pub use audit::Request;

@@ -8,6 +8,7 @@ mod serverless;
 
 use std::collections::BTreeMap;
 
+pub use config::default_mode;
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
     components::{DeploymentMode, KserveSpec},

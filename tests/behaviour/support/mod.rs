@@ -9,6 +9,7 @@ mod tree;
 use std::{
     io::{Write, stderr},
     path::{Path, PathBuf},
+    process::Command,
 };
 
 pub use anyhow::Result;
@@ -18,6 +19,13 @@ pub use serde_json::{Value, json};
 pub use self::{cluster::*, platform::*, snapshot::*, tree::*};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dsc-operator");
+
+pub fn assert_fails_with_one_line(command: &mut Command, words: &str) -> Result<()> {
+    let output = command.output()?;
+    let said = String::from_utf8([output.stdout, output.stderr].concat())?;
+    assert!(output.status.code() == Some(1) && said.lines().count() == 1 && said.contains(words), "{words}: {said}");
+    Ok(())
+}
 
 /// A path in the test data beside the repository. Without it, says that `test` is skipped.
 pub fn shared_data(path: &str, test: &str) -> Option<PathBuf> {

@@ -9,7 +9,10 @@ use anyhow::{Result, ensure};
 use sandbox::{COMPONENTS, Operator, Sandbox, crds, kinds::DSC, parse_yaml};
 use serde::Serialize;
 
-use super::subject::Subject;
+use super::{
+    admission::{self, Creates},
+    subject::Subject,
+};
 use crate::{PREREQUISITES, SAMPLE};
 
 const MESH_DELAY: Duration = Duration::from_secs(6);
@@ -19,6 +22,8 @@ const LATENESS: Duration = Duration::from_secs(30);
 
 /// The one case that needs a folder of manifests.
 pub const ALL_COMPONENTS: &str = "all";
+/// The one case that goes on to create models.
+const ADMISSION: &str = "admission";
 
 pub const CASES: &[Case] = &[
     Case { name: "start", measures: "process start to /readyz", reference: None, play: start },
@@ -30,6 +35,7 @@ pub const CASES: &[Case] = &[
         play: slow,
     },
     Case { name: "late", measures: "arrival to Ready, operators 30 s late", reference: Some(LATENESS), play: late },
+    Case { name: ADMISSION, measures: "apply to Ready, with our webhook", reference: None, play: with_webhook },
     Case { name: ALL_COMPONENTS, measures: "apply to Ready, all 14 components", reference: None, play: all },
 ];
 
@@ -52,6 +58,8 @@ pub struct Sample {
     /// Only Linux tells it.
     #[serde(rename = "peakMemoryMiB")]
     pub peak_memory_mib: Option<f64>,
+    #[serde(rename = "createMilliseconds", skip_serializing_if = "Option::is_none")]
+    pub creates: Option<Creates>,
 }
 
 impl Case {
@@ -59,12 +67,14 @@ impl Case {
         let sandbox = Sandbox::start()?;
         sandbox.become_openshift()?;
         let (operator, time) = (self.play)(&sandbox, subject)?;
+        let creates = (self.name == ADMISSION).then(|| admission::measure(&sandbox)).transpose()?;
         let requests = sandbox.requests()?;
         Ok(Sample {
             seconds: time.as_secs_f64(),
             requests: requests.len(),
             writes: requests.iter().filter(|request| request.is_write()).count(),
             peak_memory_mib: operator.peak_memory().ok().map(|bytes| bytes as f64 / f64::from(1 << 20)),
+            creates,
         })
     }
 }
@@ -92,6 +102,12 @@ fn late(sandbox: &Sandbox, subject: &Subject) -> Result<(Operator, Duration)> {
     // The outage is the point: it is when an operator's back-off grows.
     thread::sleep(LATENESS);
     Ok((operator, time_to_ready(sandbox, || sandbox.install(&PREREQUISITES))?))
+}
+
+fn with_webhook(sandbox: &Sandbox, subject: &Subject) -> Result<(Operator, Duration)> {
+    sandbox.install(&PREREQUISITES)?;
+    let (operator, _) = subject.start_with_webhook(sandbox, &sandbox.route_operator_webhook()?.to_string())?;
+    Ok((operator, time_to_ready(sandbox, || apply_sample(sandbox))?))
 }
 
 fn all(sandbox: &Sandbox, subject: &Subject) -> Result<(Operator, Duration)> {

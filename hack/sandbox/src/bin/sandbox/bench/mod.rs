@@ -1,5 +1,6 @@
 //! The benchmark: every case, for every operator, several times, each time on a new cluster.
 
+mod admission;
 mod cases;
 mod report;
 mod subject;

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
+    admission::{Creates, Milliseconds},
     cases::{Case, Sample},
     subject::Subject,
 };
@@ -95,6 +96,12 @@ impl fmt::Display for Report<'_> {
             let rows = self.results.iter().filter(|summary| summary.operator == *operator).map(Summary::row);
             writeln!(f, "\n{operator}\n")?;
             write_table(f, &[heading.map(String::from)].into_iter().chain(rows).collect::<Vec<_>>())?;
+            let summaries = self.results.iter().filter(|summary| summary.operator == *operator);
+            let creates: Vec<_> = summaries.flat_map(|summary| summary.runs).filter_map(|run| run.creates).collect();
+            if !creates.is_empty() {
+                writeln!(f)?;
+                write_table(f, &create_rows(&creates))?;
+            }
         }
         Ok(())
     }
@@ -114,6 +121,21 @@ impl Summary<'_> {
             cell(self.peak_memory_mib, 1),
         ]
     }
+}
+
+fn create_rows(runs: &[Creates]) -> [[String; 4]; 3] {
+    let row = |name: &str, figure: fn(Milliseconds) -> f64| {
+        let cell = |of: &dyn Fn(&Creates) -> f64| {
+            Spread::of(runs.iter().map(of).collect()).map_or("-".into(), |it| it.show(2))
+        };
+        let (with, without) = (|run: &Creates| figure(run.with), |run: &Creates| figure(run.without));
+        [name.into(), cell(&with), cell(&without), cell(&|run| with(run) / without(run))]
+    };
+    [
+        ["A model's create", "With our webhook, ms", "Without, ms", "Ratio"].map(String::from),
+        row("median", |times| times.median),
+        row("99th percentile", |times| times.p99),
+    ]
 }
 
 /// The first row is the heading.
@@ -167,7 +189,7 @@ mod tests {
         let subject = Subject::new(std::env::current_exe().unwrap(), None).unwrap();
         let mut series = Series::new(CASES.iter().find(|case| case.name == "slow").unwrap(), &subject);
         for seconds in [10.0, 11.0] {
-            series.record(Ok(Sample { seconds, requests: 80, writes: 50, peak_memory_mib: None }));
+            series.record(Ok(Sample { seconds, requests: 80, writes: 50, peak_memory_mib: None, creates: None }));
         }
         series.record(Err(anyhow!("never Ready")));
 

@@ -26,8 +26,13 @@ impl Subject {
 
     /// Installs its CRDs and starts it with an empty render cache. The time is from the spawn to a passing `/readyz`.
     pub fn start(&self, sandbox: &Sandbox) -> Result<(Operator, Duration)> {
+        self.start_with_webhook(sandbox, "0")
+    }
+
+    pub fn start_with_webhook(&self, sandbox: &Sandbox, address: &str) -> Result<(Operator, Duration)> {
         let empty_cache = format!("--cache-dir={}", sandbox.dir().join("render-cache").display());
         let mut launch = sandbox.operator(&self.binary).install_crds()?.arg(empty_cache);
+        launch = launch.arg(format!("--webhook-bind-address={address}"));
         if let Some(folder) = &self.manifests {
             launch = launch.manifests(folder);
         }

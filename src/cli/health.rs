@@ -127,7 +127,7 @@ fn table(judgements: &[Judgement]) -> String {
     let row = |Judgement { kind, namespace, name, health, message }: &Judgement| {
         let namespace = if namespace.is_empty() { "-" } else { namespace };
         // A container's log gets into messages, and must neither break the row nor drive the terminal.
-        [kind, namespace, name, &format!("{health:?}"), message].map(|cell| printable(cell))
+        [kind, namespace, name, &format!("{health:?}"), message].map(printable)
     };
     let heading = ["KIND", "NAMESPACE", "NAME", "HEALTH", "MESSAGE"].map(String::from);
     let rows: Vec<_> = [heading].into_iter().chain(judgements.iter().map(row)).collect();

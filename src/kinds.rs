@@ -14,6 +14,7 @@ pub const CLUSTER_ROLE_BINDING: Kind = Kind::new("rbac.authorization.k8s.io/v1",
 pub const CONFIG_MAP: Kind = Kind::new("v1", "ConfigMap");
 pub const CRD: Kind = Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition");
 pub const DEPLOYMENT: Kind = Kind::new("apps/v1", "Deployment");
+pub const INGRESS_CLASS: Kind = Kind::new("networking.k8s.io/v1", "IngressClass");
 pub const LEASE: Kind = Kind::new("coordination.k8s.io/v1", "Lease");
 pub const MUTATING_WEBHOOKS: Kind = Kind::new("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration");
 pub const NAMESPACE: Kind = Kind::new("v1", "Namespace");
@@ -37,6 +38,9 @@ pub const INGRESS_CONTROLLER: Kind = Kind::new("operator.openshift.io/v1", "Ingr
 pub const OAUTH_CLIENT: Kind = Kind::new("oauth.openshift.io/v1", "OAuthClient");
 pub const USER_GROUP: Kind = Kind::new("user.openshift.io/v1", "Group");
 pub const ROUTE: Kind = Kind::new("route.openshift.io/v1", "Route");
+
+pub const GATEWAY: Kind = Kind::new("gateway.networking.k8s.io/v1", "Gateway");
+pub const HTTP_ROUTE: Kind = Kind::new("gateway.networking.k8s.io/v1", "HTTPRoute");
 
 pub const POD_MONITOR: Kind = Kind::new("monitoring.coreos.com/v1", "PodMonitor");
 pub const SERVICE_MONITOR: Kind = Kind::new("monitoring.coreos.com/v1", "ServiceMonitor");

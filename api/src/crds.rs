@@ -127,6 +127,12 @@ impl Definition {
     }
 }
 
+/// For a kind that only the operator writes. When a server-side apply drops the last field of a block, the API server
+/// turns the block into null and then refuses it. A spec that is replaced as a whole is never pruned that way.
+pub(crate) fn written_whole(_: &str, root: &mut Value) {
+    root["properties"]["spec"]["x-kubernetes-map-type"] = json!("atomic");
+}
+
 /// Flux and Helm take an object without a status for finished. With this default it is in progress from the start.
 fn unobserved_status<Details: Default + JsonSchema + Serialize>() -> Schema {
     let mut status = schema::of::<Status<Details>>();

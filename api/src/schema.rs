@@ -12,7 +12,7 @@ use crate::ManagementState::{Managed, Removed};
 pub fn of<T: JsonSchema>() -> Schema {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
     let mut schema = T::json_schema(&mut settings.into_generator());
-    for step in [forbid_null, drop_block_default, unwrap_description] {
+    for step in [forbid_null, bound_int32, drop_block_default, unwrap_description] {
         RecursiveTransform(step).transform(&mut schema);
     }
     schema
@@ -27,6 +27,15 @@ fn forbid_null(schema: &mut Schema) {
     }
     if let Some(Value::Array(values)) = schema.get_mut("enum") {
         values.retain(|value| !value.is_null());
+    }
+}
+
+/// The API server does not enforce the format, and would store a number that the operator cannot read.
+fn bound_int32(schema: &mut Schema) {
+    if schema.get("format").is_some_and(|format| format == "int32") {
+        for (bound, value) in [("minimum", i32::MIN), ("maximum", i32::MAX)] {
+            schema.ensure_object().entry(bound).or_insert(value.into());
+        }
     }
 }
 

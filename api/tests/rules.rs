@@ -142,3 +142,18 @@ fn a_managed_model_cache_has_a_size_and_nodes() {
         assert_create(&dsc::DEFINITION, json!({ "components": { "kserve": { "modelCache": cache } } }), message);
     }
 }
+
+#[test]
+fn templates_give_each_model_a_host_and_an_absolute_path() {
+    let cases = [
+        (json!({ "domainTemplate": "{{.Namespace}}.{{.Name}}.example.org", "pathTemplate": "/{{ .Name }}" }), ACCEPTED),
+        (json!({ "domainTemplate": "", "pathTemplate": "" }), ACCEPTED),
+        (json!({ "domainTemplate": "example.org" }), "host of its own"),
+        (json!({ "domainTemplate": "{{ .Namespace }}.example.org" }), "host of its own"),
+        (json!({ "domainTemplate": "{{ .Name }}.example.org" }), "host of its own"),
+        (json!({ "pathTemplate": "https://example.org/{{ .Name }}" }), "slash"),
+    ];
+    for (ingress, message) in cases {
+        assert_create(&dsc::DEFINITION, json!({ "components": { "kserve": { "ingress": ingress } } }), message);
+    }
+}

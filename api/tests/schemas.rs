@@ -59,6 +59,17 @@ fn every_field_has_a_description() {
 }
 
 #[test]
+fn no_number_is_admitted_that_its_field_cannot_hold() {
+    for definition in definitions() {
+        let schema = definition.schema(definition.versions[0]);
+        for (path, field) in fields(&schema, "").into_iter().filter(|(_, field)| field["format"] == "int32") {
+            let fits = |bound| field[bound].as_i64().is_some_and(|it| i32::try_from(it).is_ok());
+            assert!(["minimum", "maximum"].into_iter().all(fits), "{}{path}", definition.kind);
+        }
+    }
+}
+
+#[test]
 fn the_versions_differ_only_in_the_default_of_serving() {
     assert_eq!(dsci::DEFINITION.schema("v1"), dsci::DEFINITION.schema("v2"));
 

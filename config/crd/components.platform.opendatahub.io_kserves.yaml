@@ -39,12 +39,96 @@ spec:
           spec:
             description: The state that is asked for.
             properties:
+              config:
+                additionalProperties:
+                  x-kubernetes-preserve-unknown-fields: true
+                description: >-
+                  Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
+                  keys. Each is an object, or one as JSON text, and is merged key by key after all
+                  other settings. In JSON text, `null` removes a key.
+                type: object
               defaultDeploymentMode:
                 description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
                 enum:
                 - Serverless
                 - RawDeployment
                 type: string
+              deployments:
+                description: >-
+                  The size and placement of the component's Deployments. These win over an edit
+                  of the Deployment itself.
+                items:
+                  description: Each field that is given replaces the value in the manifests.
+                  properties:
+                    container:
+                      description: The container that `resources` is for. When omitted, the first.
+                      type: string
+                    name:
+                      description: The name of one of the component's Deployments.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    nodeSelector:
+                      additionalProperties:
+                        type: string
+                      description: The labels that a node must have.
+                      type: object
+                    replicas:
+                      description: The number of pods. With 0, the component is not Ready.
+                      format: int32
+                      maximum: 2147483647.0
+                      minimum: 0.0
+                      type: integer
+                    resources:
+                      description: All of the container's compute resources.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: The most that the container may use, by resource name.
+                          type: object
+                        requests:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: What is reserved for the container, by resource name.
+                          type: object
+                      type: object
+                    tolerations:
+                      description: The taints that a node may have.
+                      items:
+                        description: A toleration, as in a Pod.
+                        properties:
+                          effect:
+                            description: The taint's effect. When omitted, any effect.
+                            type: string
+                          key:
+                            description: The taint's key. When omitted, any key.
+                            type: string
+                          operator:
+                            description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                            type: string
+                          tolerationSeconds:
+                            description: >-
+                              How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                              for good.
+                            format: int64
+                            type: integer
+                          value:
+                            description: The taint's value.
+                            type: string
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               devFlags:
                 description: Settings for trying out a change to the component. Not for production.
                 properties:
@@ -78,6 +162,59 @@ spec:
               enableLLMInferenceServiceTLS:
                 description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
                 type: boolean
+              ingress:
+                description: >-
+                  How RawDeployment models are exposed. Each field that is omitted keeps the
+                  manifests' setting.
+                properties:
+                  className:
+                    description: >-
+                      The class of each Ingress. `""` sets none, so that the cluster's default class,
+                      or a model's annotation `kubernetes.io/ingress.class`, decides.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
+                    type: string
+                  domain:
+                    description: The domain that the models' hosts are in, such as `models.example.com`.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                  domainTemplate:
+                    description: >-
+                      A Go template for a model's host, such as `{{ .Name }}-{{ .Namespace }}.{{
+                      .IngressDomain }}`.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: each model needs a host of its own, so use both .Name and .Namespace
+                      rule: self == '' || (self.matches('[.]Name([^s]|$)') && self.contains('.Namespace'))
+                  gateway:
+                    description: The parent Gateway of each HTTPRoute, as `namespace/name`.
+                    pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?/[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                    type: string
+                  pathTemplate:
+                    description: >-
+                      A Go template for a path on `domain` that also leads to the model, such as
+                      `/serving/{{ .Namespace }}/{{ .Name }}`. An Ingress does not get it.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a path starts with a slash
+                      rule: self == '' || self.startsWith('/') || self.startsWith('{{')
+                  type:
+                    description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                    enum:
+                    - None
+                    - Ingress
+                    - GatewayAPI
+                    type: string
+                  urlScheme:
+                    description: The scheme of the URL in a model's status. It sets up no TLS.
+                    enum:
+                    - http
+                    - https
+                    type: string
+                type: object
               modelCache:
                 description: A cache of models on the nodes' disks. From Open Data Hub 3.
                 properties:
@@ -251,6 +388,7 @@ spec:
                     type: string
                 type: object
             type: object
+            x-kubernetes-map-type: atomic
           status:
             default:
               observedGeneration: -1

@@ -39,6 +39,82 @@ spec:
           spec:
             description: The state that is asked for.
             properties:
+              deployments:
+                description: >-
+                  The size and placement of the component's Deployments. These win over an edit
+                  of the Deployment itself.
+                items:
+                  description: Each field that is given replaces the value in the manifests.
+                  properties:
+                    container:
+                      description: The container that `resources` is for. When omitted, the first.
+                      type: string
+                    name:
+                      description: The name of one of the component's Deployments.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    nodeSelector:
+                      additionalProperties:
+                        type: string
+                      description: The labels that a node must have.
+                      type: object
+                    replicas:
+                      description: The number of pods. With 0, the component is not Ready.
+                      format: int32
+                      maximum: 2147483647.0
+                      minimum: 0.0
+                      type: integer
+                    resources:
+                      description: All of the container's compute resources.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: The most that the container may use, by resource name.
+                          type: object
+                        requests:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: What is reserved for the container, by resource name.
+                          type: object
+                      type: object
+                    tolerations:
+                      description: The taints that a node may have.
+                      items:
+                        description: A toleration, as in a Pod.
+                        properties:
+                          effect:
+                            description: The taint's effect. When omitted, any effect.
+                            type: string
+                          key:
+                            description: The taint's key. When omitted, any key.
+                            type: string
+                          operator:
+                            description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                            type: string
+                          tolerationSeconds:
+                            description: >-
+                              How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                              for good.
+                            format: int64
+                            type: integer
+                          value:
+                            description: The taint's value.
+                            type: string
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               devFlags:
                 description: Settings for trying out a change to the component. Not for production.
                 properties:
@@ -92,6 +168,7 @@ spec:
                 description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
                 type: boolean
             type: object
+            x-kubernetes-map-type: atomic
           status:
             default:
               observedGeneration: -1

@@ -92,6 +92,82 @@ spec:
                             - Removed
                             type: string
                         type: object
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -127,6 +203,82 @@ spec:
                   codeflare:
                     description: CodeFlare, which secures Ray clusters and queues groups of workloads.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -162,6 +314,82 @@ spec:
                   dashboard:
                     description: The web interface of the platform.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -208,6 +436,82 @@ spec:
                             - Removed
                             type: string
                         type: object
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -243,6 +547,82 @@ spec:
                   feastoperator:
                     description: Feast, a feature store.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -278,12 +658,96 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      config:
+                        additionalProperties:
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: >-
+                          Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
+                          keys. Each is an object, or one as JSON text, and is merged key by key after all
+                          other settings. In JSON text, `null` removes a key.
+                        type: object
                       defaultDeploymentMode:
                         description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
                         enum:
                         - Serverless
                         - RawDeployment
                         type: string
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -317,6 +781,59 @@ spec:
                       enableLLMInferenceServiceTLS:
                         description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
                         type: boolean
+                      ingress:
+                        description: >-
+                          How RawDeployment models are exposed. Each field that is omitted keeps the
+                          manifests' setting.
+                        properties:
+                          className:
+                            description: >-
+                              The class of each Ingress. `""` sets none, so that the cluster's default class,
+                              or a model's annotation `kubernetes.io/ingress.class`, decides.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
+                            type: string
+                          domain:
+                            description: The domain that the models' hosts are in, such as `models.example.com`.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          domainTemplate:
+                            description: >-
+                              A Go template for a model's host, such as `{{ .Name }}-{{ .Namespace }}.{{
+                              .IngressDomain }}`.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: each model needs a host of its own, so use both .Name and .Namespace
+                              rule: self == '' || (self.matches('[.]Name([^s]|$)') && self.contains('.Namespace'))
+                          gateway:
+                            description: The parent Gateway of each HTTPRoute, as `namespace/name`.
+                            pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?/[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                            type: string
+                          pathTemplate:
+                            description: >-
+                              A Go template for a path on `domain` that also leads to the model, such as
+                              `/serving/{{ .Namespace }}/{{ .Name }}`. An Ingress does not get it.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: a path starts with a slash
+                              rule: self == '' || self.startsWith('/') || self.startsWith('{{')
+                          type:
+                            description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                            enum:
+                            - None
+                            - Ingress
+                            - GatewayAPI
+                            type: string
+                          urlScheme:
+                            description: The scheme of the URL in a model's status. It sets up no TLS.
+                            enum:
+                            - http
+                            - https
+                            type: string
+                        type: object
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
                         enum:
@@ -511,6 +1028,82 @@ spec:
                         default: default
                         description: The name of the LocalQueue that is created in each namespace that Kueue manages.
                         type: string
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -547,6 +1140,82 @@ spec:
                   llamastackoperator:
                     description: Llama Stack, a server for generative AI applications.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -623,6 +1292,82 @@ spec:
                   modelmeshserving:
                     description: ModelMesh, which serves many models from shared pods.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -658,6 +1403,82 @@ spec:
                   modelregistry:
                     description: The model registry, which records models and their versions.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -716,6 +1537,82 @@ spec:
                   ray:
                     description: KubeRay, which runs Ray clusters.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -773,6 +1670,82 @@ spec:
                   trainingoperator:
                     description: The Kubeflow training operator, which runs distributed training jobs.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -808,6 +1781,82 @@ spec:
                   trustyai:
                     description: TrustyAI, which evaluates, explains and guards models.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -870,6 +1919,82 @@ spec:
                   workbenches:
                     description: "Workbenches: notebook servers and their images."
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -1844,6 +2969,82 @@ spec:
                             - Removed
                             type: string
                         type: object
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -1879,6 +3080,82 @@ spec:
                   codeflare:
                     description: CodeFlare, which secures Ray clusters and queues groups of workloads.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -1914,6 +3191,82 @@ spec:
                   dashboard:
                     description: The web interface of the platform.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -1960,6 +3313,82 @@ spec:
                             - Removed
                             type: string
                         type: object
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -1995,6 +3424,82 @@ spec:
                   feastoperator:
                     description: Feast, a feature store.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2030,12 +3535,96 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      config:
+                        additionalProperties:
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: >-
+                          Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
+                          keys. Each is an object, or one as JSON text, and is merged key by key after all
+                          other settings. In JSON text, `null` removes a key.
+                        type: object
                       defaultDeploymentMode:
                         description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
                         enum:
                         - Serverless
                         - RawDeployment
                         type: string
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2069,6 +3658,59 @@ spec:
                       enableLLMInferenceServiceTLS:
                         description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
                         type: boolean
+                      ingress:
+                        description: >-
+                          How RawDeployment models are exposed. Each field that is omitted keeps the
+                          manifests' setting.
+                        properties:
+                          className:
+                            description: >-
+                              The class of each Ingress. `""` sets none, so that the cluster's default class,
+                              or a model's annotation `kubernetes.io/ingress.class`, decides.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
+                            type: string
+                          domain:
+                            description: The domain that the models' hosts are in, such as `models.example.com`.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          domainTemplate:
+                            description: >-
+                              A Go template for a model's host, such as `{{ .Name }}-{{ .Namespace }}.{{
+                              .IngressDomain }}`.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: each model needs a host of its own, so use both .Name and .Namespace
+                              rule: self == '' || (self.matches('[.]Name([^s]|$)') && self.contains('.Namespace'))
+                          gateway:
+                            description: The parent Gateway of each HTTPRoute, as `namespace/name`.
+                            pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?/[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                            type: string
+                          pathTemplate:
+                            description: >-
+                              A Go template for a path on `domain` that also leads to the model, such as
+                              `/serving/{{ .Namespace }}/{{ .Name }}`. An Ingress does not get it.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: a path starts with a slash
+                              rule: self == '' || self.startsWith('/') || self.startsWith('{{')
+                          type:
+                            description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                            enum:
+                            - None
+                            - Ingress
+                            - GatewayAPI
+                            type: string
+                          urlScheme:
+                            description: The scheme of the URL in a model's status. It sets up no TLS.
+                            enum:
+                            - http
+                            - https
+                            type: string
+                        type: object
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
                         enum:
@@ -2264,6 +3906,82 @@ spec:
                         default: default
                         description: The name of the LocalQueue that is created in each namespace that Kueue manages.
                         type: string
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2300,6 +4018,82 @@ spec:
                   llamastackoperator:
                     description: Llama Stack, a server for generative AI applications.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2376,6 +4170,82 @@ spec:
                   modelmeshserving:
                     description: ModelMesh, which serves many models from shared pods.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2411,6 +4281,82 @@ spec:
                   modelregistry:
                     description: The model registry, which records models and their versions.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2469,6 +4415,82 @@ spec:
                   ray:
                     description: KubeRay, which runs Ray clusters.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2526,6 +4548,82 @@ spec:
                   trainingoperator:
                     description: The Kubeflow training operator, which runs distributed training jobs.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2561,6 +4659,82 @@ spec:
                   trustyai:
                     description: TrustyAI, which evaluates, explains and guards models.
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:
@@ -2623,6 +4797,82 @@ spec:
                   workbenches:
                     description: "Workbenches: notebook servers and their images."
                     properties:
+                      deployments:
+                        description: >-
+                          The size and placement of the component's Deployments. These win over an edit
+                          of the Deployment itself.
+                        items:
+                          description: Each field that is given replaces the value in the manifests.
+                          properties:
+                            container:
+                              description: The container that `resources` is for. When omitted, the first.
+                              type: string
+                            name:
+                              description: The name of one of the component's Deployments.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            nodeSelector:
+                              additionalProperties:
+                                type: string
+                              description: The labels that a node must have.
+                              type: object
+                            replicas:
+                              description: The number of pods. With 0, the component is not Ready.
+                              format: int32
+                              maximum: 2147483647.0
+                              minimum: 0.0
+                              type: integer
+                            resources:
+                              description: All of the container's compute resources.
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: The most that the container may use, by resource name.
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    pattern: >-
+                                      ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                    x-kubernetes-int-or-string: true
+                                  description: What is reserved for the container, by resource name.
+                                  type: object
+                              type: object
+                            tolerations:
+                              description: The taints that a node may have.
+                              items:
+                                description: A toleration, as in a Pod.
+                                properties:
+                                  effect:
+                                    description: The taint's effect. When omitted, any effect.
+                                    type: string
+                                  key:
+                                    description: The taint's key. When omitted, any key.
+                                    type: string
+                                  operator:
+                                    description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                                    type: string
+                                  tolerationSeconds:
+                                    description: >-
+                                      How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                      for good.
+                                    format: int64
+                                    type: integer
+                                  value:
+                                    description: The taint's value.
+                                    type: string
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       devFlags:
                         description: Settings for trying out a change to the component. Not for production.
                         properties:

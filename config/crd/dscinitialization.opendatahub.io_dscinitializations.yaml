@@ -83,6 +83,8 @@ spec:
                   collectorReplicas:
                     description: The number of OpenTelemetry collector pods. When omitted, 2.
                     format: int32
+                    maximum: 2147483647.0
+                    minimum: -2147483648.0
                     type: integer
                   managementState:
                     description: "`Managed` sets up monitoring. `Removed`, or no value, takes it away."
@@ -110,6 +112,7 @@ spec:
                       replicas:
                         description: The number of Prometheus pods.
                         format: int32
+                        maximum: 2147483647.0
                         minimum: 0.0
                         type: integer
                       resources:
@@ -525,6 +528,8 @@ spec:
                   collectorReplicas:
                     description: The number of OpenTelemetry collector pods. When omitted, 2.
                     format: int32
+                    maximum: 2147483647.0
+                    minimum: -2147483648.0
                     type: integer
                   managementState:
                     description: "`Managed` sets up monitoring. `Removed`, or no value, takes it away."
@@ -552,6 +557,7 @@ spec:
                       replicas:
                         description: The number of Prometheus pods.
                         format: int32
+                        maximum: 2147483647.0
                         minimum: 0.0
                         type: integer
                       resources:

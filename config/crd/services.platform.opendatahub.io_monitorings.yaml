@@ -48,6 +48,8 @@ spec:
               collectorReplicas:
                 description: The number of OpenTelemetry collector pods. When omitted, 2.
                 format: int32
+                maximum: 2147483647.0
+                minimum: -2147483648.0
                 type: integer
               metrics:
                 description: The collection of metrics. It is on when `storage` or `resources` is given.
@@ -69,6 +71,7 @@ spec:
                   replicas:
                     description: The number of Prometheus pods.
                     format: int32
+                    maximum: 2147483647.0
                     minimum: 0.0
                     type: integer
                   resources:
@@ -187,6 +190,7 @@ spec:
                 - storage
                 type: object
             type: object
+            x-kubernetes-map-type: atomic
             x-kubernetes-validations:
             - message: alerting needs metrics.storage or metrics.resources
               rule: "!has(self.alerting) || (has(self.metrics) && (has(self.metrics.storage) || has(self.metrics.resources)))"

@@ -89,6 +89,7 @@ spec:
                 - Removed
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
           status:
             default:
               observedGeneration: -1

@@ -65,7 +65,7 @@ impl Owner {
             object = self.claim(object);
         }
         if object.is(&DEPLOYMENT) {
-            let size = super::size::record(&object);
+            let size = super::size::record(&object, &desired.pinned);
             object = object.with_annotation(marks::PLANNED_SIZE, &size);
         }
         let versions = desired.versions.as_ref().map_or("", |versions| versions.digest());

@@ -11,6 +11,8 @@ use crate::{
 
 const CONTAINERS: &str = "/spec/template/spec/containers";
 const REPLICAS: &str = "/spec/replicas";
+/// Recorded in place of a value that the spec sets, so that nothing of it is taken for an edit when it is unset.
+const PINNED: &str = "pinned";
 
 /// The pointer and value of `replicas`, and of each container's resources under `resources/<container>`.
 fn sizes(deployment: &Object) -> BTreeMap<String, (String, Value)> {
@@ -22,8 +24,9 @@ fn sizes(deployment: &Object) -> BTreeMap<String, (String, Value)> {
     resources.chain([replicas]).collect()
 }
 
-pub fn record(deployment: &Object) -> String {
-    Value::from_iter(sizes(deployment).into_iter().map(|(name, (_, value))| (name, value))).to_string()
+pub fn record(deployment: &Object, pinned: &[String]) -> String {
+    let planned = sizes(deployment).into_iter().map(|(name, (_, value))| (name, value));
+    Value::from_iter(planned.chain(pinned.iter().map(|name| (name.clone(), PINNED.into())))).to_string()
 }
 
 /// The live values that differ from what we last planned, by their pointer into `planned`. Upstream kept no record, so
@@ -35,7 +38,7 @@ pub fn users_values(planned: &Object, live: &Object, pinned: &[String]) -> Vec<(
     let recorded: Value =
         live.annotation(PLANNED_SIZE).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
     let mut live = sizes(live);
-    let unpinned = sizes(planned).into_iter().filter(|(name, _)| !pinned.contains(name));
+    let unpinned = sizes(planned).into_iter().filter(|(name, _)| !pinned.contains(name) && recorded[name] != PINNED);
     unpinned
         .filter_map(|(name, (pointer, planned))| {
             let (_, live) = live.remove(&name)?;
@@ -68,7 +71,7 @@ mod tests {
     }
 
     fn once_planned_as(earlier: &Object, live: Object) -> Object {
-        live.with_annotation(PLANNED_SIZE, &record(earlier))
+        live.with_annotation(PLANNED_SIZE, &record(earlier, &[]))
     }
 
     #[test]
@@ -83,6 +86,12 @@ mod tests {
         assert_eq!(users_values(&deployment(1, "1"), &live, &[]), [(REPLICAS.to_owned(), json!(3))]);
         assert_eq!(users_values(&deployment(1, "1"), &live, &["replicas".into()]), []);
         assert_eq!(users_values(&deployment(1, "1"), &live.with_annotation(MANAGED, "true"), &[]), []);
+    }
+
+    #[test]
+    fn the_default_returns_when_a_pin_is_removed() {
+        let live = deployment(3, "1").with_annotation(PLANNED_SIZE, &record(&deployment(2, "1"), &["replicas".into()]));
+        assert_eq!(users_values(&deployment(1, "1"), &live, &[]), []);
     }
 
     #[test]

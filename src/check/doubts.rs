@@ -27,7 +27,7 @@ pub fn of(accepted: &[Accepted]) -> Vec<Problem> {
             pipelines_conflict(stored).map(|it| Remark::new(pointer(COMPONENTS, "aipipelines"), it.message));
         let serving = serving(stored, dsci.map(|dsci| &dsci.stored));
         let doubts = serving.into_iter().chain(pipelines).chain(downloads(stored)).chain(without_effect(stored));
-        problems.extend(doubts.map(|doubt| doubt.about(entry, Severity::Warning)));
+        problems.extend(doubts.chain(configuration(stored)).map(|doubt| doubt.about(entry, Severity::Warning)));
     }
     problems
 }
@@ -48,10 +48,25 @@ fn seconds(of_a_kind: &[&Accepted]) -> impl Iterator<Item = Problem> {
     })
 }
 
+fn managed_kserve(dsc: &Object) -> Option<KserveSpec> {
+    let block = Some(dsc.at(KSERVE)).filter(|block| block["managementState"] == Managed.to_string())?;
+    KserveSpec::deserialize(block).ok()
+}
+
+fn configuration(dsc: &Object) -> Vec<Remark> {
+    let Some(spec) = managed_kserve(dsc) else { return Vec::new() };
+    let at = match (spec.ingress.is_some(), spec.config.is_empty()) {
+        (true, true) => pointer(KSERVE, "ingress"),
+        (false, false) => pointer(KSERVE, "config"),
+        _ => KSERVE.into(),
+    };
+    let findings = kserve::mode(&spec).map(|mode| kserve::config::review(&spec, mode)).unwrap_or_default();
+    findings.into_iter().map(|finding| Remark::new(&at, finding.message)).collect()
+}
+
 /// Without a DSCI among the files, the mesh is unknown, and no doubt.
 fn serving(dsc: &Object, dsci: Option<&Object>) -> Option<Remark> {
-    let block = Some(dsc.at(KSERVE)).filter(|block| block["managementState"] == Managed.to_string())?;
-    let spec = KserveSpec::deserialize(block).ok()?;
+    let spec = managed_kserve(dsc)?;
     let at_mode = |message: String| Remark::new(pointer(KSERVE, "defaultDeploymentMode"), message);
     let mode = match kserve::mode(&spec) {
         Ok(mode) => mode,

@@ -1,6 +1,9 @@
 //! Judges an object by its schema, as the API server does on a create with strict field validation.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
 use kube::core::cel::Validator;
 use parking_lot::Mutex;
@@ -74,6 +77,7 @@ impl Walk {
         match value {
             Value::Object(fields) => self.block(schema, fields, at),
             Value::Array(items) => {
+                self.refusals.extend(repeated_items(schema, items, at));
                 for (index, item) in items.iter_mut().enumerate() {
                     self.value(&schema["items"], item, &format!("{at}/{index}"));
                 }
@@ -109,6 +113,17 @@ impl Walk {
 
 fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
+}
+
+/// In a list that is a map, no two items have the same keys.
+fn repeated_items(schema: &Value, list: &[Value], at: &str) -> Vec<Remark> {
+    let keys: Vec<_> = items(&schema["x-kubernetes-list-map-keys"]).iter().filter_map(Value::as_str).collect();
+    let mut seen = HashSet::new();
+    let is_repeated =
+        |&index: &usize| !seen.insert(Vec::from_iter(keys.iter().map(|key| list[index][key].to_string())));
+    let repeated = (0..list.len()).filter(|_| !keys.is_empty()).filter(is_repeated);
+    let message = format!("an earlier item has the same {}", keys.join(" and "));
+    repeated.map(|index| Remark::new(format!("{at}/{index}"), &message)).collect()
 }
 
 fn required(schema: &Value) -> impl Iterator<Item = &str> {

@@ -29,6 +29,8 @@ fn an_error_has_its_line_its_path_and_the_right_spelling() {
         (components("ray: {managementState: on}"), "must be text, not true; use one of \"Managed\""),
         (components("ray: {colour: red}"), "the fields here are *managementState"),
         (components("ray: {devFlags: {manifests: [{url: a}]}}"), "manifests[0].url*\"uri\""),
+        (components("ray: {deployments: [{name: a}, {name: a}]}"), "deployments[1]*same name"),
+        (components("ray: {deployments: [{name: a, replicas: 3000000000}]}"), "replicas*more than 2147483647"),
         (format!("{DSC}spec:\n  kserve: {{}}"), "5 spec.kserve*under \"components\""),
         (format!("{DSCI}spec:\n  monitoring:\n    alerting: {{}}"), "5 spec.monitoring: *alerting needs"),
         (format!("{DSCI}spec: {{applicationsNamespace: ML}}"), "did you mean \"ml\"?"),
@@ -54,6 +56,8 @@ fn doubts_are_warnings() {
         (format!("{}---\n{DSCI}", kserve("")), "6 spec.components.kserve.serving*needs a service mesh"),
         (format!("{}---\n{DSCI}", serverless("Unmanaged")), "service mesh is Removed"),
         (components("trainer: {managementState: Managed}"), "6 spec.components.trainer: only Open Data Hub 3"),
+        (kserve("ingress: {pathTemplate: '/{{ .Nmae }}'}"), "6 spec.components.kserve.ingress*.Nmae is none of"),
+        (kserve("config: {agent: {cpuLimit: 2}}"), "6 spec.components.kserve.config*agent.cpuLimit must be"),
         (kserve("nim: {airGapped: true}"), "spec.components.kserve.nim.airGapped*no effect"),
         (
             components("aipipelines: {managementState: Managed}\n    datasciencepipelines: {managementState: Removed}"),
@@ -86,7 +90,8 @@ fn the_schemas_use_only_keywords_that_are_checked() {
                 "pattern" => drop(regex::Regex::new(value.as_str().unwrap()).unwrap()),
                 "format" => assert!(["int32", "int64", "date-time"].contains(&value.as_str().unwrap())),
                 "not" => assert!(value["anyOf"].as_array().unwrap().iter().all(|one| one["required"][1].is_null())),
-                "x-kubernetes-list-type" | "x-kubernetes-map-type" => assert_eq!(value, "atomic"),
+                "x-kubernetes-list-type" => assert_ne!(value, "set"),
+                "x-kubernetes-list-map-keys" | "x-kubernetes-map-type" => {}
                 "type" | "description" | "default" | "enum" | "required" | "x-expected" => {}
                 "minimum" | "maximum" | "minLength" | "maxLength" => {}
                 "x-kubernetes-validations" | "x-kubernetes-int-or-string" | "x-kubernetes-preserve-unknown-fields" => {}

@@ -1,7 +1,12 @@
+use dsc_operator_api::{
+    ManagementState::Managed,
+    components::{ModelControllerSpec, PlainSpec},
+};
+
 use super::{Context, Controller};
 use crate::{
     apply::Resource,
-    catalog::{Component, MODEL_CONTROLLER},
+    catalog::{Component, MODEL_CONTROLLER, MODEL_MESH},
     download::Source,
     kinds::CLUSTER_VERSION,
     object::Object,
@@ -11,7 +16,7 @@ use crate::{
     },
     plan::{
         Finding, Plan,
-        components::{self, Facts, Particulars, dashboard, kueue, model_serving, pipelines, simple},
+        components::{self, Facts, Particulars, dashboard, kueue, model_serving, overrides, pipelines, simple},
         dev_flags,
     },
 };
@@ -48,11 +53,29 @@ impl Controller for Standard {
         // The service CA has no API of its own to look for.
         let facts = Facts { namespace, has_service_ca: view.serves(&CLUSTER_VERSION)?, missing_kinds };
         let trees: Vec<_> = trees.rendered.iter().map(AsRef::as_ref).collect();
-        components::plan(self.0, particulars, &trees, &facts, &context.settings)
+        let mut plan = components::plan(self.0, particulars, &trees, &facts, &context.settings)?;
+        self.override_deployments(&mut plan, view, object)?;
+        Ok(plan)
     }
 }
 
 impl Standard {
+    fn override_deployments(&self, plan: &mut Plan, view: &View, object: &Object) -> Result<(), Finding> {
+        if self.0.key == MODEL_CONTROLLER.key {
+            let ModelControllerSpec { kserve, model_mesh_serving: mesh, .. } = spec_of(object)?;
+            let followed =
+                [(mesh.management_state, &mesh.settings), (kserve.management_state, &kserve.settings.common)];
+            let managed = followed.iter().filter(|(state, _)| *state == Some(Managed));
+            overrides::apply(plan, managed.flat_map(|(_, spec)| &spec.deployments));
+            return Ok(());
+        }
+        let PlainSpec { deployments: wanted, .. } = spec_of(object)?;
+        let elsewhere = (self.0.key == MODEL_MESH.key).then(|| facts::model_controller_deployments(view, &wanted));
+        overrides::apply(plan, &wanted);
+        overrides::report_unknown(plan, &wanted, elsewhere.unwrap_or_default());
+        Ok(())
+    }
+
     fn particulars(
         &self,
         view: &View,

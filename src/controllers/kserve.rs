@@ -10,7 +10,7 @@ use crate::{
     manifests::builtin_kserve,
     object::Object,
     observe::{self, Fact, View, platform},
-    plan::{Finding, Plan, dev_flags, kserve},
+    plan::{Finding, Plan, components::overrides, dev_flags, kserve},
     webhook::registration,
 };
 
@@ -45,6 +45,9 @@ impl Controller for Kserve {
         if let Some(certificate) = certificate {
             registration::plan(&mut plan, certificate);
         }
+        let wanted = &spec.common.deployments;
+        overrides::apply(&mut plan, wanted);
+        overrides::report_unknown(&mut plan, wanted, observe::components::model_controller_deployments(view, wanted));
         plan.detail("manifestsSource", json!(source));
         plan.detail("shippedManifestsSource", json!((source != shipped).then_some(shipped)));
         plan.findings.extend(trees.warnings);

@@ -1,5 +1,6 @@
 //! The facts that single components need.
 
+use dsc_operator_api::components::DeploymentOverride;
 use serde_json::Value;
 
 use super::{
@@ -8,8 +9,8 @@ use super::{
     platform,
 };
 use crate::{
-    catalog::{DASHBOARD, KSERVE},
-    kinds::{AUTH, CLUSTER_ROLE, CONFIG_MAP, CRD, DSC, NAMESPACE, NODE, ROUTE},
+    catalog::{DASHBOARD, KSERVE, MODEL_CONTROLLER},
+    kinds::{AUTH, CLUSTER_ROLE, CONFIG_MAP, CRD, DEPLOYMENT, DSC, NAMESPACE, NODE, ROUTE},
     marks::PART_OF,
     object::{Kind, Object},
     plan::components::{dashboard, kueue, pipelines},
@@ -88,4 +89,15 @@ fn document(view: &View, namespace: &str, name: &str, key: &str) -> Fact<Value> 
     let config = view.get(&CONFIG_MAP, namespace, name)?.unwrap_or_default();
     let documents = yaml::documents(config.0["data"][key].as_str().unwrap_or_default());
     Ok(documents.ok().and_then(|all| all.into_iter().next()).unwrap_or_default())
+}
+
+/// The names of modelcontroller's Deployments. It has no block, so KServe's and ModelMesh's `overrides` may name them.
+pub fn model_controller_deployments(view: &View, overrides: &[DeploymentOverride]) -> Vec<String> {
+    if overrides.is_empty() {
+        return Vec::new();
+    }
+    let resource = view.own(&MODEL_CONTROLLER.resource().kind, "", &MODEL_CONTROLLER.name());
+    let resource = resource.ok().flatten().unwrap_or_default();
+    let deployments = resource.items("/status/inventory").iter().filter(|it| it["kind"] == *DEPLOYMENT.name);
+    deployments.filter_map(|it| it["name"].as_str()).map(str::to_owned).collect()
 }

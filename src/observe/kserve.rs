@@ -33,6 +33,7 @@ pub struct Facts {
     pub webhook_certificate: Option<Object>,
     pub live_config: Option<Object>,
     pub serves_knative: bool,
+    pub routing: super::routing::Facts,
     /// Present while the mesh is Managed.
     pub authorization: Option<(Mesh, Authorino)>,
     /// Present while serving is Managed, and the mesh is not Removed.
@@ -88,6 +89,7 @@ pub fn observe(view: &View, issuer: &Issuer, spec: &KserveSpec, platform: DsciSp
     };
     Ok(Facts {
         live_config: view.get(&CONFIG_MAP, namespace, CONFIG).ok().flatten(),
+        routing: super::routing::observe(view, spec)?,
         serves_knative: view.serves(&KNATIVE_SERVICE)?,
         authorization: mesh.filter(|_| mesh_state == Managed).map(with_authorino),
         users_knative: (serving == Unmanaged).then(|| knative::unmanaged(view, &spec.serving).into()),

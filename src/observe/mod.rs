@@ -19,6 +19,7 @@ pub mod mesh;
 pub mod monitoring;
 pub mod operators;
 pub mod platform;
+pub mod routing;
 pub mod verdict;
 
 pub use cache::Cache;

@@ -103,11 +103,11 @@ fn wanted(dsc: &Object, key: &str) -> (String, Value) {
     if key == MODEL_CONTROLLER.key {
         return model_controller(dsc);
     }
-    let mut block = Object(json!({}));
     let names = [key].into_iter().chain((key == PIPELINES.key).then_some(AI_PIPELINES));
-    names
-        .filter_map(|name| dsc.at("/spec/components").get(name))
-        .for_each(|given| json_patch::merge(&mut block.0, given));
+    let mut given = names.filter_map(|name| dsc.at("/spec/components").get(name));
+    // A merge would drop the nulls of `kserve.config`.
+    let mut block = Object(given.next().cloned().unwrap_or(json!({})));
+    given.for_each(|more| json_patch::merge(&mut block.0, more));
     let state = block.0[STATE].as_str().unwrap_or("Removed").to_owned();
     // Kueue acts differently in two states.
     if key != KUEUE.key {
@@ -123,7 +123,8 @@ fn model_controller(dsc: &Object) -> (String, Value) {
         let copied = fields.iter().filter_map(|&field| Some((field, spec.get(field)?.clone())));
         Value::from_iter(copied.chain([(STATE, state.into())]))
     };
-    let (kserve, mesh) = (followed(&KSERVE, &["nim", "devFlags"]), followed(&MODEL_MESH, &["devFlags"]));
+    let (kserve, mesh) =
+        (followed(&KSERVE, &["nim", "devFlags", "deployments"]), followed(&MODEL_MESH, &["devFlags", "deployments"]));
     let state = if kserve[STATE] == "Managed" || mesh[STATE] == "Managed" { "Managed" } else { "Removed" };
     (state.into(), json!({"kserve": kserve, "modelMeshServing": mesh, "modelRegistry": followed(&MODEL_REGISTRY, &[])}))
 }

@@ -1,8 +1,11 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_with::skip_serializing_none;
 
-use super::{KserveV3Settings, PlainSpec};
+use super::{KserveV3Settings, PlainSpec, Routing, overrides::documents};
 use crate::{ManagementState, schema::managed_or_removed, status::Releases};
 
 #[skip_serializing_none]
@@ -17,12 +20,25 @@ pub struct KserveSpec {
     pub default_deployment_mode: Option<DeploymentMode>,
     /// Whether the Service of a RawDeployment model has a cluster IP (`Headed`) or not (`Headless`).
     pub raw_deployment_service_config: RawServiceConfig,
+    /// How RawDeployment models are exposed. Each field that is omitted keeps the manifests' setting.
+    pub ingress: Option<Routing>,
+    /// Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its keys. Each is an object, or one as
+    /// JSON text, and is merged key by key after all other settings. In JSON text, `null` removes a key.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(schema_with = "documents")]
+    pub config: BTreeMap<String, Value>,
     /// The integration with NVIDIA NIM.
     pub nim: Nim,
     #[serde(flatten)]
     pub common: PlainSpec,
     #[serde(flatten)]
     pub v3: KserveV3Settings,
+}
+
+impl KserveSpec {
+    pub fn sets_routing(&self) -> bool {
+        self.ingress.as_ref().is_some_and(|it| *it != Routing::default()) || self.config.contains_key("ingress")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -2,6 +2,8 @@
 
 mod kserve;
 mod model_controller;
+mod overrides;
+mod routing;
 mod settings;
 mod v3;
 
@@ -9,10 +11,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-pub use self::{kserve::*, model_controller::*, settings::*, v3::*};
+pub use self::{kserve::*, model_controller::*, overrides::*, routing::*, settings::*, v3::*};
 use crate::{
     ManagementState,
-    crds::{Definition, READY, REASON, URL},
+    crds::{Definition, READY, REASON, URL, written_whole},
     schema::{managed_or_removed, rule},
     status::{Address, NoDetails, Releases},
 };
@@ -29,6 +31,7 @@ macro_rules! components {
         pub const DEFINITIONS: &[Definition] = &[$(
             Definition {
                 singleton: Some(concat!("default-", stringify!($key))),
+                amend: written_whole,
                 $(columns: &$columns,)?
                 ..Definition::new::<<$block as Block>::Spec, $details>(
                     GROUP,

@@ -7,12 +7,13 @@ use serde_with::skip_serializing_none;
 use super::{GROUP, Nim, PlainSpec};
 use crate::{
     ManagementState,
-    crds::{Column, Definition, READY, REASON},
+    crds::{Column, Definition, READY, REASON, written_whole},
     status::NoDetails,
 };
 
 pub const MODEL_CONTROLLER: Definition = Definition {
     singleton: Some("default-modelcontroller"),
+    amend: written_whole,
     columns: &[READY, REASON, Column::text("URI", ".status.URI")],
     ..Definition::new::<ModelControllerSpec, ModelControllerDetails>(
         GROUP,

@@ -11,7 +11,7 @@ use crate::{
     status::Releases,
 };
 
-use super::Component;
+use super::{Component, DeploymentOverride};
 
 /// The spec of a component with no settings of its own, and a part of every other's.
 #[skip_serializing_none]
@@ -20,6 +20,10 @@ use super::Component;
 pub struct PlainSpec {
     /// Settings for trying out a change to the component. Not for production.
     pub dev_flags: Option<DevFlags>,
+    /// The size and placement of the component's Deployments. These win over an edit of the Deployment itself.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
+    pub deployments: Vec<DeploymentOverride>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -3,10 +3,15 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::GROUP;
-use crate::{ManagementState, crds::Definition, schema::namespace_name};
+use crate::{
+    ManagementState,
+    crds::{Definition, written_whole},
+    schema::namespace_name,
+};
 
 pub const SERVICE_MESH: Definition = Definition {
     singleton: Some("default-servicemesh"),
+    amend: written_whole,
     ..Definition::new::<ServiceMeshSpec, ServiceMeshDetails>(
         GROUP,
         "ServiceMesh",

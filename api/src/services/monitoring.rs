@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 use super::GROUP;
 use crate::{
     Quantity,
-    crds::{Definition, READY, REASON, URL},
+    crds::{Definition, READY, REASON, URL, written_whole},
     dsci::DEFAULT_NAMESPACE,
     schema::{immutable, namespace_name, rule},
     status::Address,
@@ -16,6 +16,7 @@ use crate::{
 
 pub const MONITORING: Definition = Definition {
     singleton: Some("default-monitoring"),
+    amend: written_whole,
     columns: &[READY, REASON, URL],
     ..Definition::new::<MonitoringSpec, Address>(
         GROUP,

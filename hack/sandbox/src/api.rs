@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use crate::{
     Id, Kind, Object, Task,
     background::block_on,
-    kinds::{CRD, NAMESPACE},
+    kinds::{CRD, NAMESPACE, SERVICE_ACCOUNT},
     until,
 };
 
@@ -166,6 +166,13 @@ impl Api {
 
     pub fn create_namespaces(&self, names: &[&str]) -> Result<()> {
         names.iter().try_for_each(|name| self.apply(&NAMESPACE.named(name).empty()).map(drop))
+    }
+
+    /// A token of an existing service account.
+    pub fn token_for(&self, namespace: &str, account: &str) -> Result<String> {
+        let path = self.path(SERVICE_ACCOUNT.at(namespace, account))? + "/token";
+        let request = json!({"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": {}});
+        Ok(self.post(&path, &request)?.text("/status/token").into())
     }
 
     /// Applies CRDs and waits until their kinds are served.

@@ -5,18 +5,18 @@ use std::{fmt, fs, path::Path};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::{OPERATOR_NAMESPACE, Object};
+use crate::{OPERATOR_NAMESPACE, Object, kserve};
 
 pub const USER: &str = "operator";
 
-/// Records the user `operator` and the service accounts of the operator's namespace.
+/// Records the user `operator`, the service accounts of the operator's namespace, and KServe's.
 pub fn policy() -> Value {
     json!({
         "apiVersion": "audit.k8s.io/v1",
         "kind": "Policy",
         "omitStages": ["RequestReceived", "ResponseStarted"],
         "rules": [
-            {"level": "Metadata", "users": [USER]},
+            {"level": "Metadata", "users": [USER, kserve::USER]},
             {"level": "Metadata", "userGroups": [format!("system:serviceaccounts:{OPERATOR_NAMESPACE}")]},
         ],
     })
@@ -25,6 +25,7 @@ pub fn policy() -> Value {
 /// A finished request. A watch appears when it ends.
 #[derive(Clone, Debug)]
 pub struct Request {
+    pub user: String,
     pub verb: String,
     pub uri: String,
     pub resource: String,
@@ -70,6 +71,7 @@ pub fn read(dir: &Path) -> Result<Vec<Request>> {
     let parse = |line| {
         let entry: Object = serde_json::from_str(line)?;
         Ok(Request {
+            user: entry.text("/user/username").into(),
             verb: entry.text("/verb").into(),
             uri: entry.text("/requestURI").into(),
             resource: entry.text("/objectRef/resource").into(),

@@ -13,13 +13,12 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use parking_lot::Mutex;
-use serde_json::json;
 
 use crate::{
     Api, Change, Found, Id, Launch, Marks, OPERATOR_NAMESPACE, Object, Process, Proxy, Request, StandIn, Task, Tools,
     audit,
     control_plane::{ControlPlane, write_kubeconfig},
-    kinds::{DSC, DSCI, SERVICE_ACCOUNT},
+    kinds::{DSC, DSCI},
     network::{self, Backend, Routes},
     process::tail,
     stand_ins::roles::Kubelet,
@@ -148,16 +147,9 @@ impl Sandbox {
         write_kubeconfig(self.dir(), name, &self.control_plane.url, token)
     }
 
-    /// A token of an existing service account.
-    pub fn token_for(&self, namespace: &str, account: &str) -> Result<String> {
-        let path = self.path(SERVICE_ACCOUNT.at(namespace, account))? + "/token";
-        let request = json!({"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": {}});
-        Ok(self.post(&path, &request)?.text("/status/token").into())
-    }
-
     /// The operator's finished requests, oldest first.
     pub fn requests(&self) -> Result<Vec<Request>> {
-        audit::read(self.dir())
+        Ok(audit::read(self.dir())?.into_iter().filter(|request| request.user != crate::kserve::USER).collect())
     }
 
     /// Those of [`Sandbox::requests`] that tried to change the platform.

@@ -4,6 +4,7 @@ pub mod dashboard;
 pub mod kueue;
 mod kueue_config;
 pub mod model_serving;
+pub mod overrides;
 pub mod pipelines;
 pub mod simple;
 

@@ -1,10 +1,14 @@
 //! KServe. What is inert goes out at once; its controller and webhooks start when Knative is ready, or is not wanted.
 
 mod authorization;
-mod config;
+pub mod config;
+mod custom;
+mod fields;
 mod gateways;
 mod knative;
+mod routing;
 mod serverless;
+mod template;
 
 use std::collections::BTreeMap;
 
@@ -55,7 +59,9 @@ pub fn plan(
     plan.released.extend((mesh == Unmanaged).then_some(Release::Dependency(authorization::DEPENDENCY)));
 
     let mut objects = components::objects(&KSERVE, &[tree], images, &facts.platform.applications_namespace);
-    config::configure(&mut objects, spec, mode, facts)?;
+    let findings = config::configure(&mut objects, spec, mode, facts)?;
+    let may_start = may_start && !findings.iter().any(Finding::blocks);
+    plan.findings.extend(findings);
     if let Some(certificate) = &facts.webhook_certificate {
         complete_built_in(&mut objects, certificate);
     }

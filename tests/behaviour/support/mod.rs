@@ -3,6 +3,7 @@
 mod cluster;
 mod contract;
 mod platform;
+mod routing;
 mod snapshot;
 mod tree;
 
@@ -16,7 +17,7 @@ pub use anyhow::Result;
 pub use sandbox::{kinds::*, *};
 pub use serde_json::{Value, json};
 
-pub use self::{cluster::*, platform::*, snapshot::*, tree::*};
+pub use self::{cluster::*, platform::*, routing::*, snapshot::*, tree::*};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dsc-operator");
 
@@ -31,8 +32,12 @@ pub fn assert_fails_with_one_line(command: &mut Command, words: &str) -> Result<
 pub fn shared_data(path: &str, test: &str) -> Option<PathBuf> {
     let found = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path).canonicalize().ok();
     if found.is_none() {
-        // Unlike `eprintln`, this is not hidden when the test passes.
-        let _ = writeln!(stderr(), "SKIPPED {test}: there is no ../shared/data/{path}");
+        say_skipped(test, &format!("there is no ../shared/data/{path}"));
     }
     found
+}
+
+pub fn say_skipped(test: &str, why: &str) {
+    // Unlike `eprintln`, this is not hidden when the test passes.
+    let _ = writeln!(stderr(), "SKIPPED {test}: {why}");
 }

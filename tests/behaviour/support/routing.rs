@@ -1,0 +1,23 @@
+//! The kinds that route requests to models, and edits of KServe's routing.
+
+use sandbox::crds::{Crd, Scope};
+
+use super::*;
+
+pub const HTTP_ROUTE: Kind = Kind::new("gateway.networking.k8s.io/v1", "HTTPRoute");
+pub const MODEL_PATH: &str = "/serving/{{ .Namespace }}/{{ .Name }}";
+
+impl Cluster {
+    pub fn install_gateway_api(&self) -> Result<()> {
+        self.install_crds(&["Gateway", "HTTPRoute"].map(|kind| {
+            let mut crd = Crd("gateway.networking.k8s.io", kind, &["v1"], Scope::Namespaced).object();
+            crd["metadata"]["annotations"] = json!({"api-approved.kubernetes.io": "unapproved, for tests"});
+            crd
+        }))
+    }
+
+    /// Replaces one whole field of `spec.components.kserve`.
+    pub fn set_kserve(&self, field: &str, value: Value) -> Result<()> {
+        self.set(THE_DSC, &format!("/spec/components/kserve/{field}"), value).map(drop)
+    }
+}

@@ -16,7 +16,7 @@ fn requests_enter_through(cluster: &Cluster, gateway: Id) -> Result<()> {
     cluster.until_ready(THE_DSC)?;
     let ingress = cluster.kserve_setting("ingress")?;
     for key in ["ingressGateway", "localGateway"] {
-        let (namespace, name) = ingress[key].as_str().and_then(|it| it.split_once('/')).unwrap();
+        let (namespace, name) = ingress[key].as_str().and_then(|it| it.split_once('/')).unwrap_or_default();
         assert_eq!(cluster.get(GATEWAY.at(namespace, name))?["spec"]["selector"], selector, "{key}");
     }
     assert_eq!(ingress["localGatewayService"], format!("knative-local-gateway.{namespace}.svc.cluster.local"));

@@ -39,7 +39,7 @@ pub fn render(template: &str, inputs: &Inputs) -> Result<String, String> {
                 let branch = branches.last_mut().filter(|it| !it.is_else).ok_or("an else has no if")?;
                 *branch = Branch { is_taken: !branch.is_taken, is_else: true };
             }
-            ["end"] => drop(branches.pop().ok_or("an end has no if")?),
+            ["end"] => _ = branches.pop().ok_or("an end has no if")?,
             _ => value = inputs.call(&words)?,
         }
         if is_shown {

@@ -23,8 +23,11 @@ use tempfile::TempDir;
 use tokio::sync::oneshot;
 use url::Url;
 
-pub use self::allow::{Allowed, Place};
 use self::transfer::Transfer;
+pub use self::{
+    allow::{Allowed, Place},
+    unpack::unpack,
+};
 
 const MIB: u64 = 1 << 20;
 

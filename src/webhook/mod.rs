@@ -2,7 +2,7 @@
 
 mod identity;
 pub mod registration;
-mod review;
+pub mod review;
 mod server;
 
 use std::{

@@ -1,0 +1,13 @@
+//! What holds of the pure steps for any input. The seed is fixed, so a failure comes back on each run.
+
+mod inputs;
+mod ownership;
+mod plans;
+mod statuses;
+
+use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
+
+/// `PROPTEST_CASES` asks for more cases.
+fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1564), failure_persistence: None, ..ProptestConfig::default() }
+}

@@ -29,6 +29,6 @@ metadata:
   namespace: dsc-operator-system
 spec:
   name: dsc-operator
-  channel: alpha
+  channel: candidate
   source: dsc-operator
   sourceNamespace: dsc-operator-system

@@ -175,9 +175,12 @@ rules:
   - apiGroups: [tempo.grafana.com]
     resources: [tempomonolithics, tempostacks]
     verbs: [get, list, watch, create, patch, delete]
-  # Tempo's operator asks this of whoever makes an instance with OpenShift tenants.
+  # Tempo's operator asks these two of whoever makes an instance with OpenShift tenants.
   - apiGroups: [authentication.k8s.io]
     resources: [tokenreviews]
+    verbs: [create]
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
     verbs: [create]
 
   # What it only reads.

@@ -27,5 +27,5 @@ fn they_become_ready_fall_silent_and_go_again() -> Result<()> {
     for id in [DEFAULT_QUEUE, MODEL_CRD, NAMESPACE.named("odh-model-registries")] {
         assert!(!cluster.get(id)?.is_terminating(), "{id} was deleted");
     }
-    Ok(())
+    assert_nothing_was_denied(&cluster)
 }

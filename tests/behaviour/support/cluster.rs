@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, ops::Deref};
 
 use super::{contract::Contract, *};
 
-/// Every status that is written in it is held to the [`Contract`].
+/// Every status that is written in it is held to the [`Contract`], and the operator has only the rights of `config/rbac`.
 pub struct Cluster {
     _contract: Option<Contract>,
+    token: String,
     sandbox: Sandbox,
 }
 
@@ -14,7 +15,7 @@ impl Cluster {
     pub fn kubernetes() -> Result<Self> {
         let sandbox = Sandbox::start()?;
         drop(sandbox.operator(BINARY).install_crds()?);
-        Ok(Self { _contract: Some(Contract::enforce(&sandbox)?), sandbox })
+        Self::new(Some(Contract::enforce(&sandbox)?), sandbox)
     }
 
     pub fn openshift(packages: &[Package]) -> Result<Self> {
@@ -29,11 +30,22 @@ impl Cluster {
         let sandbox = Sandbox::start()?;
         sandbox.become_openshift()?;
         sandbox.install(packages)?;
-        Ok(Self { _contract: None, sandbox })
+        Self::new(None, sandbox)
+    }
+
+    fn new(contract: Option<Contract>, sandbox: Sandbox) -> Result<Self> {
+        for file in ["role", "cluster_role", "account"] {
+            sandbox.apply_all(&objects_in(&format!("config/rbac/{file}.yaml"))?)?;
+        }
+        Ok(Self { _contract: contract, token: sandbox.token_for(OPERATOR_NAMESPACE, "dsc-operator")?, sandbox })
     }
 
     pub fn operator(&self) -> Launch<'_> {
-        self.sandbox.operator(BINARY)
+        self.sandbox.operator(BINARY).token(self.token.clone())
+    }
+
+    pub fn proxy(&self) -> Result<Proxy> {
+        Proxy::start(Api::connect(&self.kubeconfig_for("account", &self.token)?)?)
     }
 
     /// Applies the objects and waits until the DSC is Ready.

@@ -1,6 +1,7 @@
 //! What the stories share. Each starts with `use crate::support::*`.
 
 mod cluster;
+mod config;
 mod contract;
 mod platform;
 mod routing;
@@ -17,7 +18,7 @@ pub use anyhow::Result;
 pub use sandbox::{kinds::*, *};
 pub use serde_json::{Value, json};
 
-pub use self::{cluster::*, platform::*, routing::*, snapshot::*, tree::*};
+pub use self::{cluster::*, config::*, platform::*, routing::*, snapshot::*, tree::*};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dsc-operator");
 

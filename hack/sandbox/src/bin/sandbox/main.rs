@@ -2,14 +2,15 @@
 
 mod bench;
 mod demo;
+mod svg;
 
 use std::{
-    env,
+    env, fs,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use sandbox::{Package, Tools};
 
@@ -25,7 +26,7 @@ enum Command {
     /// Takes one YAML file to a Ready platform on a control plane of its own, and shows each stage.
     #[command(override_usage = "hack/demo [OPTIONS]")]
     Demo(demo::Options),
-    /// Measures how long the operator takes to start and to reach Ready.
+    /// Measures how long the operator takes and what it costs, alone or beside upstream's.
     #[command(override_usage = "hack/bench [OPTIONS]")]
     Bench(bench::Options),
     /// Installs the control plane's programs if they are missing, and prints where the API server is.
@@ -49,6 +50,21 @@ fn install() -> Result<()> {
 /// A file in the folder that cargo built this program into.
 fn built(name: &str) -> Result<PathBuf> {
     Ok(env::current_exe()?.with_file_name(name))
+}
+
+fn save(file: &Path, text: &str) -> Result<()> {
+    fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// Finds out now, and not after minutes of runs. It leaves the file as it was.
+fn ensure_writable(file: &Path) -> Result<()> {
+    let is_new = file.symlink_metadata().is_err();
+    let opened = fs::File::options().create(true).append(true).open(file);
+    opened.with_context(|| format!("cannot write {}", file.display()))?;
+    if is_new {
+        fs::remove_file(file)?;
+    }
+    Ok(())
 }
 
 /// The operator would fall back to its built-in KServe, and hide a mistyped path.

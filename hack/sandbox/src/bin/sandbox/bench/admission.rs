@@ -7,20 +7,20 @@ use sandbox::{
     Sandbox,
     kinds::{INFERENCE_SERVICE, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS},
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 const PAIRS: usize = 300;
 const WITH: &str = "with-webhook";
 const WITHOUT: &str = "without-webhook";
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Creates {
     pub with: Milliseconds,
     pub without: Milliseconds,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Milliseconds {
     pub median: f64,
     pub p99: f64,

@@ -1,6 +1,7 @@
 //! From one YAML file to Ready, told as it happens.
 
 mod input;
+mod screen;
 mod story;
 
 use std::{
@@ -16,8 +17,8 @@ use sandbox::{
     kinds::{DSC, DSCI, SERVICE},
 };
 
-use self::{input::Input, story::Story};
-use crate::{PREREQUISITES, built, manifests_folder};
+use self::{input::Input, screen::Screen, story::Story};
+use crate::{PREREQUISITES, built, ensure_writable, manifests_folder, save};
 
 /// Long enough to watch the operator wait, and far shorter than on a real cluster.
 const MESH_DELAY: Duration = Duration::from_secs(2);
@@ -56,15 +57,23 @@ pub struct Options {
     /// Give up when the platform is not Ready this long after the apply
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     timeout: u64,
+    /// Save the output as an SVG picture of a terminal, if the platform becomes Ready
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let input = Input::read(&options.files)?;
-    let sandbox = timed("Started etcd and kube-apiserver", Sandbox::start)?;
+    options.picture.as_deref().map(ensure_writable).transpose()?;
+    let screen = &Screen::default();
+    let sandbox = timed(screen, "Started etcd and kube-apiserver", Sandbox::start)?;
     let mesh = options.mesh.unwrap_or(if input.brings_own_mesh() { Mesh::Istio } else { Mesh::Maistra });
-    let mut operator = prepare(&sandbox, mesh, options)?;
-    let outcome = install(&sandbox, &mut operator, &input, Duration::from_secs(options.timeout));
-    print_cast();
+    let mut operator = prepare(screen, &sandbox, mesh, options)?;
+    let outcome = install(screen, &sandbox, &mut operator, &input, Duration::from_secs(options.timeout));
+    print_cast(screen);
+    if let (Some(file), Ok(())) = (&options.picture, &outcome) {
+        save(file, &screen.picture())?;
+    }
     if !options.keep {
         return outcome;
     }
@@ -81,8 +90,8 @@ pub fn run(options: &Options) -> Result<()> {
     }
 }
 
-fn prepare(sandbox: &Sandbox, mesh: Mesh, options: &Options) -> Result<Operator> {
-    timed("Installed stand-ins for the service mesh and Knative", || {
+fn prepare(screen: &Screen, sandbox: &Sandbox, mesh: Mesh, options: &Options) -> Result<Operator> {
+    timed(screen, "Installed stand-ins for the service mesh and Knative", || {
         sandbox.mesh.set_delay(MESH_DELAY);
         sandbox.knative.set_delay(KNATIVE_DELAY);
         sandbox.kubelet.set_delay(POD_DELAY);
@@ -99,23 +108,29 @@ fn prepare(sandbox: &Sandbox, mesh: Mesh, options: &Options) -> Result<Operator>
         }
     })?;
     let mut launch =
-        timed("Installed the operator's CRDs", || sandbox.operator(built("dsc-operator")?).install_crds())?;
-    timed("Started kube-controller-manager", || sandbox.start_controller_manager())?;
+        timed(screen, "Installed the operator's CRDs", || sandbox.operator(built("dsc-operator")?).install_crds())?;
+    timed(screen, "Started kube-controller-manager", || sandbox.start_controller_manager())?;
     if let Some(folder) = &options.manifests {
         launch = launch.manifests(folder);
     }
-    timed("Started the operator", || launch.start())
+    timed(screen, "Started the operator", || launch.start())
 }
 
-fn timed<T>(what: &str, step: impl FnOnce() -> Result<T>) -> Result<T> {
+fn timed<T>(screen: &Screen, what: &str, step: impl FnOnce() -> Result<T>) -> Result<T> {
     let start = Instant::now();
     let value = step()?;
-    println!("{what} in {:.1} s", start.elapsed().as_secs_f64());
+    screen.print(&format!("{what} in {:.1} s", start.elapsed().as_secs_f64()));
     Ok(value)
 }
 
 /// Applies the input, and follows it until it is Ready or cannot become so.
-fn install(sandbox: &Sandbox, operator: &mut Operator, input: &Input, timeout: Duration) -> Result<()> {
+fn install(
+    screen: &Screen,
+    sandbox: &Sandbox,
+    operator: &mut Operator,
+    input: &Input,
+    timeout: Duration,
+) -> Result<()> {
     let (sender, reports) = mpsc::channel();
     for kind in [DSCI, DSC] {
         let sender = sender.clone();
@@ -126,8 +141,8 @@ fn install(sandbox: &Sandbox, operator: &mut Operator, input: &Input, timeout: D
         })?);
     }
 
-    println!();
-    let mut story = Story::begin(sandbox.marks.clone());
+    screen.print("");
+    let mut story = Story::begin(screen, sandbox.marks.clone());
     apply(sandbox, &story, &input.objects)?;
 
     while story.age() < timeout {
@@ -172,12 +187,12 @@ fn refusal(error: anyhow::Error) -> anyhow::Error {
     }
 }
 
-fn print_cast() {
+fn print_cast(screen: &Screen) {
     let [mesh, knative, pod] = [MESH_DELAY, KNATIVE_DELAY, POD_DELAY].map(|delay| delay.as_secs());
-    println!(
+    screen.print(&format!(
         "
 Real:       etcd, kube-apiserver, kube-controller-manager and the operator.
 Stand-ins:  OpenShift, OLM, the service mesh (takes {mesh} s), Knative ({knative} s), the kubelet ({pod} s) and KServe's webhooks.
             They write what the real ones would. No container runs, so no model can be served here."
-    );
+    ));
 }

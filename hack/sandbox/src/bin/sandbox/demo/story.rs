@@ -7,10 +7,13 @@ use std::{
 
 use sandbox::{Mark, Marks, Object};
 
+use super::screen::Screen;
+
 /// What is awaited changes several times a second, and telling each change would bury the stages.
 const STATUS_EVERY: Duration = Duration::from_secs(2);
 
-pub struct Story {
+pub struct Story<'a> {
+    screen: &'a Screen,
     start: Instant,
     marks: Marks,
     marks_told: usize,
@@ -21,11 +24,19 @@ pub struct Story {
     awaited_told: (String, Instant),
 }
 
-impl Story {
-    pub fn begin(marks: Marks) -> Self {
+impl<'a> Story<'a> {
+    pub fn begin(screen: &'a Screen, marks: Marks) -> Self {
         marks.clear();
         let (start, awaited) = (Instant::now(), String::from("the operator has written no status"));
-        Self { start, marks, marks_told: 0, ready: HashSet::new(), awaited, awaited_told: (String::new(), start) }
+        Self {
+            screen,
+            start,
+            marks,
+            marks_told: 0,
+            ready: HashSet::new(),
+            awaited,
+            awaited_told: (String::new(), start),
+        }
     }
 
     pub fn age(&self) -> Duration {
@@ -33,7 +44,7 @@ impl Story {
     }
 
     pub fn tell(&self, at: Instant, who: &str, what: &str) {
-        println!("{:6.2} s  {who:<8}  {what}", (at - self.start).as_secs_f64());
+        self.screen.print(&format!("{:6.2} s  {who:<8}  {what}", (at - self.start).as_secs_f64()));
     }
 
     /// Tells what the stand-ins saw and did before `now`, and now and then what is awaited.
@@ -63,11 +74,11 @@ impl Story {
 
     pub fn end(&self, at: Instant) {
         let (total, waited) = (at - self.start, time_of_stand_ins(&self.marks.all()));
-        println!(
+        self.screen.print(&format!(
             "\nReady {:.2} s after the apply. The stand-ins took {:.2} s of that.",
             total.as_secs_f64(),
             waited.as_secs_f64()
-        );
+        ));
     }
 }
 

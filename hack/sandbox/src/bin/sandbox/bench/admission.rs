@@ -50,8 +50,7 @@ pub fn measure(sandbox: &Sandbox) -> Result<Creates> {
         ensure!(was_called == (namespace == WITH), "{} has the wrong annotations", created.id());
         Ok(time.as_secs_f64() * 1e3)
     };
-    sandbox
-        .until("the API server to follow the selectors", || Ok(create(WITH).and(create(WITHOUT)).map(|_| true)?))?;
+    sandbox.until("the API server to follow the selectors", || create(WITH).and(create(WITHOUT)).map(|_| true))?;
 
     let mut times = [Vec::new(), Vec::new()];
     for pair in 0..PAIRS {

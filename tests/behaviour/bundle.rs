@@ -48,7 +48,7 @@ fn files() -> Result<Vec<(String, String)>> {
         it.id().kind.name == "PodDisruptionBudget" || it.id().kind == SERVICE && it.name() != registration::SERVICE
     };
     for mut object in installation.into_iter().filter(is_copied) {
-        object["metadata"].as_object_mut().unwrap().remove("namespace");
+        object["metadata"].as_object_mut().context("no metadata")?.remove("namespace");
         let name = format!("{}.{}", object.name(), object.id().kind.name.to_lowercase());
         documents.push((format!("bundle/manifests/{name}.yaml"), vec![object.0]));
     }

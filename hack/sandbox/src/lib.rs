@@ -56,7 +56,7 @@ pub use operator::{Launch, OPERATOR_NAMESPACE, Operator};
 pub use process::{Process, free_port};
 pub use proxy::{Call, Fault, Proxy};
 pub use sandbox::Sandbox;
-pub use stand_ins::{Role, Stage, StandIn};
+pub use stand_ins::{Role, Stage, StandIn, kueue::KueueCertificate};
 pub use tools::Tools;
 pub use upstream::Upstream;
 pub use wait::{Found, until};

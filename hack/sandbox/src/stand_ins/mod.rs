@@ -1,5 +1,6 @@
 //! Stand-ins for other controllers: they move objects through the real ones' stages, at a pace that a test sets.
 
+pub(crate) mod kueue;
 pub(crate) mod roles;
 pub(crate) mod sail;
 pub(crate) mod service_ca;

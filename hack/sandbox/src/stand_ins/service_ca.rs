@@ -52,7 +52,7 @@ impl ServiceCa {
         api.apply_as("service-ca", &secret).map(drop)
     }
 
-    fn inject(&self, api: &Api, configuration: &Object) -> Result<()> {
+    pub(super) fn inject(&self, api: &Api, configuration: &Object) -> Result<()> {
         let bundle = json!(BASE64_STANDARD.encode(self.0.pem()));
         for (index, webhook) in configuration.items("/webhooks").iter().enumerate() {
             if webhook["clientConfig"]["caBundle"] != bundle {

@@ -3,7 +3,9 @@
 use std::{process::Command, thread, time::Duration};
 
 use anyhow::{Result, ensure};
-use sandbox::{COMPONENTS, Object, Operator, Request, Sandbox, crds, kinds::DSC, parse_yaml};
+use sandbox::{
+    COMPONENTS, KueueCertificate, Object, Operator, Request, Sandbox, StandIn, crds, kinds::DSC, parse_yaml,
+};
 
 use super::{
     Options, admission, judge, large,
@@ -174,6 +176,8 @@ fn all(trial: &Trial) -> Result<Sample> {
     for dsc in platform.iter_mut().filter(|it| it.id().kind == DSC) {
         COMPONENTS.iter().for_each(|key| dsc["spec"]["components"][key]["managementState"] = "Managed".into());
     }
+    let kueue = StandIn::default();
+    kueue.play(KueueCertificate::new()?, &trial.sandbox, &trial.sandbox.marks)?;
     let operator = trial.start()?;
     trial.with_restart(operator, trial.apply(&platform)?)
 }

@@ -25,6 +25,8 @@ use crate::{
 pub const DEADLINE: Duration = Duration::from_secs(65);
 /// More than this only queues in the API server, and each request holds a connection.
 const REQUESTS_AT_ONCE: usize = 12;
+/// No object has this resource version, so an apply that names it creates one or fails.
+pub const ONLY_IF_NEW: &str = "1";
 
 /// Where the API server serves a kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -164,9 +166,8 @@ impl Cluster {
 
     async fn send(&self, verb: &'static str, at: &Endpoint, request: Built) -> Result<Object, Failure> {
         let _slot = self.slots.acquire().await;
-        if verb != "get" && !self.mandate.holds() {
-            return Err(Failure::passing("this replica does not hold the lease"));
-        }
+        let no_mandate = || Failure::passing("this replica does not hold the lease");
+        let _permit = (verb != "get").then(|| self.mandate.permit().ok_or_else(no_mandate)).transpose()?;
         let answer = within_deadline(verb, self.exchange(request.map_err(impossible)?)).await?;
         Ok(answer.with("apiVersion", &*at.kind.api_version).with("kind", &*at.kind.name))
     }

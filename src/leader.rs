@@ -6,7 +6,10 @@ use std::{sync::Arc, time::Duration};
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use tokio::{sync::watch, time::Instant};
+use tokio::{
+    sync::{OwnedRwLockReadGuard, RwLock, watch},
+    time::Instant,
+};
 
 use crate::{
     cluster::{Cluster, Endpoint},
@@ -34,19 +37,32 @@ enum Term {
 
 /// The right to write. It is checked at each request, so a process that was frozen finds it gone when it wakes.
 #[derive(Clone)]
-pub struct Mandate(Arc<watch::Sender<Term>>);
+pub struct Mandate {
+    term: watch::Sender<Term>,
+    /// Each write that is under way holds it for reading.
+    writes: Arc<RwLock<()>>,
+}
 
 impl Mandate {
+    fn new(term: Term) -> Self {
+        Self { term: watch::Sender::new(term), writes: Arc::default() }
+    }
+
     pub fn unlimited() -> Self {
-        Self(Arc::new(watch::Sender::new(Term::Unlimited)))
+        Self::new(Term::Unlimited)
     }
 
     pub fn none() -> Self {
-        Self(Arc::new(watch::Sender::new(Term::None)))
+        Self::new(Term::None)
+    }
+
+    /// Allows one write, and is to be kept until that has been answered.
+    pub fn permit(&self) -> Option<OwnedRwLockReadGuard<()>> {
+        self.writes.clone().try_read_owned().ok().filter(|_| self.holds())
     }
 
     pub fn holds(&self) -> bool {
-        match *self.0.borrow() {
+        match *self.term.borrow() {
             Term::None => false,
             Term::Until(end) => Instant::now() < end,
             Term::Unlimited => true,
@@ -54,20 +70,21 @@ impl Mandate {
     }
 
     pub async fn granted(&self) {
-        let mut term = self.0.subscribe();
+        let mut term = self.term.subscribe();
         while !self.holds() && term.changed().await.is_ok() {}
     }
 }
 
 pub struct Elector {
     cluster: Cluster,
-    observer: Observer,
+    cache: Arc<Cache>,
     namespace: String,
     identity: String,
     mandate: Mandate,
     /// The lease's version, and when we first saw it.
     seen: Option<(String, Instant)>,
-    is_leader: bool,
+    /// Another may have written since our caches were filled.
+    is_successor: bool,
 }
 
 impl Elector {
@@ -75,12 +92,12 @@ impl Elector {
         let host = std::env::var("HOSTNAME").unwrap_or_else(|_| MANAGER.into());
         Self {
             cluster: cluster.with_own_queue(1),
-            observer: Observer::new(cache),
+            cache,
             namespace: namespace.into(),
             identity: format!("{host}_{}-{:x}", std::process::id(), Timestamp::now().as_nanosecond()),
             mandate: Mandate::none(),
             seen: None,
-            is_leader: false,
+            is_successor: false,
         }
     }
 
@@ -90,81 +107,87 @@ impl Elector {
 
     /// Competes for ever. A leader that loses the lease becomes a standby.
     pub async fn run(&mut self) {
-        let mut backoff = Backoff::default();
+        let (mut observer, mut backoff, mut is_leader) = (Observer::new(self.cache.clone()), Backoff::default(), false);
         loop {
+            // The watch only tells a standby of a release. Nothing is decided on it, as it may lag or hang.
+            observer.observe_within(Duration::ZERO, |view| view.get(&LEASE, &self.namespace, NAME)).await.ok();
             let next_turn = match self.turn().await {
                 Ok(next_turn) => {
                     backoff = Backoff::default();
                     next_turn
                 }
                 Err(failure) => {
-                    tracing::warn!(%failure, namespace = self.namespace, "cannot take or renew the lease");
+                    // A conflict only says that another replica was quicker.
+                    if failure.code != Some(409) {
+                        tracing::warn!(%failure, namespace = self.namespace, "cannot take or renew the lease");
+                    }
                     Instant::now() + backoff.after(&failure).min(RENEW_EVERY)
                 }
             };
-            if self.is_leader != self.mandate.holds() {
-                self.is_leader = !self.is_leader;
-                tracing::info!(identity = self.identity, leader = self.is_leader, "leadership changed");
+            if is_leader != self.mandate.holds() {
+                is_leader = !is_leader;
+                tracing::info!(identity = self.identity, leader = is_leader, "leadership changed");
             }
-            metrics::leading(self.is_leader);
-            self.observer.changed(next_turn).await;
+            metrics::leading(is_leader);
+            if is_leader { tokio::time::sleep_until(next_turn).await } else { observer.changed(next_turn).await }
         }
     }
 
-    /// Stops writing, and lets a standby take over at once.
+    /// Stops writing, and lets a standby take over as soon as the writes under way have ended.
     pub async fn resign(&mut self) {
-        self.mandate.0.send_replace(Term::None);
-        let release = async {
-            let lease = self.cluster.get(&endpoint(), &self.namespace, NAME).await?;
-            let Some(lease) = lease.filter(|lease| lease.text("/spec/holderIdentity") == self.identity) else {
-                return Ok(());
-            };
-            self.cluster.merge(&endpoint(), &lease, json!({"spec": {"holderIdentity": ""}}), MANAGER).await.map(drop)
-        };
-        if let Err(failure) = promptly(release).await {
+        self.mandate.term.send_replace(Term::None);
+        tokio::time::timeout(REQUEST_DEADLINE, self.mandate.writes.write()).await.ok();
+        if let Err(failure) = promptly(self.release()).await {
             tracing::warn!(%failure, "cannot release the lease, so a standby takes over when it runs out");
         }
     }
 
-    /// Takes or renews the lease if that is due. Returns when to look again.
+    async fn release(&self) -> Result<(), Failure> {
+        while let Some(lease) = self.lease().await?.filter(|lease| holder(lease) == self.identity) {
+            match self.cluster.merge(&endpoint(), &lease, json!({"spec": {"holderIdentity": ""}}), MANAGER).await {
+                // Our last renewal was still on its way.
+                Err(failure) if failure.code == Some(409) => {}
+                result => return result.map(drop),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes or renews the lease, unless another holds it. Returns when to look again.
     async fn turn(&mut self) -> Result<Instant, Failure> {
-        let namespace = self.namespace.clone();
-        let lease = self.observer.observe(|view| view.get(&LEASE, &namespace, NAME)).await?;
-        if let Some(lease) = &lease {
-            let unchanged_since = self.note(lease, Instant::now());
-            let duration =
-                u64::try_from(lease.number("/spec/leaseDurationSeconds")).map_or(LEASE_DURATION, Duration::from_secs);
-            let due = match lease.text("/spec/holderIdentity") {
-                "" => unchanged_since,
-                holder if holder == self.identity && self.mandate.holds() => unchanged_since + RENEW_EVERY,
-                holder if holder == self.identity => unchanged_since,
-                _ => {
-                    self.mandate.0.send_replace(Term::None);
-                    unchanged_since + duration
-                }
-            };
-            if Instant::now() < due {
-                return Ok(due);
+        let lease = promptly(self.lease()).await?;
+        if let Some(theirs) = lease.as_ref().filter(|lease| holder(lease) != self.identity) {
+            self.mandate.term.send_replace(Term::None);
+            self.is_successor = true;
+            let runs_out = self.unchanged_since(theirs) + duration(theirs);
+            if !holder(theirs).is_empty() && Instant::now() < runs_out {
+                return Ok(runs_out);
             }
         }
         let sent = Instant::now();
-        let claimed = promptly(self.claim(lease)).await?;
-        self.mandate.0.send_replace(Term::Until(sent + MANDATE_DURATION));
-        self.note(&claimed, sent);
-        self.observer.wrote(claimed);
+        promptly(self.claim(lease)).await?;
+        // A cache that lags would undo what the last leader did about a newer spec.
+        if std::mem::take(&mut self.is_successor) {
+            self.cache.distrust();
+        }
+        self.mandate.term.send_replace(Term::Until(sent + MANDATE_DURATION));
         Ok(sent + RENEW_EVERY)
     }
 
-    fn note(&mut self, lease: &Object, now: Instant) -> Instant {
+    async fn lease(&self) -> Result<Option<Object>, Failure> {
+        self.cluster.get(&endpoint(), &self.namespace, NAME).await
+    }
+
+    fn unchanged_since(&mut self, lease: &Object) -> Instant {
         self.seen.take_if(|(version, _)| version != lease.version());
-        self.seen.get_or_insert_with(|| (lease.version().into(), now)).1
+        self.seen.get_or_insert_with(|| (lease.version().into(), Instant::now())).1
     }
 
     /// Either request fails if someone else was quicker.
     async fn claim(&self, lease: Option<Object>) -> Result<Object, Failure> {
         let now = Value::from(format!("{:.6}", Timestamp::now()));
         let mut spec = json!({"holderIdentity": self.identity, "leaseDurationSeconds": LEASE_DURATION.as_secs(), "renewTime": now});
-        if lease.as_ref().is_none_or(|lease| lease.text("/spec/holderIdentity") != self.identity) {
+        if lease.as_ref().is_none_or(|lease| holder(lease) != self.identity) {
             spec["acquireTime"] = now;
             spec["leaseTransitions"] =
                 lease.as_ref().map_or(0, |lease| lease.number("/spec/leaseTransitions") + 1).into();
@@ -176,6 +199,15 @@ impl Elector {
             }
         }
     }
+}
+
+/// Empty for a lease that was released.
+fn holder(lease: &Object) -> &str {
+    lease.text("/spec/holderIdentity")
+}
+
+fn duration(lease: &Object) -> Duration {
+    lease.at("/spec/leaseDurationSeconds").as_u64().map_or(LEASE_DURATION, Duration::from_secs)
 }
 
 fn endpoint() -> Endpoint {

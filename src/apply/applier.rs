@@ -37,7 +37,8 @@ pub struct Applier<'a> {
 
 impl<'a> Applier<'a> {
     pub fn new(writer: Writer, plan: &'a Plan, survey: &'a Survey, worker: Arc<Notify>) -> Self {
-        let news = digest::of(format!("{}{:?}", writer.owner.object.generation(), plan.findings));
+        let owner = &writer.owner.object;
+        let news = digest::of(format!("{}{}{:?}", owner.uid(), owner.generation(), plan.findings));
         Self { writer: Arc::new(writer), plan, survey, worker, news }
     }
 
@@ -54,7 +55,14 @@ impl<'a> Applier<'a> {
             let patch = async move { writer.patch(&at, &owned.live, owned.patch).await };
             (id.clone(), self.attempt(&id, amendment.live.version(), patch).await)
         });
-        outcomes.extend(join_all(amendments).await.into_iter().filter(|(_, outcome)| !outcome.is_settled()));
+        let amended = join_all(amendments).await;
+        // An amendment may take back a mention of a leftover, and only the inventory tells which mention is ours.
+        let must_wait =
+            amended.iter().any(|(_, outcome)| outcome.is_unfinished() || matches!(outcome, Outcome::Waiting(_)));
+        outcomes.extend(amended.into_iter().filter(|(_, outcome)| !outcome.is_settled()));
+        if must_wait {
+            return outcomes;
+        }
         for wave in Wave::ALL.into_iter().rev() {
             let leftovers = self.survey.leftovers.iter().filter(|leftover| Wave::of(&leftover.id) == wave);
             let finished = join_all(leftovers.map(|it| async { (it.id.clone(), self.prune(it).await) })).await;

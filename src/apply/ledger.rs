@@ -1,22 +1,14 @@
 //! What earlier passes learnt about each object. Losing it in a restart costs only a few requests.
 
-use std::{
-    collections::{HashMap, HashSet, VecDeque},
-    time::Duration,
-};
+use std::collections::{HashMap, HashSet};
 
 use tokio::time::Instant;
 
-use super::Outcome;
+use super::{Fight, Fights, Outcome, Survey};
 use crate::{
     object::{Id, Object},
     retry::{Backoff, Failure},
 };
-
-/// An object repaired this often within the window has another writer.
-const REPAIRS_OF_A_FIGHT: usize = 5;
-const FIGHT_WINDOW: Duration = Duration::from_secs(60);
-const LONGEST_PAUSE_IN_A_FIGHT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Ledger {
@@ -24,13 +16,15 @@ pub struct Ledger {
     pub unlabelled: HashSet<Id>,
     /// Objects that are newer than the caches may be, for the next round to read.
     pub answers: Vec<Object>,
+    /// Objects that we have deleted, each as it last was. The caches may still hold them.
+    pub deleted: Vec<Object>,
+    pub(super) fights: Fights,
     under_way: HashSet<Id>,
     /// Outcomes that no pass waited for, and that no cache will show, each with its input.
     late: HashMap<Id, (String, Outcome)>,
     setbacks: HashMap<Id, Setback>,
     /// The input for which a write proved to change nothing.
     needless: HashMap<Id, String>,
-    fights: HashMap<Id, Fight>,
     next_due: Option<Instant>,
 }
 
@@ -40,12 +34,6 @@ struct Setback {
     /// `None` for a request that can never succeed.
     retry_at: Option<Instant>,
     backoff: Backoff,
-}
-
-#[derive(Default)]
-struct Fight {
-    repairs: VecDeque<Instant>,
-    rival: String,
 }
 
 impl Ledger {
@@ -67,6 +55,9 @@ impl Ledger {
     pub fn end(&mut self, id: &Id, input: &str, outcome: &Outcome) {
         self.under_way.remove(id);
         let earlier = self.setbacks.remove(id);
+        if matches!(outcome, Outcome::Gone) {
+            self.fights.forget(id);
+        }
         let Outcome::Failed(failure) = outcome else { return };
         tracing::debug!(%failure, class = failure.class.label(), "request failed");
         let mut backoff = earlier.map(|earlier| earlier.backoff).unwrap_or_default();
@@ -81,6 +72,12 @@ impl Ledger {
         }
     }
 
+    /// Whether a write has ended since `survey` was made, and changed what it says of a planned object.
+    pub fn outdates(&self, survey: &Survey) -> bool {
+        let is_planned = |id: Id| survey.targets.iter().any(|target| target.id == id);
+        !self.answers.is_empty() || self.deleted.iter().map(Object::id).any(is_planned)
+    }
+
     pub fn is_under_way(&self, id: &Id) -> bool {
         self.under_way.contains(id)
     }
@@ -93,33 +90,16 @@ impl Ledger {
         self.needless.insert(id.clone(), input.into());
     }
 
-    pub fn repaired(&mut self, id: &Id, rival: &str) {
-        let fight = self.fights.entry(id.clone()).or_default();
-        fight.repairs.push_back(Instant::now());
-        fight.rival = rival.into();
+    /// Whether to put off a write, because another writer keeps undoing it.
+    pub fn is_pausing(&mut self, id: &Id, aim: &str) -> bool {
+        self.fights.pause(id, aim).is_some_and(|until| self.is_ahead(until))
     }
 
-    /// Whether to put off a repair. Each round of a fight doubles the pause.
-    pub fn is_pausing(&mut self, id: &Id) -> bool {
-        let resume_at = self.fights.get(id).and_then(|fight| {
-            let rounds = fight.repairs.len().checked_sub(REPAIRS_OF_A_FIGHT)?.min(8);
-            Some(*fight.repairs.back()? + (Duration::from_millis(500) * (1 << rounds)).min(LONGEST_PAUSE_IN_A_FIGHT))
-        });
-        resume_at.is_some_and(|at| self.is_ahead(at))
-    }
-
-    /// The objects that another writer keeps changing, each with that writer.
-    pub fn fights(&mut self) -> Vec<(Id, String)> {
-        self.fights.retain(|_, fight| {
-            fight.repairs.retain(|repair| repair.elapsed() < FIGHT_WINDOW);
-            !fight.repairs.is_empty()
-        });
-        let raging = self.fights.iter().filter(|(_, fight)| fight.repairs.len() >= REPAIRS_OF_A_FIGHT);
-        let mut raging: Vec<_> =
-            raging.map(|(id, fight)| (id.clone(), fight.rival.clone(), fight.repairs[0])).collect();
-        raging.sort();
-        raging.iter().for_each(|&(_, _, oldest)| self.due(oldest + FIGHT_WINDOW));
-        raging.into_iter().map(|(id, rival, _)| (id, rival)).collect()
+    /// The fights that go on. A pass is due when one may be over.
+    pub fn fights(&mut self) -> Vec<Fight> {
+        let fights = self.fights.raging(Instant::now());
+        fights.iter().for_each(|fight| self.due(fight.until));
+        fights
     }
 
     /// When the passes since the last call want the next one.
@@ -130,6 +110,11 @@ impl Ledger {
     /// Gives every failed request, impossible ones too, another try.
     pub fn forgive(&mut self) {
         self.setbacks.clear();
+    }
+
+    /// Drops what would be held against another resource, or against a later term as leader.
+    pub fn start_over(&mut self) {
+        (self.setbacks, self.late, self.needless, self.fights) = Default::default();
     }
 
     /// Whether `time` is still to come. If so, a pass is due then.

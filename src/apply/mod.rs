@@ -5,6 +5,7 @@
 mod applier;
 mod compare;
 mod decide;
+mod fights;
 mod ledger;
 mod order;
 mod owner;
@@ -15,6 +16,7 @@ mod writer;
 pub use applier::Applier;
 pub use compare::is_applied;
 pub use decide::{Step, decide, dismiss};
+pub use fights::{Fight, Fights, Rival};
 pub use ledger::Ledger;
 pub use owner::{Owner, Resource};
 pub use survey::{Leftover, Survey, Target};
@@ -47,6 +49,11 @@ pub enum Outcome {
 impl Outcome {
     pub fn is_settled(&self) -> bool {
         matches!(self, Self::Done(_) | Self::Skipped | Self::Gone)
+    }
+
+    /// Whether a request is under way, or will be sent again.
+    pub fn is_unfinished(&self) -> bool {
+        matches!(self, Self::UnderWay) || matches!(self, Self::Failed(failure) if failure.is_worth_retrying())
     }
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::value::RawValue;
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, time::Instant};
 
-use super::{Ledger, Outcome, Owner, Step, Target, compare, decide, dismiss};
+use super::{Ledger, Outcome, Owner, Rival, Step, Target, compare, decide, dismiss};
 use crate::{
-    cluster::{Cluster, Endpoint},
+    cluster::{Cluster, Endpoint, ONLY_IF_NEW},
+    digest,
     kinds::{CLUSTER_ROLE_BINDING, DEPLOYMENT, MESH_MEMBER, ROLE_BINDING, SECRET},
     marks::{self, DIGEST},
     object::{Id, Object},
@@ -37,11 +38,11 @@ impl Writer {
         let step = if fetched.is_some() { decide(&self.owner, &target.desired, fetched.as_ref()) } else { step };
         match (step, cached.or(fetched.as_ref())) {
             (Step::Apply(form), Some(live)) => self.update(target, at, form, live).await,
-            (Step::Apply(form), None) => self.apply(target, at, &form).await.map(|made| self.answered(made)),
+            (Step::Apply(form), None) => self.create(target, at, form).await,
             (Step::Patch(patch), Some(live)) => self.patch(at, live, patch).await,
             (Step::Conflict(maker), _) => Ok(Outcome::Foreign(maker)),
             (Step::Leave, Some(live)) => Ok(Outcome::Done(live.clone())),
-            _ => Ok(Outcome::Waiting(format!("{} is being deleted, and will be made anew", target.id))),
+            _ => Ok(to_be_made_anew(&target.id)),
         }
     }
 
@@ -60,39 +61,56 @@ impl Writer {
         Ok(live)
     }
 
+    /// Fails if someone else has made the object meanwhile, so that theirs is never taken for ours.
+    async fn create(&self, target: &Target, at: &Endpoint, mut form: Object) -> Result<Outcome, Failure> {
+        form.set(&["metadata", "resourceVersion"], ONLY_IF_NEW);
+        self.insist(&target.id, aim_of(&form), None, self.apply(target, at, &form)).await
+    }
+
     async fn update(&self, target: &Target, at: &Endpoint, form: Object, live: &Object) -> Result<Outcome, Failure> {
         let id = &target.id;
-        let input = format!("{:?}{}", form.annotation(DIGEST), live.version());
+        let input = format!("{}{}", aim_of(&form), live.version());
         if self.ledger.lock().is_needless(id, &input) {
             return Ok(Outcome::Done(live.clone()));
         }
-        let is_repair = form.annotation(DIGEST) == live.annotation(DIGEST);
-        if is_repair && self.ledger.lock().is_pausing(id) {
-            return Ok(Outcome::Waiting(format!("the repair of {id} is put off, as another writer keeps undoing it")));
-        }
-        match self.apply(target, at, &form).await {
-            Ok(answer) if answer.version() == live.version() => {
+        match self.insist(id, aim_of(&form), Some(live), self.apply(target, at, &form)).await {
+            Ok(Outcome::Done(answer)) if answer.version() == live.version() => {
                 tracing::debug!(object = %id, "an apply changed nothing");
                 self.ledger.lock().proved_needless(id, &input);
                 Ok(Outcome::Done(answer))
             }
-            Ok(answer) => {
-                if is_repair {
-                    let rival = marks::managers(live).into_iter().rfind(|name| *name != self.owner.manager_of(live));
-                    tracing::info!(object = %id, editor = rival, "repaired");
-                    self.ledger.lock().repaired(id, rival.unwrap_or("another writer"));
-                }
-                Ok(self.answered(answer))
-            }
             Err(refusal) if needs_replacing(&form, live, &refusal) => {
                 tracing::info!(object = %id, "replacing, as a field that cannot be changed has changed");
-                self.cluster.delete(at, live).await?;
-                let mut anew = form;
-                anew.remove(&["metadata", "resourceVersion"]);
-                self.apply(target, at, &anew).await.map(|made| self.answered(made))
+                let lingers = self.delete(at, live).await?;
+                if lingers { Ok(to_be_made_anew(id)) } else { self.create(target, at, form).await }
             }
-            Err(failure) => Err(failure),
+            result => result,
         }
+    }
+
+    /// Sends `write`, unless it is put off because another writer keeps undoing writes of the same `aim`.
+    async fn insist(
+        &self,
+        id: &Id,
+        aim: &str,
+        live: Option<&Object>,
+        write: impl Future<Output = Result<Object, Failure>>,
+    ) -> Result<Outcome, Failure> {
+        if self.ledger.lock().is_pausing(id, aim) {
+            return Ok(Outcome::Waiting(format!("the repair of {id} is put off, as another writer keeps undoing it")));
+        }
+        let answer = write.await?;
+        if live.is_none_or(|live| live.version() != answer.version()) {
+            let rival = live.map_or(Rival::Deletes, |live| Rival::editor_of(live, self.owner.manager_of(live)));
+            let mut ledger = self.ledger.lock();
+            let is_repeat = ledger.fights.wrote(id, aim, rival.clone(), Instant::now());
+            match is_repeat || live.is_some_and(|live| live.annotation(DIGEST) == Some(aim)) {
+                true => tracing::info!(object = %id, ?rival, "repaired"),
+                false => tracing::debug!(object = %id, "written"),
+            }
+            ledger.answers.push(answer.clone());
+        }
+        Ok(Outcome::Done(answer))
     }
 
     async fn apply(&self, target: &Target, at: &Endpoint, form: &Object) -> Result<Object, Failure> {
@@ -121,8 +139,9 @@ impl Writer {
         live: &Object,
         patch: serde_json::Value,
     ) -> Result<Outcome, Failure> {
-        let answer = self.cluster.merge(at, live, patch, self.owner.resource.manager).await?;
-        Ok(if answer.version() == live.version() { Outcome::Done(answer) } else { self.answered(answer) })
+        let aim = digest::of(patch.to_string());
+        self.insist(&live.id(), &aim, Some(live), self.cluster.merge(at, live, patch, self.owner.resource.manager))
+            .await
     }
 
     pub(super) async fn remove(
@@ -135,8 +154,11 @@ impl Writer {
         let live = if cached.is_some() { cached } else { self.cluster.get(at, &id.namespace, &id.name).await? };
         let Some(live) = live else { return Ok(Outcome::Gone) };
         let lingers = match dismiss(&self.owner, released, &live) {
-            Step::Delete => self.cluster.delete(at, &live).await?,
-            Step::Patch(patch) => self.patch(at, &live, patch).await.map(|_| false)?,
+            Step::Delete => self.delete(at, &live).await?,
+            Step::Patch(patch) => match self.patch(at, &live, patch).await? {
+                Outcome::Done(_) => false,
+                put_off => return Ok(put_off),
+            },
             step => step == Step::AwaitDeletion,
         };
         // Another operator's finalizer may never be run, so only our own resources are waited for.
@@ -146,11 +168,20 @@ impl Writer {
         })
     }
 
-    fn answered(&self, object: Object) -> Outcome {
-        tracing::debug!(object = %object.id(), "written");
-        self.ledger.lock().answers.push(object.clone());
-        Outcome::Done(object)
+    /// Says whether a finalizer still holds the object.
+    async fn delete(&self, at: &Endpoint, live: &Object) -> Result<bool, Failure> {
+        let lingers = self.cluster.delete(at, live).await?;
+        self.ledger.lock().deleted.push(live.clone());
+        Ok(lingers)
     }
+}
+
+fn aim_of(form: &Object) -> &str {
+    form.annotation(DIGEST).unwrap_or_default()
+}
+
+fn to_be_made_anew(id: &Id) -> Outcome {
+    Outcome::Waiting(format!("{id} is being deleted, and will be made anew"))
 }
 
 /// Only a refusal that blames nothing else allows a replacement, so that the new object is sure to be accepted.

@@ -36,6 +36,8 @@ impl Controller for ServiceMesh {
     fn farewell(&self, view: &View, _: &Context, object: &Object) -> Plan {
         let spec = platform::named_mesh(platform::spec_of(object).unwrap_or_default());
         let found = observe::mesh::observe(view, &spec, recorded(object));
-        mesh::farewell(object, found.control_plane.ok().flatten().as_ref())
+        found
+            .control_plane
+            .map_or_else(|failure| Plan::halted(failure.into()), |it| mesh::farewell(object, it.as_ref()))
     }
 }

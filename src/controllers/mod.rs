@@ -40,7 +40,7 @@ pub trait Controller: Send + Sync {
     /// An error halts the resource: nothing is written or pruned, and the status says why.
     fn plan(&self, view: &View, context: &Context, object: &Object) -> Result<Plan, Finding>;
 
-    /// What is to be done when the resource is deleted, beyond pruning its inventory.
+    /// What is to be done when the resource is deleted, beyond pruning its inventory. A partial plan puts both off.
     fn farewell(&self, _view: &View, _context: &Context, _object: &Object) -> Plan {
         Plan::default()
     }

@@ -64,15 +64,9 @@ impl Worker {
     }
 
     pub async fn run(mut self) {
-        let mandate = self.context.cluster.mandate();
-        while !mandate.holds() {
-            tokio::select! {
-                () = mandate.granted() => break,
-                () = self.observer.changed(Instant::now() + RESYNC) => self.warm().await,
-            }
-        }
         let (mut backoff, mut resync_at) = (Backoff::default(), Instant::now() + RESYNC);
         loop {
+            self.stand_by().await;
             if resync_at <= Instant::now() {
                 self.ledger.lock().forgive();
                 resync_at = Instant::now() + RESYNC;
@@ -85,18 +79,32 @@ impl Worker {
                     self.observer.release_unread();
                 }
                 Err(failure) => {
-                    // A conflict only says that the resource changed, and its watch is about to say so too.
-                    if failure.code != Some(409) {
+                    // These only say that the resource has changed or gone, and its watch is about to say so too.
+                    if !matches!(failure.code, Some(404 | 409)) {
                         tracing::warn!(kind = %self.resource.kind.name, %failure, "pass failed, and will be repeated");
                     }
                     metrics::pass_failed(self.resource.key);
-                    next_pass = next_pass.min(Instant::now() + backoff.after(&failure));
+                    let retry_at = Instant::now() + backoff.after(&failure);
                     if failure.retry_after.is_some() {
-                        tokio::time::sleep_until(next_pass).await;
+                        tokio::time::sleep_until(retry_at).await;
                     }
+                    next_pass = next_pass.min(retry_at);
                 }
             }
             self.observer.changed(next_pass).await;
+        }
+    }
+
+    /// Only keeps the caches warm for as long as this replica is not the leader.
+    async fn stand_by(&mut self) {
+        let mandate = self.context.cluster.mandate();
+        while !mandate.holds() {
+            metrics::forget(self.resource.key);
+            self.ledger.lock().start_over();
+            tokio::select! {
+                () = mandate.granted() => {}
+                () = self.observer.changed(Instant::now() + RESYNC) => self.warm().await,
+            }
         }
     }
 
@@ -106,6 +114,7 @@ impl Worker {
         let (at, mut objects) = self.observer.observe(read).await?;
         let Some(at) = at.filter(|_| !objects.is_empty()) else {
             metrics::forget(self.resource.key);
+            self.ledger.lock().start_over();
             return Ok(());
         };
         objects.sort_by_key(platform::seniority);
@@ -148,25 +157,23 @@ impl Worker {
             let writer =
                 Writer { cluster: self.context.cluster.clone(), owner: owner.clone(), ledger: self.ledger.clone() };
             let outcomes = Applier::new(writer, &plan, &survey, self.observer.waker()).run().await;
-            let is_stale = !self.ledger.lock().answers.is_empty();
+            let is_stale = self.ledger.lock().outdates(&survey);
             if !is_stale || round == ROUNDS_BEFORE_REPORTING {
                 plan.findings.extend(is_stale.then(status::applying));
                 is_stale.then(|| self.observer.waker().notify_one());
                 break (plan, survey, outcomes);
             }
         };
-        let is_unfinished = |it: &Outcome| {
-            matches!(it, Outcome::UnderWay) || matches!(it, Outcome::Failed(it) if it.is_worth_retrying())
-        };
-        let went_through = !outcomes.values().any(is_unfinished);
+        let went_through = !outcomes.values().any(Outcome::is_unfinished);
         if matches!(role, Role::Leaving)
             && went_through
-            && (plan.partial || survey.inventory(&owner, &outcomes).is_empty())
+            && (orphans_its_objects(&owner.object) || survey.inventory(&owner, &outcomes).is_empty())
         {
+            self.hold(at, &owner.object, false).await?;
             tracing::info!(kind = %self.resource.kind.name, name = owner.object.name(), "removed");
-            return self.hold(at, &owner.object, false).await.map(|_| true);
+            return Ok(true);
         }
-        plan.findings.extend(self.ledger.lock().fights().iter().map(|(id, rival)| status::contested(id, rival)));
+        plan.findings.extend(self.ledger.lock().fights().iter().map(status::contested));
         let reported = self.report(at, &owner, &plan, &survey, &outcomes).await?;
         if matches!(role, Role::Acting) {
             metrics::reconciled(self.resource.key, reported.is_true(READY), reported.is_true(STALLED));
@@ -181,8 +188,11 @@ impl Worker {
     }
 
     async fn prepare(&mut self, owner: &Owner, role: &Role, patience: Duration) -> (Plan, Survey) {
-        let answers = std::mem::take(&mut self.ledger.lock().answers);
-        answers.into_iter().for_each(|it| self.observer.wrote(it));
+        {
+            let mut ledger = self.ledger.lock();
+            ledger.deleted.drain(..).for_each(|it| self.observer.deleted(it));
+            ledger.answers.drain(..).for_each(|it| self.observer.wrote(it));
+        }
         let object = &owner.object;
         let Self { controller, context, resource, ledger, .. } = self;
         let plan = |view: &View| match role {
@@ -190,11 +200,12 @@ impl Worker {
             Role::Ignored(first) => Plan::halted(plan::ignored(&resource.kind, first)),
             Role::Leaving => {
                 let removing = Finding::waiting("Removing", "its objects are being removed");
-                // `kubectl delete --cascade=orphan` asks that the objects stay.
-                match object.items("/metadata/finalizers").contains(&"orphan".into()) {
-                    true => Plan::halted(removing),
-                    false => Plan { findings: vec![removing], ..controller.farewell(view, context, object) },
+                if orphans_its_objects(object) {
+                    return Plan::halted(removing);
                 }
+                let mut farewell = controller.farewell(view, context, object);
+                farewell.findings.insert(0, removing);
+                farewell
             }
         };
         let plan = self.observer.observe(plan).await;
@@ -242,4 +253,9 @@ impl Worker {
         self.observer.wrote(after.clone());
         Ok(after)
     }
+}
+
+/// `kubectl delete --cascade=orphan` asks that the objects stay.
+fn orphans_its_objects(resource: &Object) -> bool {
+    resource.items("/metadata/finalizers").contains(&"orphan".into())
 }

@@ -8,16 +8,16 @@ use std::{sync::Arc, time::Duration};
 use dsc_operator_api::{ManagementState, dsci::TrustedCaBundle};
 use parking_lot::Mutex;
 use serde_json::json;
-use tokio::sync::Notify;
+use tokio::{sync::Notify, time::Instant};
 
 use super::{
-    keep_reading,
+    RESYNC, keep_reading,
     queue::{Key, Queue},
     table::Table,
 };
 use crate::{
-    apply::is_applied,
-    cluster::{Cluster, Endpoint},
+    apply::{Rival, is_applied},
+    cluster::{Cluster, Endpoint, ONLY_IF_NEW},
     controllers::Context,
     digest,
     kinds::{CONFIG_MAP, NAMESPACE},
@@ -37,8 +37,6 @@ const WRITES_AT_ONCE: usize = 4;
 const MOST_NAMED: usize = 3;
 /// While thousands of namespaces fail or recover, the DSCI's status follows no faster than this.
 const BETWEEN_REPORTS: Duration = Duration::from_secs(1);
-/// No object has this version, so an apply that names it creates one or fails.
-const ONLY_IF_NEW: &str = "1";
 
 /// What the DSCI asks for.
 #[derive(Debug, PartialEq)]
@@ -67,6 +65,7 @@ enum Held {
         uid: Box<str>,
         version: Box<str>,
         digest: Option<Box<str>>,
+        editor: Rival,
     },
     Foreign {
         maker: Box<str>,
@@ -126,7 +125,8 @@ fn held(live: &Object) -> Held {
     }
     let is_intact = |digest: &&str| is_applied(&form(live.namespace(), "any text", digest), live, MANAGER);
     let digest = live.annotation(DIGEST).filter(is_intact).map(Into::into);
-    Held::Ours { uid: live.uid().into(), version: live.version().into(), digest }
+    let editor = if digest.is_some() { Rival::Edits(None) } else { Rival::editor_of(live, MANAGER) };
+    Held::Ours { uid: live.uid().into(), version: live.version().into(), digest, editor }
 }
 
 fn decide(namespace: &str, wish: &Wish, stance: Stance, held: Option<Held>) -> Step {
@@ -195,10 +195,15 @@ impl Spreader {
         let wish = self.wish.lock().clone().filter(|_| self.namespaces.is_current() && self.config_maps.is_current());
         let (Some(wish), Some(stance)) = (wish, self.namespaces.get(&namespace)) else { return Ok(()) };
         let (at, id) = (self.config_maps.at(), CONFIG_MAP.id(&namespace, NAME));
-        let result = match decide(&namespace, &wish, stance, self.config_maps.get(&namespace)) {
+        let held = self.config_maps.get(&namespace);
+        let rival = if let Some(Held::Ours { editor, .. }) = &held { editor.clone() } else { Rival::Deletes };
+        let result = match decide(&namespace, &wish, stance, held) {
             Step::Leave => Ok(()),
-            Step::Apply(form) => self.cluster.apply(at, &form, &form, MANAGER).await.map(drop),
-            Step::Delete(live) => self.cluster.delete(at, &live).await.map(drop),
+            Step::Apply(form) => {
+                let (aim, write) = (form.annotation(DIGEST), self.cluster.apply(at, &form, &form, MANAGER));
+                self.queue.insist(&id, aim.unwrap_or_default(), rival, write).await.map(drop)
+            }
+            Step::Delete(live) => self.cluster.delete(at, &live).await.map(|_| self.queue.removed(&id)),
             Step::Conflict(maker) => Err(Failure::new(
                 Class::Impossible,
                 format!("made by {maker} and left alone: delete it, or annotate it {}=false", marks::MANAGED),
@@ -208,18 +213,22 @@ impl Spreader {
     }
 
     async fn keep_reporting(&self, report: &Report) {
+        let mut calm_at = None;
         loop {
-            self.queue.drained().await;
+            tokio::time::timeout_at(calm_at.take().unwrap_or(Instant::now() + RESYNC), self.queue.drained()).await.ok();
             let has_wish = self.wish.lock().is_some();
             let (true, Some(namespaces), Some(config_maps)) =
                 (has_wish, self.namespaces.health(), self.config_maps.health())
             else {
                 continue;
             };
-            let (named, count) = self.queue.troubles(MOST_NAMED);
-            let mut causes: Vec<_> =
-                namespaces.and(config_maps).err().iter().chain(&named).map(Failure::to_string).collect();
-            causes.extend((count > named.len()).then(|| format!("and {} more", count - named.len())));
+            let ((failures, failing), fights) = (self.queue.troubles(MOST_NAMED), self.queue.fights());
+            calm_at = fights.iter().map(|fight| fight.until).min();
+            let named = failures.iter().map(ToString::to_string).chain(fights.iter().map(ToString::to_string));
+            let unreadable = namespaces.and(config_maps).err().map(|failure| failure.to_string());
+            let mut causes: Vec<_> = unreadable.into_iter().chain(named.take(MOST_NAMED)).collect();
+            let more = (failing + fights.len()).saturating_sub(MOST_NAMED);
+            causes.extend((more > 0).then(|| format!("and {more} more")));
             let message = format!("the trusted CA bundle is not as asked in every namespace: {}", causes.join("; "));
             report.write((!causes.is_empty()).then(|| Finding::new(Level::Warning, CONDITION, "Incomplete", message)));
             tokio::time::sleep(BETWEEN_REPORTS).await;
@@ -282,7 +291,7 @@ mod tests {
 
     #[test]
     fn only_our_own_is_ever_deleted_or_rewritten() {
-        let ours = Held::Ours { uid: "u".into(), version: "7".into(), digest: None };
+        let ours = Held::Ours { uid: "u".into(), version: "7".into(), digest: None, editor: Rival::Edits(None) };
         for wish in [Wish::None, managed("pem"), Wish::Unmanaged, Wish::Removed] {
             for stance in [Stance::Takes, Stance::OptsOut] {
                 for theirs in [Held::Foreign { maker: "kubectl".into() }, Held::Untouchable] {

@@ -12,7 +12,9 @@ use tokio::{sync::Notify, time::Instant};
 
 use super::RESYNC;
 use crate::{
+    apply::{Fight, Fights, Rival},
     leader::Mandate,
+    object::Id,
     retry::{Backoff, Class, Failure},
 };
 
@@ -26,6 +28,7 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Queue {
     state: Mutex<State>,
+    fights: Mutex<Fights>,
     added: Notify,
     drained: Notify,
 }
@@ -80,6 +83,31 @@ impl Queue {
         let state = self.state.lock();
         let lasting = state.setbacks.values().filter(|setback| setback.persists());
         (lasting.clone().take(most).map(|setback| setback.failure.clone()).collect(), lasting.count())
+    }
+
+    /// Sends `write`, unless it is put off because another writer keeps undoing writes of the same `aim`.
+    pub async fn insist<T>(
+        &self,
+        id: &Id,
+        aim: &str,
+        rival: Rival,
+        write: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        if self.fights.lock().pause(id, aim).is_some_and(|until| Instant::now() < until) {
+            return Err(Failure::new(Class::NotYet, "the repair is put off, as another writer keeps undoing it"));
+        }
+        write.await.inspect(|_| {
+            self.fights.lock().wrote(id, aim, rival, Instant::now());
+        })
+    }
+
+    /// See [`Fights::forget`].
+    pub fn removed(&self, id: &Id) {
+        self.fights.lock().forget(id);
+    }
+
+    pub fn fights(&self) -> Vec<Fight> {
+        self.fights.lock().raging(Instant::now())
     }
 
     /// Runs `reconcile` on the keys for ever, while `mandate` holds.
@@ -207,6 +235,18 @@ mod tests {
             now = queue.state.lock().next_due().unwrap();
         }
         assert_eq!(queue.troubles(1), (vec![Failure::passing("503")], 1));
+    }
+
+    #[tokio::test]
+    async fn a_write_that_keeps_being_undone_is_put_off_and_named() {
+        let (queue, id) = (Queue::default(), crate::kinds::SECRET.id("a", "b"));
+        let mut sent = 0;
+        while queue.insist(&id, "same", Rival::Deletes, async { Ok(()) }).await.is_ok() {
+            sent += 1;
+            assert!(sent < 20);
+        }
+        assert_eq!(queue.fights().len(), 1);
+        assert_eq!(queue.insist(&id, "news", Rival::Deletes, async { Ok(()) }).await, Ok(()));
     }
 
     #[test]

@@ -3,13 +3,14 @@
 use std::{
     collections::{BTreeMap, HashMap},
     sync::{Arc, Weak},
+    time::Duration,
 };
 
 use parking_lot::Mutex;
 use tokio::{sync::Notify, task::JoinSet, time::Instant};
 
 use super::{
-    Fact, Query,
+    Fact, PATIENCE, Query,
     discovery::Discovery,
     waiters::{ANY, Waiters},
     watch::{self, Change},
@@ -31,6 +32,15 @@ impl Cache {
         Arc::new(Self { cluster, discovery: Discovery::default(), watches: Mutex::default() })
     }
 
+    /// Answers no more from what it holds, until it has listed it all again.
+    pub fn distrust(&self) {
+        for watch in self.watches.lock().values().filter_map(Weak::upgrade) {
+            let mut store = watch.store.lock();
+            (store.health, store.distrusted_at) = (None, Some(Instant::now()));
+            watch.start_over.notify_one();
+        }
+    }
+
     pub(super) fn watch(&self, at: &Endpoint, query: &Query) -> Arc<Watch> {
         let mut watches = self.watches.lock();
         if let Some(running) = watches.get(query).and_then(Weak::upgrade) {
@@ -38,11 +48,20 @@ impl Cache {
         }
         watches.retain(|_, watch| watch.strong_count() > 0);
         let store = Arc::new(Mutex::new(Store::default()));
-        let (filled, mut task) = (store.clone(), JoinSet::new());
-        task.spawn(watch::follow(self.cluster.client(), at.clone(), query.clone(), move |change| {
-            filled.lock().take(change)
-        }));
-        let watch = Arc::new(Watch { store, started: Instant::now(), _task: task });
+        let (start_over, mut task) = (Arc::new(Notify::new()), JoinSet::new());
+        let (client, at, followed) = (self.cluster.client(), at.clone(), query.clone());
+        let (filled, asked) = (store.clone(), start_over.clone());
+        task.spawn(async move {
+            loop {
+                let fill = |change| filled.lock().take(change);
+                tokio::select! {
+                    biased;
+                    () = asked.notified() => {}
+                    () = watch::follow(client.clone(), at.clone(), followed.clone(), fill) => {}
+                }
+            }
+        });
+        let watch = Arc::new(Watch { store, started: Instant::now(), start_over, _task: task });
         watches.insert(query.clone(), Arc::downgrade(&watch));
         watch
     }
@@ -50,12 +69,18 @@ impl Cache {
 
 pub(super) struct Watch {
     store: Arc<Mutex<Store>>,
-    pub started: Instant,
+    started: Instant,
+    start_over: Arc<Notify>,
     /// Dropping it ends the watch.
     _task: JoinSet<()>,
 }
 
 impl Watch {
+    /// How long to wait for the list. A second one gets the most, as going on would take Ready from a healthy platform.
+    pub fn awaited_until(&self, patience: Duration) -> Instant {
+        self.store.lock().distrusted_at.map_or(self.started + patience, |since| since + PATIENCE)
+    }
+
     /// The object under `key`, or all for [`ANY`]; `None` before the first answer. `reader` is woken when that changes.
     pub fn read(&self, key: &str, reader: &Arc<Notify>) -> Option<Fact<Vec<Object>>> {
         let mut store = self.store.lock();
@@ -87,6 +112,7 @@ struct Store {
     objects: Objects,
     listed: Objects,
     health: Option<Result<(), Failure>>,
+    distrusted_at: Option<Instant>,
     waiters: Waiters,
 }
 

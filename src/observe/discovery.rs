@@ -25,6 +25,10 @@ use crate::{
 const SECOND_LOOK: Duration = Duration::from_millis(400);
 /// A CRD whose names clash is never served, so waiting for discovery to show one has an end.
 const LOOKS_FOR_A_NEW_CRD: u32 = 12;
+/// After that it is still looked for now and then, as no event tells when discovery has caught up.
+const RARE_LOOK: Duration = Duration::from_secs(600);
+/// A server that has just started may not list its CRDs' kinds yet, and what seems absent would be pruned.
+const LOOKS_BEFORE_STARTING: u32 = 6;
 
 /// Each kind's versions, the preferred one first, by `Kind.group`.
 type Kinds = HashMap<String, Vec<Endpoint>>;
@@ -98,6 +102,7 @@ impl Cache {
         );
         let changed = Arc::new(Notify::new());
         let (mut backoff, mut looks, mut core) = (Backoff::default(), 0, None);
+        let mut doubts = 1..LOOKS_BEFORE_STARTING;
         loop {
             let next_look = match (crds.keys(&changed), services.read(ANY, &changed)) {
                 (Some(keys), Some(Ok(services))) => {
@@ -106,10 +111,13 @@ impl Cache {
                         Ok(kinds) => {
                             let complete = self.discovery.update(kinds, &names, aggregated_groups(&services));
                             looks += 1;
-                            tell(Ok(()));
+                            if complete || doubts.next().is_none() {
+                                tell(Ok(()));
+                            }
                             match complete {
                                 true => (looks == 1).then_some(SECOND_LOOK),
-                                false => (looks < LOOKS_FOR_A_NEW_CRD).then(|| backoff.next_delay()),
+                                false if looks < LOOKS_FOR_A_NEW_CRD => Some(backoff.next_delay()),
+                                false => Some(RARE_LOOK),
                             }
                         }
                         Err(failure) => {

@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap, sync::Arc, time::Duration};
 
+use jiff::Timestamp;
 use tokio::{sync::Notify, time::Instant};
 
 use super::{
@@ -77,7 +78,17 @@ impl Observer {
 
     /// Makes later reads return `object` until the cache has caught up with it.
     pub fn wrote(&mut self, object: Object) {
-        self.written.insert(object.id(), object);
+        if self.written.get(&object.id()).is_none_or(|known| recency(known) <= recency(&object)) {
+            self.written.insert(object.id(), object);
+        }
+    }
+
+    /// Makes later reads show `object` as being deleted until the cache has caught up with that.
+    pub fn deleted(&mut self, mut object: Object) {
+        object.set(&["metadata", "deletionTimestamp"], Timestamp::now().to_string());
+        // It is kept until it is read again, which may be never.
+        object.remove(&["metadata", "managedFields"]);
+        self.wrote(object.kind().object("", "").with("metadata", object.at("/metadata").clone()));
     }
 
     /// Makes all later reads return a cluster-scoped `object`, whatever the cluster holds.
@@ -92,16 +103,20 @@ impl Observer {
     }
 
     fn newest(&mut self, cached: Object) -> Object {
-        let version = |object: &Object| object.version().parse::<u128>().ok();
-        let Some(cached_version) = version(&cached).filter(|_| !self.written.is_empty()) else { return cached };
+        let Some(of_cached) = recency(&cached).filter(|_| !self.written.is_empty()) else { return cached };
         match self.written.get(&cached.id()) {
-            Some(written) if version(written) > Some(cached_version) => written.clone(),
+            Some(written) if recency(written) > Some(of_cached) => written.clone(),
             _ => {
                 self.written.remove(&cached.id());
                 cached
             }
         }
     }
+}
+
+/// Sorts later states of an object last. A deletion has no version of its own, and follows the one that it named.
+fn recency(object: &Object) -> Option<(u128, bool)> {
+    Some((object.version().parse().ok()?, object.is_terminating()))
 }
 
 /// The cluster as the caches have it. Reads return at once, and a kind that is not served has no objects.
@@ -172,7 +187,7 @@ impl View<'_> {
         let Observer { cache, read, changed, .. } = &mut **observer;
         let watch = read.entry(query.clone()).or_insert_with(|| cache.watch(&at, query)).clone();
         let Some(objects) = watch.read(key, changed) else {
-            self.incomplete_until(watch.started + self.patience);
+            self.incomplete_until(watch.awaited_until(self.patience));
             return Err(Failure::new(Class::NotYet, format!("the API server has not listed {query} yet")));
         };
         let mut objects: Vec<_> = objects?.into_iter().map(|object| observer.newest(object)).collect();

@@ -93,7 +93,9 @@ impl Announcer {
         };
         // A recorder of its own, as one that has seen the reason before drops the new note.
         let recorder = Recorder::new(self.cluster.client(), "dsc-operator".into());
+        let mandate = self.cluster.mandate();
         tokio::spawn(async move {
+            let Some(_permit) = mandate.permit() else { return };
             if let Err(failure) = within_deadline("event", recorder.publish(&event, &reference)).await {
                 tracing::debug!(%failure, "an Event was lost");
             }

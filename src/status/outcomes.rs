@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::rollout;
 use crate::{
-    apply::{Outcome, Outcomes},
+    apply::{Fight, Outcome, Outcomes},
     kinds::DEPLOYMENT,
     object::Id,
     plan::{Finding, Level, PROVISIONING, Plan},
@@ -40,13 +40,14 @@ pub fn applying() -> Finding {
     Finding::waiting("Applying", "some objects are still to be applied")
 }
 
-pub fn contested(id: &Id, rival: &str) -> Finding {
-    let message = format!("{rival} keeps changing {id}: stop it, or annotate the object opendatahub.io/managed=false");
-    Finding::new(Level::Warning, "Uncontested", "AnotherWriter", message)
+pub fn contested(fight: &Fight) -> Finding {
+    Finding::new(Level::Warning, "Uncontested", "AnotherWriter", fight.to_string())
 }
 
 fn problem(id: &Id, outcome: &Outcome) -> Option<Finding> {
     match outcome {
+        // The object was newer than our cache, which is nothing to warn of.
+        Outcome::Failed(failure) if failure.code == Some(409) => Some(Finding::from(failure).because("Applying")),
         Outcome::Failed(failure) => Some(failure.into()),
         Outcome::Waiting(what) => Some(Finding::waiting("Applying", what)),
         Outcome::Foreign(maker) => Some(Finding::stalled(

@@ -17,6 +17,7 @@ use super::{
     table::Table,
 };
 use crate::{
+    apply::Rival,
     cluster::{Cluster, Endpoint},
     controllers::Context,
     kinds::{OAUTH_CLIENT, ROUTE, SECRET},
@@ -164,7 +165,7 @@ impl Generator {
         sibling.set(&["metadata", "labels"], source.at("/metadata/labels").clone());
         sibling.set(&["metadata", "ownerReferences"], [owner]);
         sibling.set(&["stringData", source.annotation(value::KEY).unwrap_or_default()], value::generate(source)?);
-        self.cluster.create(at, &sibling, MANAGER).await
+        self.queue.insist(&sibling.id(), source.uid(), Rival::Deletes, self.cluster.create(at, &sibling, MANAGER)).await
     }
 
     async fn register(&self, key: &str, source: &Object, sibling: &Object, host: &str) -> Result<(), Failure> {
@@ -180,8 +181,10 @@ impl Generator {
             .with("secret", secret.as_str())
             .with("redirectURIs", [format!("https://{host}")])
             .with("grantMethod", "auto");
+        let (id, aim) = (wanted.id(), format!("{}{host}", sibling.version()));
         let Some(live) = self.cluster.get(&self.clients, "", source.name()).await? else {
-            return self.cluster.create(&self.clients, &wanted, MANAGER).await.map(drop);
+            let write = self.cluster.create(&self.clients, &wanted, MANAGER);
+            return self.queue.insist(&id, &aim, Rival::Deletes, write).await.map(drop);
         };
         // Clients share one set of names, and any tenant can make a Secret. Upstream's are known by their value.
         if !live.annotation(SOURCE).map_or(live.text("/secret") == secret, |theirs| theirs == key) {
@@ -190,7 +193,8 @@ impl Generator {
         let is_right = |pointer| live.at(pointer) == wanted.at(pointer);
         if live.annotation(SOURCE).is_none() || !["/secret", "/redirectURIs", "/grantMethod"].into_iter().all(is_right)
         {
-            self.cluster.merge(&self.clients, &live, wanted.0, MANAGER).await?;
+            let write = self.cluster.merge(&self.clients, &live, wanted.0, MANAGER);
+            self.queue.insist(&id, &aim, Rival::editor_of(&live, MANAGER), write).await?;
         }
         Ok(())
     }

@@ -32,17 +32,27 @@ fn awaited(missing: &[Arrival]) -> Vec<&'static str> {
 
 #[test]
 fn every_order_ends_ready_and_says_what_is_missing_until_then() -> Result<()> {
-    let cluster = Cluster::openshift(&[])?;
-    let _operator = cluster.operator().start()?;
+    let (cluster, tree) = (Cluster::openshift(&[])?, Tree::kserve(&[])?);
+    let _operator = cluster.operator().manifests(&tree).start()?;
+    let mut installed = Vec::new();
     let [dsci, dsc] = serverless_platform();
 
     for order in orders(&[Dsci, Dsc, MESH, SERVERLESS]) {
         println!("{order:?}");
+        // CRDs are costly, so an operator that comes before both resources stays from the last order.
+        let comes_first = |package: &Package| {
+            order.iter().take_while(|it| matches!(it, Operator(_))).any(|it| *it == Operator(*package))
+        };
+        installed.extract_if(.., |package| !comes_first(package)).try_for_each(|package| cluster.uninstall(package))?;
         for (step, arrival) in order.iter().enumerate() {
             match arrival {
                 Dsci => drop(cluster.apply(&dsci)?),
                 Dsc => drop(cluster.apply(&dsc)?),
-                Operator(package) => cluster.install(&[*package])?,
+                Operator(package) if installed.contains(package) => {}
+                Operator(package) => {
+                    cluster.install(&[*package])?;
+                    installed.push(*package);
+                }
             }
             let missing = &order[step + 1..];
             if !missing.is_empty() && !missing.contains(&Dsc) {
@@ -54,7 +64,6 @@ fn every_order_ends_ready_and_says_what_is_missing_until_then() -> Result<()> {
         assert!([SMCP, KNATIVE].iter().all(|id| cluster.get(*id).is_ok_and(|it| it.is_ready())));
 
         cluster.remove(&[THE_DSC, THE_DSCI])?;
-        PREREQUISITES.iter().try_for_each(|package| cluster.uninstall(*package))?;
     }
     Ok(())
 }

@@ -1,6 +1,11 @@
 //! The operator's requests, as the API server recorded them.
 
-use std::{fmt, fs, path::Path};
+use std::{
+    fmt,
+    fs::File,
+    io::{BufRead, BufReader, Seek, SeekFrom},
+    path::Path,
+};
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -66,21 +71,36 @@ impl fmt::Display for Request {
     }
 }
 
-pub fn read(dir: &Path) -> Result<Vec<Request>> {
-    let log = fs::read_to_string(dir.join("audit.log"))?;
-    let parse = |line| {
-        let entry: Object = serde_json::from_str(line)?;
-        Ok(Request {
-            user: entry.text("/user/username").into(),
-            verb: entry.text("/verb").into(),
-            uri: entry.text("/requestURI").into(),
-            resource: entry.text("/objectRef/resource").into(),
-            subresource: entry.text("/objectRef/subresource").into(),
-            namespace: entry.text("/objectRef/namespace").into(),
-            name: entry.text("/objectRef/name").into(),
-            code: entry.at("/responseStatus/code").as_u64().unwrap_or_default(),
-        })
-    };
-    // The last line may be half written.
-    log.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(parse).collect()
+/// What has been read of the log. Tests look at it often, so each line is parsed once.
+#[derive(Default)]
+pub struct Log {
+    requests: Vec<Request>,
+    bytes: u64,
+}
+
+impl Log {
+    pub fn read(&mut self, dir: &Path) -> Result<&[Request]> {
+        let mut file = BufReader::new(File::open(dir.join("audit.log"))?);
+        file.seek(SeekFrom::Start(self.bytes))?;
+        let mut line = Vec::new();
+        // The last line may be half written.
+        while file.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+            self.requests.push(parse(&serde_json::from_slice(&line)?));
+            self.bytes += u64::try_from(std::mem::take(&mut line).len())?;
+        }
+        Ok(&self.requests)
+    }
+}
+
+fn parse(entry: &Object) -> Request {
+    Request {
+        user: entry.text("/user/username").into(),
+        verb: entry.text("/verb").into(),
+        uri: entry.text("/requestURI").into(),
+        resource: entry.text("/objectRef/resource").into(),
+        subresource: entry.text("/objectRef/subresource").into(),
+        namespace: entry.text("/objectRef/namespace").into(),
+        name: entry.text("/objectRef/name").into(),
+        code: entry.at("/responseStatus/code").as_u64().unwrap_or_default(),
+    }
 }

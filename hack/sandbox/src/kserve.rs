@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::{
-    Api, Id, Kind, Object, Process, Request, Role, Sandbox, Stage, audit,
+    Api, Id, Kind, Object, Process, Request, Role, Sandbox, Stage,
     control_plane::write_kubeconfig,
     free_port, isolation,
     kinds::{DEPLOYMENT, LEASE, SECRET, SERVICE},
@@ -44,7 +44,7 @@ impl Sandbox {
 
     /// The finished requests of KServe's service account, oldest first.
     pub fn kserve_requests(&self) -> Result<Vec<Request>> {
-        Ok(audit::read(self.dir())?.into_iter().filter(|request| request.user == USER).collect())
+        Ok(self.audit.lock().read(self.dir())?.iter().filter(|request| request.user == USER).cloned().collect())
     }
 }
 

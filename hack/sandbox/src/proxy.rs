@@ -10,14 +10,14 @@ use futures::{StreamExt, TryStreamExt, stream};
 use http::{Method, Response, StatusCode, header};
 use http_body_util::{BodyExt, BodyStream, Full, StreamBody, combinators::UnsyncBoxBody};
 use hyper::{
-    body::{Bytes, Incoming},
+    body::{Bytes, Frame, Incoming},
     service::service_fn,
 };
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::{
     net::TcpListener,
-    sync::Notify,
+    sync::{Notify, watch},
     task::{JoinSet, spawn_blocking},
 };
 
@@ -67,6 +67,9 @@ struct Shared {
     hook: Mutex<Option<Hook>>,
     faults: AtomicUsize,
     cut: Arc<Notify>,
+    expiry: Arc<Notify>,
+    /// A part of the paths whose watches deliver nothing for now.
+    held: watch::Sender<Option<String>>,
 }
 
 pub struct Proxy {
@@ -80,8 +83,8 @@ impl Proxy {
     pub fn start(upstream: Api) -> Result<Self> {
         let listener = block_on(TcpListener::bind("127.0.0.1:0"))?;
         let url = format!("http://{}", listener.local_addr()?);
-        let (rule, hook, faults, cut) = Default::default();
-        let shared = Arc::new(Shared { upstream, rule, hook, faults, cut });
+        let (rule, hook, faults, cut, expiry, held) = Default::default();
+        let shared = Arc::new(Shared { upstream, rule, hook, faults, cut, expiry, held });
         Ok(Self { url, _server: Task::spawn(accept(listener, shared.clone())), shared })
     }
 
@@ -108,6 +111,20 @@ impl Proxy {
         self.shared.cut.notify_waiters();
     }
 
+    /// Ends every open watch as a server does that has forgotten its version. The events that are held back are lost.
+    pub fn expire_watches(&self) {
+        self.shared.expiry.notify_waiters();
+    }
+
+    /// Holds back the events of each watch whose path contains `part`, so that the client's cache goes stale.
+    pub fn hold_events(&self, part: &str) {
+        self.shared.held.send_replace(Some(part.into()));
+    }
+
+    pub fn release_events(&self) {
+        self.shared.held.send_replace(None);
+    }
+
     /// How many requests it has failed.
     pub fn faults(&self) -> usize {
         self.shared.faults.load(Ordering::Relaxed)
@@ -125,7 +142,7 @@ async fn accept(listener: TcpListener, shared: Arc<Shared>) {
 }
 
 async fn relay(shared: Arc<Shared>, request: http::Request<Incoming>) -> Result<Reply> {
-    let cut = shared.cut.clone().notified_owned();
+    let (end, held) = (end_of_watch(&shared), shared.held.subscribe());
     let (mut head, body) = request.into_parts();
     let body = body.collect().await?.to_bytes();
     let (path, query) = (head.uri.path().into(), head.uri.query().unwrap_or_default().into());
@@ -144,25 +161,45 @@ async fn relay(shared: Arc<Shared>, request: http::Request<Incoming>) -> Result<
     head.headers.remove(header::HOST);
     head.headers.remove(header::AUTHORIZATION);
     let reply = shared.upstream.client.send(http::Request::from_parts(head, body.into())).await?;
-    let (is_watch, code) = (call.is_watch(), reply.status().as_u16());
+    let (is_watch, path, code) = (call.is_watch(), call.path.clone(), reply.status().as_u16());
     spawn_blocking(move || shared.hook.lock().as_mut().map(|hook| hook(&call, code))).await?;
     if fault.is_some() {
         bail!("reply lost");
     }
     Ok(reply.map(|body| match is_watch && code == 200 {
-        true => until_cut(body, cut),
+        true => events(body, path, held, end),
         false => body.map_err(Into::into).boxed_unsync(),
     }))
 }
 
-fn until_cut(
+/// The last that a watch delivers, if the test ends it from now on. An error breaks the connection.
+fn end_of_watch(shared: &Shared) -> impl Future<Output = Result<Frame<Bytes>>> + use<> {
+    let (cut, expiry) = (shared.cut.clone().notified_owned(), shared.expiry.clone().notified_owned());
+    async {
+        let gone = json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 410, "reason": "Expired"});
+        tokio::select! {
+            () = cut => Err(anyhow!("watch cut")),
+            () = expiry => Ok(Frame::data(format!("{}\n", json!({"type": "ERROR", "object": gone})).into())),
+        }
+    }
+}
+
+fn events(
     body: kube::client::Body,
-    cut: impl Future<Output = ()> + Send + 'static,
+    path: String,
+    held: watch::Receiver<Option<String>>,
+    end: impl Future<Output = Result<Frame<Bytes>>> + Send + 'static,
 ) -> UnsyncBoxBody<Bytes, anyhow::Error> {
-    let frames = BodyStream::new(body).err_into().take_until(Box::pin(cut));
-    // A cut ends in an error, which breaks the connection; the server's own end is passed on as it is.
+    let when_released = move |frame| {
+        let (mut held, path) = (held.clone(), path.clone());
+        async move {
+            held.wait_for(|part| part.as_ref().is_none_or(|part| !path.contains(part))).await?;
+            Ok(frame)
+        }
+    };
+    let frames = BodyStream::new(body).err_into().and_then(when_released).boxed().take_until(Box::pin(end));
     let frames = stream::unfold(frames, |mut frames| async {
-        let next = frames.next().await.or_else(|| frames.take_result().map(|()| Err(anyhow!("watch cut"))))?;
+        let next = frames.next().await.or_else(|| frames.take_result())?;
         Some((next, frames))
     });
     StreamBody::new(frames).boxed_unsync()

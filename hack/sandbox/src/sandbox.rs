@@ -36,16 +36,17 @@ pub struct Sandbox {
     pub marks: Marks,
     routes: Arc<Mutex<Routes>>,
     tasks: Mutex<Vec<Task>>,
+    pub(crate) audit: Mutex<audit::Log>,
     pub(crate) control_plane: ControlPlane,
 }
 
 impl Sandbox {
     /// Plain Kubernetes, with the kubelet's stand-in and the operator's namespace.
     pub fn start() -> Result<Self> {
-        let (mesh, member, knative, authorino, kubelet, service_ca, marks, routes, tasks) = Default::default();
+        let (mesh, member, knative, authorino, kubelet, service_ca, marks, routes, tasks, audit) = Default::default();
         let control_plane = ControlPlane::start()?;
         let sandbox =
-            Self { mesh, member, knative, authorino, kubelet, service_ca, marks, routes, tasks, control_plane };
+            Self { mesh, member, knative, authorino, kubelet, service_ca, marks, routes, tasks, audit, control_plane };
         sandbox.keep(network::start(sandbox.dir(), Api::clone(&sandbox), sandbox.routes.clone())?);
         sandbox.kubelet.play(Kubelet, &sandbox, &sandbox.marks)?;
         sandbox.create_namespaces(&[OPERATOR_NAMESPACE])?;
@@ -149,7 +150,7 @@ impl Sandbox {
 
     /// The operator's finished requests, oldest first.
     pub fn requests(&self) -> Result<Vec<Request>> {
-        Ok(audit::read(self.dir())?.into_iter().filter(|request| request.user != crate::kserve::USER).collect())
+        Ok(self.audit.lock().read(self.dir())?.iter().filter(|it| it.user != crate::kserve::USER).cloned().collect())
     }
 
     /// Those of [`Sandbox::requests`] that tried to change the platform.

@@ -13,16 +13,16 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn kubernetes() -> Result<Self> {
-        let sandbox = Sandbox::start()?;
-        drop(sandbox.operator(BINARY).install_crds()?);
-        Self::new(Some(Contract::enforce(&sandbox)?), sandbox)
+        Self::under_contract(Sandbox::start()?)
     }
 
     pub fn openshift(packages: &[Package]) -> Result<Self> {
-        let cluster = Self::kubernetes()?;
-        cluster.become_openshift()?;
-        cluster.install(packages)?;
-        Ok(cluster)
+        Self::under_contract(Self::of_upstream(packages)?.sandbox)
+    }
+
+    fn under_contract(sandbox: Sandbox) -> Result<Self> {
+        drop(sandbox.operator(BINARY).install_crds()?);
+        Self::new(Some(Contract::enforce(&sandbox)?), sandbox)
     }
 
     /// OpenShift before the operator's CRDs are there. Upstream writes statuses in it, so no contract is held.
@@ -58,6 +58,13 @@ impl Cluster {
     pub fn remove(&self, ids: &[Id]) -> Result<()> {
         ids.iter().try_for_each(|id| self.delete(*id))?;
         self.until_all_gone(ids)
+    }
+
+    /// Deletes the DSC and the DSCI, and fails if anything of theirs is left. No garbage collector must be running.
+    pub fn remove_platform(&self) -> Result<()> {
+        self.remove(&[THE_DSC, THE_DSCI])?;
+        assert_eq!(Snapshot::shapes(self)?.owned(), [""; 0], "these have outlasted their owners");
+        Ok(())
     }
 
     pub fn until_all_gone(&self, ids: &[Id]) -> Result<()> {

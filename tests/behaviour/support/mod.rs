@@ -3,6 +3,7 @@
 mod cluster;
 mod config;
 mod contract;
+mod history;
 mod platform;
 mod routing;
 mod snapshot;

@@ -90,3 +90,12 @@ pub fn lists(resource: &Object, id: Id) -> bool {
             && entry["namespace"].as_str().unwrap_or_default() == id.namespace
     })
 }
+
+/// Refuses every change to these resources, as nothing answers for it.
+pub fn fail_closed_webhook(name: &str, group: &str, resources: &[&str]) -> Object {
+    VALIDATING_WEBHOOKS.named(name).with(json!({"webhooks": [{
+        "name": format!("{name}.example.org"), "admissionReviewVersions": ["v1"], "sideEffects": "None",
+        "clientConfig": {"service": {"namespace": "default", "name": "down"}},
+        "rules": [{"apiGroups": [group], "apiVersions": ["*"], "resources": resources, "operations": ["*"]}],
+    }]}))
+}

@@ -16,12 +16,34 @@ impl Snapshot {
     /// The objects without what differs between two right runs: identifiers, times, keys and addresses.
     pub fn shapes(cluster: &Cluster) -> Result<Self> {
         Self::take(cluster, |mut object| {
-            let owners: Vec<_> =
-                object.items("/metadata/ownerReferences").iter().map(|it| it["kind"].clone()).collect();
-            object["metadata"] = json!({"labels": object["metadata"]["labels"], "owners": owners});
+            let of_each = |list, field| object.items(list).iter().map(|it| it[field].clone()).collect::<Value>();
+            let conditions = object.items("/status/conditions").iter().map(|it| json!([it["type"], it["status"]]));
+            let mut annotations = object["metadata"]["annotations"].as_object().cloned().unwrap_or_default();
+            annotations.retain(|key, _| ![".uid", "/digest", "/nudge"].iter().any(|end| key.ends_with(end)));
+            let summary = json!({
+                "labels": object["metadata"]["labels"],
+                "annotations": annotations,
+                "finalizers": object["metadata"]["finalizers"],
+                "owners": of_each("/metadata/ownerReferences", "kind"),
+                "conditions": conditions.collect::<Value>(),
+                "inventory": object["status"]["inventory"],
+            });
+            object["metadata"] = summary;
             forget(&mut object, &["status", "clusterIP", "clusterIPs", "caBundle", "tls.crt", "tls.key", "ca.crt"]);
             object.0
         })
+    }
+
+    /// The shapes once the DSC and the DSCI are Ready and the operator is silent.
+    pub fn when_ready(cluster: &Cluster, operator: &Operator) -> Result<Self> {
+        [THE_DSCI, THE_DSC].into_iter().try_for_each(|id| cluster.until_ready(id).map(drop))?;
+        cluster.settle(operator)?;
+        Self::shapes(cluster)
+    }
+
+    /// The paths of the objects that should go with the DSC and the DSCI.
+    pub fn owned(&self) -> Vec<&str> {
+        self.0.iter().filter(|(_, shape)| is_owned(shape)).map(|(path, _)| path.as_str()).collect()
     }
 
     fn take(cluster: &Cluster, view: impl Fn(Object) -> Value) -> Result<Self> {
@@ -40,6 +62,18 @@ impl Snapshot {
             assert_eq!(self.0.get(path), other.0.get(path), "{path} differs");
         }
     }
+
+    /// Without what shows the past: namespaces, which keep their labels, and what only a garbage collector would take.
+    pub fn without_what_stays(mut self) -> Self {
+        let is_namespace = |shape: &Value| shape["kind"] == NAMESPACE.name;
+        self.0.retain(|_, shape| !is_namespace(shape) && shape["metadata"]["owners"][0] != AUTHORINO.name);
+        self
+    }
+}
+
+/// The Auth resource outlasts the DSCI on purpose, and Authorino's Deployment is its own operator's.
+fn is_owned(shape: &Value) -> bool {
+    shape["metadata"]["owners"].as_array().into_iter().flatten().any(|it| it != "Auth" && it != AUTHORINO.name)
 }
 
 /// Empties these fields at any depth, and keeps the fact that they were there.

@@ -11,7 +11,7 @@ use tracing_subscriber::{
 #[command(next_help_heading = "Logging")]
 pub struct Options {
     /// `devel` logs text at level debug, `prod` JSON at level info
-    #[arg(long, env = "ODH_MANAGER_LOG_MODE", value_name = "MODE", default_value = "prod", value_parser = ["", "devel", "development", "prod", "production", "default"], hide_possible_values = true)]
+    #[arg(long, env = "ODH_MANAGER_LOG_MODE", value_name = "MODE", default_value = "prod", value_parser = ["devel", "development", "prod", "production", "default"], hide_possible_values = true)]
     log_mode: String,
     /// debug, info, error, or a verbosity from 1
     #[arg(long, env = "ZAP_LOG_LEVEL", value_name = "LEVEL", value_parser = level)]

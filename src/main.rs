@@ -1,12 +1,11 @@
 use std::process::ExitCode;
 
-use clap::Parser;
 use dsc_operator::cli::Cli;
 
 // Two threads whatever the node has: the work is waiting, and each thread costs memory.
 #[tokio::main(worker_threads = 2)]
 async fn main() -> ExitCode {
-    Cli::parse().execute().await.unwrap_or_else(|error| {
+    Cli::from_process().execute().await.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })

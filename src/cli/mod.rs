@@ -11,7 +11,7 @@ mod status;
 
 use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::{
     download::{Allowed, Downloader, LIMITS, Place, shelf::Shelf},
@@ -63,6 +63,16 @@ enum Command {
 }
 
 impl Cli {
+    /// An empty variable counts as unset, as it does for upstream. Templates of Deployments often leave one so.
+    pub fn from_process() -> Self {
+        let unless_empty = |flag: Arg| match flag.get_env().and_then(std::env::var_os) {
+            Some(value) if value.is_empty() => flag.env(None),
+            _ => flag,
+        };
+        let command = Self::command().mut_args(unless_empty).mut_subcommands(|it| it.mut_args(unless_empty));
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
         match self.command.unwrap_or_else(|| Command::Run(self.run.into())) {
             Command::Run(options) => run::run(*options).await,
@@ -108,10 +118,23 @@ impl ManifestOptions {
     fn renderer(&self) -> Renderer {
         Renderer::new(self.cache_dir())
     }
+}
 
-    fn library(&self, allowed: Vec<Place>) -> Arc<Library> {
-        let downloader = Downloader { allowed: Allowed::Only(allowed), limits: LIMITS };
-        Library::new(self.renderer(), Shelf { cache_dir: self.cache_dir(), downloader }, self.folder().as_deref())
+/// The same, for commands that also follow `devFlags`.
+#[derive(Args, Debug)]
+struct LibraryOptions {
+    #[command(flatten)]
+    places: ManifestOptions,
+    /// An origin, with an optional path, that devFlags.manifests may download from; repeatable [default: none]
+    #[arg(long, value_name = "URL", help_heading = "Manifests")]
+    allow_manifests_from: Vec<Place>,
+}
+
+impl LibraryOptions {
+    fn library(&self) -> Arc<Library> {
+        let downloader = Downloader { allowed: Allowed::Only(self.allow_manifests_from.clone()), limits: LIMITS };
+        let shelf = Shelf { cache_dir: self.places.cache_dir(), downloader };
+        Library::new(self.places.renderer(), shelf, self.places.folder().as_deref())
     }
 }
 

@@ -7,12 +7,11 @@ use clap::{Args, builder::styling::AnsiColor};
 use serde::Serialize;
 use tokio::{sync::mpsc, task::JoinSet};
 
-use super::{Format, ManifestOptions, Output, connect, print};
+use super::{Format, LibraryOptions, Output, connect, print};
 use crate::{
     check::{self, Severity},
     cluster::Cluster,
     controllers::Context,
-    download::Place,
     input::Files,
     kinds::{DSC, DSCI},
     leader::Mandate,
@@ -40,10 +39,7 @@ pub struct Options {
     #[command(flatten)]
     cluster: connect::Options,
     #[command(flatten)]
-    manifests: ManifestOptions,
-    /// An origin, with an optional path, that devFlags.manifests may download from; repeatable [default: none]
-    #[arg(long, value_name = "URL", help_heading = "Manifests")]
-    allow_manifests_from: Vec<Place>,
+    manifests: LibraryOptions,
 }
 
 #[derive(Serialize)]
@@ -71,11 +67,11 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let webhook_namespace = Observer::new(cache.clone()).observe(registration::namespace).await;
     let settings = Settings {
         webhook_namespace,
-        manifests: options.manifests.folder(),
+        manifests: options.manifests.places.folder(),
         images: settings::related_images(),
         ..Settings::default()
     };
-    let library = options.manifests.library(options.allow_manifests_from);
+    let library = options.manifests.library();
     let context = Context { cluster, cache, library, issuer: Issuer::default(), bundle: Default::default(), settings };
 
     let (mut preview, mut files) = (Preview::new(&context), Vec::new());

@@ -6,10 +6,9 @@ use anyhow::Context as _;
 use clap::{Args, builder::BoolishValueParser};
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{ManifestOptions, connect};
+use super::{LibraryOptions, connect};
 use crate::{
     cluster::Cluster,
-    download::Place,
     logging,
     operator::Operator,
     serve::{self, Readiness},
@@ -45,7 +44,7 @@ pub struct Options {
     #[arg(long, env = "OPERATOR_NAMESPACE", value_name = "NAME")]
     operator_namespace: Option<String>,
     /// The platform's name in statuses and annotations
-    #[arg(long, env = "ODH_PLATFORM_TYPE", value_name = "TYPE", value_parser = ["", "OpenDataHub", "SelfManagedRHOAI", "ManagedRHOAI"])]
+    #[arg(long, env = "ODH_PLATFORM_TYPE", value_name = "TYPE", value_parser = ["OpenDataHub", "SelfManagedRHOAI", "ManagedRHOAI"])]
     platform_type: Option<String>,
     /// The monitoring namespace of the default DSCInitialization
     #[arg(
@@ -61,10 +60,7 @@ pub struct Options {
     #[command(flatten)]
     cluster: connect::Options,
     #[command(flatten)]
-    manifests: ManifestOptions,
-    /// An origin, with an optional path, that devFlags.manifests may download from; repeatable [default: none]
-    #[arg(long, value_name = "URL", help_heading = "Manifests")]
-    allow_manifests_from: Vec<Place>,
+    manifests: LibraryOptions,
     #[command(flatten)]
     logging: logging::Options,
 }
@@ -88,7 +84,7 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
         }
     }
 
-    let library = options.manifests.library(options.allow_manifests_from.clone());
+    let library = options.manifests.library();
     let mut operator = Operator::new(cluster, library, settings, options.leader_elect);
     let ended = tokio::select! {
         error = operator.run(readiness, verbosity, webhook) => Err(error),
@@ -115,7 +111,7 @@ impl Options {
             webhook_namespace: webhook.is_some_and(Webhook::registers_itself).then(|| namespace.clone()),
             namespace,
             default_dsci: wants_default_dsci.then(|| self.dsc_monitoring_namespace.clone()),
-            manifests: self.manifests.folder(),
+            manifests: self.manifests.places.folder(),
             images: settings::related_images(),
         }
     }

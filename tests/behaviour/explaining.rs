@@ -151,3 +151,13 @@ fn every_command_has_examples_and_completes() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn an_empty_variable_counts_as_unset() -> Result<()> {
+    let empty = ["ZAP_LOG_LEVEL", "ZAP_ENCODER", "ZAP_DEVEL", "ODH_PLATFORM_TYPE", "ODH_MANAGER_LEADER_ELECT"];
+    for args in [&["run"][..], &[]] {
+        let output = command(Path::new("/no/such/kubeconfig"), args).envs(empty.map(|name| (name, ""))).output()?;
+        assert!(String::from_utf8(output.stderr)?.contains("no cluster to connect to"), "{args:?}");
+    }
+    Ok(())
+}

@@ -126,7 +126,7 @@ struct LibraryOptions {
     #[command(flatten)]
     places: ManifestOptions,
     /// An origin, with an optional path, that devFlags.manifests may download from; repeatable [default: none]
-    #[arg(long, value_name = "URL", help_heading = "Manifests")]
+    #[arg(long, env = "ALLOW_MANIFESTS_FROM", value_name = "URL", value_delimiter = ',', help_heading = "Manifests")]
     allow_manifests_from: Vec<Place>,
 }
 

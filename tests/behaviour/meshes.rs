@@ -154,3 +154,13 @@ fn sail_gets_an_istio_the_cni_and_a_gateway_and_the_users_istio_stays() -> Resul
     assert!(kept.uid() == theirs.uid() && kept.items(PROVIDERS).is_empty() && cluster.has(CNI)?);
     Ok(())
 }
+
+#[test]
+fn knatives_namespace_is_made_for_a_community_operator_beside_olm() -> Result<()> {
+    let cluster = Cluster::openshift(&[Package::ServiceMesh])?;
+    cluster.install_knative_operator()?;
+    let _operator = cluster.operator().start()?;
+    assert!(cluster.deploy(&serverless_platform())?.is_ready());
+    assert!(cluster.has(KNATIVE_MEMBER)?);
+    Ok(())
+}

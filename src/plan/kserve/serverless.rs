@@ -61,7 +61,8 @@ pub fn plan(plan: &mut Plan, serving: &Serving, facts: &Serverless) -> bool {
 /// Brings Knative's namespace into the mesh, and says how far that has come.
 fn join(plan: &mut Plan, facts: &Serverless, mesh_is_ready: bool) -> Verdict {
     let Serverless { mesh, knative, .. } = facts;
-    if !facts.has_olm || mesh.provider.is_some_and(|provider| provider != Maistra) {
+    // Only OLM's Serverless operator makes the namespace itself.
+    if !facts.has_olm || knative.is_community == Ok(true) || mesh.provider.is_some_and(|provider| provider != Maistra) {
         plan.at_once([Desired::namespace(NAMESPACE, &[])]);
     }
     match (&facts.membership, &mesh.revision) {

@@ -21,8 +21,20 @@ pub struct Target {
     pub run: fn(&[u8]) -> bool,
 }
 
+const DSC: &str = "\
+apiVersion: datasciencecluster.opendatahub.io/v1
+kind: DataScienceCluster
+metadata: {name: default-dsc}
+spec:
+  components:
+    ray: &on {managementState: Managed}
+    kserve:
+      <<: *on
+      devFlags: {manifests: [{uri: 'https://example.org/kserve.tar.gz'}]}
+";
+
 pub const TARGETS: &[Target] = &[
-    Target { name: "file", seed: || include_bytes!("../../../config/samples/platform.yaml").into(), run: file },
+    Target { name: "file", seed: || DSC.into(), run: file },
     Target { name: "template", seed: || b"{{ .Name }}-{{ .Namespace }}.{{ .IngressDomain }}".into(), run: template },
     Target { name: "review", seed: admission_review, run: |data| review::answer(data, true).is_ok() },
     Target { name: "archive", seed: tarball, run: archive },

@@ -15,7 +15,8 @@ use clap::Parser;
 use sandbox::{Package, Tools};
 
 /// What both commands apply, unless the demo is given other files.
-const SAMPLE: &str = include_str!("../../../../../config/samples/platform.yaml");
+/// Through a link to `config/samples`, as a package holds only its own folder.
+const SAMPLE: &str = include_str!("../../../platform.yaml");
 const SAMPLE_PATH: &str = "config/samples/platform.yaml";
 
 /// The operators that [`SAMPLE`] needs.

@@ -85,6 +85,10 @@ fn adopt(owner: &Owner, live: &Object) -> Option<Step> {
 }
 
 fn update(owner: &Owner, desired: &Desired, live: &Object) -> Step {
+    // Two watches disagree, and the one that is behind will bring another pass.
+    if !["", live.version()].contains(&desired.object.version()) {
+        return Step::Leave;
+    }
     let mut form = owner.stamp(desired);
     let mut kept: Vec<_> =
         desired.initial.iter().map(|&pointer| (pointer.to_owned(), live.at(pointer).clone())).collect();

@@ -93,6 +93,7 @@ impl Owner {
 /// Leaves out what the API server or another controller fills in, since two writers of one field never rest.
 fn without_fields_of_others(mut object: Object) -> Object {
     object.remove(&["status"]);
+    object.remove(&["metadata", "resourceVersion"]);
     if object.is(&CLUSTER_ROLE) && object.at("/aggregationRule").is_object() {
         object.remove(&["rules"]);
     }

@@ -152,7 +152,7 @@ impl Cache {
         if kinds.is_empty() {
             return Err(Failure::new(
                 Class::Impossible,
-                "the server has no aggregated discovery: it needs Kubernetes 1.27",
+                "the server has no aggregated discovery: it needs Kubernetes 1.30",
             ));
         }
         core.get_or_insert_with(|| kinds.clone());

@@ -46,6 +46,8 @@ impl Issuer {
             [&pair.certificate, &pair.key, &trusted].map(|pem| BASE64_STANDARD.encode(pem));
         known.insert(id, (pair, trusted));
         let data = json!({"tls.crt": certificate, "tls.key": key, "ca.crt": bundle});
-        Ok(SECRET.object(namespace, name).with("type", "kubernetes.io/tls").with("data", data))
+        let mut secret = SECRET.object(namespace, name).with("type", "kubernetes.io/tls").with("data", data);
+        secret.set(&["metadata", "resourceVersion"], live.version());
+        Ok(secret)
     }
 }

@@ -124,6 +124,7 @@ impl Policy {
 
 #[derive(Clone, Debug)]
 pub struct Desired {
+    /// One that was derived from the live object names that version, and is applied to no other.
     pub object: Object,
     /// A large CRD's `spec.versions`, which stay on disk until they are sent.
     pub versions: Option<Bulk>,

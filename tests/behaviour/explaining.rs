@@ -157,7 +157,7 @@ fn an_empty_variable_counts_as_unset() -> Result<()> {
     let empty = ["ZAP_LOG_LEVEL", "ZAP_ENCODER", "ZAP_DEVEL", "ODH_PLATFORM_TYPE", "ODH_MANAGER_LEADER_ELECT"];
     for args in [&["run"][..], &[]] {
         let output = command(Path::new("/no/such/kubeconfig"), args).envs(empty.map(|name| (name, ""))).output()?;
-        assert!(String::from_utf8(output.stderr)?.contains("no cluster to connect to"), "{args:?}");
+        assert!(String::from_utf8(output.stderr)?.contains("failed to read kubeconfig"), "{args:?}");
     }
     Ok(())
 }

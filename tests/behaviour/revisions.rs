@@ -9,15 +9,15 @@ use crate::support::*;
 
 const OLD: Id = CONFIG_MAP.at(APP, "only-in-the-old");
 const NEW: Id = CONFIG_MAP.at(APP, "only-in-the-new");
-const HELPER: Id = DEPLOYMENT.at(APP, "helper");
+const EXPORTER: Id = DEPLOYMENT.at(APP, "exporter");
 const USERS_OWN: Id = CONFIG_MAP.at(APP, "users-own");
 const USERS_WIDGET: Id = Kind::new("example.org/v1", "Widget").at(APP, "users-widget");
 
-fn helper(revision: &str) -> Object {
-    let mut helper = workload(APP, HELPER.name);
-    helper.0["spec"]["selector"]["matchLabels"]["revision"] = revision.into();
-    helper.0["spec"]["template"]["metadata"]["labels"]["revision"] = revision.into();
-    helper
+fn exporter(revision: &str) -> Object {
+    let mut exporter = workload(APP, EXPORTER.name);
+    exporter.0["spec"]["selector"]["matchLabels"]["revision"] = revision.into();
+    exporter.0["spec"]["template"]["metadata"]["labels"]["revision"] = revision.into();
+    exporter
 }
 
 fn use_archives(cluster: &Cluster, archives: Value) -> Result<()> {
@@ -32,11 +32,11 @@ fn entry(uri: &str) -> Value {
 fn a_folder_or_a_download_moves_a_component_forwards_and_backwards() -> Result<()> {
     let (cluster, site) = (Cluster::openshift(&[])?, Site::start()?);
     let crd = Crd("example.org", "Widget", &["v1"], Scope::Namespaced).object();
-    let old = Tree::kserve(&[OLD.empty(), helper("old")])?;
-    let new = Tree::kserve(&[NEW.empty(), helper("new"), crd.clone()])?;
+    let old = Tree::kserve(&[OLD.empty(), exporter("old")])?;
+    let new = Tree::kserve(&[NEW.empty(), exporter("new"), crd.clone()])?;
     let launch = |tree| cluster.operator().manifests(tree).arg(format!("--allow-manifests-from={}", site.url("")));
     let until_at = |revision: &str, there: Id, gone: Id| -> Result<()> {
-        cluster.until_field(HELPER, "/spec/selector/matchLabels/revision", revision.into())?;
+        cluster.until_field(EXPORTER, "/spec/selector/matchLabels/revision", revision.into())?;
         cluster.until_there(there)?;
         cluster.until_gone(gone)?;
         cluster.until_ready(THE_DSC).map(drop)

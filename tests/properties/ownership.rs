@@ -60,6 +60,13 @@ proptest! {
     }
 
     #[test]
+    fn a_form_derived_from_another_version_is_not_applied(live in live()) {
+        let mut form = deployment();
+        form.set(&["metadata", "resourceVersion"], "earlier");
+        prop_assert!(!matches!(decide(&owner(), &form.into(), Some(&live)), Step::Apply(_)));
+    }
+
+    #[test]
     fn only_what_names_us_as_its_owner_is_deleted(live in live()) {
         let step = dismiss(&owner(), &[], &live);
         prop_assert_eq!(step == Step::Delete, owner().owns(&live) && !marks::is_opted_out(&live));

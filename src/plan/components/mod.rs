@@ -102,6 +102,8 @@ pub fn objects(
 }
 
 fn desired(Manifest { mut object, versions }: Manifest) -> Desired {
+    // A manifest may be an export from another cluster.
+    object.remove(&["metadata", "resourceVersion"]);
     let policy = if marks::is_opted_out(&object) {
         object.remove(&["metadata", "annotations", marks::MANAGED]);
         Policy::CreateOnly

@@ -28,8 +28,9 @@ WORKDIR /build
 # The dependencies alone, around empty crates, in a layer that lasts until one of these files changes.
 COPY Cargo.toml Cargo.lock ./
 COPY api/Cargo.toml api/
+COPY hack/fuzzing/Cargo.toml hack/fuzzing/
 COPY hack/sandbox/Cargo.toml hack/sandbox/
-RUN for crate in . api hack/sandbox; do mkdir "$crate/src" && touch "$crate/src/lib.rs"; done \
+RUN for crate in . api hack/fuzzing hack/sandbox; do mkdir "$crate/src" && touch "$crate/src/lib.rs"; done \
  && cargo build --release --locked
 COPY . .
 # Cargo goes by modification times, and the copied sources may be older than the empty ones.

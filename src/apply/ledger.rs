@@ -1,6 +1,9 @@
 //! What earlier passes learnt about each object. Losing it in a restart costs only a few requests.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use tokio::time::Instant;
 
@@ -19,6 +22,8 @@ pub struct Ledger {
     /// Objects that we have deleted, each as it last was. The caches may still hold them.
     pub deleted: Vec<Object>,
     pub(super) fights: Fights,
+    /// Held for each large CRD.
+    pub(super) large_writes: Arc<tokio::sync::Mutex<()>>,
     under_way: HashSet<Id>,
     /// Outcomes that no pass waited for, and that no cache will show, each with its input.
     late: HashMap<Id, (String, Outcome)>,

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use futures::future::join_all;
+use futures::{FutureExt, future::join_all};
 use tokio::sync::{Notify, oneshot};
 
 use super::{
@@ -113,7 +113,14 @@ impl<'a> Applier<'a> {
             (step, _) => {
                 let input = format!("{}{}", digest_of(&step), cached.map_or("", Object::version));
                 let (writer, target) = (self.writer.clone(), target.clone());
-                self.attempt(id, &input, async move { writer.write(&target, &at, step).await }).await
+                let write = async move { writer.write(&target, &at, step).await };
+                let is_in_line = desired.versions.is_some() && !self.writer.ledger.lock().is_under_way(id);
+                let write = if is_in_line {
+                    self.writer.ledger.lock().in_turn(write).left_future()
+                } else {
+                    write.right_future()
+                };
+                self.attempt(id, &input, write).await
             }
         };
         match outcome {

@@ -1,11 +1,8 @@
 //! What earlier passes learnt about each object. Losing it in a restart costs only a few requests.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{HashMap, HashSet};
 
-use tokio::time::Instant;
+use tokio::{sync::oneshot, time::Instant};
 
 use super::{Fight, Fights, Outcome, Survey};
 use crate::{
@@ -22,8 +19,8 @@ pub struct Ledger {
     /// Objects that we have deleted, each as it last was. The caches may still hold them.
     pub deleted: Vec<Object>,
     pub(super) fights: Fights,
-    /// Held for each large CRD.
-    pub(super) large_writes: Arc<tokio::sync::Mutex<()>>,
+    /// Ends with the write of the last large CRD that was begun.
+    last_large_write: Option<oneshot::Receiver<()>>,
     under_way: HashSet<Id>,
     /// Outcomes that no pass waited for, and that no cache will show, each with its input.
     late: HashMap<Id, (String, Outcome)>,
@@ -81,6 +78,20 @@ impl Ledger {
     pub fn outdates(&self, survey: &Survey) -> bool {
         let is_planned = |id: Id| survey.targets.iter().any(|target| target.id == id);
         !self.answers.is_empty() || self.deleted.iter().map(Object::id).any(is_planned)
+    }
+
+    /// The API server establishes CRDs one by one. Sent one by one, each is established while the next is stored.
+    /// Runs `write` after the large writes that were given before it.
+    pub fn in_turn<F: Future>(&mut self, write: F) -> impl Future<Output = F::Output> + use<F> {
+        let (done, ends) = oneshot::channel();
+        let earlier = self.last_large_write.replace(ends);
+        async move {
+            let _done = done;
+            if let Some(earlier) = earlier {
+                earlier.await.ok();
+            }
+            write.await
+        }
     }
 
     pub fn is_under_way(&self, id: &Id) -> bool {

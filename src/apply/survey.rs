@@ -28,6 +28,8 @@ pub struct Target {
     pub at: Fact<Option<Endpoint>>,
     /// The caches hold only what bears our label, so `None` does not prove that there is no such object.
     pub cached: Fact<Option<Object>>,
+    /// A watch that would show it whatever its labels does not, so the server need not be asked before it is created.
+    pub is_absent: bool,
     /// Its namespace exists and is not being deleted, or it needs none.
     pub has_room: bool,
     /// Its kind comes from a CRD of the same plan.
@@ -105,6 +107,7 @@ impl Survey {
                 has_room: id.namespace.is_empty() || view.own(&NAMESPACE, "", &id.namespace).map_or(true, is_usable),
                 is_served: !id.is(&CRD) || view.versions(&defined_by(&desired.object)).is_ok_and(|all| !all.is_empty()),
                 has_own_crd,
+                is_absent: view.is_surely_absent(&kind, &id),
                 id,
                 desired,
                 at,

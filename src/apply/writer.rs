@@ -30,10 +30,14 @@ pub struct Writer {
 
 impl Writer {
     pub(super) async fn write(&self, target: &Target, at: &Endpoint, step: Step) -> Result<Outcome, Failure> {
-        // The API server establishes CRDs one by one. Sent one by one, each is established while the next is stored.
-        let large_writes = self.ledger.lock().large_writes.clone();
-        let _turn = if target.desired.versions.is_some() { Some(large_writes.lock().await) } else { None };
         let cached = target.cached.as_ref().ok().and_then(Option::as_ref);
+        if let (Step::Apply(form), true) = (&step, target.is_absent) {
+            match self.create(target, at, form.clone()).await {
+                // The watch was behind.
+                Err(failure) if failure.code == Some(409) => {}
+                result => return result,
+            }
+        }
         let fetched = match cached {
             None => self.fetch(at, &target.id).await?,
             Some(_) => None,

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use super::{Context, Controller};
 use crate::{
     apply::{Applier, Ledger, Outcome, Outcomes, Owner, Resource, Survey, Target, Writer},
-    cluster::Endpoint,
+    cluster::{Cluster, Endpoint},
     metrics,
     object::Object,
     observe::{Fact, Observer, PATIENCE, Query, View, platform},
@@ -28,6 +28,7 @@ const ROUNDS_BEFORE_REPORTING: usize = 4;
 const SURVEY_PATIENCE: Duration = Duration::from_millis(200);
 /// A status that changes only in its words is written at most this often. Any other change is written at once.
 const REWORDING_PAUSE: Duration = Duration::from_secs(1);
+const OWN_REQUESTS_AT_ONCE: usize = 6;
 
 enum Role {
     Acting,
@@ -40,6 +41,7 @@ pub struct Worker {
     controller: Box<dyn Controller>,
     resource: Resource,
     context: Arc<Context>,
+    cluster: Cluster,
     observer: Observer,
     ledger: Arc<Mutex<Ledger>>,
     reported_at: Instant,
@@ -49,9 +51,23 @@ pub struct Worker {
 impl Worker {
     pub fn new(controller: Box<dyn Controller>, context: Arc<Context>) -> Self {
         let resource = controller.resource();
+        // Everything waits for the few writes of the DSC, the DSCI and the services, so they do not queue behind the
+        // components' hundreds.
+        let is_component = resource.kind.group() == dsc_operator_api::components::GROUP;
+        let cluster =
+            if is_component { context.cluster.clone() } else { context.cluster.with_own_queue(OWN_REQUESTS_AT_ONCE) };
         let (observer, announcer) =
             (Observer::new(context.cache.clone()), Announcer::new(resource.key, context.cluster.clone()));
-        Self { controller, resource, context, observer, ledger: Arc::default(), reported_at: Instant::now(), announcer }
+        Self {
+            controller,
+            resource,
+            context,
+            cluster,
+            observer,
+            ledger: Arc::default(),
+            reported_at: Instant::now(),
+            announcer,
+        }
     }
 
     /// Fills the caches that a pass would read, and writes nothing.
@@ -97,7 +113,7 @@ impl Worker {
 
     /// Only keeps the caches warm for as long as this replica is not the leader.
     async fn stand_by(&mut self) {
-        let mandate = self.context.cluster.mandate();
+        let mandate = self.cluster.mandate();
         while !mandate.holds() {
             metrics::forget(self.resource.key);
             self.ledger.lock().start_over();
@@ -154,8 +170,7 @@ impl Worker {
                 let outlook = Plan { findings: [&plan.findings[..], &[status::applying()]].concat(), ..plan.clone() };
                 owner.object = self.report(at, &owner, &outlook, &survey, &survey.outlook()).await?;
             }
-            let writer =
-                Writer { cluster: self.context.cluster.clone(), owner: owner.clone(), ledger: self.ledger.clone() };
+            let writer = Writer { cluster: self.cluster.clone(), owner: owner.clone(), ledger: self.ledger.clone() };
             let outcomes = Applier::new(writer, &plan, &survey, self.observer.waker()).run().await;
             let is_stale = self.ledger.lock().outdates(&survey);
             if !is_stale || round == ROUNDS_BEFORE_REPORTING {
@@ -234,7 +249,7 @@ impl Worker {
             return Ok(before.clone());
         }
         self.reported_at = Instant::now();
-        let written = self.context.cluster.set_status(at, before, &status, self.resource.manager).await;
+        let written = self.cluster.set_status(at, before, &status, self.resource.manager).await;
         let after =
             written.map_err(|failure| failure.during(format_args!("cannot write the status of {}", before.id())))?;
         self.announcer.changed(before, &after);
@@ -247,7 +262,7 @@ impl Worker {
         let ours = json!(self.resource.finalizer);
         let others = object.items("/metadata/finalizers").iter().filter(|it| **it != ours);
         let patch = json!({"metadata": {"finalizers": others.chain(held.then_some(&ours)).collect::<Vec<_>>()}});
-        let written = self.context.cluster.merge(at, object, patch, self.resource.manager).await;
+        let written = self.cluster.merge(at, object, patch, self.resource.manager).await;
         let after = written
             .map_err(|failure| failure.during(format_args!("cannot change the finalizers of {}", object.id())))?;
         self.observer.wrote(after.clone());

@@ -163,6 +163,15 @@ impl View<'_> {
         self.find(&Query::platform(kind), namespace, name)
     }
 
+    /// Whether a watch that is already open, and that selects on no label, has no such object.
+    pub fn is_surely_absent(&self, kind: &Kind, id: &Id) -> bool {
+        let queries = [Query::all(kind).within(&id.namespace).named(&id.name), Query::platform(kind)];
+        let is_open = |query: &&Query| query.labels.is_empty() && self.observer.borrow().read.contains_key(query);
+        let is_missing = |query| matches!(self.find(query, &id.namespace, &id.name), Ok(None));
+        // One that we have just made may not have arrived.
+        !self.observer.borrow().written.contains_key(id) && queries.iter().find(is_open).is_some_and(is_missing)
+    }
+
     /// What to notify when something outside the cache, which this reading used, has changed.
     pub fn reader(&self) -> Arc<Notify> {
         self.observer.borrow().waker()

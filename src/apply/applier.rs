@@ -92,6 +92,11 @@ impl<'a> Applier<'a> {
             (Err(failure), _) | (_, Err(failure)) => return Outcome::Failed(failure.clone()),
             (Ok(Some(at)), Ok(cached)) => (at.clone(), cached.as_ref()),
         };
+        if self.writer.ledger.lock().is_under_way(id) {
+            return Outcome::UnderWay;
+        }
+        let just_made = self.writer.ledger.lock().awaited_in_cache(id, cached);
+        let cached = cached.or(just_made.as_ref());
         let step = decide(&self.writer.owner, desired, cached);
         if matches!(step, Step::Apply(_)) && order::is_too_early(target, &self.survey.targets, outcomes) {
             return Outcome::Held;
@@ -109,13 +114,12 @@ impl<'a> Applier<'a> {
             }
         }
         let outcome = match (step, cached) {
-            (Step::Leave, Some(live)) if !self.writer.ledger.lock().is_under_way(id) => Outcome::Done(live.clone()),
+            (Step::Leave, Some(live)) => Outcome::Done(live.clone()),
             (step, _) => {
                 let input = format!("{}{}", digest_of(&step), cached.map_or("", Object::version));
                 let (writer, target) = (self.writer.clone(), target.clone());
                 let write = async move { writer.write(&target, &at, step).await };
-                let is_in_line = desired.versions.is_some() && !self.writer.ledger.lock().is_under_way(id);
-                let write = if is_in_line {
+                let write = if desired.versions.is_some() {
                     self.writer.ledger.lock().in_turn(write).left_future()
                 } else {
                     write.right_future()

@@ -1,6 +1,9 @@
 //! What earlier passes learnt about each object. Losing it in a restart costs only a few requests.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use tokio::{sync::oneshot, time::Instant};
 
@@ -9,6 +12,9 @@ use crate::{
     object::{Id, Object},
     retry::{Backoff, Failure},
 };
+
+/// An object that is deleted as soon as it is made may never show in a cache, so waiting for it has an end.
+const TRUST_IN_AN_ANSWER: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Ledger {
@@ -24,6 +30,8 @@ pub struct Ledger {
     under_way: HashSet<Id>,
     /// Outcomes that no pass waited for, and that no cache will show, each with its input.
     late: HashMap<Id, (String, Outcome)>,
+    /// Objects that the server has shown to be right and no cache has yet, each with the time until which that holds.
+    uncached: HashMap<Id, (Object, Instant)>,
     setbacks: HashMap<Id, Setback>,
     /// The input for which a write proved to change nothing.
     needless: HashMap<Id, String>,
@@ -51,12 +59,20 @@ impl Ledger {
         {
             return Some(Outcome::Failed(failure));
         }
-        (!self.under_way.insert(id.clone())).then_some(Outcome::UnderWay)
+        // A request ended after the survey was made, which is out of date for this object.
+        let has_answer = self.answers.iter().any(|answer| answer.name() == id.name && answer.id() == *id);
+        (has_answer || !self.under_way.insert(id.clone())).then_some(Outcome::UnderWay)
     }
 
     pub fn end(&mut self, id: &Id, input: &str, outcome: &Outcome) {
         self.under_way.remove(id);
         let earlier = self.setbacks.remove(id);
+        match outcome {
+            Outcome::Done(live) => {
+                self.uncached.insert(id.clone(), (live.clone(), Instant::now() + TRUST_IN_AN_ANSWER))
+            }
+            _ => self.uncached.remove(id),
+        };
         if matches!(outcome, Outcome::Gone) {
             self.fights.forget(id);
         }
@@ -72,6 +88,13 @@ impl Ledger {
         if matches!(outcome, Outcome::Gone | Outcome::Waiting(_)) {
             self.late.insert(id, (input, outcome));
         }
+    }
+
+    /// The object as the server has just shown it, for as long as the cache has never had it.
+    pub fn awaited_in_cache(&mut self, id: &Id, cached: Option<&Object>) -> Option<Object> {
+        let (live, until) = self.uncached.remove(id).filter(|(_, until)| cached.is_none() && self.is_ahead(*until))?;
+        self.uncached.insert(id.clone(), (live.clone(), until));
+        Some(live)
     }
 
     /// Whether a write has ended since `survey` was made, and changed what it says of a planned object.
@@ -92,6 +115,10 @@ impl Ledger {
             }
             write.await
         }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !self.under_way.is_empty()
     }
 
     pub fn is_under_way(&self, id: &Id) -> bool {
@@ -130,7 +157,7 @@ impl Ledger {
 
     /// Drops what would be held against another resource, or against a later term as leader.
     pub fn start_over(&mut self) {
-        (self.setbacks, self.late, self.needless, self.fights) = Default::default();
+        (self.setbacks, self.late, self.uncached, self.needless, self.fights) = Default::default();
     }
 
     /// Whether `time` is still to come. If so, a pass is due then.

@@ -38,6 +38,13 @@ pub struct Target {
     pub is_served: bool,
 }
 
+impl Target {
+    fn belongs_in_inventory(&self, owner: &Owner, live: Option<&Object>) -> bool {
+        let is_theirs = matches!(self.desired.policy, Policy::Seeded) && live.is_some_and(|live| !owner.owns(live));
+        self.desired.policy.is_owned() && !is_theirs && matches!(self.at, Ok(Some(_)))
+    }
+}
+
 /// An object that we made, and that the plan no longer holds.
 pub struct Leftover {
     pub id: Id,
@@ -139,8 +146,10 @@ impl Survey {
 
     /// Whether the plan holds an object that must be recorded before it is made.
     pub fn has_unrecorded(&self, owner: &Owner) -> bool {
-        let is_new = |it: &InventoryEntry| !self.recorded.contains_key(&id_of(it));
-        self.inventory(owner, &self.outlook()).iter().any(is_new)
+        let is_listed =
+            |it: &&Arc<Target>| it.belongs_in_inventory(owner, it.cached.as_ref().ok().and_then(Option::as_ref));
+        let planned = self.targets.iter().filter(is_listed).map(|it| &it.id);
+        planned.chain(self.leftovers.iter().map(|it| &it.id)).any(|id| !self.recorded.contains_key(id))
     }
 
     /// How things stand before anything is written.
@@ -163,9 +172,7 @@ impl Survey {
                 Some(Outcome::Done(live)) => Some(live),
                 _ => None,
             };
-            let is_theirs =
-                matches!(target.desired.policy, Policy::Seeded) && live.is_some_and(|live| !owner.owns(live));
-            if target.desired.policy.is_owned() && !is_theirs && matches!(target.at, Ok(Some(_))) {
+            if target.belongs_in_inventory(owner, live) {
                 entries.insert(target.id.clone(), entry_for(&target.desired.object, !was_created && live.is_none()));
             }
         }

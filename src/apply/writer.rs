@@ -137,7 +137,9 @@ impl Writer {
         let mut head = form.clone();
         let spec = head.remove(&["spec"]).unwrap_or_default();
         let spec = Beside { rest: &spec, added: [("versions", versions)].into() };
-        self.cluster.apply(at, form, &Beside { rest: &head.0, added: [("spec", spec)].into() }, manager).await
+        let whole = Beside { rest: &head.0, added: [("spec", spec)].into() };
+        // They take longest, so they do not queue behind the small objects.
+        self.cluster.with_own_queue(1).apply(at, form, &whole, manager).await
     }
 
     pub(super) async fn patch(

@@ -16,7 +16,7 @@ use crate::{
     observe::{Fact, Observer, PATIENCE, Query, View, platform},
     plan::{self, Finding, Plan},
     retry::{Backoff, Failure},
-    status::{self, READY, STALLED, announce::Announcer},
+    status::{self, READY, STALLED, announce::Announcer, pace::Pace},
 };
 
 /// Only a safety net, and the clock for renewing certificates: a pass with nothing to do sends no request.
@@ -26,8 +26,8 @@ const ROUNDS_BEFORE_REPORTING: usize = 4;
 
 /// The first list of a new kind can take seconds. Its objects are held meanwhile, and all others go on.
 const SURVEY_PATIENCE: Duration = Duration::from_millis(200);
-/// A status that changes only in its words is written at most this often. Any other change is written at once.
-const REWORDING_PAUSE: Duration = Duration::from_secs(1);
+/// Each slow request that ends would cost a pass, so passes are this far apart until the last one has ended.
+const BETWEEN_BUSY_PASSES: Duration = Duration::from_millis(250);
 const OWN_REQUESTS_AT_ONCE: usize = 6;
 
 enum Role {
@@ -44,7 +44,7 @@ pub struct Worker {
     cluster: Cluster,
     observer: Observer,
     ledger: Arc<Mutex<Ledger>>,
-    reported_at: Instant,
+    pace: Pace,
     announcer: Announcer,
 }
 
@@ -65,7 +65,7 @@ impl Worker {
             cluster,
             observer,
             ledger: Arc::default(),
-            reported_at: Instant::now(),
+            pace: Pace::default(),
             announcer,
         }
     }
@@ -107,7 +107,15 @@ impl Worker {
                     next_pass = next_pass.min(retry_at);
                 }
             }
-            self.observer.changed(next_pass).await;
+            self.rest_until(next_pass).await;
+        }
+    }
+
+    async fn rest_until(&mut self, next_pass: Instant) {
+        let earliest = next_pass.min(Instant::now() + BETWEEN_BUSY_PASSES);
+        self.observer.changed(next_pass).await;
+        while self.ledger.lock().is_busy() && Instant::now() < earliest {
+            self.observer.changed(earliest).await;
         }
     }
 
@@ -173,7 +181,7 @@ impl Worker {
             let writer = Writer { cluster: self.cluster.clone(), owner: owner.clone(), ledger: self.ledger.clone() };
             let outcomes = Applier::new(writer, &plan, &survey, self.observer.waker()).run().await;
             let is_stale = self.ledger.lock().outdates(&survey);
-            if !is_stale || round == ROUNDS_BEFORE_REPORTING {
+            if !is_stale || round == ROUNDS_BEFORE_REPORTING || self.ledger.lock().is_busy() {
                 plan.findings.extend(is_stale.then(status::applying));
                 is_stale.then(|| self.observer.waker().notify_one());
                 break (plan, survey, outcomes);
@@ -231,7 +239,7 @@ impl Worker {
         (plan, survey)
     }
 
-    /// Writes the status if it has changed.
+    /// Writes the status if it has changed, and that is due.
     async fn report(
         &mut self,
         at: &Endpoint,
@@ -242,16 +250,15 @@ impl Worker {
     ) -> Result<Object, Failure> {
         let before = &owner.object;
         let status = status::report(before, plan, outcomes, &survey.inventory(owner, outcomes), Timestamp::now());
-        if status == *before.at("/status") {
+        let Some(due) = self.pace.due(before, &status, Instant::now()) else { return Ok(before.clone()) };
+        self.announcer.time_waits(&self.resource.kind.object("", before.name()).with("status", status.clone()));
+        if self.ledger.lock().is_ahead(due) {
             return Ok(before.clone());
         }
-        if status::is_rewording(before, &status) && self.ledger.lock().is_ahead(self.reported_at + REWORDING_PAUSE) {
-            return Ok(before.clone());
-        }
-        self.reported_at = Instant::now();
         let written = self.cluster.set_status(at, before, &status, self.resource.manager).await;
         let after =
             written.map_err(|failure| failure.during(format_args!("cannot write the status of {}", before.id())))?;
+        self.pace.wrote(Instant::now());
         self.announcer.changed(before, &after);
         self.observer.wrote(after.clone());
         Ok(after)

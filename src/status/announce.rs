@@ -32,7 +32,8 @@ impl Announcer {
         Self { key, cluster, waiting_since: HashMap::new() }
     }
 
-    pub fn changed(&mut self, before: &Object, after: &Object) {
+    /// For every new status, also one that is not written yet.
+    pub fn time_waits(&mut self, after: &Object) {
         if let Some(took) = self.time(READY, after) {
             metrics::became_ready(self.key, took);
         }
@@ -42,6 +43,9 @@ impl Announcer {
                 metrics::waited(prerequisite, took);
             }
         }
+    }
+
+    pub fn changed(&self, before: &Object, after: &Object) {
         let (old, new) = (before.condition(READY), after.condition(READY));
         let text = |field: &str| new[field].as_str().unwrap_or_default();
         if old["message"] != new["message"] || old["reason"] != new["reason"] {

@@ -3,6 +3,7 @@
 pub mod announce;
 mod conditions;
 mod outcomes;
+pub mod pace;
 pub mod rollout;
 
 pub use conditions::{READY, RECONCILING, STALLED};
@@ -39,20 +40,6 @@ pub fn report(owner: &Object, plan: &Plan, outcomes: &Outcomes, inventory: &[Inv
     ]);
     status.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
     status.into()
-}
-
-/// Whether `status` differs from the owner's only in how it describes a wait, and in which objects exist so far.
-pub fn is_rewording(owner: &Object, status: &Value) -> bool {
-    let gist = |status: &Value| {
-        let mut status = Object(status.clone());
-        for (list, fields) in [("/conditions", &["message", "reason"][..]), ("/inventory", &["pending"])] {
-            for item in status.items_mut(list).iter_mut().filter_map(Value::as_object_mut) {
-                item.retain(|key, _| !fields.contains(&key.as_str()));
-            }
-        }
-        status
-    };
-    owner.is_true(RECONCILING) && gist(owner.at("/status")) == gist(status)
 }
 
 #[cfg(test)]

@@ -2,14 +2,20 @@
 
 use std::{sync::Arc, time::Duration};
 
-use http::header::RETRY_AFTER;
+use http::{
+    HeaderValue, Response, StatusCode,
+    header::{ACCEPT, ETAG, IF_NONE_MATCH, RETRY_AFTER},
+};
 use kube::{
     Client, Config, Resource as _,
     api::{ApiResource, DeleteParams, DynamicObject, GetParams, Patch, PatchParams, PostParams, Preconditions},
     client::Body,
-    core::{Request, Status},
+    core::{
+        Request, Status,
+        discovery::v2::{ACCEPT_AGGREGATED_DISCOVERY_V2, APIGroupDiscoveryList},
+    },
 };
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
@@ -159,6 +165,19 @@ impl Cluster {
         Ok(found(self.send("delete", at, request).await)?.is_some_and(|answer| answer.is_terminating()))
     }
 
+    /// The discovery document at `path` with its tag, unless that is still `known`.
+    pub async fn discover(
+        &self,
+        path: &str,
+        known: Option<&HeaderValue>,
+    ) -> Result<Option<(APIGroupDiscoveryList, Option<HeaderValue>)>, Failure> {
+        let request = http::Request::get(path).header(ACCEPT, ACCEPT_AGGREGATED_DISCOVERY_V2);
+        let request = known.into_iter().fold(request, |request, tag| request.header(IF_NONE_MATCH, tag));
+        let answer = within_deadline("discover", self.exchange(request.body(Vec::new()).map_err(impossible)?)).await?;
+        let (head, list) = answer.into_parts();
+        Ok(list.map(|list| (list, head.headers.get(ETAG).cloned())))
+    }
+
     /// A CRD's schema can be megabytes, and is never read.
     fn wants_metadata(&self, at: &Endpoint) -> bool {
         self.answers_in_metadata || at.kind == CRD
@@ -169,15 +188,23 @@ impl Cluster {
         let no_mandate = || Failure::passing("this replica does not hold the lease");
         let _permit = (verb != "get").then(|| self.mandate.permit().ok_or_else(no_mandate)).transpose()?;
         let answer = within_deadline(verb, self.exchange(request.map_err(impossible)?)).await?;
+        let answer: Object = answer.into_body().unwrap_or_default();
         Ok(answer.with("apiVersion", &*at.kind.api_version).with("kind", &*at.kind.name))
     }
 
-    async fn exchange(&self, request: http::Request<Vec<u8>>) -> Result<Object, Failure> {
+    /// The answer has no body if it is "not modified".
+    async fn exchange<T: DeserializeOwned>(
+        &self,
+        request: http::Request<Vec<u8>>,
+    ) -> Result<Response<Option<T>>, Failure> {
         let (head, body) = self.client.send(request.map(Body::from)).await?.into_parts();
         let body = body.collect_bytes().await?;
+        if head.status == StatusCode::NOT_MODIFIED {
+            return Ok(Response::from_parts(head, None));
+        }
         if head.status.is_success() {
-            return serde_json::from_slice(&body)
-                .map_err(|error| Failure::passing(format!("unreadable answer: {error}")));
+            let unreadable = |error| Failure::passing(format!("unreadable answer: {error}"));
+            return Ok(Response::from_parts(head, Some(serde_json::from_slice(&body).map_err(unreadable)?)));
         }
         let status: Status = serde_json::from_slice(&body)
             .unwrap_or_else(|_| Status::failure(String::from_utf8_lossy(&body).trim(), ""));

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, fmt};
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -124,6 +125,10 @@ impl Object {
         self.0["metadata"]["annotations"][key].as_str()
     }
 
+    pub fn is_owned_by(&self, owner: &Self) -> bool {
+        self.items("/metadata/ownerReferences").iter().any(|reference| reference["uid"] == owner.uid())
+    }
+
     pub fn is_terminating(&self) -> bool {
         !self.at("/metadata/deletionTimestamp").is_null()
     }
@@ -178,6 +183,12 @@ impl Object {
 /// The items of a list; none for anything else.
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The text in a field of bytes, such as a Secret's; none for anything else.
+pub fn decoded(bytes: &Value) -> String {
+    let bytes = bytes.as_str().and_then(|text| BASE64_STANDARD.decode(text).ok());
+    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default()
 }
 
 /// Sets a nested field, making maps on the way. Unlike `Value`'s index operator, it replaces what is not a map.

@@ -31,7 +31,10 @@ impl Rival {
 }
 
 #[derive(Default)]
-pub struct Fights(HashMap<Id, Writes>);
+pub struct Fights {
+    writes: HashMap<Id, Writes>,
+    expired_at: Option<Instant>,
+}
 
 /// The latest writes of one object, as far back as they had the same aim.
 struct Writes {
@@ -51,27 +54,27 @@ pub struct Fight {
 impl Fights {
     /// Notes a write that changed the object, and says whether it repeats the last. `aim` tells one write from another.
     pub fn wrote(&mut self, id: &Id, aim: &str, rival: Rival, now: Instant) -> bool {
-        if self.0.len() == self.0.capacity() {
+        if self.expired_at.is_none_or(|at| at + WINDOW <= now) {
             self.expire(now);
         }
-        let mut times = self.0.remove(id).filter(|it| *it.aim == *aim).map(|it| it.times).unwrap_or_default();
+        let mut times = self.writes.remove(id).filter(|it| *it.aim == *aim).map(|it| it.times).unwrap_or_default();
         times.retain(|&time| now < time + WINDOW);
         let is_repeat = !times.is_empty();
         times.push(now);
-        self.0.insert(id.clone(), Writes { aim: aim.into(), times, rival });
+        self.writes.insert(id.clone(), Writes { aim: aim.into(), times, rival });
         is_repeat
     }
 
     /// Until when this write is to be put off. Each round of a fight doubles the pause.
     pub fn pause(&self, id: &Id, aim: &str) -> Option<Instant> {
-        let Writes { times, .. } = self.0.get(id).filter(|it| *it.aim == *aim)?;
+        let Writes { times, .. } = self.writes.get(id).filter(|it| *it.aim == *aim)?;
         let rounds = times.len().checked_sub(WRITES_OF_A_FIGHT)?.min(8);
         Some(*times.last()? + (FIRST_PAUSE * (1 << rounds)).min(LONGEST_PAUSE))
     }
 
     /// For an object that we have removed ourselves, so that making it again is no repair.
     pub fn forget(&mut self, id: &Id) {
-        self.0.remove(id);
+        self.writes.remove(id);
     }
 
     pub fn raging(&mut self, now: Instant) -> Vec<Fight> {
@@ -80,13 +83,14 @@ impl Fights {
             let decisive = writes.times.iter().nth_back(WRITES_OF_A_FIGHT - 1)?;
             Some(Fight { id: id.clone(), rival: writes.rival.clone(), until: *decisive + WINDOW })
         };
-        let mut fights: Vec<_> = self.0.iter().filter_map(fight).collect();
+        let mut fights: Vec<_> = self.writes.iter().filter_map(fight).collect();
         fights.sort();
         fights
     }
 
     fn expire(&mut self, now: Instant) {
-        self.0.retain(|_, writes| {
+        self.expired_at = Some(now);
+        self.writes.retain(|_, writes| {
             writes.times.retain(|&time| now < time + WINDOW);
             !writes.times.is_empty()
         });

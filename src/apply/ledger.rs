@@ -173,3 +173,43 @@ impl Ledger {
         self.next_due = Some(self.next_due.map_or(time, |earlier| earlier.min(time)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kinds::SECRET;
+
+    /// A ledger that has seen the creation of the object that it returns.
+    fn after_a_creation() -> (Ledger, Object) {
+        let (mut ledger, made) = (Ledger::default(), SECRET.object("a", "b"));
+        assert!(ledger.begin(&made.id(), "form").is_none());
+        ledger.answers.push(made.clone());
+        ledger.end(&made.id(), "form", &Outcome::Done(made.clone()));
+        (ledger, made)
+    }
+
+    #[test]
+    fn a_survey_from_before_a_write_ended_does_not_cause_it_again() {
+        let (mut ledger, made) = after_a_creation();
+        assert!(matches!(ledger.begin(&made.id(), "form"), Some(Outcome::UnderWay)));
+        assert!(!ledger.is_busy());
+        ledger.answers.clear();
+        assert!(ledger.begin(&made.id(), "form").is_none());
+    }
+
+    #[test]
+    fn an_answer_stands_in_only_until_the_cache_has_had_the_object() {
+        let (mut ledger, made) = after_a_creation();
+        assert_eq!(ledger.awaited_in_cache(&made.id(), None), Some(made.clone()));
+        assert!(ledger.take_next_due().is_some(), "nothing would notice that it never arrives");
+        assert_eq!(ledger.awaited_in_cache(&made.id(), Some(&made)), None);
+        assert_eq!(ledger.awaited_in_cache(&made.id(), None), None);
+    }
+
+    #[test]
+    fn an_answer_does_not_outlast_our_own_deletion() {
+        let (mut ledger, made) = after_a_creation();
+        ledger.end(&made.id(), "prune", &Outcome::Gone);
+        assert_eq!(ledger.awaited_in_cache(&made.id(), None), None);
+    }
+}

@@ -41,7 +41,7 @@ pub struct Owner {
 
 impl Owner {
     pub fn owns(&self, live: &Object) -> bool {
-        live.items("/metadata/ownerReferences").iter().any(|reference| self.is(reference))
+        live.is_owned_by(&self.object)
     }
 
     pub fn is(&self, reference: &Value) -> bool {

@@ -30,7 +30,7 @@ pub struct Target {
     pub cached: Fact<Option<Object>>,
     /// A watch that would show it whatever its labels does not, so the server need not be asked before it is created.
     pub is_absent: bool,
-    /// Its namespace exists and is not being deleted, or it needs none.
+    /// It exists already, or needs no namespace, or its namespace exists and is not being deleted.
     pub has_room: bool,
     /// Its kind comes from a CRD of the same plan.
     pub has_own_crd: bool,
@@ -95,6 +95,9 @@ impl Survey {
         let defined: Vec<_> =
             plan.objects().filter(|it| it.object.is(&CRD)).map(|crd| defined_by(&crd.object)).collect();
 
+        let is_usable = |namespace: Option<Object>| namespace.is_some_and(|it| !it.is_terminating());
+        let has_room = |namespace: &str| view.own(&NAMESPACE, "", namespace).map_or(true, is_usable);
+
         let mut targets = Vec::new();
         let mut planned = HashSet::new();
         for (stage, desired) in plan.stages.iter().flat_map(|stage| stage.objects.iter().map(move |it| (stage, it))) {
@@ -106,15 +109,17 @@ impl Survey {
             let id = desired.object.id();
             let has_own_crd = defined.iter().any(|kind| id.is(kind));
             desired.optional &= !has_own_crd;
-            let is_usable = |namespace: Option<Object>| namespace.is_some_and(|it| !it.is_terminating());
+            let cached = look_up(&kind, &id);
             let target = Target {
                 stage: stage.name,
                 may_create: stage.open || recorded.get(&id).is_some_and(|entry| !entry.pending),
-                cached: look_up(&kind, &id),
-                has_room: id.namespace.is_empty() || view.own(&NAMESPACE, "", &id.namespace).map_or(true, is_usable),
+                has_room: id.namespace.is_empty()
+                    || cached.as_ref().is_ok_and(Option::is_some)
+                    || has_room(&id.namespace),
                 is_served: !id.is(&CRD) || view.versions(&defined_by(&desired.object)).is_ok_and(|all| !all.is_empty()),
                 has_own_crd,
-                is_absent: view.is_surely_absent(&kind, &id),
+                is_absent: matches!(cached, Ok(None)) && view.is_surely_absent(&kind, &id),
+                cached,
                 id,
                 desired,
                 at,

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// Large CRDs are bound by the API server's processors. More of them at once only cost memory, and delay all else.
-static LARGE_WRITES: Semaphore = Semaphore::const_new(3);
+static LARGE_WRITES: Semaphore = Semaphore::const_new(2);
 
 pub struct Writer {
     pub cluster: Cluster,

@@ -13,14 +13,12 @@ use crate::{
     cluster::{Cluster, Endpoint},
     metrics,
     object::Object,
-    observe::{Fact, Observer, PATIENCE, Query, View, platform},
+    observe::{Fact, Observer, PATIENCE, Query, RESYNC, View, platform},
     plan::{self, Finding, Plan},
     retry::{Backoff, Failure},
     status::{self, READY, STALLED, announce::Announcer, pace::Pace},
 };
 
-/// Only a safety net, and the clock for renewing certificates: a pass with nothing to do sends no request.
-const RESYNC: Duration = Duration::from_secs(600);
 /// A pass that wrote is repeated before it reports, so that the status never rests on facts that the writes outdated.
 const ROUNDS_BEFORE_REPORTING: usize = 4;
 

@@ -11,7 +11,7 @@ use serde_json::json;
 use tokio::{sync::Notify, time::Instant};
 
 use super::{
-    RESYNC, keep_reading,
+    RESYNC,
     queue::{Key, Queue},
     table::Table,
 };
@@ -23,7 +23,7 @@ use crate::{
     kinds::{CONFIG_MAP, NAMESPACE},
     marks::{self, DIGEST},
     object::Object,
-    observe::{View, platform},
+    observe::{Observer, View, platform},
     plan::{Finding, Level, child},
     retry::{Class, Failure},
 };
@@ -181,7 +181,7 @@ pub(super) async fn run(context: Arc<Context>) {
         }
     };
     tokio::join!(
-        keep_reading(&context, read_wish, take_wish),
+        Observer::new(context.cache.clone()).keep_reading(read_wish, take_wish),
         namespaces.follow(cluster, "", |it| (it.name().into(), stance(it)), queue, sweep),
         config_maps.follow(cluster, NAME, |it| (it.namespace().into(), Some(held(it))), queue, sweep),
         queue.work(cluster.mandate(), WRITES_AT_ONCE, |namespace| spreader.reconcile(namespace)),

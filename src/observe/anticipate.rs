@@ -3,10 +3,9 @@
 //! The API server sets up a custom kind on its first request, which takes up to a tenth of a second for each. Paid
 //! after the user's apply, that would all come before the control plane is created.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use dsc_operator_api::{ManagementState::Managed, components::Serving, dsci::DsciSpec, services::ServiceMeshSpec};
-use tokio::time::Instant;
 
 use super::{Cache, Observer, Query, View, ingress, knative, kserve, mesh};
 use crate::kinds::*;
@@ -53,11 +52,5 @@ fn read(view: &View) {
 pub async fn start(cache: Arc<Cache>) -> impl Future<Output = ()> {
     let mut observer = Observer::new(cache);
     observer.observe(read).await;
-    async move {
-        loop {
-            observer.release_unread();
-            observer.changed(Instant::now() + Duration::from_secs(3600)).await;
-            observer.observe(read).await;
-        }
-    }
+    observer.keep_reading(read, drop)
 }

@@ -1,24 +1,20 @@
 //! Which kinds the API server serves, kept current by watching CRDs and APIServices.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use kube::core::discovery::v2::APIGroupDiscoveryList;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::{
     Cache, Detail, Fact, Query,
+    listing::{Kinds, Listing, key},
     waiters::{ANY, Waiters},
 };
 use crate::{
-    cluster::{Endpoint, within_deadline},
+    cluster::Endpoint,
     kinds::{API_SERVICE, CRD},
     object::{Kind, Object},
-    retry::{Backoff, Class, Failure},
+    retry::{Backoff, Failure},
 };
 
 /// Discovery trails a change of a CRD by some milliseconds, so each change is followed by one more look.
@@ -30,9 +26,6 @@ const RARE_LOOK: Duration = Duration::from_secs(600);
 /// A server that has just started may not list its CRDs' kinds yet, and what seems absent would be pruned.
 const LOOKS_BEFORE_STARTING: u32 = 6;
 
-/// Each kind's versions, the preferred one first, by `Kind.group`.
-type Kinds = HashMap<String, Vec<Endpoint>>;
-
 #[derive(Default)]
 pub(super) struct Discovery(Mutex<State>);
 
@@ -42,10 +35,6 @@ struct State {
     /// Groups whose aggregated API server is registered but lists nothing just now.
     silent_groups: BTreeSet<String>,
     waiters: Waiters,
-}
-
-fn key(kind: &Kind) -> String {
-    format!("{}.{}", kind.name, kind.group())
 }
 
 fn crd_name(at: &Endpoint) -> String {
@@ -101,13 +90,13 @@ impl Cache {
             &Query::all(&API_SERVICE).keeping(Detail::Fields(&[&["spec"], &["status"]])),
         );
         let changed = Arc::new(Notify::new());
-        let (mut backoff, mut looks, mut core) = (Backoff::default(), 0, None);
+        let (mut backoff, mut looks, mut listing) = (Backoff::default(), 0, Listing::default());
         let mut doubts = 1..LOOKS_BEFORE_STARTING;
         loop {
             let next_look = match (crds.keys(&changed), services.read(ANY, &changed)) {
                 (Some(keys), Some(Ok(services))) => {
                     let names = keys.iter().map(|key| key.trim_start_matches('/').to_owned()).collect();
-                    match self.fetch_kinds(&mut core).await {
+                    match listing.read(&self.cluster).await {
                         Ok(kinds) => {
                             let complete = self.discovery.update(kinds, &names, aggregated_groups(&services));
                             looks += 1;
@@ -141,24 +130,6 @@ impl Cache {
             }
         }
     }
-
-    /// The core group never changes, so it is read once into `core`.
-    async fn fetch_kinds(&self, core: &mut Option<Kinds>) -> Fact<Kinds> {
-        let client = self.cluster.client();
-        let mut kinds = match core {
-            Some(core) => core.clone(),
-            None => kinds_in(within_deadline("discover", client.list_core_api_versions_aggregated()).await?),
-        };
-        if kinds.is_empty() {
-            return Err(Failure::new(
-                Class::Impossible,
-                "the server has no aggregated discovery: it needs Kubernetes 1.30",
-            ));
-        }
-        core.get_or_insert_with(|| kinds.clone());
-        kinds.extend(kinds_in(within_deadline("discover", client.list_api_groups_aggregated()).await?));
-        Ok(kinds)
-    }
 }
 
 fn aggregated_groups(services: &[Object]) -> BTreeSet<String> {
@@ -167,28 +138,6 @@ fn aggregated_groups(services: &[Object]) -> BTreeSet<String> {
         .filter(|api| api.at("/spec/service").is_object())
         .map(|api| api.text("/spec/group").into())
         .collect()
-}
-
-fn kinds_in(groups: APIGroupDiscoveryList) -> Kinds {
-    let mut kinds = Kinds::new();
-    for group in groups.items {
-        let prefix = group.metadata.and_then(|meta| meta.name).map(|name| name + "/").unwrap_or_default();
-        for version in group.versions {
-            let api_version = format!("{prefix}{}", version.version.unwrap_or_default());
-            // Only what can be watched is of use. It also leaves out views such as `processedtemplates`.
-            for resource in version.resources.into_iter().filter(|resource| resource.verbs.iter().any(|v| v == "watch"))
-            {
-                let (Some(plural), Some(name)) = (resource.resource, resource.response_kind.and_then(|gvk| gvk.kind))
-                else {
-                    continue;
-                };
-                let kind = Kind { api_version: api_version.clone().into(), name: name.into() };
-                let namespaced = resource.scope.as_deref() == Some("Namespaced");
-                kinds.entry(key(&kind)).or_default().push(Endpoint { kind, plural, namespaced });
-            }
-        }
-    }
-    kinds
 }
 
 #[cfg(test)]

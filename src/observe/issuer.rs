@@ -11,7 +11,7 @@ use super::{Fact, View};
 use crate::{
     certificates::{self, KeyPair},
     kinds::SECRET,
-    object::{Id, Object},
+    object::{Id, Object, decoded},
     retry::{Class, Failure},
 };
 
@@ -24,10 +24,7 @@ impl Issuer {
     /// also trusts the previous certificate.
     pub fn secret(&self, view: &View, namespace: &str, name: &str, names: &[String]) -> Fact<Object> {
         let (live, now) = (view.get(&SECRET, namespace, name)?.unwrap_or_default(), Timestamp::now());
-        let text = |key: &str| {
-            let bytes = BASE64_STANDARD.decode(live.0["data"][key].as_str().unwrap_or_default());
-            bytes.ok().and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default()
-        };
+        let text = |key: &str| decoded(&live.0["data"][key]);
         let stored = (KeyPair { certificate: text("tls.crt"), key: text("tls.key") }, text("ca.crt"));
         let mut known = self.0.lock();
         let id = SECRET.id(namespace, name);

@@ -3,6 +3,7 @@
 mod cache;
 mod discovery;
 mod job;
+mod listing;
 mod query;
 mod view;
 mod waiters;
@@ -25,7 +26,7 @@ pub mod verdict;
 pub use cache::Cache;
 pub use query::{Detail, Query};
 pub use verdict::Verdict;
-pub use view::{Observer, PATIENCE, View};
+pub use view::{Observer, PATIENCE, RESYNC, View};
 
 /// Something known about the cluster, or the error that hides it. Unknown never means absent.
 pub type Fact<T> = Result<T, crate::retry::Failure>;

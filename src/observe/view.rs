@@ -18,6 +18,8 @@ use crate::{
 
 /// How long a reading waits for a new watch's first list before it goes on without.
 pub const PATIENCE: Duration = Duration::from_secs(5);
+/// A safety net, and the clock for renewing certificates. Otherwise every reader is woken by its watches.
+pub const RESYNC: Duration = Duration::from_secs(600);
 
 /// One controller's hold on the cache.
 pub struct Observer {
@@ -62,6 +64,15 @@ impl Observer {
                 }
             };
             missed_change |= tokio::time::timeout_at(incomplete_until, self.changed.notified()).await.is_ok();
+        }
+    }
+
+    /// Tells what `read` gives, and again whenever something that it read has changed. Never ends.
+    pub async fn keep_reading<T>(mut self, read: impl Fn(&View) -> T, mut tell: impl FnMut(T)) {
+        loop {
+            tell(self.observe(&read).await);
+            self.release_unread();
+            self.changed(Instant::now() + RESYNC).await;
         }
     }
 

@@ -165,7 +165,7 @@ impl Node {
 fn belongs_to(child: &Object, parent: &Object) -> bool {
     match child.items("/metadata/ownerReferences") {
         [] => child.kind().group() == dsc_operator_api::services::GROUP && parent.is(&DSCI),
-        owners => owners.iter().any(|owner| owner["uid"] == parent.uid()),
+        _ => child.is_owned_by(parent),
     }
 }
 

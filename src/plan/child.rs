@@ -35,9 +35,8 @@ pub fn readiness(condition: &str, name: &str, live: &Fact<Option<Object>>) -> Fi
 
 /// What is said of a child that is switched off: it is Removed only when it has gone.
 pub fn removal(condition: &str, name: &str, parent: &Object, live: &Fact<Option<Object>>) -> Finding {
-    let is_ours = |child: &Object| child.items("/metadata/ownerReferences").iter().any(|it| it["uid"] == parent.uid());
     match live {
-        Ok(Some(child)) if is_ours(child) => {
+        Ok(Some(child)) if child.is_owned_by(parent) => {
             Finding::waiting("Removing", format!("{name} is being removed")).under(condition).of_child()
         }
         _ => Finding::off(condition, "Removed", format!("{name} is not Managed")),

@@ -11,10 +11,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Duration,
 };
-
-use tokio::time::Instant;
 
 use self::identity::Identity;
 use crate::{
@@ -50,14 +47,9 @@ impl Webhook {
     /// Learns what answers depend on, and returns the task that keeps it current. `namespace` is the operator's.
     pub async fn follow(self: Arc<Self>, cache: Arc<Cache>, namespace: String) -> impl Future<Output = ()> {
         let mut observer = Observer::new(cache);
-        observer.observe(|view| self.learn(view, &namespace)).await;
-        async move {
-            loop {
-                observer.release_unread();
-                observer.changed(Instant::now() + Duration::from_secs(3600)).await;
-                observer.observe(|view| self.learn(view, &namespace)).await;
-            }
-        }
+        let learn = move |view: &View| self.learn(view, &namespace);
+        observer.observe(&learn).await;
+        observer.keep_reading(learn, drop)
     }
 
     /// What cannot be read just now stays as it was last known.

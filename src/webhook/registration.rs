@@ -1,12 +1,11 @@
 //! What makes the API server call the webhook: its definitions, and the objects that KServe's plan holds for it.
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
 use crate::{
     certificates::KeyPair,
     kinds::{INFERENCE_SERVICE, MUTATING_WEBHOOKS, SECRET},
-    object::{self, Kind, Object},
+    object::{self, Kind, Object, decoded},
     observe::{Fact, View, issuer::Issuer},
     plan::{Desired, Finding, Level, Plan},
 };
@@ -93,12 +92,8 @@ pub(super) fn issued(view: &View, namespace: &str) -> Fact<Option<(KeyPair, bool
     let (secret, configuration) =
         (view.get(&SECRET, namespace, CERTIFICATE), view.own(&MUTATING_WEBHOOKS, "", CONFIGURATION));
     let Some(secret) = secret? else { return Ok(None) };
-    let pem = |object: &Object, pointer| {
-        let bytes = BASE64_STANDARD.decode(object.text(pointer)).unwrap_or_default();
-        String::from_utf8(bytes).unwrap_or_default()
-    };
-    let pair = KeyPair { certificate: pem(&secret, "/data/tls.crt"), key: pem(&secret, "/data/tls.key") };
-    let bundle = pem(&configuration?.unwrap_or_default(), "/webhooks/0/clientConfig/caBundle");
+    let pair = KeyPair { certificate: decoded(secret.at("/data/tls.crt")), key: decoded(secret.at("/data/tls.key")) };
+    let bundle = decoded(configuration?.unwrap_or_default().at("/webhooks/0/clientConfig/caBundle"));
     let is_trusted = bundle.contains(pair.certificate.trim());
     Ok(Some((pair, is_trusted)))
 }

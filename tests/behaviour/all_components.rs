@@ -19,6 +19,7 @@ fn they_become_ready_fall_silent_and_go_again() -> Result<()> {
     assert!(cluster.has(DEFAULT_QUEUE)?);
     assert_eq!(cluster.get(MODEL_CRD)?.label("app.opendatahub.io/kserve"), Some("true"));
     cluster.assert_restart_writes_nothing(&mut operator)?;
+    each_object_took_one_write(&cluster)?;
 
     cluster.remove(&[THE_DSC])?;
     for kind in [DEPLOYMENT, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS] {
@@ -28,4 +29,16 @@ fn they_become_ready_fall_silent_and_go_again() -> Result<()> {
         assert!(!cluster.get(id)?.is_terminating(), "{id} was deleted");
     }
     assert_nothing_was_denied(&cluster)
+}
+
+/// The API server is at its busiest here, so answers come late and watches lag.
+fn each_object_took_one_write(cluster: &Cluster) -> Result<()> {
+    let writes = cluster.writes()?;
+    let is_first_try =
+        |it: &&Request| it.code == 201 || it.subresource == "status" || it.name.starts_with("default-dsc");
+    assert_eq!(writes.iter().filter(|it| !is_first_try(it)).map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+    let made = writes.iter().filter(|it| it.code == 201).count();
+    assert!(2 * writes.len() <= 3 * made, "{} writes for {made} objects", writes.len());
+    assert!(cluster.requests()?.iter().any(|it| it.uri == "/apis" && it.code == 304), "discovery is always sent whole");
+    Ok(())
 }

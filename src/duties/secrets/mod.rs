@@ -6,13 +6,11 @@ mod value;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::sync::Notify;
 
 use super::{
-    keep_reading,
     queue::{Key, Queue},
     table::Table,
 };
@@ -22,8 +20,8 @@ use crate::{
     controllers::Context,
     kinds::{OAUTH_CLIENT, ROUTE, SECRET},
     marks::SOURCE,
-    object::Object,
-    observe::{Detail, Fact, Query, View},
+    object::{Object, decoded},
+    observe::{Detail, Fact, Observer, Query, View},
     retry::{Class, Failure},
     status::announce::Announcer,
 };
@@ -73,7 +71,8 @@ pub(super) async fn run(context: Arc<Context>) {
     };
     tokio::join!(
         sources.follow(cluster, "", |secret| generator.notice(secret), queue, sweep),
-        keep_reading(&context, |view| generator.read_logins(view), |logins| generator.take_logins(logins)),
+        Observer::new(context.cache.clone())
+            .keep_reading(|view| generator.read_logins(view), |logins| generator.take_logins(logins)),
         queue.work(cluster.mandate(), REQUESTS_AT_ONCE, |key| generator.reconcile(key)),
     );
 }
@@ -171,8 +170,7 @@ impl Generator {
     async fn register(&self, key: &str, source: &Object, sibling: &Object, host: &str) -> Result<(), Failure> {
         let refuse = |message: String| Failure::new(Class::Impossible, message);
         let field = source.annotation(value::KEY).unwrap_or_default();
-        let secret = sibling.0["data"][field].as_str().and_then(|data| BASE64_STANDARD.decode(data).ok());
-        let secret = secret.and_then(|bytes| String::from_utf8(bytes).ok()).filter(|text| !text.is_empty());
+        let secret = Some(decoded(&sibling.0["data"][field])).filter(|text| !text.is_empty());
         let secret =
             secret.ok_or_else(|| refuse(format!("{} has no text under {field:?}: delete it", sibling.id())))?;
         let wanted = OAUTH_CLIENT

@@ -85,9 +85,8 @@ pub fn plan(resource: &Object, platform: &DsciSpec, facts: &Facts) -> Plan {
 
 /// A control plane that stays, because it is the user's, must not go on naming an Authorino that goes.
 pub fn farewell(resource: &Object, control_plane: Option<&Object>) -> Plan {
-    let stays = |live: &&Object| !live.items("/metadata/ownerReferences").iter().any(|it| it["uid"] == resource.uid());
     let amendment = control_plane
-        .filter(stays)
+        .filter(|live| !live.is_owned_by(resource))
         .and_then(|live| providers::amend(live, None, &authorino::namespaces_in_inventory(resource)));
     Plan { amendments: amendment.into_iter().collect(), ..Plan::default() }
 }

@@ -178,14 +178,15 @@ impl Api {
     /// Applies CRDs and waits until their kinds are served.
     pub fn install_crds(&self, crds: &[Object]) -> Result<()> {
         self.apply_all(crds)?;
-        for crd in crds {
-            let stored = crd.items("/spec/versions").iter().find(|version| version["storage"] == true);
-            let version = stored.and_then(|version| version["name"].as_str()).unwrap_or_default();
-            let api_version = format!("{}/{version}", crd.text("/spec/group"));
-            let kind = Kind::new(&api_version, crd.text("/spec/names/kind"));
-            until(&CRD.named(crd.name()).to_string(), || self.discover(kind))?;
-        }
-        Ok(())
+        crds.iter().try_for_each(|crd| self.until_served(crd))
+    }
+
+    pub fn until_served(&self, crd: &Object) -> Result<()> {
+        let stored = crd.items("/spec/versions").iter().find(|version| version["storage"] == true);
+        let version = stored.and_then(|version| version["name"].as_str()).unwrap_or_default();
+        let api_version = format!("{}/{version}", crd.text("/spec/group"));
+        let kind = Kind::new(&api_version, crd.text("/spec/names/kind"));
+        until(&CRD.named(crd.name()).to_string(), || self.discover(kind)).map(drop)
     }
 
     /// Reports each object of a served kind, then each change, across restarts of the server.

@@ -5,9 +5,10 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
     sync::Arc,
+    time::Duration,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
 use serde_json::json;
 
@@ -102,6 +103,10 @@ impl ControlPlane {
         server.until_up(|| Ok(self.admin.read("/readyz")? == "ok"))?;
         *self.api_server.lock() = Some(server);
         Ok(())
+    }
+
+    pub fn api_server_cpu_time(&self) -> Result<Duration> {
+        self.api_server.lock().as_ref().context("the API server is stopped")?.cpu_time()
     }
 
     pub fn stop_api_server(&self) {

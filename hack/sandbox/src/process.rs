@@ -12,6 +12,7 @@ use std::{
         LazyLock,
         atomic::{AtomicU32, Ordering},
     },
+    time::Duration,
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -124,6 +125,14 @@ impl Process {
     /// The highest resident memory so far, in bytes. Linux only.
     pub fn peak_memory(&self) -> Result<u64> {
         self.status_bytes("VmHWM:")
+    }
+
+    /// The processor time that all its threads have used so far. Linux only.
+    pub fn cpu_time(&self) -> Result<Duration> {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.id()))?;
+        // After the name, which may hold spaces: user and system time, in hundredths of a second.
+        let ticks = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(2);
+        Ok(Duration::from_millis(10 * ticks.map(str::parse::<u64>).sum::<Result<u64, _>>()?))
     }
 
     fn status_bytes(&self, field: &str) -> Result<u64> {

@@ -8,7 +8,7 @@ use std::{
     process::Command,
     sync::Arc,
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Result, anyhow};
@@ -57,6 +57,10 @@ impl Sandbox {
     /// The collector finds new kinds only every 30 s, so install CRDs first.
     pub fn start_controller_manager(&self) -> Result<()> {
         self.control_plane.start_controller_manager()
+    }
+
+    pub fn api_server_cpu_time(&self) -> Result<Duration> {
+        self.control_plane.api_server_cpu_time()
     }
 
     pub fn stop_api_server(&self) {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use sandbox::{
-    Sandbox,
+    Operator, Sandbox,
     kinds::{INFERENCE_SERVICE, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS},
 };
 use serde::{Deserialize, Serialize};
@@ -15,9 +15,12 @@ const WITH: &str = "with-webhook";
 const WITHOUT: &str = "without-webhook";
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Creates {
     pub with: Milliseconds,
     pub without: Milliseconds,
+    /// The operator's processor time for each call. Only Linux tells it.
+    pub operator_cpu: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +38,7 @@ impl Milliseconds {
 }
 
 /// Needs a Ready platform in Serverless mode, whose operator has registered its webhook.
-pub fn measure(sandbox: &Sandbox) -> Result<Creates> {
+pub fn measure(sandbox: &Sandbox, operator: &Operator) -> Result<Creates> {
     sandbox.create_namespaces(&[WITH, WITHOUT])?;
     call_only_ours(sandbox)?;
     let mut count = 0;
@@ -52,7 +55,7 @@ pub fn measure(sandbox: &Sandbox) -> Result<Creates> {
     };
     sandbox.until("the API server to follow the selectors", || create(WITH).and(create(WITHOUT)).map(|_| true))?;
 
-    let mut times = [Vec::new(), Vec::new()];
+    let (mut times, cpu_before) = ([Vec::new(), Vec::new()], operator.cpu_time().ok());
     for pair in 0..PAIRS {
         // Each goes first in turn, so that neither gains from the other's warm-up.
         for side in [pair % 2, 1 - pair % 2] {
@@ -60,7 +63,8 @@ pub fn measure(sandbox: &Sandbox) -> Result<Creates> {
         }
     }
     let [with, without] = times.map(Milliseconds::of);
-    Ok(Creates { with, without })
+    let cpu = operator.cpu_time().ok().zip(cpu_before).map(|(after, before)| after - before);
+    Ok(Creates { with, without, operator_cpu: cpu.map(|time| time.as_secs_f64() * 1e3 / PAIRS as f64) })
 }
 
 /// KServe's own webhooks are left out on both sides: a stand-in's time would only flatter the ratio.

@@ -8,7 +8,7 @@ use sandbox::{
 };
 
 use super::{
-    Options, admission, judge, large,
+    Options, admission, floor, judge, large,
     results::Sample,
     subject::{Subject, time_of},
     traffic,
@@ -78,9 +78,12 @@ impl Trial<'_> {
     }
 
     /// Only the peer may miss the limit or claim Ready too soon. From ours, either is a failure.
-    pub fn time_to_ready(&self, cause: impl FnOnce() -> Result<()>) -> Result<Sample> {
+    pub fn time_to_ready(&self, operator: &Operator, cause: impl FnOnce() -> Result<()>) -> Result<Sample> {
         let (sandbox, limit) = (&self.sandbox, self.options.limit());
-        let finish = judge::time_to_ready(sandbox, limit, cause)?;
+        let cpu_times = || [operator.cpu_time().ok(), sandbox.api_server_cpu_time().ok()];
+        let (before, finish, after) = (cpu_times(), judge::time_to_ready(sandbox, limit, cause)?, cpu_times());
+        let [operator_cpu_seconds, server_cpu_seconds] =
+            [0, 1].map(|who| Some((after[who]? - before[who]?).as_secs_f64()));
         if !self.subject.is_peer() {
             ensure!(finish.early_claim.is_none(), "Ready came before it was true\n{}", sandbox.diagnosis());
             ensure!(finish.time.is_some(), "not Ready after {limit:?}\n{}", sandbox.diagnosis());
@@ -91,12 +94,14 @@ impl Trial<'_> {
             seconds: finish.time.unwrap_or(limit).as_secs_f64(),
             is_unfinished: finish.time.is_none(),
             early_claim_seconds: finish.early_claim.map(|at| at.as_secs_f64()),
+            operator_cpu_seconds,
+            server_cpu_seconds,
             ..Sample::default()
         })
     }
 
-    pub fn apply(&self, platform: &[Object]) -> Result<Sample> {
-        self.time_to_ready(|| self.sandbox.apply_all(platform))
+    pub fn apply(&self, operator: &Operator, platform: &[Object]) -> Result<Sample> {
+        self.time_to_ready(operator, || self.sandbox.apply_all(platform))
     }
 
     /// Adds what the operator has cost so far.
@@ -141,15 +146,18 @@ fn start(trial: &Trial) -> Result<Sample> {
 
 fn instant(trial: &Trial) -> Result<Sample> {
     let operator = trial.start()?;
-    trial.with_costs(&operator, trial.apply(&parse_yaml(SAMPLE)?)?)
+    trial.with_costs(&operator, trial.apply(&operator, &parse_yaml(SAMPLE)?)?)
 }
 
 fn admit(trial: &Trial) -> Result<Sample> {
     trial.sandbox.install(&PREREQUISITES)?;
     let webhook = format!("--webhook-bind-address={}", trial.sandbox.route_operator_webhook()?);
     let (operator, _) = trial.subject.start_with(&trial.sandbox, &[webhook])?;
-    let sample = trial.apply(&parse_yaml(SAMPLE)?)?;
-    trial.with_costs(&operator, Sample { create_milliseconds: Some(admission::measure(&trial.sandbox)?), ..sample })
+    let sample = trial.apply(&operator, &parse_yaml(SAMPLE)?)?;
+    trial.with_costs(
+        &operator,
+        Sample { create_milliseconds: Some(admission::measure(&trial.sandbox, &operator)?), ..sample },
+    )
 }
 
 fn slow(trial: &Trial) -> Result<Sample> {
@@ -158,7 +166,8 @@ fn slow(trial: &Trial) -> Result<Sample> {
     trial.sandbox.kubelet.set_delay(POD_DELAY);
     let operator = trial.start()?;
     let wait_seconds = Some((MESH_DELAY + KNATIVE_DELAY + POD_DELAY).as_secs_f64());
-    trial.with_restart(operator, Sample { wait_seconds, ..trial.apply(&parse_yaml(SAMPLE)?)? })
+    let sample = trial.apply(&operator, &parse_yaml(SAMPLE)?)?;
+    trial.with_restart(operator, Sample { wait_seconds, ..sample })
 }
 
 fn late(trial: &Trial) -> Result<Sample> {
@@ -167,7 +176,7 @@ fn late(trial: &Trial) -> Result<Sample> {
     // The outage is the point: it is when an operator's back-off grows.
     let outage = Duration::from_secs(trial.options.late.into());
     thread::sleep(outage);
-    let sample = trial.time_to_ready(|| trial.sandbox.install(&PREREQUISITES))?;
+    let sample = trial.time_to_ready(&operator, || trial.sandbox.install(&PREREQUISITES))?;
     trial.with_costs(&operator, Sample { wait_seconds: Some(outage.as_secs_f64()), ..sample })
 }
 
@@ -179,5 +188,8 @@ fn all(trial: &Trial) -> Result<Sample> {
     let kueue = StandIn::default();
     kueue.play(KueueCertificate::new()?, &trial.sandbox, &trial.sandbox.marks)?;
     let operator = trial.start()?;
-    trial.with_restart(operator, trial.apply(&platform)?)
+    let sample = trial.apply(&operator, &platform)?;
+    let sample = trial.with_restart(operator, sample)?;
+    let crds_alone_seconds = (!trial.subject.is_peer()).then(|| floor::crds_alone(&trial.sandbox)).transpose()?;
+    Ok(Sample { crds_alone_seconds, ..sample })
 }

@@ -3,11 +3,10 @@
 use std::{
     collections::HashSet,
     sync::mpsc::{self, Receiver},
-    thread,
     time::Instant,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use base64::prelude::*;
 use sandbox::{
     Api, Change, Object,
@@ -16,7 +15,7 @@ use sandbox::{
 };
 use serde_json::{Value, json};
 
-use super::{cases::Trial, results::Sample};
+use super::{cases::Trial, parallel, results::Sample};
 use crate::SAMPLE;
 
 const TENANT: &str = "tenant-";
@@ -40,7 +39,7 @@ pub fn busy(trial: &Trial) -> Result<Sample> {
     })?;
     let operator = trial.start()?;
     let spread = Spread::watch(trial, 'a')?;
-    let sample = trial.apply(&platform_with_bundle('a')?)?;
+    let sample = trial.apply(&operator, &platform_with_bundle('a')?)?;
     spread.end(trial)?;
     in_each_namespace(trial, |api, namespace| fill(api, namespace, "b"))?;
     trial.with_costs(&operator, sample)
@@ -51,13 +50,15 @@ pub fn bundle(trial: &Trial) -> Result<Sample> {
     in_each_namespace(trial, |api, namespace| api.create_namespaces(&[namespace]))?;
     let operator = trial.start()?;
     let first = Spread::watch(trial, 'a')?;
-    trial.apply(&platform_with_bundle('a')?)?;
+    trial.apply(&operator, &platform_with_bundle('a')?)?;
     first.end(trial)?;
 
     // It rewrites KServe's settings and rolls its Deployment.
     let change_dsc = |service: &str| {
         let spec = json!({"spec": {"components": {"kserve": {"rawDeploymentServiceConfig": service}}}});
-        trial.time_to_ready(|| trial.sandbox.merge(DSC.named("default-dsc"), spec).map(drop)).map(|it| it.seconds)
+        trial
+            .time_to_ready(&operator, || trial.sandbox.merge(DSC.named("default-dsc"), spec).map(drop))
+            .map(|it| it.seconds)
     };
     let idle = change_dsc("Headed")?;
 
@@ -83,12 +84,8 @@ fn platform_with_bundle(letter: char) -> Result<Vec<Object>> {
 }
 
 fn in_each_namespace(trial: &Trial, work: impl Fn(&Api, &str) -> Result<()> + Sync) -> Result<()> {
-    let (api, count): (&Api, _) = (&trial.sandbox, trial.namespaces);
-    let share = |first| (first..count).step_by(WRITERS).try_for_each(|number| work(api, &format!("{TENANT}{number}")));
-    thread::scope(|scope| {
-        let writers: Vec<_> = (0..WRITERS).map(|first| scope.spawn(move || share(first))).collect();
-        writers.into_iter().try_for_each(|writer| writer.join().map_err(|_| anyhow!("a writer panicked"))?)
-    })
+    let api: &Api = &trial.sandbox;
+    parallel::for_each(WRITERS, trial.namespaces, |number| work(api, &format!("{TENANT}{number}")))
 }
 
 /// One bundle on its way to the tenants' namespaces.

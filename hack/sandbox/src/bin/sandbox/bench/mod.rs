@@ -3,8 +3,10 @@
 mod admission;
 mod cases;
 mod chart;
+mod floor;
 mod judge;
 mod large;
+mod parallel;
 mod report;
 mod results;
 mod subject;

@@ -10,7 +10,18 @@ use super::{
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Median (lowest-highest). {}.\n", self.setting)?;
-        let heading = ["Case", "Operator", "Runs", "Seconds", "Requests", "Writes", "Objects made", "Peak MiB"];
+        let heading = [
+            "Case",
+            "Operator",
+            "Runs",
+            "Seconds",
+            "CPU s",
+            "API server CPU s",
+            "Requests",
+            "Writes",
+            "Objects made",
+            "Peak MiB",
+        ];
         write_table(f, heading, self.series.iter().map(row).collect())?;
 
         let comparisons = targets::comparisons(self);
@@ -23,7 +34,7 @@ impl fmt::Display for Results {
     }
 }
 
-fn row(series: &Series) -> [String; 8] {
+fn row(series: &Series) -> [String; 10] {
     let cell =
         |of: fn(&Sample) -> Option<f64>, digits| series.figure(of).map_or("-".into(), |it| it.show_range(digits));
     [
@@ -31,6 +42,8 @@ fn row(series: &Series) -> [String; 8] {
         series.operator.clone(),
         format!("{}/{}", series.runs.len(), series.runs.len() + series.failures.len()),
         cell(|run| Some(run.seconds), 3),
+        cell(|run| run.operator_cpu_seconds, 1),
+        cell(|run| run.server_cpu_seconds, 1),
         cell(|run| Some(run.requests as f64), 0),
         cell(|run| Some(run.writes as f64), 0),
         cell(|run| Some(run.objects_made as f64), 0),
@@ -67,7 +80,7 @@ mod tests {
     fn a_failed_run_is_shown_and_kept_out_of_the_figures() {
         let runs = [10.0, 11.0].map(|seconds| Sample { seconds, requests: 80, writes: 50, ..Sample::default() });
         let series = Series { failures: vec!["never Ready".into()], ..series(&runs) };
-        assert_eq!(row(&series)[2..], ["2/3", "10.500 (10.000-11.000)", "80", "50", "0", "-"]);
+        assert_eq!(row(&series)[2..], ["2/3", "10.500 (10.000-11.000)", "-", "-", "80", "50", "0", "-"]);
         assert_eq!(early_claim(&series), None);
     }
 

@@ -43,6 +43,10 @@ pub struct Sample {
     /// Only Linux tells it.
     #[serde(rename = "peakMemoryMiB")]
     pub peak_memory_mib: Option<f64>,
+    /// The processor time that each used while the clock ran. Only Linux tells it.
+    pub operator_cpu_seconds: Option<f64>,
+    pub server_cpu_seconds: Option<f64>,
+    pub crds_alone_seconds: Option<f64>,
     pub cold_render_seconds: Option<f64>,
     /// From a change of the DSC to Ready, with nothing else going on and while the bundle spreads.
     pub idle_dsc_seconds: Option<f64>,

@@ -89,20 +89,43 @@ pub fn comparisons(results: &Results) -> Vec<Comparison> {
     let mut table = Table { results, rows: Vec::new() };
     let added: Reading = |run| Some(run.seconds - run.wait_seconds?);
     table.beside_peer("Time added to slow prerequisites", "slow", added, SECONDS, FIFTH);
-    table.within("Apply to Ready, slow prerequisites", "slow", TIME, ("their own time", WAIT), SECONDS, 1.05);
+    table.within(
+        "Apply to Ready, slow prerequisites",
+        "slow",
+        TIME,
+        ("their own time", WAIT),
+        SECONDS,
+        Target::Ratio(1.05),
+    );
     let outage = table.ours("late").find_map(|it| it.figure(WAIT)).map_or(0.0, |it| it.median);
     table.beside_peer(&format!("Ready after prerequisites {outage} s late"), "late", TIME, SECONDS, FIFTH);
     table.beside_peer("Apply to Ready, all 14 components", "all", TIME, SECONDS, Target::Ratio(0.5));
+    let floor: Reading = |run| run.crds_alone_seconds;
+    table.within("Apply to Ready, all 14 components", "all", TIME, ("their CRDs alone", floor), SECONDS, Target::None);
     for (case, what) in [("slow", "KServe"), ("all", "all components")] {
         let (made, restart): (Reading, Reading) =
             (|run| Some(run.objects_made as f64), |run| Some(run.restart_writes? as f64));
         table.beside_peer(&format!("Writes to install {what}"), case, WRITES, COUNT, Target::Fewer);
-        table.within(&format!("Writes for each object, {what}"), case, WRITES, ("objects made", made), COUNT, 1.5);
+        table.within(
+            &format!("Writes for each object, {what}"),
+            case,
+            WRITES,
+            ("objects made", made),
+            COUNT,
+            Target::Ratio(1.5),
+        );
         table.beside_peer(&format!("Writes on a restart, {what}"), case, restart, COUNT, Target::AtMost(0.0));
         table.beside_peer(&format!("Peak memory, {what}"), case, MEMORY, MIB, FIFTH);
     }
     let render: Reading = |run| run.cold_render_seconds;
-    table.within("Start to /readyz, warm cache", "start", TIME, ("a cold render of KServe", render), SECONDS, 0.25);
+    table.within(
+        "Start to /readyz, warm cache",
+        "start",
+        TIME,
+        ("a cold render of KServe", render),
+        SECONDS,
+        Target::Ratio(0.25),
+    );
     table.admission();
     table.large_clusters();
     table.rows
@@ -140,9 +163,17 @@ impl<'a> Table<'a> {
     }
 
     /// Two figures of the same runs.
-    fn within(&mut self, measure: &str, case: &'a str, of: Reading, other: (&str, Reading), unit: Unit, most: f64) {
+    fn within(
+        &mut self,
+        measure: &str,
+        case: &'a str,
+        of: Reading,
+        other: (&str, Reading),
+        unit: Unit,
+        target: Target,
+    ) {
         if let Some(ours) = self.ours(case).next() {
-            self.add(measure, ours.figure(of), (other.0, ours.figure(other.1)), unit, Target::Ratio(most));
+            self.add(measure, ours.figure(of), (other.0, ours.figure(other.1)), unit, target);
         }
     }
 
@@ -161,6 +192,9 @@ impl<'a> Table<'a> {
         };
         add("median", |times| times.median);
         add("99th percentile", |times| times.p99);
+        let cpu = series.figure(|run| run.create_milliseconds?.operator_cpu);
+        let added = series.figure(|run| run.create_milliseconds.map(|it| it.with.median - it.without.median));
+        self.add("Our CPU for a model's create", cpu, ("the time added", added), MILLISECONDS, Target::None);
     }
 
     fn large_clusters(&mut self) {

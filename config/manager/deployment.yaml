@@ -77,6 +77,10 @@ spec:
             httpGet: {path: /healthz, port: probes}
             periodSeconds: 20
             timeoutSeconds: 5
+          # The Service sends admission reviews here for a moment after the pod's deletion has begun.
+          lifecycle:
+            preStop:
+              sleep: {seconds: 5}
           # The limits are for kustomize, of which one runs for each core when manifests are downloaded.
           resources:
             requests: {cpu: 20m, memory: 96Mi}

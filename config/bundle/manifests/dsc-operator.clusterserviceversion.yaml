@@ -986,6 +986,10 @@ spec:
                     fieldRef:
                       fieldPath: metadata.namespace
                 image: dsc-operator:0.1.0
+                lifecycle:
+                  preStop:
+                    sleep:
+                      seconds: 5
                 livenessProbe:
                   httpGet:
                     path: /healthz

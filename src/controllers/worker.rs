@@ -1,6 +1,6 @@
 //! The loop that runs one controller: observe, plan, apply, report, and wait for a change.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -19,7 +19,7 @@ use crate::{
     status::{self, READY, STALLED, announce::Announcer, pace::Pace},
 };
 
-/// A pass that wrote is repeated before it reports, so that the status never rests on facts that the writes outdated.
+/// A pass that wrote is repeated, or else reports "Applying", so that Ready never rests on facts that it outdated.
 const ROUNDS_BEFORE_REPORTING: usize = 4;
 
 /// The first list of a new kind can take seconds. Its objects are held meanwhile, and all others go on.
@@ -42,7 +42,8 @@ pub struct Worker {
     cluster: Cluster,
     observer: Observer,
     ledger: Arc<Mutex<Ledger>>,
-    pace: Pace,
+    /// By the resource's UID.
+    paces: HashMap<String, Pace>,
     announcer: Announcer,
 }
 
@@ -63,7 +64,7 @@ impl Worker {
             cluster,
             observer,
             ledger: Arc::default(),
-            pace: Pace::default(),
+            paces: HashMap::new(),
             announcer,
         }
     }
@@ -139,6 +140,7 @@ impl Worker {
             self.ledger.lock().start_over();
             return Ok(());
         };
+        self.paces.retain(|uid, _| objects.iter().any(|it| it.uid() == uid));
         objects.sort_by_key(platform::seniority);
         let eldest = objects[0].name().to_owned();
         let mut has_taken_over = true;
@@ -248,7 +250,8 @@ impl Worker {
     ) -> Result<Object, Failure> {
         let before = &owner.object;
         let status = status::report(before, plan, outcomes, &survey.inventory(owner, outcomes), Timestamp::now());
-        let Some(due) = self.pace.due(before, &status, Instant::now()) else { return Ok(before.clone()) };
+        let pace = self.paces.entry(before.uid().into()).or_default();
+        let Some(due) = pace.due(before, &status, Instant::now()) else { return Ok(before.clone()) };
         self.announcer.time_waits(&self.resource.kind.object("", before.name()).with("status", status.clone()));
         if self.ledger.lock().is_ahead(due) {
             return Ok(before.clone());
@@ -256,7 +259,7 @@ impl Worker {
         let written = self.cluster.set_status(at, before, &status, self.resource.manager).await;
         let after =
             written.map_err(|failure| failure.during(format_args!("cannot write the status of {}", before.id())))?;
-        self.pace.wrote(Instant::now());
+        pace.wrote(Instant::now());
         self.announcer.changed(before, &after);
         self.observer.wrote(after.clone());
         Ok(after)

@@ -12,6 +12,7 @@ use crate::object::Object;
 const GATHERING: Duration = Duration::from_millis(200);
 const BETWEEN_WRITES: Duration = Duration::from_secs(1);
 
+/// Of one resource.
 #[derive(Default)]
 pub struct Pace {
     written_at: Option<Instant>,
@@ -37,7 +38,7 @@ impl Pace {
     }
 }
 
-/// Whether both statuses are of a wait, and differ in nothing that the operator itself acts on.
+/// Whether both statuses are of a wait, and differ only in how far it has come.
 fn is_progress(owner: &Object, status: &Value) -> bool {
     let gist = |mut object: Object| {
         let is_waiting = object.is_true(RECONCILING);

@@ -24,6 +24,14 @@ fn the_second_is_ignored_until_the_first_goes_and_then_takes_over() -> Result<()
         assert!(ignored.message("Ready").contains(first.name), "{}", ignored.message("Ready"));
     }
 
+    // The first goes on telling each step of a wait.
+    cluster.kubelet.degrade_only("feastoperator");
+    cluster.until_awaiting(&["feast"])?;
+    cluster.kubelet.degrade_only(RAY_POD.name);
+    cluster.until_awaiting(&["feast", "ray"])?;
+    cluster.kubelet.release();
+    cluster.until_ready(THE_DSC)?;
+
     // One that is ignored takes nothing with it.
     let third = DSC.named("third");
     cluster.apply(&third.with_spec(json!({"components": {"ray": state("Removed")}})))?;

@@ -28,11 +28,20 @@ pub struct Observer {
     /// The watches read since the last [`Observer::release_unread`], and those read before it.
     read: HashMap<Query, Arc<Watch>>,
     unread: HashMap<Query, Arc<Watch>>,
-    /// Answers to our own writes that the watches have not delivered yet.
-    written: HashMap<Id, Object>,
+    /// Answers to our own writes that not every watch has delivered yet.
+    written: HashMap<Id, (Object, Delivery)>,
     /// Objects that `plan` takes the cluster to hold.
     imagined: Vec<Object>,
     look_again_at: Option<Instant>,
+}
+
+/// What the reads since the last [`Observer::release_unread`] found of a write. Several watches may hold one object,
+/// so the first to deliver it says nothing of the others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Delivery {
+    Unread,
+    Delivered,
+    Lagging,
 }
 
 impl Observer {
@@ -89,8 +98,8 @@ impl Observer {
 
     /// Makes later reads return `object` until the cache has caught up with it.
     pub fn wrote(&mut self, object: Object) {
-        if self.written.get(&object.id()).is_none_or(|known| recency(known) <= recency(&object)) {
-            self.written.insert(object.id(), object);
+        if self.written.get(&object.id()).is_none_or(|(known, _)| recency(known) <= recency(&object)) {
+            self.written.insert(object.id(), (object, Delivery::Unread));
         }
     }
 
@@ -108,20 +117,19 @@ impl Observer {
         self.imagined.push(object);
     }
 
-    /// Lets go of the watches that were not read since the last call, such as those of a kind that has gone.
+    /// Lets go of the watches that were not read since the last call, such as those of a kind that has gone, and of
+    /// the writes that all the others have delivered.
     pub fn release_unread(&mut self) {
         self.unread = std::mem::take(&mut self.read);
+        self.written.retain(|_, (_, delivery)| std::mem::replace(delivery, Delivery::Unread) != Delivery::Delivered);
     }
 
     fn newest(&mut self, cached: Object) -> Object {
         let Some(of_cached) = recency(&cached).filter(|_| !self.written.is_empty()) else { return cached };
-        match self.written.get(&cached.id()) {
-            Some(written) if recency(written) > Some(of_cached) => written.clone(),
-            _ => {
-                self.written.remove(&cached.id());
-                cached
-            }
-        }
+        let Some((written, delivery)) = self.written.get_mut(&cached.id()) else { return cached };
+        let lags = recency(written) > Some(of_cached);
+        *delivery = Delivery::max(*delivery, if lags { Delivery::Lagging } else { Delivery::Delivered });
+        if lags { written.clone() } else { cached }
     }
 }
 

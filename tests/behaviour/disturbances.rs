@@ -19,9 +19,10 @@ fn each_ends_with_the_same_objects_and_then_silence() -> Result<()> {
     cluster.apply_all(&serverless_platform())?;
     let undisturbed = Snapshot::when_ready(&cluster, &operator)?;
 
-    let disturbances: [(&str, Disturbance); 7] = [
+    let disturbances: [(&str, Disturbance); 8] = [
         ("stale object", a_stale_cache_overwrites_nothing),
         ("stale child", a_stale_cache_does_not_vouch_for_what_we_deleted),
+        ("one stale watch of two", a_stale_cache_does_not_vouch_for_what_we_changed),
         ("dropped events", events_are_dropped),
         ("expired watches", watches_expire_during_an_install),
         ("CRDs", the_prerequisites_crds_are_deleted_and_installed_again),
@@ -67,6 +68,21 @@ fn a_stale_cache_does_not_vouch_for_what_we_deleted(&Scene { cluster, proxy, .. 
     let old = cluster.get(THE_KSERVE)?;
     proxy.release_events();
     cluster.until_it(THE_KSERVE, "to be made anew", |new| new.uid() != old.uid()).map(drop)
+}
+
+/// The KnativeServing is watched by its label for repairs, and by its name for the verdict. Only the second is held.
+fn a_stale_cache_does_not_vouch_for_what_we_changed(&Scene { cluster, proxy, operator }: &Scene) -> Result<()> {
+    let planned = cluster.get(KNATIVE)?;
+    cluster.knative.stop();
+    proxy.hold_events(&format!("/namespaces/{}/knativeservings", KNATIVE.namespace));
+    cluster.set(KNATIVE, "/spec/ingress/istio/enabled", false.into())?;
+    cluster.until_field(KNATIVE, "/spec", planned["spec"].clone())?;
+    cluster.settle(operator)?;
+    assert!(!cluster.get(THE_KSERVE)?.is_ready());
+
+    proxy.release_events();
+    cluster.knative.release();
+    Ok(())
 }
 
 fn events_are_dropped(&Scene { cluster, proxy, .. }: &Scene) -> Result<()> {

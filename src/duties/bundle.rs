@@ -184,7 +184,7 @@ pub(super) async fn run(context: Arc<Context>) {
         Observer::new(context.cache.clone()).keep_reading(read_wish, take_wish),
         namespaces.follow(cluster, "", |it| (it.name().into(), stance(it)), queue, sweep),
         config_maps.follow(cluster, NAME, |it| (it.namespace().into(), Some(held(it))), queue, sweep),
-        queue.work(cluster.mandate(), WRITES_AT_ONCE, |namespace| spreader.reconcile(namespace)),
+        queue.work(cluster.mandate(), WRITES_AT_ONCE, sweep, |namespace| spreader.reconcile(namespace)),
         spreader.keep_reporting(&context.bundle),
     );
 }

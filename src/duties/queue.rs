@@ -53,7 +53,7 @@ struct Setback {
 }
 
 impl Queue {
-    /// Puts news ahead of any sweep, and of the key's own back-off.
+    /// Puts news ahead of the key's own back-off, and of a sweep that does not hold it already.
     pub fn add(&self, key: Key) {
         let mut state = self.state.lock();
         if state.waiting.insert(key.clone()) {
@@ -110,20 +110,27 @@ impl Queue {
         self.fights.lock().raging(Instant::now())
     }
 
-    /// Runs `reconcile` on the keys for ever, while `mandate` holds.
-    pub async fn work<F>(&self, mandate: Mandate, at_once: usize, reconcile: impl Fn(Key) -> F)
+    /// Runs `reconcile` on the keys for ever, while `mandate` holds. A standby would only pile keys up, so it drops
+    /// them, and `sweep` adds all that matter when it comes to lead.
+    pub async fn work<F>(&self, mandate: Mandate, at_once: usize, sweep: impl Fn(), reconcile: impl Fn(Key) -> F)
     where
         F: Future<Output = Result<(), Failure>>,
     {
-        let mut running = FuturesUnordered::new();
+        let (mut running, mut may_start) = (FuturesUnordered::new(), true);
         loop {
-            let may_start = mandate.holds();
+            let stood_by = !std::mem::replace(&mut may_start, mandate.holds());
+            if !may_start {
+                let State { order, waiting, .. } = &mut *self.state.lock();
+                (*order, *waiting) = Default::default();
+            } else if stood_by {
+                sweep();
+            }
             while may_start && running.len() < at_once {
                 let Some(key) = self.state.lock().next(Instant::now()) else { break };
                 let work = reconcile(key.clone());
                 running.push(async { (key, work.await) });
             }
-            if self.state.lock().is_drained() {
+            if may_start && self.state.lock().is_drained() {
                 self.drained.notify_one();
             }
             let due = self.state.lock().next_due().filter(|_| may_start && running.len() < at_once);
@@ -199,6 +206,8 @@ impl Setback {
 
 #[cfg(test)]
 mod tests {
+    use futures::FutureExt;
+
     use super::*;
 
     fn holding(keys: &[&str]) -> Queue {
@@ -247,6 +256,14 @@ mod tests {
         }
         assert_eq!(queue.fights().len(), 1);
         assert_eq!(queue.insist(&id, "news", Rival::Deletes, async { Ok(()) }).await, Ok(()));
+    }
+
+    #[tokio::test]
+    async fn a_standby_keeps_no_key_and_does_not_call_that_done() {
+        let queue = holding(&["a"]);
+        let work = queue.work(Mandate::none(), 1, || panic!("swept"), async |_| panic!("worked"));
+        assert!(work.now_or_never().is_none());
+        assert!(queue.state.lock().is_drained() && queue.drained().now_or_never().is_none());
     }
 
     #[test]

@@ -36,6 +36,11 @@ impl Replica {
     }
 }
 
+fn renew(cluster: &Cluster) -> Result<()> {
+    let now = format!("{:.6}", jiff::Timestamp::now());
+    cluster.merge(THE_LEASE, json!({"spec": {"renewTime": now}})).map(drop)
+}
+
 fn until_held_by(cluster: &Cluster, name: &str) -> Result<Object> {
     cluster.until_it(THE_LEASE, &format!("to be {name}'s"), |it| it.text("/spec/holderIdentity").starts_with(name))
 }
@@ -48,11 +53,7 @@ fn one_acts_at_a_time_however_the_lease_changes_hands() -> Result<()> {
     cluster.apply(&THE_LEASE.with_spec(json!({"holderIdentity": "upstream", "leaseDurationSeconds": 3600})))?;
     let mut first = Replica::start(&cluster, "first")?;
     cluster.apply_all(&raw_platform())?;
-    let renew = || {
-        let now = format!("{:.6}", jiff::Timestamp::now());
-        cluster.merge(THE_LEASE, json!({"spec": {"renewTime": now}})).map(drop)
-    };
-    first.assert_stands_by(&cluster, renew)?;
+    first.assert_stands_by(&cluster, || renew(&cluster))?;
     cluster.merge(THE_LEASE, json!({"spec": {"leaseDurationSeconds": 1}}))?;
     until_held_by(&cluster, "first")?;
     let undisturbed = Snapshot::when_ready(&cluster, &first.operator)?;
@@ -101,4 +102,21 @@ fn one_acts_at_a_time_however_the_lease_changes_hands() -> Result<()> {
     cluster.edit_kserve(json!({"rawDeploymentServiceConfig": null}))?;
     Snapshot::when_ready(&cluster, &second.operator)?.assert_same(&undisturbed);
     Ok(())
+}
+
+#[test]
+fn a_new_leader_does_what_was_asked_for_while_it_stood_by() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.apply(&THE_LEASE.with_spec(json!({"holderIdentity": "upstream", "leaseDurationSeconds": 3600})))?;
+    let standby = Replica::start(&cluster, "standby")?;
+    cluster.apply(&THE_DSCI.with_spec(json!({"trustedCABundle": state("Managed")})))?;
+    cluster.create_namespaces(&["team"])?;
+    let asks =
+        json!({"secret-generator.opendatahub.io/name": "word", "secret-generator.opendatahub.io/type": "random"});
+    cluster.apply(&SECRET.at("team", "login").with(json!({"metadata": {"annotations": asks}})))?;
+    standby.assert_stands_by(&cluster, || renew(&cluster))?;
+
+    cluster.delete(THE_LEASE)?;
+    cluster.until_there(CONFIG_MAP.at("team", "odh-trusted-ca-bundle"))?;
+    cluster.until_there(SECRET.at("team", "login-generated")).map(drop)
 }

@@ -66,6 +66,7 @@ pub(super) async fn run(context: Arc<Context>) {
     };
     let Generator { cluster, sources, queue, logins, .. } = &generator;
     let sweep = || {
+        generator.reader.lock().notify_one();
         queue.add_all(sources.keys());
         queue.add_all(logins.lock().keys().cloned());
     };
@@ -73,7 +74,7 @@ pub(super) async fn run(context: Arc<Context>) {
         sources.follow(cluster, "", |secret| generator.notice(secret), queue, sweep),
         Observer::new(context.cache.clone())
             .keep_reading(|view| generator.read_logins(view), |logins| generator.take_logins(logins)),
-        queue.work(cluster.mandate(), REQUESTS_AT_ONCE, |key| generator.reconcile(key)),
+        queue.work(cluster.mandate(), REQUESTS_AT_ONCE, sweep, |key| generator.reconcile(key)),
     );
 }
 
@@ -94,6 +95,10 @@ impl Generator {
         let key = format!("{}/{}", secret.namespace(), secret.name());
         if let Some(source) = key.strip_suffix(SUFFIX).filter(|source| self.sources.get(source).is_some()) {
             self.queue.add(source.into());
+        }
+        // Reading the logins takes as long as there are sources, so only news of a Route asks for it.
+        if route_of(secret).is_some() || self.sources.get(&key).is_some_and(|earlier| earlier.route.is_some()) {
+            self.reader.lock().notify_one();
         }
         let row = || Source { version: secret.version().into(), route: route_of(secret).map(Into::into) };
         (key.into(), is_source(secret).then(row))
@@ -128,8 +133,6 @@ impl Generator {
     }
 
     async fn reconcile(&self, key: Key) -> Result<(), Failure> {
-        // The source may name another Route now.
-        self.reader.lock().notify_one();
         let (namespace, name) = parts(&key);
         let login = self.logins.lock().get(&key).cloned().unwrap_or_default();
         let source = self.cluster.metadata_only().get(self.sources.at(), namespace, name).await?.filter(is_source);

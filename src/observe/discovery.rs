@@ -19,9 +19,9 @@ use crate::{
 
 /// Discovery trails a change of a CRD by some milliseconds, so each change is followed by one more look.
 const SECOND_LOOK: Duration = Duration::from_millis(400);
-/// A CRD whose names clash is never served, so waiting for discovery to show one has an end.
-const LOOKS_FOR_A_NEW_CRD: u32 = 12;
-/// After that it is still looked for now and then, as no event tells when discovery has caught up.
+/// A CRD whose names clash is never served, so waiting for discovery to agree with the CRDs has an end.
+const LOOKS_FOR_AGREEMENT: u32 = 12;
+/// After that it is still read now and then, as no event tells when discovery has caught up.
 const RARE_LOOK: Duration = Duration::from_secs(600);
 /// A server that has just started may not list its CRDs' kinds yet, and what seems absent would be pruned.
 const LOOKS_BEFORE_STARTING: u32 = 6;
@@ -32,6 +32,8 @@ pub(super) struct Discovery(Mutex<State>);
 #[derive(Default)]
 struct State {
     kinds: Kinds,
+    /// The names of the CRDs, and of those that have gone while discovery still lists their kinds.
+    defined: BTreeSet<String>,
     /// Groups whose aggregated API server is registered but lists nothing just now.
     silent_groups: BTreeSet<String>,
     waiters: Waiters,
@@ -75,7 +77,8 @@ impl Discovery {
             state.silent_groups = silent_groups;
             state.waiters.wake_all();
         }
-        crds.is_subset(&served)
+        state.defined = state.defined.intersection(&served).chain(crds).cloned().collect();
+        crds.is_subset(&served) && state.defined == *crds
     }
 }
 
@@ -105,7 +108,7 @@ impl Cache {
                             }
                             match complete {
                                 true => (looks == 1).then_some(SECOND_LOOK),
-                                false if looks < LOOKS_FOR_A_NEW_CRD => Some(backoff.next_delay()),
+                                false if looks < LOOKS_FOR_AGREEMENT => Some(backoff.next_delay()),
                                 false => Some(RARE_LOOK),
                             }
                         }
@@ -161,6 +164,15 @@ mod tests {
         assert_eq!(serves(&discovery, &CONTROL_PLANE), Some(true));
         discovery.update(Kinds::new(), &[].into(), [].into());
         assert_eq!(serves(&discovery, &CONTROL_PLANE), Some(false));
+    }
+
+    #[test]
+    fn an_answer_that_still_lists_the_kind_of_a_deleted_crd_is_not_the_last() {
+        let (discovery, crds) = (Discovery::default(), ["servicemeshcontrolplanes.maistra.io".to_owned()].into());
+        let look = |crds| discovery.update(serving(&CONTROL_PLANE, "servicemeshcontrolplanes"), crds, [].into());
+        let none = BTreeSet::new();
+        assert_eq!([look(&crds), look(&none), look(&none)], [true, false, false]);
+        assert!(discovery.update(Kinds::new(), &none, [].into()));
     }
 
     #[test]

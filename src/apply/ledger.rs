@@ -30,8 +30,10 @@ pub struct Ledger {
     under_way: HashSet<Id>,
     /// Outcomes that no pass waited for, and that no cache will show, each with its input.
     late: HashMap<Id, (String, Outcome)>,
-    /// Objects that the server has shown to be right and no cache has yet, each with the time until which that holds.
+    /// Objects that the server has just shown to be right and a cache may lack, each with the time until which that holds.
     uncached: HashMap<Id, (Object, Instant)>,
+    /// When each repair that was put off is due.
+    put_off: HashMap<Id, Instant>,
     setbacks: HashMap<Id, Setback>,
     /// The input for which a write proved to change nothing.
     needless: HashMap<Id, String>,
@@ -50,7 +52,10 @@ impl Ledger {
     /// The outcome, if it is known without a request. Otherwise the object counts as under way until [`Self::end`].
     /// A changed input is tried at once, unless the server asked for a pause.
     pub fn begin(&mut self, id: &Id, input: &str) -> Option<Outcome> {
+        let put_off = self.put_off.remove(id);
         if let Some((_, outcome)) = self.late.remove(id).filter(|(known, _)| known == input) {
+            // The pass that was asked for then may be this one.
+            put_off.inspect(|&until| self.due(until));
             return Some(outcome);
         }
         let standing = self.setbacks.get(id).filter(|it| it.input == input || it.failure.retry_after.is_some());
@@ -90,7 +95,7 @@ impl Ledger {
         }
     }
 
-    /// The object as the server has just shown it, for as long as the cache has never had it.
+    /// The object as the server has just shown it, for as long as the cache has not had it since.
     pub fn awaited_in_cache(&mut self, id: &Id, cached: Option<&Object>) -> Option<Object> {
         let (live, until) = self.uncached.remove(id).filter(|(_, until)| cached.is_none() && self.is_ahead(*until))?;
         self.uncached.insert(id.clone(), (live.clone(), until));
@@ -135,7 +140,9 @@ impl Ledger {
 
     /// Whether to put off a write, because another writer keeps undoing it.
     pub fn is_pausing(&mut self, id: &Id, aim: &str) -> bool {
-        self.fights.pause(id, aim).is_some_and(|until| self.is_ahead(until))
+        let until = self.fights.pause(id, aim).filter(|&until| self.is_ahead(until));
+        self.put_off.extend(until.map(|until| (id.clone(), until)));
+        until.is_some()
     }
 
     /// The fights that go on. A pass is due when one may be over.
@@ -157,7 +164,7 @@ impl Ledger {
 
     /// Drops what would be held against another resource, or against a later term as leader.
     pub fn start_over(&mut self) {
-        (self.setbacks, self.late, self.uncached, self.needless, self.fights) = Default::default();
+        (self.setbacks, self.late, self.uncached, self.put_off, self.needless, self.fights) = Default::default();
     }
 
     /// Whether `time` is still to come. If so, a pass is due then.
@@ -177,7 +184,7 @@ impl Ledger {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kinds::SECRET;
+    use crate::{apply::Rival, kinds::SECRET};
 
     /// A ledger that has seen the creation of the object that it returns.
     fn after_a_creation() -> (Ledger, Object) {
@@ -204,6 +211,17 @@ mod tests {
         assert!(ledger.take_next_due().is_some(), "nothing would notice that it never arrives");
         assert_eq!(ledger.awaited_in_cache(&made.id(), Some(&made)), None);
         assert_eq!(ledger.awaited_in_cache(&made.id(), None), None);
+    }
+
+    #[test]
+    fn a_repair_that_was_put_off_after_its_pass_had_ended_is_still_due() {
+        let (mut ledger, id) = (Ledger::default(), SECRET.id("a", "b"));
+        (0..20).for_each(|_| _ = ledger.fights.wrote(&id, "form", Rival::Deletes, Instant::now()));
+        assert!(ledger.is_pausing(&id, "form"));
+        let due = ledger.take_next_due();
+        ledger.ended_late(id.clone(), "form".into(), Outcome::Waiting("put off".into()));
+        assert!(matches!(ledger.begin(&id, "form"), Some(Outcome::Waiting(_))));
+        assert_eq!(ledger.take_next_due(), due);
     }
 
     #[test]

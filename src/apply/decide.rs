@@ -30,8 +30,12 @@ pub fn decide(owner: &Owner, desired: &Desired, live: Option<&Object>) -> Step {
     if live.is_terminating() {
         return Step::AwaitDeletion;
     }
+    // The garbage collector would take it with its owner. Upstream owns even a namespace that was there before.
+    if owner.owns(live) && (marks::is_opted_out(live) || !desired.policy.is_owned()) {
+        return Step::Patch(without_owners(live, |it| owner.is(it)));
+    }
     if marks::is_opted_out(live) {
-        return if owner.owns(live) { Step::Patch(without_owners(live, |it| owner.is(it))) } else { Step::Leave };
+        return Step::Leave;
     }
     let is_ours = marks::is_made_by_platform(live, owner.manager_of(live));
     match desired.policy {

@@ -60,6 +60,18 @@ proptest! {
     }
 
     #[test]
+    fn what_is_to_outlive_us_stops_naming_us_as_its_owner(
+        live in live(),
+        policy in select(vec![Policy::CreateOnly, Policy::SHARED, Policy::Namespace]),
+    ) {
+        let mut after = live.clone();
+        if let Step::Patch(patch) = decide(&owner(), &Desired::new(policy, deployment()), Some(&live)) {
+            json_patch::merge(&mut after.0, &patch);
+        }
+        prop_assert!(!owner().owns(&after) || live.is_terminating());
+    }
+
+    #[test]
     fn a_form_derived_from_another_version_is_not_applied(live in live()) {
         let mut form = deployment();
         form.set(&["metadata", "resourceVersion"], "earlier");

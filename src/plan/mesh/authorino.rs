@@ -49,7 +49,7 @@ pub fn plan(plan: &mut Plan, Facts { mesh, authorino, .. }: &Facts) {
     plan.findings.push(Finding::of(AUTHORIZATION, &verdict));
 
     // The label restarts the pod. Before the mesh can inject a sidecar, it would come back without one.
-    let labels = injection::pod_labels(mesh.revision.as_deref());
+    let labels = injection::relabel_pod(mesh.revision.as_deref());
     let lacks_sidecar = |live: &&Object| {
         let present = live.at("/spec/template/metadata/labels");
         labels.iter().any(|(key, value)| present[key] != *value) && !marks::is_opted_out(live)

@@ -14,6 +14,15 @@ pub fn pod_labels(revision: Option<&str>) -> Map<String, Value> {
     named.into_iter().chain([("sidecar.istio.io/inject", "true")]).map(|(k, v)| (k.into(), v.into())).collect()
 }
 
+/// The same as a merge patch, for a pod that may name an earlier revision.
+pub fn relabel_pod(revision: Option<&str>) -> Map<String, Value> {
+    let mut labels = pod_labels(revision);
+    if revision == Some(DEFAULT_REVISION) {
+        labels.insert(REVISION.into(), Value::Null);
+    }
+    labels
+}
+
 /// What a namespace lacks to be in the mesh. A revision or tag that the user chose stays.
 pub fn label_namespace(live: &Object, revision: &str) -> Option<Amendment> {
     let present = (live.label(INJECTION), live.label(REVISION));
@@ -40,6 +49,13 @@ mod tests {
             assert!(label_namespace(&namespace, revision).is_none(), "it is labelled again and again");
         }
         namespace.at("/metadata/labels").clone()
+    }
+
+    #[test]
+    fn a_pod_that_moves_to_the_default_revision_names_no_other() {
+        let mut labels = Value::Object(pod_labels(Some("a")));
+        json_patch::merge(&mut labels, &relabel_pod(Some(DEFAULT_REVISION)).into());
+        assert_eq!(labels, json!({"sidecar.istio.io/inject": "true"}));
     }
 
     #[test]

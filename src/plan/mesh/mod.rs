@@ -55,7 +55,8 @@ pub fn plan(resource: &Object, platform: &DsciSpec, facts: &Facts) -> Plan {
     if !mesh.is_located() && mesh.control_plane.is_err() {
         return Plan { partial: true, ..plan };
     }
-    plan.partial = !mesh.is_located();
+    // An earlier Authorino may go only when the control plane can be told so.
+    plan.partial = !mesh.is_located() || mesh.control_plane.is_err();
     plan.at_once(references(platform, mesh, &authorino.namespace));
     plan.stage(OPERATOR_INSTALLED, may_start, [Desired::namespace(&mesh.namespace, &[])]);
     if spec.control_plane.metrics_collection == MetricsCollection::Istio {

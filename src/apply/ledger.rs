@@ -154,6 +154,8 @@ impl Ledger {
 
     /// When the passes since the last call want the next one.
     pub fn take_next_due(&mut self) -> Option<Instant> {
+        // No pass asks again for an object that was only amended.
+        self.uncached.retain(|_, (_, until)| Instant::now() < *until);
         self.next_due.take()
     }
 

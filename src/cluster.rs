@@ -105,6 +105,10 @@ impl Cluster {
     }
 
     pub async fn get(&self, at: &Endpoint, namespace: &str, name: &str) -> Result<Option<Object>, Failure> {
+        // No object has a name that cannot stand in a path. Asking would fail, and a typo could then never be pruned.
+        if [namespace, name].iter().any(|it| matches!(*it, "." | "..") || it.contains(['/', '%'])) {
+            return Ok(None);
+        }
         let get = if self.wants_metadata(at) { Request::get_metadata } else { Request::get };
         found(self.send("get", at, get(&at.request(namespace), name, &GetParams::default())).await)
     }

@@ -64,7 +64,7 @@ impl Dice {
             }
             "no manifests" => components["trainingoperator"] = state("Managed"),
             _ => {
-                let serving = json!({"managementState": "Managed", "name": "Not a name"});
+                let serving = json!({"managementState": "Managed", "name": self.pick(&["Not a name", "a/b", ".."])});
                 components["kserve"] = json!({"managementState": "Managed", "serving": serving});
                 initialization["spec"]["serviceMesh"]["managementState"] = "Managed".into();
             }

@@ -53,6 +53,10 @@ impl Controller for Kserve {
         plan.findings.extend(trees.warnings);
         Ok(plan)
     }
+
+    fn farewell(&self, _: &View, _: &Context, object: &Object) -> Plan {
+        kserve::farewell(object, &platform::spec_of::<KserveSpec>(object).unwrap_or_default().serving)
+    }
 }
 
 /// Where the manifests come from without `devFlags`. Chosen once, so that a passing change of the cluster never swaps

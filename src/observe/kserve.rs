@@ -40,6 +40,8 @@ pub struct Facts {
     pub serverless: Option<Serverless>,
     /// Present while serving is Unmanaged.
     pub users_knative: Option<Verdict>,
+    /// Serving is Removed, on a mesh that the operator made and that is Unmanaged now.
+    pub knative_goes_with_mesh: bool,
     /// Where the local gateways' Services are. `None` leaves that to the manifests.
     pub gateway_namespace: Option<String>,
 }
@@ -93,6 +95,7 @@ pub fn observe(view: &View, issuer: &Issuer, spec: &KserveSpec, platform: DsciSp
         serves_knative: view.serves(&KNATIVE_SERVICE)?,
         authorization: mesh.filter(|_| mesh_state == Managed).map(with_authorino),
         users_knative: (serving == Unmanaged).then(|| knative::unmanaged(view, &spec.serving).into()),
+        knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
         serverless,
         gateway_namespace,
         webhook_certificate: webhook_certificate.transpose()?,

@@ -77,6 +77,11 @@ fn istio_from_helm_is_awaited_and_its_gateway_is_used() -> Result<()> {
     requests_enter_through(&cluster, second)?;
     cluster.until_gone(SECRET.at(first.namespace, INGRESS_CERTIFICATE.name))?;
 
+    cluster.edit_kserve(json!({"serving": state("Removed")}))?;
+    cluster.until_all_gone(&[KNATIVE, SECRET.at(second.namespace, INGRESS_CERTIFICATE.name)])?;
+    cluster.edit_kserve(json!({"serving": state("Managed")}))?;
+    cluster.until_ready(THE_DSC)?;
+
     cluster.edit_mesh(state("Managed"))?;
     cluster.until_reason(THE_DSCI, "Stalled", "InvalidSpec")?;
     cluster.until_awaiting(&["cannot be Managed"])?;

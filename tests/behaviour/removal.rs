@@ -94,12 +94,43 @@ fn it_finishes_when_a_prerequisites_crds_never_existed_or_are_gone() -> Result<(
     assert!(cluster.has(CONTROLLER)?, "KServe went with its prerequisites");
     remove_all()?;
 
-    // Knative that is handed over to the user stays.
+    // A name that no request can carry is in the inventory all the same.
     cluster.install(PREREQUISITES)?;
     cluster.deploy(&serverless_platform())?;
-    cluster.edit_kserve(json!({"serving": state("Unmanaged")}))?;
+    let certificate = json!({"type": "SelfSigned", "secretName": "istio-system/typo"});
+    cluster.edit_kserve(json!({"serving": {"ingressGateway": {"certificate": certificate}}}))?;
+    cluster.until_stalled(&["istio-system/typo"])?;
+    remove_all()
+}
+
+#[test]
+fn what_is_handed_over_to_the_user_stays() -> Result<()> {
+    let cluster = Cluster::openshift(PREREQUISITES)?;
+    let proxy = cluster.proxy()?;
+    let _operator = cluster.operator().through(&proxy).start()?;
+    let provided = json!({"ingressGateway": {"certificate": {"type": "Provided"}}});
+
+    // The DSC is deleted before the handing over has gone through.
+    for (serving, handed_over) in [(provided, INGRESS_CERTIFICATE), (state("Unmanaged"), KNATIVE)] {
+        cluster.deploy(&serverless_platform())?;
+        let (path, refused) = (cluster.path(handed_over)?, proxy.faults());
+        proxy.fail(move |call| (call.is_write() && call.path == path).then_some(Fault::Status(503)));
+        cluster.edit_kserve(json!({"serving": serving}))?;
+        cluster.until("a try at handing it over", || Ok(proxy.faults() > refused))?;
+        cluster.delete(THE_DSC)?;
+        cluster.until_gone(CONTROLLER)?;
+        proxy.heal();
+        cluster.until_gone(THE_DSC)?;
+        assert!(cluster.get(handed_over)?["metadata"]["ownerReferences"].is_null());
+        cluster.remove(&[handed_over])?;
+    }
+
+    // Knative goes along with the mesh that it was made on.
+    cluster.deploy(&serverless_platform())?;
+    cluster.edit_mesh(state("Unmanaged"))?;
+    cluster.until_reason(THE_DSCI, "CapabilityServiceMesh", "Unmanaged")?;
+    cluster.edit_kserve(json!({"serving": state("Removed")}))?;
     cluster.until_ready(THE_DSC)?;
-    cluster.remove(&[THE_DSC])?;
     assert!(cluster.get(KNATIVE)?["metadata"]["ownerReferences"].is_null());
     Ok(())
 }

@@ -33,6 +33,7 @@ fn facts(serverless: Option<Serverless>) -> Facts {
         webhook_certificate,
         live_config,
         serves_knative: true,
+        knative_goes_with_mesh: false,
         authorization,
         serverless,
         users_knative,

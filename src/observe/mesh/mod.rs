@@ -12,7 +12,10 @@ use dsc_operator_api::services::{MeshProvider, ServiceMeshSpec};
 use serde::Deserialize;
 
 use super::{Detail, Fact, Query, Verdict, View};
-use crate::{kinds::SERVICE_MESH, object::Object};
+use crate::{
+    kinds::{CONTROL_PLANE, ISTIO, SERVICE_MESH},
+    object::Object,
+};
 
 /// The revision of a control plane that has no other.
 pub const DEFAULT_REVISION: &str = "default";
@@ -83,6 +86,13 @@ pub fn agreed(view: &View, spec: &ServiceMeshSpec) -> Mesh {
         }
     }
     mesh
+}
+
+/// Whether the ServiceMesh has made a control plane, whatever its state now.
+pub fn has_own_control_plane(view: &View) -> Fact<bool> {
+    let resources = view.list(&Query::platform(&SERVICE_MESH))?;
+    let mut made = resources.iter().flat_map(|it| it.items("/status/inventory")).filter(|it| it["pending"] != true);
+    Ok(made.any(|entry| [CONTROL_PLANE, ISTIO].iter().any(|kind| entry["kind"] == *kind.name)))
 }
 
 pub(super) fn borrowed(fact: &Fact<Option<Object>>) -> Fact<Option<&Object>> {

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 pub use config::default_mode;
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{DeploymentMode, KserveSpec},
+    components::{DeploymentMode, KserveSpec, Serving},
 };
 
 use super::{Desired, Finding, Plan, Policy, Release, components};
@@ -53,8 +53,7 @@ pub fn plan(
     };
     authorization::plan(&mut plan, facts);
     plan.released.extend(
-        (serving == Unmanaged || serving == Removed && mesh == Unmanaged)
-            .then_some(Release::Dependency(serverless::DEPENDENCY)),
+        (serving == Unmanaged || facts.knative_goes_with_mesh).then_some(Release::Dependency(serverless::DEPENDENCY)),
     );
     plan.released.extend((mesh == Unmanaged).then_some(Release::Dependency(authorization::DEPENDENCY)));
 
@@ -73,6 +72,14 @@ pub fn plan(
     plan.detail("serverlessMode", if serving == Removed || mesh == Removed { "Removed" } else { "Managed" });
     plan.detail("releases", components::releases(&[tree]));
     Ok(plan)
+}
+
+/// The spec may have handed objects to the user, and the removal have begun before that was carried out.
+pub fn farewell(resource: &Object, serving: &Serving) -> Plan {
+    let knative = (serving.management_state == Unmanaged).then_some(Release::Dependency(serverless::DEPENDENCY));
+    let namespaces = resource.items("/status/inventory").iter().filter_map(|entry| entry["namespace"].as_str());
+    let certificates = namespaces.filter_map(|namespace| serverless::users_certificate(serving, namespace));
+    Plan { released: certificates.chain(knative).collect(), ..Plan::default() }
 }
 
 pub fn require_mesh(serving: ManagementState, mesh: ManagementState) -> Result<(), Finding> {

@@ -86,10 +86,13 @@ fn certificate(plan: &mut Plan, serving: &Serving, facts: &Serverless, gateway: 
     if let Ok(Some(secret)) = &facts.certificate {
         plan.stage("mesh operator installed", facts.mesh.operator.is_ready(), [secret.clone()]);
     }
-    // The user may have put their certificate into the Secret that we made.
-    if serving.ingress_gateway.certificate.type_ == CertificateType::Provided {
-        plan.released.push(Release::Object(SECRET.id(&gateway.namespace, certificate_name(serving))));
-    }
+    plan.released.extend(users_certificate(serving, &gateway.namespace));
+}
+
+/// The user may have put their certificate into the Secret that we made.
+pub fn users_certificate(serving: &Serving, namespace: &str) -> Option<Release> {
+    let is_provided = serving.ingress_gateway.certificate.type_ == CertificateType::Provided;
+    is_provided.then(|| Release::Object(SECRET.id(namespace, certificate_name(serving))))
 }
 
 /// The Gateways, their Services and the KnativeServing. The community operator makes two of the Gateways itself.

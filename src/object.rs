@@ -129,6 +129,12 @@ impl Object {
         self.items("/metadata/ownerReferences").iter().any(|reference| reference["uid"] == owner.uid())
     }
 
+    /// The merge patch that takes away these of its owner references.
+    pub fn without_owners(&self, dropped: impl Fn(&Value) -> bool) -> Value {
+        let kept: Vec<_> = self.items("/metadata/ownerReferences").iter().filter(|it| !dropped(it)).collect();
+        json!({"metadata": {"ownerReferences": kept}})
+    }
+
     pub fn is_terminating(&self) -> bool {
         !self.at("/metadata/deletionTimestamp").is_null()
     }

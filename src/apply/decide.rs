@@ -32,7 +32,7 @@ pub fn decide(owner: &Owner, desired: &Desired, live: Option<&Object>) -> Step {
     }
     // The garbage collector would take it with its owner. Upstream owns even a namespace that was there before.
     if owner.owns(live) && (marks::is_opted_out(live) || !desired.policy.is_owned()) {
-        return Step::Patch(without_owners(live, |it| owner.is(it)));
+        return Step::Patch(live.without_owners(|it| owner.is(it)));
     }
     if marks::is_opted_out(live) {
         return Step::Leave;
@@ -60,7 +60,7 @@ pub fn dismiss(owner: &Owner, released: &[Release], live: &Object) -> Step {
     } else if live.is_terminating() {
         Step::AwaitDeletion
     } else if is_released || marks::is_opted_out(live) {
-        let mut patch = Object(without_owners(live, |it| owner.is(it)));
+        let mut patch = Object(live.without_owners(|it| owner.is(it)));
         if is_released {
             patch.set(&["metadata", "labels", PART_OF], Value::Null);
         }
@@ -80,7 +80,7 @@ fn adopt(owner: &Owner, live: &Object) -> Option<Step> {
         return Some(Step::Leave);
     }
     // The new claim comes in the same write, so that the object is never an orphan.
-    let mut patch = Object(without_owners(live, rival));
+    let mut patch = Object(live.without_owners(rival));
     let mut references = patch.items("/metadata/ownerReferences").to_vec();
     references.retain(|it| !owner.is(it));
     references.push(owner.reference());
@@ -136,10 +136,13 @@ fn label_namespace(wanted: &Object, live: &Object) -> Step {
     let labels = wanted.at("/metadata/labels").as_object().into_iter().flatten();
     let due: Map<_, _> =
         labels.filter(|(key, value)| is_due(key, value)).map(|(k, v)| (k.clone(), v.clone())).collect();
-    if due.is_empty() { Step::Leave } else { Step::Patch(json!({"metadata": {"labels": due}})) }
-}
-
-fn without_owners(live: &Object, dropped: impl Fn(&Value) -> bool) -> Value {
-    let kept: Vec<_> = live.items("/metadata/ownerReferences").iter().filter(|it| !dropped(it)).collect();
-    json!({"metadata": {"ownerReferences": kept}})
+    if due.is_empty() {
+        return Step::Leave;
+    }
+    let mut patch = Object(json!({"metadata": {"labels": due}}));
+    // Taking that label off asks to keep the namespace. The network policy needs it back, so the other mark goes.
+    if due.contains_key(GENERATED_NAMESPACE) {
+        patch.set(&["metadata", "annotations", CREATED], Value::Null);
+    }
+    Step::Patch(patch.0)
 }

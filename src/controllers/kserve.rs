@@ -6,10 +6,10 @@ use super::{Context, Controller};
 use crate::{
     apply::Resource,
     catalog::KSERVE,
-    kinds::ROUTE,
+    kinds::{DSC, ROUTE},
     manifests::builtin_kserve,
     object::Object,
-    observe::{self, Fact, View, platform},
+    observe::{self, Fact, Query, View, platform},
     plan::{Finding, Plan, components::overrides, dev_flags, kserve},
     webhook::registration,
 };
@@ -42,6 +42,7 @@ impl Controller for Kserve {
         };
         let tree = trees.rendered.first().map_or(builtin_kserve(), |tree| tree);
         let mut plan = kserve::plan(&spec, &facts?, tree, &KSERVE.images(&context.settings))?;
+        plan.released.extend(kserve::handed_over(object, &spec.serving));
         if let Some(certificate) = certificate {
             registration::plan(&mut plan, certificate);
         }
@@ -54,8 +55,15 @@ impl Controller for Kserve {
         Ok(plan)
     }
 
-    fn farewell(&self, _: &View, _: &Context, object: &Object) -> Plan {
-        kserve::farewell(object, &platform::spec_of::<KserveSpec>(object).unwrap_or_default().serving)
+    /// The removal may begin before a handing over is carried out, or has even come down from the DSC.
+    fn farewell(&self, view: &View, _: &Context, object: &Object) -> Plan {
+        let parents = match view.list(&Query::platform(&DSC)) {
+            Ok(all) => all.into_iter().filter(|dsc| object.is_owned_by(dsc)).collect::<Vec<_>>(),
+            Err(failure) => return Plan::halted(failure.into()),
+        };
+        let blocks = parents.iter().map(|dsc| dsc.at("/spec/components/kserve")).chain([object.at("/spec")]);
+        let specs = blocks.filter_map(|block| Serving::deserialize(&block["serving"]).ok());
+        Plan { released: specs.flat_map(|serving| kserve::handed_over(object, &serving)).collect(), ..Plan::default() }
     }
 }
 

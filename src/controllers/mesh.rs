@@ -3,10 +3,10 @@ use dsc_operator_api::{ManagementState::Managed, dsci::DsciSpec, services::MeshP
 use super::{Context, Controller};
 use crate::{
     apply::Resource,
-    kinds::SERVICE_MESH,
+    kinds::{NAMESPACE, SERVICE_MESH},
     object::Object,
     observe::{
-        self, View,
+        self, Query, View,
         mesh::{recorded, sail},
         platform,
     },
@@ -36,8 +36,9 @@ impl Controller for ServiceMesh {
     fn farewell(&self, view: &View, _: &Context, object: &Object) -> Plan {
         let spec = platform::named_mesh(platform::spec_of(object).unwrap_or_default());
         let found = observe::mesh::observe(view, &spec, recorded(object));
-        found
-            .control_plane
-            .map_or_else(|failure| Plan::halted(failure.into()), |it| mesh::farewell(object, it.as_ref()))
+        match (found.control_plane, view.list(&Query::platform(&NAMESPACE))) {
+            (Ok(control_plane), Ok(namespaces)) => mesh::farewell(object, control_plane.as_ref(), namespaces),
+            (Err(failure), _) | (_, Err(failure)) => Plan::halted(failure.into()),
+        }
     }
 }

@@ -82,7 +82,7 @@ fn next_to_go(view: &View, own_namespace: &str) -> Fact<Vec<Object>> {
     Ok(if subscriptions.is_empty() { versions } else { subscriptions })
 }
 
-/// A user keeps a namespace that we made by taking the label off.
+/// A user keeps a namespace that we made by taking either mark off.
 fn is_ours(namespace: &Object) -> bool {
     namespace.annotation(CREATED).is_some() && namespace.label(GENERATED_NAMESPACE) == Some("true")
 }

@@ -123,6 +123,25 @@ fn the_log_level_is_live(cluster: &Cluster, operator: &Operator) -> Result<()> {
 }
 
 #[test]
+fn uninstall_keeps_a_namespace_whose_label_was_taken_off() -> Result<()> {
+    const GENERATED: &str = "opendatahub.io/generated-namespace";
+    let cluster = Cluster::kubernetes()?;
+    let _operator = cluster.operator().start()?;
+    let monitoring = json!({"managementState": "Managed", "namespace": WATCHTOWER});
+    cluster.apply(&THE_DSCI.with_spec(json!({"monitoring": monitoring})))?;
+    let (kept, ours) = (NAMESPACE.named(APP), NAMESPACE.named(WATCHTOWER));
+    [kept, ours].into_iter().try_for_each(|id| cluster.until_there(id).map(drop))?;
+    cluster.merge(kept, json!({"metadata": {"labels": {GENERATED: null}}}))?;
+    cluster.until_it(kept, "to be labelled again", |it| it.label(GENERATED).is_some())?;
+
+    let trigger = json!({"metadata": {"labels": {"api.openshift.com/addon-managed-odh-delete": "true"}}});
+    cluster.apply(&CONFIG_MAP.at(OPERATOR_NAMESPACE, "delete").with(trigger))?;
+    cluster.until_it(ours, "to be going", Object::is_terminating)?;
+    assert!(!cluster.get(kept)?.is_terminating());
+    Ok(())
+}
+
+#[test]
 fn the_default_dsci_comes_once_and_uninstall_takes_only_ours_across_a_restart() -> Result<()> {
     let cluster = Cluster::openshift(&[])?;
     let generated = json!({"metadata": {"labels": {"opendatahub.io/generated-namespace": "true"}}});

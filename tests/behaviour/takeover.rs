@@ -87,15 +87,19 @@ fn objects_as_upstream_leaves_them_are_adopted_in_place() -> Result<()> {
 #[test]
 fn a_users_namespace_that_upstream_took_as_the_meshs_own_is_given_back() -> Result<()> {
     let cluster = Cluster::openshift(&[Package::ServiceMesh, Package::Authorino])?;
-    let theirs = NAMESPACE.named("opendatahub-auth-provider");
+    let [in_use, earlier] = ["opendatahub-auth-provider", "earlier"].map(|name| NAMESPACE.named(name));
     let parent = cluster.apply(&dsci(state("Managed")))?;
     let mesh = as_upstream_applies(THE_MESH.with_spec(state("Managed")), "dscinitialization", &parent);
     let mesh = cluster.apply_as("dscinitialization.opendatahub.io", &mesh)?;
-    cluster.apply_as("servicemesh", &as_upstream_applies(theirs.empty(), "servicemesh", &mesh))?;
+    for theirs in [in_use, earlier] {
+        cluster.apply_as("servicemesh", &as_upstream_applies(theirs.empty(), "servicemesh", &mesh))?;
+    }
 
     let _operator = cluster.operator().start()?;
     cluster.until_ready(THE_DSCI)?;
-    assert!(cluster.get(theirs)?.items("/metadata/ownerReferences").is_empty());
+    assert!(cluster.get(in_use)?.items("/metadata/ownerReferences").is_empty());
+    cluster.remove(&[THE_DSCI])?;
+    assert!(cluster.get(earlier)?.items("/metadata/ownerReferences").is_empty());
     Ok(())
 }
 

@@ -15,17 +15,20 @@ use std::collections::BTreeMap;
 pub use config::default_mode;
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{DeploymentMode, KserveSpec, Serving},
+    components::{CertificateType, DeploymentMode, KserveSpec, Serving},
 };
 
 use super::{Desired, Finding, Plan, Policy, Release, components};
 use crate::{
     catalog::{KSERVE, MODEL_MESH},
-    kinds::CRD,
+    kinds::{CRD, SECRET},
     manifests::Rendered,
     marks,
     object::{self, Object},
-    observe::{Verdict, kserve::Facts},
+    observe::{
+        Verdict,
+        kserve::{Facts, certificate_name},
+    },
 };
 
 pub const SERVING: &str = "ServingAvailable";
@@ -52,9 +55,7 @@ pub fn plan(
         }
     };
     authorization::plan(&mut plan, facts);
-    plan.released.extend(
-        (serving == Unmanaged || facts.knative_goes_with_mesh).then_some(Release::Dependency(serverless::DEPENDENCY)),
-    );
+    plan.released.extend(facts.knative_goes_with_mesh.then_some(Release::Dependency(serverless::DEPENDENCY)));
     plan.released.extend((mesh == Unmanaged).then_some(Release::Dependency(authorization::DEPENDENCY)));
 
     let mut objects = components::objects(&KSERVE, &[tree], images, &facts.platform.applications_namespace);
@@ -74,12 +75,15 @@ pub fn plan(
     Ok(plan)
 }
 
-/// The spec may have handed objects to the user, and the removal have begun before that was carried out.
-pub fn farewell(resource: &Object, serving: &Serving) -> Plan {
+/// Those of the resource's objects that `serving` says are the user's now.
+pub fn handed_over(resource: &Object, serving: &Serving) -> Vec<Release> {
     let knative = (serving.management_state == Unmanaged).then_some(Release::Dependency(serverless::DEPENDENCY));
-    let namespaces = resource.items("/status/inventory").iter().filter_map(|entry| entry["namespace"].as_str());
-    let certificates = namespaces.filter_map(|namespace| serverless::users_certificate(serving, namespace));
-    Plan { released: certificates.chain(knative).collect(), ..Plan::default() }
+    // The user may have put their certificate into the Secret that we made.
+    let is_provided = serving.ingress_gateway.certificate.type_ == CertificateType::Provided;
+    let name = certificate_name(serving);
+    let namesakes = resource.items("/status/inventory").iter().filter(|entry| is_provided && entry["name"] == name);
+    let certificates = namesakes.filter_map(|entry| Some(SECRET.id(entry["namespace"].as_str()?, name)));
+    certificates.map(Release::Object).chain(knative).collect()
 }
 
 pub fn require_mesh(serving: ManagementState, mesh: ManagementState) -> Result<(), Finding> {

@@ -1,13 +1,9 @@
 //! Knative on the mesh: membership and gateways when the mesh is ready, then the KnativeServing.
 
-use dsc_operator_api::{
-    components::{CertificateType, Serving},
-    services::MeshProvider::Maistra,
-};
+use dsc_operator_api::{components::Serving, services::MeshProvider::Maistra};
 
 use super::{SERVING, gateways, knative};
 use crate::{
-    kinds::SECRET,
     marks,
     observe::{
         Verdict,
@@ -16,7 +12,7 @@ use crate::{
         mesh::gateway::{self, Gateway},
     },
     plan::{
-        Desired, Finding, Level, Plan, Release,
+        Desired, Finding, Level, Plan,
         mesh::{injection, maistra},
     },
 };
@@ -40,7 +36,9 @@ pub fn plan(plan: &mut Plan, serving: &Serving, facts: &Serverless) -> bool {
     }
     match (&facts.gateway, &facts.knative.is_community) {
         (Ok(gateway), Ok(is_community)) => {
-            certificate(plan, serving, facts, gateway);
+            if let Ok(Some(secret)) = &facts.certificate {
+                plan.stage("mesh operator installed", facts.mesh.operator.is_ready(), [secret.clone()]);
+            }
             routes(plan, serving, facts, gateway, *is_community, (mesh.is_ready(), has_joined));
             plan.findings.extend(ambiguity(gateway));
         }
@@ -80,19 +78,6 @@ fn join(plan: &mut Plan, facts: &Serverless, mesh_is_ready: bool) -> Verdict {
         }
         _ => Verdict::Progressing(format!("the namespace {NAMESPACE} has not joined the mesh yet")),
     }
-}
-
-fn certificate(plan: &mut Plan, serving: &Serving, facts: &Serverless, gateway: &Gateway) {
-    if let Ok(Some(secret)) = &facts.certificate {
-        plan.stage("mesh operator installed", facts.mesh.operator.is_ready(), [secret.clone()]);
-    }
-    plan.released.extend(users_certificate(serving, &gateway.namespace));
-}
-
-/// The user may have put their certificate into the Secret that we made.
-pub fn users_certificate(serving: &Serving, namespace: &str) -> Option<Release> {
-    let is_provided = serving.ingress_gateway.certificate.type_ == CertificateType::Provided;
-    is_provided.then(|| Release::Object(SECRET.id(namespace, certificate_name(serving))))
 }
 
 /// The Gateways, their Services and the KnativeServing. The community operator makes two of the Gateways itself.

@@ -13,7 +13,7 @@ use dsc_operator_api::{
 };
 use serde_json::json;
 
-use super::{Desired, Finding, Plan, Policy};
+use super::{Amendment, Desired, Finding, Plan, Policy};
 use crate::{
     kinds::{CONFIG_MAP, POD_MONITOR, SERVICE_MONITOR},
     object::Object,
@@ -85,11 +85,15 @@ pub fn plan(resource: &Object, platform: &DsciSpec, facts: &Facts) -> Plan {
 }
 
 /// A control plane that stays, because it is the user's, must not go on naming an Authorino that goes.
-pub fn farewell(resource: &Object, control_plane: Option<&Object>) -> Plan {
+pub fn farewell(resource: &Object, control_plane: Option<&Object>, namespaces: Vec<Object>) -> Plan {
     let amendment = control_plane
         .filter(|live| !live.is_owned_by(resource))
         .and_then(|live| providers::amend(live, None, &authorino::namespaces_in_inventory(resource)));
-    Plan { amendments: amendment.into_iter().collect(), ..Plan::default() }
+    // Upstream made the resource the owner of each namespace that Authorino was ever in, the user's too.
+    let adopted = namespaces.into_iter().filter(|live| live.is_owned_by(resource));
+    let given_back =
+        adopted.map(|live| Amendment { patch: live.without_owners(|it| it["uid"] == resource.uid()), live });
+    Plan { amendments: given_back.chain(amendment).collect(), ..Plan::default() }
 }
 
 fn references(platform: &DsciSpec, mesh: &Mesh, auth_namespace: &str) -> [Object; 2] {

@@ -13,7 +13,7 @@ use crate::{
     cluster::Endpoint,
     kinds::{CRD, NAMESPACE},
     object::{Id, Kind, Object},
-    observe::{Fact, View},
+    observe::{Fact, Query, View},
     plan::{Amendment, Desired, Plan, Policy},
 };
 
@@ -109,7 +109,13 @@ impl Survey {
             let id = desired.object.id();
             let has_own_crd = defined.iter().any(|kind| id.is(kind));
             desired.optional &= !has_own_crd;
-            let cached = look_up(&kind, &id);
+            let cached = match desired.policy {
+                // There may be one in every namespace, as with Kueue's queues, so they share a watch.
+                Policy::CreateOnly if unlabelled.contains(&id) => {
+                    view.find(&Query::all(&kind).named(&id.name), &id.namespace, &id.name)
+                }
+                _ => look_up(&kind, &id),
+            };
             let target = Target {
                 stage: stage.name,
                 may_create: stage.open || recorded.get(&id).is_some_and(|entry| !entry.pending),
@@ -136,7 +142,7 @@ impl Survey {
         let is_there = |it: &&Object| matches!(look_up(&it.kind(), &it.id()), Ok(Some(live)) if owner.owns(&live));
         let mut dropped = recorded.clone();
         dropped.extend(plan.retired.iter().filter(is_there).map(|it| (it.id(), entry_for(it, false))));
-        dropped.retain(|id, _| !planned.contains(id) && !plan.partial);
+        dropped.retain(|id, _| !planned.contains(id) && !plan.partial && !plan.undecided.iter().any(|it| it(id)));
         let leftovers = dropped.into_iter().map(|(id, entry)| {
             // The version that it was made in may no longer be served.
             let kind = kind_of(&entry);

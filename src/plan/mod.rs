@@ -33,6 +33,8 @@ pub struct Plan {
     pub details: Map<String, Value>,
     /// Something that the plan depends on is unknown, so what it leaves out is not pruned.
     pub partial: bool,
+    /// The same for only some objects, when the rest of the plan does not depend on what is unknown.
+    pub undecided: Vec<fn(&Id) -> bool>,
     /// Objects that are handed to the user, rather than deleted, when they drop out of the plan.
     pub released: Vec<Release>,
     /// Objects to prune even if the inventory does not list them, as upstream may have made them.

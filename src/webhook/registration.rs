@@ -60,7 +60,8 @@ pub fn plan(plan: &mut Plan, certificate: Fact<Object>) {
     let certificate = match certificate {
         Ok(certificate) => certificate,
         Err(failure) => {
-            return plan.lacks(Finding { level: Level::Warning, ..Finding::from(failure).under(CONDITION) });
+            plan.undecided.push(|id| [CERTIFICATE, CONFIGURATION].contains(&&*id.name));
+            return plan.findings.push(Finding { level: Level::Warning, ..Finding::from(failure).under(CONDITION) });
         }
     };
     let webhooks = definitions().map(|Definition { name, path, mut fields }| {

@@ -133,6 +133,7 @@ fn kueue_moves_to_its_operator(cluster: &Cluster, operator: &Operator) -> Result
     let local_queue = Kind::new("kueue.x-k8s.io/v1beta1", "LocalQueue").at(team.name, "default");
     assert_eq!(cluster.get(local_queue)?["spec"]["clusterQueue"], DEFAULT_QUEUE.name);
     assert_eq!(cluster.get(team)?.label("kueue.openshift.io/managed"), Some("true"));
+    users_own_queues_share_one_watch(cluster, operator, local_queue.kind)?;
     let edited = cluster.merge(DEFAULT_QUEUE, json!({"spec": {"resourceGroups": []}}))?;
 
     cluster.edit_components(json!({"kueue": state("Unmanaged")}))?;
@@ -152,6 +153,23 @@ fn kueue_moves_to_its_operator(cluster: &Cluster, operator: &Operator) -> Result
     let theirs = cluster.get(Kind::new("kueue.openshift.io/v1", "Kueue").named("cluster"))?;
     assert_eq!(theirs.at("/spec/config/workloadManagement/labelPolicy"), "None");
     assert_eq!(cluster.get(DEFAULT_QUEUE)?.version(), edited.version());
+    Ok(())
+}
+
+fn users_own_queues_share_one_watch(cluster: &Cluster, operator: &Operator, kind: Kind) -> Result<()> {
+    let lists = || {
+        anyhow::Ok(cluster.requests()?.iter().filter(|it| it.verb == "list" && it.resource == "localqueues").count())
+    };
+    let earlier = lists()?;
+    for team in ["red", "green", "blue"] {
+        cluster.create_namespaces(&[team])?;
+        let theirs = cluster.apply(&kind.at(team, "default").with_spec(json!({"clusterQueue": "theirs"})))?;
+        cluster.merge(NAMESPACE.named(team), json!({"metadata": {"labels": {"kueue-managed": "true"}}}))?;
+        cluster.until_it(NAMESPACE.named(team), "to be seen", |it| it.label("kueue.openshift.io/managed").is_some())?;
+        cluster.settle(operator)?;
+        assert_eq!(cluster.get(theirs.id())?.version(), theirs.version());
+    }
+    assert_eq!(lists()? - earlier, 1);
     Ok(())
 }
 

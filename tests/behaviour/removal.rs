@@ -106,24 +106,29 @@ fn it_finishes_when_a_prerequisites_crds_never_existed_or_are_gone() -> Result<(
 #[test]
 fn what_is_handed_over_to_the_user_stays() -> Result<()> {
     let cluster = Cluster::openshift(PREREQUISITES)?;
-    let proxy = cluster.proxy()?;
-    let _operator = cluster.operator().through(&proxy).start()?;
-    let provided = json!({"ingressGateway": {"certificate": {"type": "Provided"}}});
+    let mut operator = cluster.operator().start()?;
+    let provided = json!({"certificate": {"type": "Provided"}});
 
-    // The DSC is deleted before the handing over has gone through.
-    for (serving, handed_over) in [(provided, INGRESS_CERTIFICATE), (state("Unmanaged"), KNATIVE)] {
+    // The DSC is deleted before the operator has heard of the handing over.
+    let edits = [(json!({"ingressGateway": provided}), INGRESS_CERTIFICATE), (state("Unmanaged"), KNATIVE)];
+    for (serving, handed_over) in edits {
         cluster.deploy(&serverless_platform())?;
-        let (path, refused) = (cluster.path(handed_over)?, proxy.faults());
-        proxy.fail(move |call| (call.is_write() && call.path == path).then_some(Fault::Status(503)));
+        operator.kill();
         cluster.edit_kserve(json!({"serving": serving}))?;
-        cluster.until("a try at handing it over", || Ok(proxy.faults() > refused))?;
         cluster.delete(THE_DSC)?;
-        cluster.until_gone(CONTROLLER)?;
-        proxy.heal();
+        operator.restart()?;
         cluster.until_gone(THE_DSC)?;
         assert!(cluster.get(handed_over)?["metadata"]["ownerReferences"].is_null());
         cluster.remove(&[handed_over])?;
     }
+
+    // One edit provides the certificate and removes what used it.
+    cluster.deploy(&serverless_platform())?;
+    cluster.edit_kserve(json!({"serving": {"managementState": "Removed", "ingressGateway": provided}}))?;
+    cluster.until_gone(KNATIVE)?;
+    cluster.until_ready(THE_DSC)?;
+    assert!(cluster.get(INGRESS_CERTIFICATE)?["metadata"]["ownerReferences"].is_null());
+    cluster.remove(&[THE_DSC, INGRESS_CERTIFICATE])?;
 
     // Knative goes along with the mesh that it was made on.
     cluster.deploy(&serverless_platform())?;
@@ -133,4 +138,17 @@ fn what_is_handed_over_to_the_user_stays() -> Result<()> {
     cluster.until_ready(THE_DSC)?;
     assert!(cluster.get(KNATIVE)?["metadata"]["ownerReferences"].is_null());
     Ok(())
+}
+
+#[test]
+fn a_mesh_that_never_comes_does_not_stop_raw_kserve_from_pruning() -> Result<()> {
+    let cluster = Cluster::openshift(&[Package::Authorino])?;
+    let dropped = CONFIG_MAP.at(APP, "dropped");
+    let (older, newer) = (Tree::kserve(&[dropped.empty()])?, Tree::kserve(&[])?);
+    let mut operator = cluster.operator().manifests(&older).start()?;
+    cluster.deploy(&[dsci(state("Managed")), kserve_dsc(json!({"serving": state("Removed")}))])?;
+    assert!(cluster.has(dropped)?);
+    operator.kill();
+    let _upgraded = cluster.operator().manifests(&newer).start()?;
+    cluster.until_gone(dropped)
 }

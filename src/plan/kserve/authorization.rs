@@ -33,8 +33,7 @@ pub fn plan(plan: &mut Plan, facts: &Facts) {
     }
     // A policy whose provider the mesh does not know denies every request.
     if !mesh.is_located() || mesh.is(MeshProvider::Istio) {
-        plan.partial = true;
-        return;
+        return plan.undecided.push(|id| id.is(&AUTHORIZATION_POLICY) || id.is(&ENVOY_FILTER));
     }
     let (namespace, provider) = (&mesh.namespace, &authorino.namespace);
     let (predictors, graphs) = (("component", "predictor"), ("serving.kserve.io/kind", "InferenceGraph"));

@@ -32,9 +32,9 @@ fn passing_errors_leave_the_same_objects_as_a_healthy_server() -> Result<()> {
     }
     assert!(proxy.faults() > 10);
     proxy.heal();
-    cluster.until_ready(THE_DSC)?;
-    cluster.settle(&operator)?;
-    Snapshot::shapes(&cluster)?.assert_same(&healthy);
+    // The warning about a list that failed can outlast Ready.
+    cluster
+        .until("the same objects", || Snapshot::when_ready(&cluster, &operator)?.compare(&healthy).map(|()| true))?;
 
     cluster.restart_api_server()?;
     cluster.delete(KSERVE_CONFIG)?;

@@ -58,9 +58,18 @@ impl Snapshot {
 
     #[track_caller]
     pub fn assert_same(&self, other: &Self) {
-        for path in self.0.keys().chain(other.0.keys()) {
-            assert_eq!(self.0.get(path), other.0.get(path), "{path} differs");
+        if let Err(difference) = self.compare(other) {
+            panic!("{difference}");
         }
+    }
+
+    /// The error shows the first difference.
+    pub fn compare(&self, other: &Self) -> Result<()> {
+        for path in self.0.keys().chain(other.0.keys()) {
+            let (left, right) = (self.0.get(path), other.0.get(path));
+            anyhow::ensure!(left == right, "{path} differs\n  left: {left:?}\n right: {right:?}");
+        }
+        Ok(())
     }
 
     /// Without what shows the past: namespaces, which keep their labels, and what only a garbage collector would take.

@@ -3,6 +3,7 @@
 use std::{borrow::Cow, fmt};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use dsc_operator_api::status::InventoryEntry;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -133,6 +134,11 @@ impl Object {
     pub fn without_owners(&self, dropped: impl Fn(&Value) -> bool) -> Value {
         let kept: Vec<_> = self.items("/metadata/ownerReferences").iter().filter(|it| !dropped(it)).collect();
         json!({"metadata": {"ownerReferences": kept}})
+    }
+
+    /// For one of the operator's resources: what it has made, or is about to make.
+    pub fn inventory(&self) -> impl Iterator<Item = InventoryEntry> {
+        self.items("/status/inventory").iter().filter_map(|entry| InventoryEntry::deserialize(entry).ok())
     }
 
     pub fn is_terminating(&self) -> bool {

@@ -6,7 +6,6 @@ use std::{
 };
 
 use dsc_operator_api::status::InventoryEntry;
-use serde::Deserialize;
 
 use super::{Outcome, Outcomes, Owner};
 use crate::{
@@ -85,9 +84,7 @@ fn defined_by(crd: &Object) -> Kind {
 impl Survey {
     /// `unlabelled` are objects known to exist outside the caches of our own objects. Each gets a watch of its own.
     pub fn new(view: &View, owner: &Owner, plan: &Plan, unlabelled: &HashSet<Id>) -> Self {
-        let entries =
-            owner.object.items("/status/inventory").iter().filter_map(|it| InventoryEntry::deserialize(it).ok());
-        let recorded: BTreeMap<_, _> = entries.map(|it| (id_of(&it), it)).collect();
+        let recorded: BTreeMap<_, _> = owner.object.inventory().map(|it| (id_of(&it), it)).collect();
         let look_up = |kind: &Kind, id: &Id| match unlabelled.contains(id) {
             true => view.get(kind, &id.namespace, &id.name),
             false => view.own(kind, &id.namespace, &id.name),

@@ -98,6 +98,5 @@ pub fn model_controller_deployments(view: &View, overrides: &[DeploymentOverride
     }
     let resource = view.own(&MODEL_CONTROLLER.resource().kind, "", &MODEL_CONTROLLER.name());
     let resource = resource.ok().flatten().unwrap_or_default();
-    let deployments = resource.items("/status/inventory").iter().filter(|it| it["kind"] == *DEPLOYMENT.name);
-    deployments.filter_map(|it| it["name"].as_str()).map(str::to_owned).collect()
+    resource.inventory().filter(|it| it.kind == DEPLOYMENT.name).map(|it| it.name).collect()
 }

@@ -91,8 +91,8 @@ pub fn agreed(view: &View, spec: &ServiceMeshSpec) -> Mesh {
 /// Whether the ServiceMesh has made a control plane, whatever its state now.
 pub fn has_own_control_plane(view: &View) -> Fact<bool> {
     let resources = view.list(&Query::platform(&SERVICE_MESH))?;
-    let mut made = resources.iter().flat_map(|it| it.items("/status/inventory")).filter(|it| it["pending"] != true);
-    Ok(made.any(|entry| [CONTROL_PLANE, ISTIO].iter().any(|kind| entry["kind"] == *kind.name)))
+    let mut made = resources.iter().flat_map(Object::inventory).filter(|it| !it.pending);
+    Ok(made.any(|entry| [CONTROL_PLANE, ISTIO].iter().any(|kind| entry.kind == kind.name)))
 }
 
 pub(super) fn borrowed(fact: &Fact<Option<Object>>) -> Fact<Option<&Object>> {

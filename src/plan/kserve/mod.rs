@@ -77,13 +77,16 @@ pub fn plan(
 
 /// Those of the resource's objects that `serving` says are the user's now.
 pub fn handed_over(resource: &Object, serving: &Serving) -> Vec<Release> {
-    let knative = (serving.management_state == Unmanaged).then_some(Release::Dependency(serverless::DEPENDENCY));
+    let mut released = Vec::new();
     // The user may have put their certificate into the Secret that we made.
-    let is_provided = serving.ingress_gateway.certificate.type_ == CertificateType::Provided;
-    let name = certificate_name(serving);
-    let namesakes = resource.items("/status/inventory").iter().filter(|entry| is_provided && entry["name"] == name);
-    let certificates = namesakes.filter_map(|entry| Some(SECRET.id(entry["namespace"].as_str()?, name)));
-    certificates.map(Release::Object).chain(knative).collect()
+    if serving.ingress_gateway.certificate.type_ == CertificateType::Provided {
+        let namesakes = resource.inventory().filter(|it| it.name == certificate_name(serving));
+        released.extend(namesakes.map(|it| Release::Object(SECRET.id(&it.namespace, &it.name))));
+    }
+    if serving.management_state == Unmanaged {
+        released.push(Release::Dependency(serverless::DEPENDENCY));
+    }
+    released
 }
 
 pub fn require_mesh(serving: ManagementState, mesh: ManagementState) -> Result<(), Finding> {

@@ -65,7 +65,6 @@ pub fn plan(plan: &mut Plan, Facts { mesh, authorino, .. }: &Facts) {
 }
 
 /// Where this resource has put an Authorino.
-pub fn namespaces_in_inventory(resource: &Object) -> Vec<&str> {
-    let instances = resource.items("/status/inventory").iter().filter(|entry| entry["kind"] == *AUTHORINO.name);
-    instances.filter_map(|entry| entry["namespace"].as_str()).collect()
+pub fn namespaces_in_inventory(resource: &Object) -> Vec<String> {
+    resource.inventory().filter(|it| it.kind == AUTHORINO.name).map(|it| it.namespace).collect()
 }

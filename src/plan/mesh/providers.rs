@@ -17,9 +17,9 @@ pub fn seed(mut control_plane: Object, namespace: Option<&str>) -> Object {
 }
 
 /// Makes a control plane name the Authorino in `wanted`, and none in `earlier`. The user's own providers stay.
-pub fn amend(live: &Object, wanted: Option<&str>, earlier: &[&str]) -> Option<Amendment> {
+pub fn amend(live: &Object, wanted: Option<&str>, earlier: &[String]) -> Option<Amendment> {
     let present = live.items(&format!("/{}", path(live).join("/")));
-    let is_outdated = |it: &Value| earlier.iter().any(|&name| Some(name) != wanted && *it == provider(name));
+    let is_outdated = |it: &Value| earlier.iter().any(|name| Some(name.as_str()) != wanted && *it == provider(name));
     let mut list: Vec<_> = present.iter().filter(|it| !is_outdated(it)).cloned().collect();
     if let Some(name) = wanted {
         match list.iter_mut().find(|it| it["name"] == name) {
@@ -52,7 +52,10 @@ mod tests {
     #[test]
     fn the_users_providers_stay_while_ours_comes_moves_and_goes() {
         let theirs = json!({"name": "tracing", "zipkin": {"port": 9411}});
-        let after = |list: &[Value], wanted, earlier| amend(&naming(list), wanted, earlier).map(|it| Object(it.patch));
+        let after = |list: &[Value], wanted, earlier: &[&str]| {
+            let earlier: Vec<_> = earlier.iter().map(ToString::to_string).collect();
+            amend(&naming(list), wanted, &earlier).map(|it| Object(it.patch))
+        };
         let (in_a, in_b) = ([theirs.clone(), provider("a")], [theirs.clone(), provider("b")]);
         assert_eq!(after(&in_a[..1], Some("a"), &[]), Some(naming(&in_a)));
         assert_eq!(after(&in_a, Some("a"), &["a"]), None);

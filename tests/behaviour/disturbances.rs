@@ -34,10 +34,9 @@ fn each_ends_with_the_same_objects_and_then_silence() -> Result<()> {
         Snapshot::when_ready(&cluster, &operator)?.assert_same(&undisturbed);
     }
 
-    // A server that has just started denies some lists, and the warning about one can outlast Ready.
+    // A server that has just started denies some lists.
     the_api_server_restarts_during_an_upgrade(&cluster)?;
-    cluster
-        .until("the same objects", || Snapshot::when_ready(&cluster, &operator)?.compare(&undisturbed).map(|()| true))
+    undisturbed.until_restored(&cluster, &operator)
 }
 
 /// Waits until a write to the object is answered with `code`, after the first `earlier` writes.

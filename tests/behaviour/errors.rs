@@ -32,9 +32,7 @@ fn passing_errors_leave_the_same_objects_as_a_healthy_server() -> Result<()> {
     }
     assert!(proxy.faults() > 10);
     proxy.heal();
-    // The warning about a list that failed can outlast Ready.
-    cluster
-        .until("the same objects", || Snapshot::when_ready(&cluster, &operator)?.compare(&healthy).map(|()| true))?;
+    healthy.until_restored(&cluster, &operator)?;
 
     cluster.restart_api_server()?;
     cluster.delete(KSERVE_CONFIG)?;

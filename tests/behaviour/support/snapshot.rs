@@ -41,6 +41,11 @@ impl Snapshot {
         Self::shapes(cluster)
     }
 
+    /// Waits until the shapes are these again. After failed lists, the warning about one can outlast Ready.
+    pub fn until_restored(&self, cluster: &Cluster, operator: &Operator) -> Result<()> {
+        cluster.until("the same objects", || Self::when_ready(cluster, operator)?.compare(self).map(|()| true))
+    }
+
     /// The paths of the objects that should go with the DSC and the DSCI.
     pub fn owned(&self) -> Vec<&str> {
         self.0.iter().filter(|(_, shape)| is_owned(shape)).map(|(path, _)| path.as_str()).collect()
@@ -64,7 +69,7 @@ impl Snapshot {
     }
 
     /// The error shows the first difference.
-    pub fn compare(&self, other: &Self) -> Result<()> {
+    fn compare(&self, other: &Self) -> Result<()> {
         for path in self.0.keys().chain(other.0.keys()) {
             let (left, right) = (self.0.get(path), other.0.get(path));
             anyhow::ensure!(left == right, "{path} differs\n  left: {left:?}\n right: {right:?}");

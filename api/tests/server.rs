@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -42,7 +41,7 @@ fn contains(whole: &Value, part: &Value) -> bool {
 /// Applies each DSC and DSCI in `folder`, checks that the server and the types keep every setting, and counts them.
 fn accept_whole(sandbox: &Sandbox, folder: &Path) -> Result<usize> {
     let mut accepted = 0;
-    for entry in fs::read_dir(folder)? {
+    for entry in fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))? {
         let file = entry?.path();
         if file.extension().is_none_or(|extension| extension != "yaml") {
             continue;
@@ -67,16 +66,15 @@ fn accept_whole(sandbox: &Sandbox, folder: &Path) -> Result<usize> {
 }
 
 #[test]
-fn the_samples_and_users_files_are_accepted_whole() -> Result<()> {
-    let sandbox = cluster()?;
-    assert!(accept_whole(&sandbox, &repository().join("config/samples"))? >= 4);
+fn the_samples_are_accepted_whole() -> Result<()> {
+    assert!(accept_whole(&cluster()?, &repository().join("config/samples"))? >= 4);
+    Ok(())
+}
 
-    let users = repository().join("../shared/data/user-files");
-    if !users.is_dir() {
-        // Past the harness's capture, so that it shows in a run that passes.
-        return Ok(writeln!(io::stderr(), "skipped the users' files: there is no ../shared")?);
-    }
-    assert!(accept_whole(&sandbox, &users)? > 0);
+#[test]
+#[ignore = "needs ../shared/data"]
+fn users_files_are_accepted_whole() -> Result<()> {
+    assert!(accept_whole(&cluster()?, &repository().join("../shared/data/user-files"))? > 0);
     Ok(())
 }
 

@@ -3,8 +3,9 @@
 use crate::support::*;
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn they_become_ready_fall_silent_and_go_again() -> Result<()> {
-    let Some(manifests) = shared_data("manifests/odh-2.35", "all components") else { return Ok(()) };
+    let manifests = shared_data("manifests/odh-2.35")?;
     let cluster = Cluster::openshift(PREREQUISITES)?;
     cluster.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS]))?;
     cluster.answer_all_webhooks();

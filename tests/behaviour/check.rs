@@ -177,8 +177,9 @@ fn it_agrees_with_the_api_server() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn users_files_pass_and_an_obsolete_one_is_refused_by_name() -> Result<()> {
-    let Some(folder) = shared_data("user-files", "check of users' files") else { return Ok(()) };
+    let folder = shared_data("user-files")?;
     let files = yaml_files(&folder)?;
     let (obsolete, current) = files.split_at(1);
     let refused = check(&[], obsolete)?;

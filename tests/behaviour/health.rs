@@ -135,14 +135,25 @@ fn each_known_situation_gets_its_verdict() -> Result<()> {
     let mut leaving = cases[0].1.clone();
     leaving["metadata"]["deletionTimestamp"] = "2026-01-01T00:00:00Z".into();
     cases.push(("Progressing".into(), leaving));
-    for file in shared_data("model-health", "Argo CD's own cases").map(fs::read_dir).transpose()?.into_iter().flatten()
-    {
+    assert_verdicts(&cases)
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn argo_cds_own_cases_get_their_verdicts() -> Result<()> {
+    let mut cases = Vec::new();
+    for file in fs::read_dir(shared_data("model-health")?)? {
         let path = file?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy().replace("stopped", "suspended");
         if let Some(verdict) = name.strip_suffix(".yaml").and_then(|stem| stem.split('_').next()) {
             cases.push((verdict.into(), parse_yaml(&fs::read_to_string(&path)?)?.remove(0)));
         }
     }
+    assert_verdicts(&cases)
+}
+
+fn assert_verdicts(cases: &[(String, Object)]) -> Result<()> {
+    assert!(!cases.is_empty());
     let objects: Vec<_> = cases.iter().map(|(_, object)| object.clone()).collect();
     for ((wanted, object), found) in cases.iter().zip(agreed(&objects)?) {
         assert!(found.eq_ignore_ascii_case(wanted), "{found}, not {wanted}: {}", object.0);

@@ -1,8 +1,7 @@
 //! Installing with kubectl and through OLM. No pod runs, so the binary is run as the installed Deployment would run it.
 
 use std::{
-    env, fs,
-    io::{Write, stderr},
+    fs,
     net::{Ipv4Addr, SocketAddr},
     path::Path,
     process::Command,
@@ -37,18 +36,18 @@ fn one_kubectl_apply_installs_an_operator_that_does_the_main_job_and_can_uninsta
 }
 
 #[test]
+#[ignore = "needs OLM_BINARY and ../shared/data"]
 fn olm_installs_the_bundle() -> Result<()> {
-    let Some(binary) = env::var_os("OLM_BINARY") else {
-        return Ok(writeln!(stderr(), "SKIPPED the installation through OLM: OLM_BINARY is not set")?);
-    };
-    let Some(olm_crds) = shared_data("crds/olm", "the installation through OLM") else { return Ok(()) };
-    if env::var_os(IS_ISOLATED).is_none() {
-        return repeat_in_a_network_of_its_own();
-    }
+    let (binary, olm_crds) = (program_in("OLM_BINARY")?, shared_data("crds/olm")?);
+    // OLM listens on port 8080 of every interface, and has no flag to change that.
+    isolated(|| install_through_olm(&binary, &olm_crds))
+}
+
+fn install_through_olm(binary: &Path, olm_crds: &Path) -> Result<()> {
     let sandbox = Sandbox::start()?;
     let further = ["OLMConfig", "Operator"].map(|kind| Crd("operators.coreos.com", kind, &["v1"], Scope::Cluster));
-    sandbox.install_crds(&[objects_below(&olm_crds)?, crds::of(&[&further])].concat())?;
-    let mut olm = Command::new(std::path::absolute(binary)?);
+    sandbox.install_crds(&[objects_below(olm_crds)?, crds::of(&[&further])].concat())?;
+    let mut olm = Command::new(binary);
     olm.args(["--namespace", "default"]).env_clear().env("KUBECONFIG", sandbox.kubeconfig());
     let _olm = sandbox.spawn("olm", &mut olm)?;
 
@@ -75,20 +74,6 @@ fn olm_installs_the_bundle() -> Result<()> {
     ask_to_uninstall(&sandbox)?;
     sandbox.until_gone(subscription.id())?;
     sandbox.until_gone(csv.id())
-}
-
-const IS_ISOLATED: &str = "DSC_TEST_IS_ISOLATED";
-
-/// OLM listens on port 8080 of every interface, and has no flag to change that. Here there is only loopback.
-fn repeat_in_a_network_of_its_own() -> Result<()> {
-    // Any download has to come first.
-    Tools::find()?;
-    let mut again = Command::new("unshare");
-    again.args(["--user", "--map-root-user", "--net", "sh", "-c", r#"ip link set lo up && exec "$0" "$@""#]);
-    again.arg(env::current_exe()?).args(["--exact", "installation::olm_installs_the_bundle"]).env(IS_ISOLATED, "1");
-    let printed = output_of(&mut again)?;
-    assert!(printed.contains("1 passed"), "{printed}");
-    Ok(())
 }
 
 fn objects_below(folder: &Path) -> Result<Vec<Object>> {

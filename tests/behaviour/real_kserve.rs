@@ -1,18 +1,15 @@
 //! The built-in manifests under KServe's own controller, whose binary `KSERVE_MANAGER` names.
 
-use std::{env, path::Path};
+use std::path::Path;
 
 use crate::support::*;
 
 const INGRESS: Kind = Kind::new("networking.k8s.io/v1", "Ingress");
 const KNATIVE_SERVICE: Kind = Kind::new("serving.knative.dev/v1", "Service");
 
-fn with_manager(test: &str, story: fn(&Path) -> Result<()>) -> Result<()> {
-    let Some(manager) = env::var_os("KSERVE_MANAGER").filter(|path| !path.is_empty()) else {
-        say_skipped(test, "KSERVE_MANAGER does not name KServe's manager binary");
-        return Ok(());
-    };
-    isolated(|| story(manager.as_ref()))
+fn with_manager(story: fn(&Path) -> Result<()>) -> Result<()> {
+    let manager = program_in("KSERVE_MANAGER")?;
+    isolated(|| story(&manager))
 }
 
 /// The API server learns of a new pod, or of its certificate, a moment after the DSC does.
@@ -35,8 +32,9 @@ fn assert_nothing_was_denied(cluster: &Cluster) -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs KSERVE_MANAGER"]
 fn a_raw_model_runs_and_is_routed_as_the_spec_says() -> Result<()> {
-    with_manager("RawDeployment with the real KServe", |manager| {
+    with_manager(|manager| {
         let cluster = Cluster::kubernetes()?;
         cluster.run_kserve(manager)?;
         let _operator = cluster.operator().start()?;
@@ -89,8 +87,9 @@ fn the_restarted_controller_makes_http_routes(cluster: &Cluster) -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs KSERVE_MANAGER"]
 fn a_serverless_model_gets_a_knative_service_with_the_sidecar_annotations() -> Result<()> {
-    with_manager("Serverless with the real KServe", |manager| {
+    with_manager(|manager| {
         let cluster = Cluster::openshift(PREREQUISITES)?;
         cluster.run_kserve(manager)?;
         let webhook = cluster.route_operator_webhook()?;

@@ -6,8 +6,9 @@ const LLM_CONFIG: Kind = Kind::new("serving.kserve.io/v1alpha1", "LLMInferenceSe
 
 /// Nothing answers KServe's webhooks here, and they guard both the creation and the deletion of its LLM configs.
 #[test]
+#[ignore = "needs ../shared/data"]
 fn they_install_and_go_again_past_their_own_webhooks() -> Result<()> {
-    let Some(manifests) = shared_data("manifests/odh-2.35", "Open Data Hub's KServe") else { return Ok(()) };
+    let manifests = shared_data("manifests/odh-2.35")?;
     let folder = Tree::part_of(&manifests, &["kserve"])?;
     let cluster = Cluster::openshift(PREREQUISITES)?;
     let mut operator = cluster.operator().manifests(&folder).start()?;

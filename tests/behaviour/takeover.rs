@@ -1,7 +1,5 @@
 //! Taking over a cluster that the Open Data Hub operator 2.35 installed.
 
-use std::{env, io::Write, path::Path};
-
 use crate::support::*;
 
 const PLATFORM_FINALIZER: &str = "platform.opendatahub.io/finalizer";
@@ -110,15 +108,12 @@ fn templates(cluster: &Cluster) -> Result<Vec<(String, Value)>> {
 }
 
 #[test]
+#[ignore = "needs UPSTREAM_OPERATOR and ../shared/data"]
 fn the_real_upstream_hands_over_and_takes_back() -> Result<()> {
-    let Some(binary) = env::var_os("UPSTREAM_OPERATOR") else {
-        // Unlike `eprintln`, this is not hidden when the test passes.
-        return Ok(writeln!(std::io::stderr(), "SKIPPED the real takeover: UPSTREAM_OPERATOR names no binary")?);
-    };
-    let Some(data) = shared_data("", "the real takeover") else { return Ok(()) };
+    let (binary, data) = (program_in("UPSTREAM_OPERATOR")?, shared_data("")?);
     let small = ["feastoperator", "llamastackoperator"];
     let tree = Tree::part_of(&data.join("manifests/odh-2.35"), &[&small[..], &["kserve", "modelcontroller"]].concat())?;
-    let upstream = Upstream::new(Path::new(&binary), &data.join("crds/opendatahub-2.35"), tree.as_ref())?;
+    let upstream = Upstream::new(&binary, &data.join("crds/opendatahub-2.35"), tree.as_ref())?;
     let cluster = Cluster::of_upstream(PREREQUISITES)?;
     cluster.answer_all_webhooks();
     upstream.install(&cluster)?;

@@ -10,11 +10,12 @@ mod snapshot;
 mod tree;
 
 use std::{
-    io::{Write, stderr},
+    env,
     path::{Path, PathBuf},
     process::Command,
 };
 
+use anyhow::Context;
 pub use anyhow::Result;
 pub use sandbox::{kinds::*, *};
 pub use serde_json::{Value, json};
@@ -30,16 +31,14 @@ pub fn assert_fails_with_one_line(command: &mut Command, words: &str) -> Result<
     Ok(())
 }
 
-/// A path in the test data beside the repository. Without it, says that `test` is skipped.
-pub fn shared_data(path: &str, test: &str) -> Option<PathBuf> {
-    let found = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path).canonicalize().ok();
-    if found.is_none() {
-        say_skipped(test, &format!("there is no ../shared/data/{path}"));
-    }
-    found
+/// A path in the test data beside the repository, for a test that is marked `#[ignore = "needs ../shared/data"]`.
+pub fn shared_data(path: &str) -> Result<PathBuf> {
+    let path = format!("../shared/data/{path}");
+    in_repository(&path).canonicalize().with_context(|| format!("this test needs {path}"))
 }
 
-pub fn say_skipped(test: &str, why: &str) {
-    // Unlike `eprintln`, this is not hidden when the test passes.
-    let _ = writeln!(stderr(), "SKIPPED {test}: {why}");
+/// The program that a variable names, for a test that is marked `#[ignore = "needs THAT_VARIABLE"]`.
+pub fn program_in(variable: &str) -> Result<PathBuf> {
+    let path = env::var_os(variable).with_context(|| format!("this test needs {variable}"))?;
+    Path::new(&path).canonicalize().with_context(|| format!("{variable} names no file: {path:?}"))
 }

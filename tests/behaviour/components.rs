@@ -5,11 +5,6 @@ use sandbox::crds::{Crd, Scope};
 use crate::support::*;
 
 const ARGO: Crd = Crd("argoproj.io", "Workflow", &["v1alpha1"], Scope::Namespaced);
-const QUEUES: &[Crd] = &[
-    Crd("kueue.x-k8s.io", "ClusterQueue", &["v1beta1"], Scope::Cluster),
-    Crd("kueue.x-k8s.io", "LocalQueue", &["v1beta1"], Scope::Namespaced),
-    Crd("kueue.x-k8s.io", "ResourceFlavor", &["v1beta1"], Scope::Cluster),
-];
 
 fn parameters(cluster: &Cluster, key: &str) -> Result<Value> {
     Ok(cluster.get(CONFIG_MAP.at(APP, &format!("{key}-parameters")))?["data"].clone())
@@ -118,7 +113,7 @@ fn kueue_moves_to_its_operator_and_kserve_wins_over_model_mesh() -> Result<()> {
     tree.add("trustyai/overlays/odh", "", &[])?;
     let config = json!({"data": {"controller_manager_config.yaml": "manageJobsWithoutQueueName: true"}});
     let config = CONFIG_MAP.at(APP, "kueue-manager-config").with(config);
-    tree.add("kueue/rhoai", "", &[crds::of(&[QUEUES]), vec![config]].concat())?;
+    tree.add("kueue/rhoai", "", &[crds::of(&[crds::KUEUE]), vec![config]].concat())?;
     let operator = cluster.operator().manifests(&tree).start()?;
     cluster.apply_all(&[dsci(state("Removed")), dsc(json!({}))])?;
     kueue_moves_to_its_operator(&cluster, &operator)?;

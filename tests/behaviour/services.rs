@@ -1,7 +1,5 @@
 //! The services that are resources of their own, and the DSCI's small duties.
 
-use sandbox::crds::{Crd, Scope::Namespaced};
-
 use crate::support::*;
 
 const WATCHTOWER: &str = "watchtower";
@@ -18,14 +16,6 @@ const TEMPO: Id =
     Kind::new("tempo.grafana.com/v1alpha1", "TempoMonolithic").at(WATCHTOWER, "data-science-tempomonolithic");
 const COLLECTOR: Id =
     Kind::new("opentelemetry.io/v1beta1", "OpenTelemetryCollector").at(WATCHTOWER, "data-science-collector");
-const METRICS_KINDS: &[Crd] = &[
-    Crd("monitoring.rhobs", "MonitoringStack", &["v1alpha1"], Namespaced),
-    Crd("monitoring.rhobs", "PrometheusRule", &["v1"], Namespaced),
-    Crd("monitoring.rhobs", "ServiceMonitor", &["v1"], Namespaced),
-    Crd("opentelemetry.io", "Instrumentation", &["v1alpha1"], Namespaced),
-    Crd("opentelemetry.io", "OpenTelemetryCollector", &["v1beta1"], Namespaced),
-];
-const TEMPO_KINDS: &[Crd] = &[Crd("tempo.grafana.com", "TempoMonolithic", &["v1alpha1"], Namespaced)];
 
 fn edit(cluster: &Cluster, spec: Value) -> Result<()> {
     cluster.merge(THE_DSCI, json!({"spec": spec})).map(drop)
@@ -81,14 +71,14 @@ fn monitoring_waits_for_its_operators(cluster: &Cluster) -> Result<()> {
     assert_eq!(waiting["status"]["phase"], "Ready");
     cluster.deploy(&[kserve_dsc(json!({"serving": state("Removed")}))])?;
 
-    cluster.install_crds(&crds::of(&[METRICS_KINDS]))?;
+    cluster.install_crds(&crds::of(&[crds::OBSERVABILITY]))?;
     cluster.until_field(
         STACK,
         "/spec/prometheusConfig/persistentVolumeClaim/resources/requests/storage",
         json!("7Gi"),
     )?;
     cluster.until_field(COLLECTOR, "/spec/config/exporters/otlp~1far/endpoint", json!("far.example.org:4317"))?;
-    cluster.install_crds(&crds::of(&[TEMPO_KINDS]))?;
+    cluster.install_crds(&crds::of(&[crds::TEMPO]))?;
     cluster.until_ready(THE_DSCI)?;
     assert!(cluster.has(TEMPO)?);
 

@@ -71,6 +71,23 @@ pub const KNATIVE_SERVING: &[Crd] = &[Crd("serving.knative.dev", "Service", &["v
 
 pub const AUTHORINO: &[Crd] = &[Crd("operator.authorino.kuadrant.io", "Authorino", &["v1beta1"], Namespaced)];
 
+/// What the monitoring service needs for metrics.
+pub const OBSERVABILITY: &[Crd] = &[
+    Crd("monitoring.rhobs", "MonitoringStack", &["v1alpha1"], Namespaced),
+    Crd("monitoring.rhobs", "PrometheusRule", &["v1"], Namespaced),
+    Crd("monitoring.rhobs", "ServiceMonitor", &["v1"], Namespaced),
+    Crd("opentelemetry.io", "Instrumentation", &["v1alpha1"], Namespaced),
+    Crd("opentelemetry.io", "OpenTelemetryCollector", &["v1beta1"], Namespaced),
+];
+
+pub const TEMPO: &[Crd] = &[Crd("tempo.grafana.com", "TempoMonolithic", &["v1alpha1"], Namespaced)];
+
+pub const KUEUE: &[Crd] = &[
+    Crd("kueue.x-k8s.io", "ClusterQueue", &["v1beta1"], Cluster),
+    Crd("kueue.x-k8s.io", "LocalQueue", &["v1beta1"], Namespaced),
+    Crd("kueue.x-k8s.io", "ResourceFlavor", &["v1beta1"], Cluster),
+];
+
 /// The CustomResourceDefinitions for some of the tables above.
 pub fn of(tables: &[&[Crd]]) -> Vec<Object> {
     tables.concat().into_iter().map(Crd::object).collect()

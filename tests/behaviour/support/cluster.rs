@@ -13,15 +13,20 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn kubernetes() -> Result<Self> {
-        Self::under_contract(Sandbox::start()?)
+        Self::under_contract(Sandbox::start()?, BINARY.as_ref())
     }
 
     pub fn openshift(packages: &[Package]) -> Result<Self> {
-        Self::under_contract(Self::of_upstream(packages)?.sandbox)
+        Self::openshift_for(BINARY.as_ref(), packages)
     }
 
-    fn under_contract(sandbox: Sandbox) -> Result<Self> {
-        drop(sandbox.operator(BINARY).install_crds()?);
+    /// With the CRDs of any build of the operator.
+    pub fn openshift_for(binary: &Path, packages: &[Package]) -> Result<Self> {
+        Self::under_contract(Self::of_upstream(packages)?.sandbox, binary)
+    }
+
+    fn under_contract(sandbox: Sandbox, binary: &Path) -> Result<Self> {
+        drop(sandbox.operator(binary).install_crds()?);
         Self::new(Some(Contract::enforce(&sandbox)?), sandbox)
     }
 

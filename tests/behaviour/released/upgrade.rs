@@ -1,0 +1,161 @@
+//! Today's binary takes over a cluster that the release installed.
+
+use std::{collections::BTreeSet, net::SocketAddr};
+
+use super::{PACKAGES, binaries, compare::*};
+use crate::support::*;
+
+const REGISTRATION: Id = MUTATING_WEBHOOKS.named("mutating.dsc-operator.opendatahub.io");
+const CA_BUNDLE: Id = CONFIG_MAP.at("team", "odh-trusted-ca-bundle");
+const ASKING_SECRET: Id = SECRET.at("team", "login");
+const GENERATED_SECRET: Id = SECRET.at("team", "login-generated");
+const DASHBOARD_POD: Id = DEPLOYMENT.at(APP, "dashboard");
+
+#[test]
+#[ignore = "needs RELEASED"]
+fn nothing_is_deleted_made_anew_restarted_or_forgotten() -> Result<()> {
+    let [released, current] = binaries()?;
+    let (cluster, tree) = (Cluster::openshift_for(&released, PACKAGES)?, manifests()?);
+    cluster.install_crds(&crds::of(&[crds::OBSERVABILITY, crds::TEMPO]))?;
+    cluster.answer_webhooks(WEBHOOK_SERVICE);
+    let webhook = cluster.route_operator_webhook()?;
+
+    // The release runs with all rights, as today's role need not suit it.
+    let mut operator = start(Sandbox::operator(&cluster, released), &tree, webhook)?;
+    install(&cluster)?;
+    cluster.settle(&operator)?;
+    let (installed, resources) = (stored(&cluster)?, ready_resources(&operator)?);
+    assert!(operator.terminate()?.success());
+    let earlier = cluster.writes()?.len();
+
+    drop(Sandbox::operator(&cluster, current).install_crds()?);
+    let mut operator = start(cluster.operator(), &tree, webhook)?;
+    // The statuses said Ready before, so only the metrics show that the new process has looked at each resource.
+    cluster.until(&format!("{resources:?} to be Ready"), || Ok(ready_resources(&operator)?.is_superset(&resources)))?;
+    cluster.settle(&operator)?;
+
+    let upgraded = stored(&cluster)?;
+    ensure_none(&losses("", &installed, &upgraded))?;
+    for (path, old) in installed.as_object().into_iter().flatten() {
+        assert_eq!(old["pods"], upgraded[path]["pods"], "{path} was restarted");
+    }
+    let deletions = cluster.writes()?.split_off(earlier).into_iter().filter(|it| it.verb.starts_with("delete"));
+    assert_eq!(deletions.map(|it| it.to_string()).collect::<Vec<_>>(), [""; 0]);
+    until_models_join_the_mesh(&cluster)?;
+    cluster.assert_restart_writes_nothing(&mut operator)?;
+
+    cluster.merge(THE_DSCI, json!({"spec": {"trustedCABundle": state("Removed")}}))?;
+    cluster.until_gone(CA_BUNDLE)?;
+    // No garbage collector runs, which would take the one with the other.
+    cluster.remove(&[ASKING_SECRET, GENERATED_SECRET])?;
+    cluster.remove_platform()?;
+    assert_eq!(cluster.existing(&[REGISTRATION, SMCP, KNATIVE, CONTROLLER, RAY_POD])?, [""; 0]);
+    assert_eq!(cluster.existing(&[MODEL, MODEL_CRD, DEFAULT_QUEUE])?.len(), 3);
+    Ok(())
+}
+
+fn start(launch: Launch, tree: &Tree, webhook: SocketAddr) -> Result<Operator> {
+    launch
+        .manifests(tree)
+        .env("RELATED_IMAGE_ODH_KUBERAY_OPERATOR_CONTROLLER_IMAGE", "mirror.example.org/kuberay:1")
+        .arg("--leader-elect")
+        .arg("--webhook-cert-dir=absent")
+        .arg(format!("--webhook-bind-address={webhook}"))
+        .start()
+}
+
+/// There is no KServe among them, so the built-in one is used.
+fn manifests() -> Result<Tree> {
+    let tree = Tree::empty()?;
+    let monitor = SERVICE_MONITOR.at(APP, "ray").with_spec(json!({"selector": {}, "endpoints": []}));
+    tree.add("ray/openshift", "odh-kuberay-operator-controller-image=shipped\n", &[monitor])?;
+    tree.add("kueue/rhoai", "", &crds::of(&[crds::KUEUE]))?;
+    tree.add_pipelines(&[])?;
+    for overlay in ["dashboard/odh", "modelcontroller/base", "modelregistry/overlays/odh", "trustyai/overlays/odh"] {
+        tree.add(overlay, "", &[])?;
+    }
+    tree.write("modelregistry/overlays/odh/extras/kustomization.yaml", "configMapGenerator: [{name: extra}]")?;
+    Ok(tree)
+}
+
+/// A platform with most features on, and the marks that users leave on one.
+fn install(cluster: &Cluster) -> Result<()> {
+    let mut initialization = dsci(state("Managed"));
+    initialization["spec"]["trustedCABundle"] = json!({"managementState": "Managed", "customCABundle": "ours"});
+    initialization["spec"]["monitoring"] = json!({
+        "managementState": "Managed", "namespace": "watchtower",
+        "metrics": {"storage": {}}, "traces": {"storage": {"backend": "pv"}}, "alerting": {},
+    });
+    let mut components = managed(&["dashboard", "datasciencepipelines", "kueue", "modelregistry", "ray", "trustyai"]);
+    components["ray"]["deployments"] = json!([{
+        "name": RAY_POD.name, "replicas": 2, "resources": {"limits": {"memory": "1Gi"}},
+        "nodeSelector": {"pool": "ml"}, "tolerations": [{"key": "ml", "operator": "Exists"}],
+    }]);
+    components["kserve"] = json!({
+        "managementState": "Managed", "serving": state("Managed"),
+        "config": {"storageInitializer": {"memoryLimit": "2Gi"}},
+        "deployments": [{"name": CONTROLLER.name, "replicas": 2}],
+    });
+    let wish =
+        json!({"secret-generator.opendatahub.io/name": "word", "secret-generator.opendatahub.io/type": "random"});
+    cluster.deploy(&[
+        NAMESPACE.named("team").with(json!({"metadata": {"labels": {"kueue-managed": "true"}}})),
+        ASKING_SECRET.with(json!({"metadata": {"annotations": wish}})),
+        initialization,
+        dsc(components),
+    ])?;
+    for id in [REGISTRATION, CA_BUNDLE, GENERATED_SECRET, AUTHORIZATION_POLICY.at(MESH_NAMESPACE, "kserve-predictor")] {
+        cluster.until_there(id)?;
+    }
+    until_models_join_the_mesh(cluster)?;
+    cluster.create(&model())?;
+    cluster.merge(DASHBOARD_POD, json!({"spec": {"replicas": 3}}))?;
+    cluster.until_field(DASHBOARD_POD, "/status/availableReplicas", 3.into())?;
+    [THE_DSCI, THE_DSC].into_iter().try_for_each(|id| cluster.until_ready(id).map(drop))
+}
+
+fn until_models_join_the_mesh(cluster: &Cluster) -> Result<()> {
+    let trial = INFERENCE_SERVICE.at(MODEL.namespace, "trial").with_spec(model()["spec"].take());
+    let dry_run = cluster.path(trial.id())?.replace("/trial", "?dryRun=All");
+    cluster.until("the operator's webhook to annotate a model", || {
+        Ok(cluster.post(&dry_run, &trial)?.annotation("sidecar.istio.io/inject") == Some("true"))
+    })
+}
+
+fn ready_resources(operator: &Operator) -> Result<BTreeSet<String>> {
+    let is_ready = |line: &&str| line.starts_with("dsc_component_ready{") && line.ends_with(" 1");
+    Ok(operator.metrics()?.lines().filter(is_ready).map(Into::into).collect())
+}
+
+/// What must last of each object that either binary has written, by its path.
+fn stored(cluster: &Cluster) -> Result<Value> {
+    let paths: BTreeSet<_> = cluster.writes()?.iter().map(Request::object_path).collect();
+    let mut objects = json!({});
+    for path in paths {
+        if let Some(object) = cluster.find_path(&path)? {
+            objects[path] = lasting_part(object);
+        }
+    }
+    Ok(objects)
+}
+
+/// All but the bookkeeping that a rewrite changes, and of the status only the inventory.
+fn lasting_part(mut object: Object) -> Value {
+    let pods = object.at("/spec/template").clone();
+    let is_terminating = object.is_terminating();
+    object["status"] = json!({"inventory": object.items("/status/inventory")});
+    if let Some(metadata) = object["metadata"].as_object_mut() {
+        metadata.retain(|key, _| !["resourceVersion", "generation", "managedFields"].contains(&key.as_str()));
+    }
+    if let Some(Value::Object(annotations)) = object.pointer_mut("/metadata/annotations") {
+        let changing = ["/digest", "/nudge", "/version", "/instance.generation"];
+        annotations.retain(|key, _| !changing.iter().any(|end| key.ends_with(end)));
+    }
+    // KServe's settings are JSON inside text, and may gain keys too.
+    if let Some(Value::Object(data)) = object.get_mut("data") {
+        for text in data.values_mut() {
+            *text = serde_json::from_str(text.as_str().unwrap_or_default()).unwrap_or_else(|_| text.take());
+        }
+    }
+    json!({"object": object, "pods": pods, "terminating": is_terminating})
+}

@@ -15,7 +15,7 @@ fn each_goes_as_far_as_the_cluster_lets_it_and_holds_up_no_other() -> Result<()>
     let cluster = Cluster::kubernetes()?;
     let tree = Tree::empty()?;
     let monitor = SERVICE_MONITOR.at(APP, "ray");
-    tree.add("ray/openshift", "odh-kuberay-operator-controller-image=shipped\nother=shipped\n", &[monitor.empty()])?;
+    tree.add("ray/openshift", "odh-kuberay-operator-controller-image=shipped\nother=shipped\n", &[monitor.with_spec(json!({"selector": {}, "endpoints": []}))])?;
     tree.write("ray/component_metadata.yaml", "releases: [{name: KubeRay, version: ' v1 '}, {name: Unversioned}]")?;
     tree.add("trainingoperator/rhoai", "", &[])?;
     tree.write("llamastackoperator/overlays/odh/kustomization.yaml", "resources: [missing.yaml]")?;
@@ -113,7 +113,7 @@ fn kueue_moves_to_its_operator_and_kserve_wins_over_model_mesh() -> Result<()> {
     tree.add("trustyai/overlays/odh", "", &[])?;
     let config = json!({"data": {"controller_manager_config.yaml": "manageJobsWithoutQueueName: true"}});
     let config = CONFIG_MAP.at(APP, "kueue-manager-config").with(config);
-    tree.add("kueue/rhoai", "", &[crds::of(&[crds::KUEUE]), vec![config]].concat())?;
+    tree.add("kueue/rhoai", "", &[crds::of(&[crds::KUEUE])?, vec![config]].concat())?;
     let operator = cluster.operator().manifests(&tree).start()?;
     cluster.apply_all(&[dsci(state("Removed")), dsc(json!({}))])?;
     kueue_moves_to_its_operator(&cluster, &operator)?;

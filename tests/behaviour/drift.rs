@@ -76,7 +76,8 @@ fn a_users_choices_stay(cluster: &Cluster, operator: &Operator) -> Result<()> {
     cluster.set(ROLE, "/rules", json!([]))?;
     // Another controller adds a server to this Gateway for each model.
     let local_gateway = GATEWAY.at(MESH_NAMESPACE, "kserve-local-gateway");
-    let servers = cluster.set(local_gateway, "/spec/servers/-", json!({"hosts": ["iris.default.svc"]}))?;
+    let server = json!({"hosts": ["iris.default.svc"], "port": {"name": "iris", "number": 8445, "protocol": "HTTP"}});
+    let servers = cluster.set(local_gateway, "/spec/servers/-", server)?;
 
     // A new configuration makes the operator apply the Deployment again.
     cluster.edit_kserve(json!({"rawDeploymentServiceConfig": "Headed"}))?;

@@ -46,7 +46,7 @@ fn olm_installs_the_bundle() -> Result<()> {
 fn install_through_olm(binary: &Path, olm_crds: &Path) -> Result<()> {
     let sandbox = Sandbox::start()?;
     let further = ["OLMConfig", "Operator"].map(|kind| Crd("operators.coreos.com", kind, &["v1"], Scope::Cluster));
-    sandbox.install_crds(&[objects_below(olm_crds)?, crds::of(&[&further])].concat())?;
+    sandbox.install_crds(&[objects_below(olm_crds)?, crds::of(&[&further])?].concat())?;
     let mut olm = Command::new(binary);
     olm.args(["--namespace", "default"]).env_clear().env("KUBECONFIG", sandbox.kubeconfig());
     let _olm = sandbox.spawn("olm", &mut olm)?;

@@ -31,6 +31,7 @@ mod process;
 mod quiet;
 mod real_kserve;
 mod real_manifests;
+mod real_schemas;
 mod released;
 mod removal;
 mod replicas;

@@ -18,7 +18,7 @@ fn asking(id: Id, complexity: &str) -> Object {
 #[test]
 fn a_value_is_made_once_and_its_client_follows_the_route() -> Result<()> {
     let cluster = Cluster::openshift(&[])?;
-    cluster.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS]))?;
+    cluster.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS])?)?;
     cluster.create_namespaces(&["team"])?;
     let mut operator = cluster.operator().start()?;
     let until_told = |words: &str| {

@@ -71,14 +71,14 @@ fn monitoring_waits_for_its_operators(cluster: &Cluster) -> Result<()> {
     assert_eq!(waiting["status"]["phase"], "Ready");
     cluster.deploy(&[kserve_dsc(json!({"serving": state("Removed")}))])?;
 
-    cluster.install_crds(&crds::of(&[crds::OBSERVABILITY]))?;
+    cluster.install_crds(&crds::of(&[crds::OBSERVABILITY])?)?;
     cluster.until_field(
         STACK,
         "/spec/prometheusConfig/persistentVolumeClaim/resources/requests/storage",
         json!("7Gi"),
     )?;
     cluster.until_field(COLLECTOR, "/spec/config/exporters/otlp~1far/endpoint", json!("far.example.org:4317"))?;
-    cluster.install_crds(&crds::of(&[crds::TEMPO]))?;
+    cluster.install_crds(&crds::of(&[crds::TEMPO])?)?;
     cluster.until_ready(THE_DSCI)?;
     assert!(cluster.has(TEMPO)?);
 

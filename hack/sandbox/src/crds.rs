@@ -1,9 +1,10 @@
-//! Minimal CRDs of other projects. They keep every field and check none.
+//! Stand-ins for the CRDs of other projects.
 
+use anyhow::Result;
 use serde_json::json;
 
 use self::Scope::{Cluster, Namespaced};
-use crate::{Object, kinds::CRD};
+use crate::{Object, kinds::CRD, real_crds};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Scope {
@@ -88,9 +89,9 @@ pub const KUEUE: &[Crd] = &[
     Crd("kueue.x-k8s.io", "ResourceFlavor", &["v1beta1"], Cluster),
 ];
 
-/// The CustomResourceDefinitions for some of the tables above.
-pub fn of(tables: &[&[Crd]]) -> Vec<Object> {
-    tables.concat().into_iter().map(Crd::object).collect()
+/// The CustomResourceDefinitions for some of the tables above, with the real schemas that `../shared/data/crds` has.
+pub fn of(tables: &[&[Crd]]) -> Result<Vec<Object>> {
+    tables.concat().into_iter().map(|crd| real_crds::in_place_of(crd.object())).collect()
 }
 
 impl Crd {
@@ -103,6 +104,7 @@ impl Crd {
         }
     }
 
+    /// A CRD that keeps every field and checks none.
     pub fn object(self) -> Object {
         let Self(group, kind, versions, scope) = self;
         let version = |name: &&str| {

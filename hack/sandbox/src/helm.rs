@@ -13,7 +13,7 @@ use crate::{
 impl Sandbox {
     /// Istio's CRDs, and istiod in `istio-system`.
     pub fn install_istiod(&self) -> Result<()> {
-        self.install_crds(&crds::of(&[crds::ISTIO]))?;
+        self.install_crds(&crds::of(&[crds::ISTIO])?)?;
         self.release(DEPLOYMENT.at("istio-system", "istiod"), &json!({"app": "istiod", "istio.io/rev": "default"}))
     }
 
@@ -28,7 +28,7 @@ impl Sandbox {
 
     /// The community's operator, in place of OpenShift's.
     pub fn install_knative_operator(&self) -> Result<()> {
-        self.install_crds(&crds::of(&[crds::KNATIVE_OPERATOR]))?;
+        self.install_crds(&crds::of(&[crds::KNATIVE_OPERATOR])?)?;
         self.release(DEPLOYMENT.at("knative-operator", "knative-operator"), &json!({"name": "knative-operator"}))?;
         self.knative.play(CommunityKnative, self, &self.marks)
     }

@@ -47,7 +47,7 @@ impl Package {
 impl Sandbox {
     /// Adds OLM's, OpenShift's and monitoring's kinds, the ingress domain and certificate, and the service CA.
     pub fn become_openshift(&self) -> Result<()> {
-        self.install_crds(&crds::of(&[crds::OLM, crds::OPENSHIFT, crds::MONITORING]))?;
+        self.install_crds(&crds::of(&[crds::OLM, crds::OPENSHIFT, crds::MONITORING])?)?;
         self.create_namespaces(&["openshift-operators", "openshift-ingress", "openshift-ingress-operator"])?;
         self.apply_all(&[
             CLUSTER_INGRESS.named("cluster").with_spec(json!({"domain": DOMAIN})),
@@ -75,7 +75,8 @@ impl Sandbox {
 
     /// Installs only the operators' CRDs and stand-ins.
     pub fn install_without_olm(&self, packages: &[Package]) -> Result<()> {
-        self.install_crds(&packages.iter().flat_map(|package| package.crds()).map(Crd::object).collect::<Vec<_>>())?;
+        let kinds: Vec<_> = packages.iter().flat_map(|package| package.crds()).collect();
+        self.install_crds(&crds::of(&[&kinds])?)?;
         packages.iter().try_for_each(|package| match package {
             Package::ServiceMesh => {
                 self.mesh.play(roles::Mesh, self, &self.marks)?;
@@ -94,7 +95,7 @@ impl Sandbox {
         self.delete(SUBSCRIPTION.at(namespace, name))?;
         self.delete(CSV.at(namespace, &release))?;
         self.delete(OPERATOR_CONDITION.at(namespace, &release))?;
-        let crds = crds::of(&[&package.crds()]);
+        let crds = crds::of(&[&package.crds()])?;
         crds.iter().try_for_each(|crd| self.delete(crd.id()))?;
         crds.iter().try_for_each(|crd| self.until_gone(crd.id()))
     }

@@ -28,7 +28,7 @@ impl Upstream {
     /// Installs its CRDs, the further kinds that it watches, and the CSV that it reads its version from.
     /// It needs [`Sandbox::become_openshift`] first.
     pub fn install(&self, sandbox: &Sandbox) -> Result<()> {
-        let mut all = crds::of(&[crds::OPENSHIFT_EXTRAS]);
+        let mut all = crds::of(&[crds::OPENSHIFT_EXTRAS])?;
         for file in fs::read_dir(&self.crds).with_context(|| format!("cannot read {}", self.crds.display()))? {
             all.extend(parse_yaml(&fs::read_to_string(file?.path())?)?);
         }

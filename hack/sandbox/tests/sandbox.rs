@@ -27,7 +27,8 @@ fn one_cluster_shows_stages_webhooks_faults_and_a_restart() -> Result<()> {
     sandbox.until_ready(serving.id())?;
 
     sandbox.start_controller_manager()?;
-    let authorino = sandbox.apply(&AUTHORINO.at("default", "authorino").with_spec(json!({})))?;
+    let servers = json!({"listener": {"tls": {}}, "oidcServer": {"tls": {}}});
+    let authorino = sandbox.apply(&AUTHORINO.at("default", "authorino").with_spec(servers))?;
     sandbox.until_there(DEPLOYMENT.at("default", "authorino"))?;
     sandbox.delete(authorino.id())?;
     sandbox.until_gone(DEPLOYMENT.at("default", "authorino"))

@@ -16,7 +16,7 @@ const DASHBOARD_POD: Id = DEPLOYMENT.at(APP, "dashboard");
 fn nothing_is_deleted_made_anew_restarted_or_forgotten() -> Result<()> {
     let [released, current] = binaries()?;
     let (cluster, tree) = (Cluster::openshift_for(&released, PACKAGES)?, manifests()?);
-    cluster.install_crds(&crds::of(&[crds::OBSERVABILITY, crds::TEMPO]))?;
+    cluster.install_crds(&crds::of(&[crds::OBSERVABILITY, crds::TEMPO])?)?;
     cluster.answer_webhooks(WEBHOOK_SERVICE);
     let webhook = cluster.route_operator_webhook()?;
 
@@ -69,7 +69,7 @@ fn manifests() -> Result<Tree> {
     let tree = Tree::empty()?;
     let monitor = SERVICE_MONITOR.at(APP, "ray").with_spec(json!({"selector": {}, "endpoints": []}));
     tree.add("ray/openshift", "odh-kuberay-operator-controller-image=shipped\n", &[monitor])?;
-    tree.add("kueue/rhoai", "", &crds::of(&[crds::KUEUE]))?;
+    tree.add("kueue/rhoai", "", &crds::of(&[crds::KUEUE])?)?;
     tree.add_pipelines(&[])?;
     for overlay in ["dashboard/odh", "modelcontroller/base", "modelregistry/overlays/odh", "trustyai/overlays/odh"] {
         tree.add(overlay, "", &[])?;

@@ -100,7 +100,7 @@ impl Role for Knative {
 
     fn show(&self, api: &Api, serving: &Object, stage: Stage) -> Result<()> {
         if stage != Stage::Accepted && !api.has(CRD.named("services.serving.knative.dev"))? {
-            api.install_crds(&crds::of(&[crds::KNATIVE_SERVING]))?;
+            api.install_crds(&crds::of(&[crds::KNATIVE_SERVING])?)?;
         }
         let (available, reason, installed) = match stage {
             Stage::Accepted => ("Unknown", "", "Unknown"),

@@ -63,7 +63,7 @@ impl Case {
         let sandbox = Sandbox::start()?;
         sandbox.become_openshift()?;
         if options.manifests.is_some() {
-            sandbox.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS]))?;
+            sandbox.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS])?)?;
             sandbox.answer_all_webhooks();
         }
         (self.play)(&Trial { sandbox, subject, options, namespaces })

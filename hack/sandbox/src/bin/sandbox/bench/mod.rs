@@ -75,6 +75,7 @@ fn case_names() -> PossibleValuesParser {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    sandbox::use_no_real_schemas();
     options.chart.as_deref().map(ensure_writable).transpose()?;
     let results = match options.from.split_first() {
         Some((first, rest)) => rest.iter().try_fold(Results::read(first)?, |all, it| all.join(Results::read(it)?))?,

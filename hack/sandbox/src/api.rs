@@ -181,6 +181,10 @@ impl Api {
         crds.iter().try_for_each(|crd| self.until_served(crd))
     }
 
+    pub(crate) fn serves(&self, kind: Kind) -> Result<bool> {
+        Ok(self.discover(kind)?.is_some())
+    }
+
     pub fn until_served(&self, crd: &Object) -> Result<()> {
         let stored = crd.items("/spec/versions").iter().find(|version| version["storage"] == true);
         let version = stored.and_then(|version| version["name"].as_str()).unwrap_or_default();
@@ -191,7 +195,16 @@ impl Api {
 
     /// Reports each object of a served kind, then each change, across restarts of the server.
     /// `on_change` runs on the async runtime, so it must not call the blocking methods.
-    pub fn watch(&self, kind: Kind<'static>, mut on_change: impl FnMut(Change) + Send + 'static) -> Result<Task> {
+    pub fn watch(&self, kind: Kind<'static>, on_change: impl FnMut(Change) + Send + 'static) -> Result<Task> {
+        self.list_and_watch(kind, on_change, || ())
+    }
+
+    pub(crate) fn list_and_watch(
+        &self,
+        kind: Kind<'static>,
+        mut on_change: impl FnMut(Change) + Send + 'static,
+        on_listed: impl Fn() + Send + 'static,
+    ) -> Result<Task> {
         let gvk = kind.api_version.parse::<GroupVersion>()?.with_kind(kind.name);
         let resource = ApiResource::from_gvk_with_plural(&gvk, &self.served(kind)?.plural);
         let objects = kube::Api::<DynamicObject>::all_with(self.client.clone(), &resource);
@@ -203,7 +216,8 @@ impl Api {
                         on_change(Change::Applied(typed(kind, json!(new))))
                     }
                     Ok(Event::Delete(old)) => on_change(Change::Deleted(typed(kind, json!(old)))),
-                    Ok(Event::Init | Event::InitDone) => {}
+                    Ok(Event::Init) => {}
+                    Ok(Event::InitDone) => on_listed(),
                     Err(_) => tokio::time::sleep(WATCH_RETRY).await,
                 }
             }

@@ -25,6 +25,7 @@ mod background;
 mod certificates;
 mod control_plane;
 pub mod crds;
+mod followers;
 mod helm;
 mod isolation;
 pub mod kinds;

@@ -18,6 +18,7 @@ use crate::{
     Api, Change, Found, Id, Launch, Marks, OPERATOR_NAMESPACE, Object, Process, Proxy, Request, StandIn, Task, Tools,
     audit,
     control_plane::{ControlPlane, write_kubeconfig},
+    followers::Follower,
     kinds::{DSC, DSCI},
     network::{self, Backend, Routes},
     process::tail,
@@ -36,6 +37,7 @@ pub struct Sandbox {
     pub marks: Marks,
     routes: Arc<Mutex<Routes>>,
     tasks: Mutex<Vec<Task>>,
+    pub(crate) followers: Mutex<Vec<Follower>>,
     pub(crate) audit: Mutex<audit::Log>,
     pub(crate) control_plane: ControlPlane,
 }
@@ -45,8 +47,20 @@ impl Sandbox {
     pub fn start() -> Result<Self> {
         let (mesh, member, knative, authorino, kubelet, service_ca, marks, routes, tasks, audit) = Default::default();
         let control_plane = ControlPlane::start()?;
-        let sandbox =
-            Self { mesh, member, knative, authorino, kubelet, service_ca, marks, routes, tasks, audit, control_plane };
+        let sandbox = Self {
+            mesh,
+            member,
+            knative,
+            authorino,
+            kubelet,
+            service_ca,
+            marks,
+            routes,
+            tasks,
+            followers: Mutex::default(),
+            audit,
+            control_plane,
+        };
         sandbox.keep(network::start(sandbox.dir(), Api::clone(&sandbox), sandbox.routes.clone())?);
         sandbox.kubelet.play(Kubelet, &sandbox, &sandbox.marks)?;
         sandbox.create_namespaces(&[OPERATOR_NAMESPACE])?;

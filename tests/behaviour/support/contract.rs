@@ -6,6 +6,9 @@ use parking_lot::Mutex;
 
 use super::{history::History, *};
 
+/// The kinds whose objects must be ready before a resource that lists them says Ready.
+const AWAITED: [Kind; 7] = [KSERVE, SERVICE_MESH, DEPLOYMENT, CONTROL_PLANE, ISTIO, ISTIO_CNI, KNATIVE_SERVING];
+
 /// Fails the test when dropped, if a status has broken a rule.
 #[derive(Default)]
 pub struct Contract {
@@ -16,23 +19,16 @@ pub struct Contract {
 impl Contract {
     pub fn enforce(sandbox: &Sandbox) -> Result<Self> {
         let contract = Self::default();
-        let mut awaited = vec![KSERVE, SERVICE_MESH, DEPLOYMENT];
-        for (kind, crd) in [
-            (CONTROL_PLANE, "servicemeshcontrolplanes.maistra.io"),
-            (KNATIVE_SERVING, "knativeservings.operator.knative.dev"),
-        ] {
-            awaited.extend(sandbox.has(CRD.named(crd))?.then_some(kind));
-        }
-        *contract.history.lock() = History::of(&awaited);
-        for kind in [DSC, DSCI].into_iter().chain(awaited) {
+        *contract.history.lock() = History::of(&AWAITED);
+        for kind in [DSC, DSCI].into_iter().chain(AWAITED) {
             let (breach, history) = (contract.breach.clone(), contract.history.clone());
-            sandbox.keep(sandbox.watch(kind, move |change| {
+            sandbox.follow(kind, move |change| {
                 let Change::Applied(object) = change else { return };
                 history.lock().record(&object);
                 if let Some(rule) = broken_rule(&object).filter(|_| is_the_operators(&object)) {
                     breach.lock().get_or_insert(format!("{}: {rule}: {}", object.id(), object.at("/status")));
                 }
-            })?);
+            })?;
         }
         Ok(contract)
     }
@@ -82,4 +78,40 @@ impl Drop for Contract {
             panic!("{lie}");
         }
     }
+}
+
+#[test]
+fn a_false_ready_is_noticed_of_prerequisites_that_arrive_late() -> Result<()> {
+    let sandbox = Sandbox::start()?;
+    drop(sandbox.operator(BINARY).install_crds()?);
+    let contract = Contract::enforce(&sandbox)?;
+    let mesh = sandbox.apply(&THE_MESH.with_spec(state("Managed")))?;
+    let say_ready = |ids: &[Id]| {
+        let entry = |id: &Id| json!({"apiVersion": id.kind.api_version, "kind": id.kind.name, "namespace": id.namespace, "name": id.name});
+        let ready = json!({
+            "type": "Ready", "status": "True", "reason": "Ready", "message": "all is well",
+            "observedGeneration": 1, "lastTransitionTime": "2026-01-01T00:00:00Z",
+        });
+        let inventory: Value = ids.iter().map(entry).collect();
+        let status = json!({"phase": "Ready", "observedGeneration": 1, "conditions": [ready], "inventory": inventory});
+        sandbox.set_status(&mesh, status)
+    };
+
+    let started = [CONTROL_PLANE.at("default", "up"), KNATIVE_SERVING.at("default", "up"), ISTIO.named("up")];
+    for (package, id) in [Package::ServiceMesh, Package::Serverless, Package::Sail].into_iter().zip(started) {
+        sandbox.install_without_olm(&[package])?;
+        sandbox.apply(&id.with_spec(if id.kind == ISTIO { json!({"namespace": "default"}) } else { json!({}) }))?;
+        sandbox.until_ready(id)?;
+    }
+    say_ready(&started)?;
+    sandbox.mesh.hold();
+    let held = sandbox.apply(&ISTIO.named("held").with_spec(json!({"namespace": "default"})))?;
+    say_ready(&[held.id()])?;
+
+    // The check names the first claim that it cannot prove, so the true ones have passed.
+    sandbox.until("the false claim to be the first that fails", || {
+        Ok(contract.history.lock().check().is_err_and(|lie| lie.to_string().contains("Istio held")))
+    })?;
+    *contract.history.lock() = History::default();
+    Ok(())
 }

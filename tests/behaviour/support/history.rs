@@ -39,6 +39,8 @@ impl History {
         let (id, version) = (object.id().to_string(), object.version().parse().unwrap_or_default());
         let is_ready = match object.id().kind {
             DEPLOYMENT => object.is_current() && object.at("/status/availableReplicas").as_i64() > Some(0),
+            // Sail's `Ready` says nothing of the CNI that the mesh needs.
+            ISTIO => object.is_ready() && object.text("/status/state") == "Healthy",
             _ => object.is_ready(),
         };
         // An Unmanaged mesh keeps its inventory, and vouches for none of it.

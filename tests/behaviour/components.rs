@@ -15,20 +15,14 @@ fn each_goes_as_far_as_the_cluster_lets_it_and_holds_up_no_other() -> Result<()>
     let cluster = Cluster::kubernetes()?;
     let tree = Tree::empty()?;
     let monitor = SERVICE_MONITOR.at(APP, "ray");
-    tree.add("ray/openshift", "odh-kuberay-operator-controller-image=shipped\nother=shipped\n", &[monitor.with_spec(json!({"selector": {}, "endpoints": []}))])?;
+    tree.add(
+        "ray/openshift",
+        "odh-kuberay-operator-controller-image=shipped\nother=shipped\n",
+        &[monitor.with_spec(json!({"selector": {}, "endpoints": []}))],
+    )?;
     tree.write("ray/component_metadata.yaml", "releases: [{name: KubeRay, version: ' v1 '}, {name: Unversioned}]")?;
     tree.add("trainingoperator/rhoai", "", &[])?;
     tree.write("llamastackoperator/overlays/odh/kustomization.yaml", "resources: [missing.yaml]")?;
-    let signed = json!({
-        "metadata": {"annotations": {"service.beta.openshift.io/serving-cert-secret-name": "signed"}},
-        "spec": {"ports": [{"port": 443}]},
-    });
-    tree.add("modelregistry/overlays/odh", "", &[SERVICE.at(APP, "signed").with(signed)])?;
-    tree.write("modelregistry/overlays/odh/extras/kustomization.yaml", "configMapGenerator: [{name: extra}]")?;
-    let old_profiles = Crd("dashboard.opendatahub.io", "HardwareProfile", &["v1alpha1"], Scope::Namespaced);
-    tree.add("dashboard/odh", "", &[old_profiles.object()])?;
-    tree.add_pipelines(&[ARGO.object()])?;
-    cluster.install_crds(&[ARGO.object()])?;
     cluster.kubelet.hold_only("trainingoperator");
     let image = "mirror.example.org/kuberay:1";
     let operator = cluster
@@ -36,15 +30,7 @@ fn each_goes_as_far_as_the_cluster_lets_it_and_holds_up_no_other() -> Result<()>
         .manifests(&tree)
         .env("RELATED_IMAGE_ODH_KUBERAY_OPERATOR_CONTROLLER_IMAGE", image)
         .start()?;
-    let keys = [
-        "ray",
-        "trainingoperator",
-        "llamastackoperator",
-        "feastoperator",
-        "modelregistry",
-        "dashboard",
-        "datasciencepipelines",
-    ];
+    let keys = ["ray", "trainingoperator", "llamastackoperator", "feastoperator"];
     cluster.apply_all(&[dsci(state("Removed")), dsc(managed(&keys))])?;
 
     for (condition, reason) in [
@@ -52,9 +38,6 @@ fn each_goes_as_far_as_the_cluster_lets_it_and_holds_up_no_other() -> Result<()>
         ("TrainingOperatorReady", "DeploymentsNotReady"),
         ("LlamaStackOperatorReady", "BadManifests"),
         ("FeastOperatorReady", "NoManifests"),
-        ("ModelRegistryReady", "MissingServiceCA"),
-        ("DashboardReady", "MissingDomain"),
-        ("DataSciencePipelinesReady", "DataSciencePipelinesDoesntOwnArgoCRD"),
     ] {
         cluster.until_reason(THE_DSC, condition, reason)?;
     }
@@ -66,24 +49,41 @@ fn each_goes_as_far_as_the_cluster_lets_it_and_holds_up_no_other() -> Result<()>
         json!({"odh-kuberay-operator-controller-image": image, "other": "shipped", "namespace": APP})
     );
     assert_eq!(cluster.get(THE_RAY)?["status"]["skipped"], json!([monitor.to_string()]));
-    let pipelines = cluster.get(component("DataSciencePipelines", "default-datasciencepipelines"))?;
-    assert!(!pipelines.is_true("ProvisioningSucceeded") && !pipelines.is_true("ArgoWorkflowAvailable"));
 
     // Each goes on when what it lacks has come.
-    cluster.become_openshift()?;
+    cluster.install_crds(&crds::of(&[crds::MONITORING])?)?;
     cluster.kubelet.release();
-    let own_argo = json!({"argoWorkflowsControllers": state("Removed")});
-    cluster.edit_components(
-        json!({"llamastackoperator": null, "feastoperator": null, "datasciencepipelines": own_argo}),
-    )?;
+    cluster.edit_components(json!({"llamastackoperator": null, "feastoperator": null}))?;
     cluster.until_there(monitor)?;
     cluster.until_field(THE_RAY, "/status/skipped", Value::Null)?;
+    cluster.until_ready(THE_DSC)?;
+    cluster.settle(&operator)
+}
+
+#[test]
+fn the_dashboard_and_the_model_registry_wait_for_openshift() -> Result<()> {
+    let (cluster, tree) = (Cluster::kubernetes()?, Tree::empty()?);
+    let signed = json!({
+        "metadata": {"annotations": {"service.beta.openshift.io/serving-cert-secret-name": "signed"}},
+        "spec": {"ports": [{"port": 443}]},
+    });
+    tree.add("modelregistry/overlays/odh", "", &[SERVICE.at(APP, "signed").with(signed)])?;
+    tree.write("modelregistry/overlays/odh/extras/kustomization.yaml", "configMapGenerator: [{name: extra}]")?;
+    let old_profiles = Crd("dashboard.opendatahub.io", "HardwareProfile", &["v1alpha1"], Scope::Namespaced);
+    tree.add("dashboard/odh", "", &[old_profiles.object()])?;
+    let operator = cluster.operator().manifests(&tree).start()?;
+    let keys = ["modelregistry", "dashboard"];
+    cluster.apply_all(&[dsci(state("Removed")), dsc(managed(&keys))])?;
+    cluster.until_reason(THE_DSC, "ModelRegistryReady", "MissingServiceCA")?;
+    cluster.until_reason(THE_DSC, "DashboardReady", "MissingDomain")?;
+    cluster.until_stalled(&keys)?;
+    assert_eq!(cluster.workloads()?.len(), 0);
+
+    cluster.become_openshift()?;
     cluster.until_ready(THE_DSC)?;
     assert_eq!(parameters(&cluster, "dashboard")?["dashboard-url"], format!("https://odh-dashboard-{APP}.{DOMAIN}"));
     assert_eq!(parameters(&cluster, "modelregistry")?["REGISTRIES_NAMESPACE"], "odh-model-registries");
     assert!(cluster.has(NAMESPACE.named("odh-model-registries"))?);
-    assert_eq!(parameters(&cluster, "datasciencepipelines")?["ARGOWORKFLOWSCONTROLLERS"], state("Removed").to_string());
-    assert_eq!(cluster.get(ARGO.object().id())?["metadata"]["labels"], Value::Null, "their Argo was taken over");
 
     // The copy of a hardware profile follows it, even one that upstream made.
     let profile = |api_version| Kind::new(api_version, "HardwareProfile").at(APP, "large");
@@ -95,6 +95,26 @@ fn each_goes_as_far_as_the_cluster_lets_it_and_holds_up_no_other() -> Result<()>
         .apply(&old.with_spec(json!({"displayName": "Large", "enabled": true, "nodeSelector": {"size": "large"}})))?;
     let copy = cluster.until_field(new, "/spec/scheduling/node/nodeSelector/size", "large".into())?;
     assert_eq!(copy.annotation("opendatahub.io/disabled"), Some("false"));
+    cluster.settle(&operator)
+}
+
+#[test]
+fn the_pipelines_use_a_users_argo_only_when_told_to() -> Result<()> {
+    let (cluster, tree) = (Cluster::kubernetes()?, Tree::empty()?);
+    tree.add_pipelines(&[ARGO.object()])?;
+    cluster.install_crds(&[ARGO.object()])?;
+    let operator = cluster.operator().manifests(&tree).start()?;
+    cluster.apply_all(&[dsci(state("Removed")), dsc(managed(&["datasciencepipelines"]))])?;
+    cluster.until_reason(THE_DSC, "DataSciencePipelinesReady", "DataSciencePipelinesDoesntOwnArgoCRD")?;
+    cluster.until_stalled(&["datasciencepipelines"])?;
+    assert_eq!(cluster.workloads()?.len(), 0);
+    let pipelines = cluster.get(component("DataSciencePipelines", "default-datasciencepipelines"))?;
+    assert!(!pipelines.is_true("ProvisioningSucceeded") && !pipelines.is_true("ArgoWorkflowAvailable"));
+
+    cluster.edit_components(json!({"datasciencepipelines": {"argoWorkflowsControllers": state("Removed")}}))?;
+    cluster.until_ready(THE_DSC)?;
+    assert_eq!(parameters(&cluster, "datasciencepipelines")?["ARGOWORKFLOWSCONTROLLERS"], state("Removed").to_string());
+    assert_eq!(cluster.get(ARGO.object().id())?["metadata"]["labels"], Value::Null, "their Argo was taken over");
 
     cluster.remove(&[ARGO.object().id()])?;
     cluster.until_reason(THE_DSC, "DataSciencePipelinesReady", "DataSciencePipelinesArgoWorkflowsCRDMissing")?;

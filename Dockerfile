@@ -28,13 +28,15 @@ WORKDIR /build
 # The dependencies alone, around empty crates, in a layer that lasts until one of these files changes.
 COPY Cargo.toml Cargo.lock ./
 COPY api/Cargo.toml api/
+COPY engine/Cargo.toml engine/
+COPY manifests/Cargo.toml manifests/
 COPY hack/fuzzing/Cargo.toml hack/fuzzing/
 COPY hack/sandbox/Cargo.toml hack/sandbox/
-RUN for crate in . api hack/fuzzing hack/sandbox; do mkdir "$crate/src" && touch "$crate/src/lib.rs"; done \
+RUN for crate in . api engine manifests hack/fuzzing hack/sandbox; do mkdir "$crate/src" && touch "$crate/src/lib.rs"; done \
  && cargo build --release --locked
 COPY . .
 # Cargo goes by modification times, and the copied sources may be older than the empty ones.
-RUN touch src/lib.rs api/src/lib.rs \
+RUN touch src/lib.rs api/src/lib.rs engine/src/lib.rs manifests/src/lib.rs \
  && cargo build --release --locked \
  && mv "target/$CARGO_BUILD_TARGET/release/dsc-operator" /dsc-operator
 

@@ -59,7 +59,8 @@ impl Verbosity {
     }
 }
 
-/// Libraries stay silent: their errors reach us, and are logged once, with their context.
+/// A target is a prefix, so this crate's name also covers the engine and the manifests crate. Other libraries stay
+/// silent: their errors reach us, and are logged once, with their context.
 fn targets(level: LevelFilter) -> Targets {
     Targets::new().with_target(env!("CARGO_CRATE_NAME"), level)
 }

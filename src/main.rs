@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use dsc_operator::cli::Cli;
+use dsc_operator::Cli;
 
 // Two threads whatever the node has: the work is waiting, and each thread costs memory.
 #[tokio::main(worker_threads = 2)]

@@ -1,12 +1,23 @@
 //! The CustomResourceDefinitions.
+//!
+//! kube derives each kind's names, scope and subresources. The schema is added here, as kube's own would make optional
+//! fields nullable and fill in omitted blocks. So install what [`all`] returns, and not a kind's own `crd()`.
 
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use kube::core::{ApiResource, GroupVersionKind};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
+    CustomResourceColumnDefinition, CustomResourceConversion, CustomResourceDefinition, CustomResourceValidation,
+};
+use kube::{
+    CustomResourceExt,
+    core::{
+        ApiResource, GroupVersionKind,
+        crd::merge_crds,
+        object::{HasSpec, HasStatus},
+    },
+};
 use schemars::{JsonSchema, Schema, json_schema, transform::Transform};
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{components, dsc, dsci, infrastructure, schema, services, status::Status};
+use crate::{components, dsc, dsci, infrastructure, schema, services};
 
 /// The CRD of every kind that the operator defines.
 pub fn all() -> Vec<CustomResourceDefinition> {
@@ -36,6 +47,7 @@ pub struct Definition {
     pub singleton: Option<&'static str>,
     pub(crate) description: &'static str,
     pub(crate) columns: &'static [Column],
+    pub(crate) derived: fn() -> CustomResourceDefinition,
     pub(crate) spec: fn() -> Schema,
     pub(crate) status: fn() -> Schema,
     /// Changes the finished schema of one version.
@@ -43,8 +55,8 @@ pub struct Definition {
 }
 
 impl Definition {
-    /// A cluster-scoped `v1alpha1` kind, whose status is the common one plus `Details`.
-    pub(crate) const fn new<Spec: JsonSchema, Details: Default + JsonSchema + Serialize>(
+    /// A cluster-scoped `v1alpha1` kind. The names repeat those of `K`, which kube does not give as constants.
+    pub(crate) const fn new<K: CustomResourceExt + HasSpec<Spec: JsonSchema> + HasStatus<Status: JsonSchema>>(
         group: &'static str,
         kind: &'static str,
         plural: &'static str,
@@ -60,8 +72,9 @@ impl Definition {
             singleton: None,
             description,
             columns: &[READY, REASON],
-            spec: schema::of::<Spec>,
-            status: unobserved_status::<Details>,
+            derived: K::crd,
+            spec: schema::of::<K::Spec>,
+            status: unobserved_status::<K::Status>,
             amend: |_, _| (),
         }
     }
@@ -72,34 +85,22 @@ impl Definition {
     }
 
     pub fn crd(&self) -> CustomResourceDefinition {
-        let crd = json!({
-            "metadata": { "name": format!("{}.{}", self.plural, self.group) },
-            "spec": {
-                "group": self.group,
-                "names": {
-                    "kind": self.kind,
-                    "listKind": format!("{}List", self.kind),
-                    "plural": self.plural,
-                    "singular": self.kind.to_lowercase(),
-                    "shortNames": unless_empty(self.short_names),
-                },
-                "scope": if self.namespaced { "Namespaced" } else { "Cluster" },
-                "conversion": { "strategy": "None" },
-                "versions": self.versions.iter().map(|version| self.version(version)).collect::<Value>(),
-            },
-        });
-        serde_json::from_value(crd).expect("the schemas are fixed at build time, and a test converts them all")
-    }
-
-    fn version(&self, name: &str) -> Value {
-        json!({
-            "name": name,
-            "served": true,
-            "storage": name == self.versions[0],
-            "subresources": { "status": {} },
-            "additionalPrinterColumns": unless_empty(self.columns),
-            "schema": { "openAPIV3Schema": self.schema(name) },
-        })
+        const FIXED: &str = "the CRDs are fixed at build time, and a test builds them all";
+        let in_version = |name: &&str| {
+            let mut crd = (self.derived)();
+            let version = &mut crd.spec.versions[0];
+            version.name = name.to_string();
+            version.schema = Some(CustomResourceValidation {
+                open_api_v3_schema: serde_json::from_value(self.schema(name)).expect(FIXED),
+            });
+            version.additional_printer_columns =
+                (!self.columns.is_empty()).then(|| self.columns.iter().map(Into::into).collect());
+            crd
+        };
+        let mut crd = merge_crds(self.versions.iter().map(in_version).collect(), self.versions[0]).expect(FIXED);
+        crd.spec.names.list_kind = Some(format!("{}List", self.kind));
+        crd.spec.conversion = Some(CustomResourceConversion { strategy: "None".into(), webhook: None });
+        crd
     }
 
     /// The OpenAPI schema of a whole object in `version`.
@@ -134,19 +135,14 @@ pub(crate) fn written_whole(_: &str, root: &mut Value) {
 }
 
 /// Flux and Helm take an object without a status for finished. With this default it is in progress from the start.
-fn unobserved_status<Details: Default + JsonSchema + Serialize>() -> Schema {
-    let mut status = schema::of::<Status<Details>>();
+fn unobserved_status<Status: JsonSchema>() -> Schema {
+    let mut status = schema::of::<Status>();
     status.insert("default".into(), json!({ "observedGeneration": crate::status::UNOBSERVED }));
     status
 }
 
-fn unless_empty<T>(items: &[T]) -> Option<&[T]> {
-    (!items.is_empty()).then_some(items)
-}
-
 /// A column of `kubectl get`.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Column {
     pub name: &'static str,
     pub json_path: &'static str,
@@ -156,6 +152,12 @@ pub(crate) struct Column {
 impl Column {
     pub const fn text(name: &'static str, json_path: &'static str) -> Self {
         Self { name, json_path, r#type: "string" }
+    }
+}
+
+impl From<&Column> for CustomResourceColumnDefinition {
+    fn from(&Column { name, json_path, r#type }: &Column) -> Self {
+        Self { name: name.into(), json_path: json_path.into(), type_: r#type.into(), ..Self::default() }
     }
 }
 

@@ -2,22 +2,25 @@
 
 use std::collections::BTreeMap;
 
+use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+#[allow(deprecated)]
+pub use crate::deprecated::{DscDetails, DscSpec};
 use crate::{
     ManagementState,
-    components::{ComponentStatuses, Components},
+    components::{ComponentSpecs, ComponentStates},
     crds::Definition,
-    status::PlatformDetails,
+    status::{PlatformDetails, Status},
 };
 
 pub const DEFINITION: Definition = Definition {
     short_names: &["dsc"],
     versions: &["v1", "v2"],
     amend: default_serving,
-    ..Definition::new::<DscSpec, DscDetails>(
+    ..Definition::new::<DataScienceCluster>(
         "datasciencecluster.opendatahub.io",
         "DataScienceCluster",
         "datascienceclusters",
@@ -28,6 +31,8 @@ pub const DEFINITION: Definition = Definition {
 /// The only difference between the versions. Both give the block itself a default, so that it is always stored:
 /// otherwise any write through `v2`, such as `kubectl label`, would switch off the Knative that a `v1` file asked for.
 fn default_serving(version: &str, root: &mut Value) {
+    // kube's types cannot read an object that has no spec.
+    root["properties"]["spec"]["default"] = json!({});
     let kserve = &mut root["properties"]["spec"]["properties"]["components"]["properties"]["kserve"];
     kserve["properties"]["serving"]["default"] = match version {
         "v1" => json!({}),
@@ -35,18 +40,27 @@ fn default_serving(version: &str, root: &mut Value) {
     };
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "datasciencecluster.opendatahub.io", version = "v1", kind = "DataScienceCluster", shortname = "dsc")]
+#[kube(
+    plural = "datascienceclusters",
+    status = "Status<DataScienceClusterDetails>",
+    derive = "PartialEq",
+    schema = "disabled"
+)]
 #[serde(default, rename_all = "camelCase")]
-pub struct DscSpec {
+#[non_exhaustive]
+pub struct DataScienceClusterSpec {
     /// The components and their settings. One that is not listed is not installed.
-    pub components: Components,
+    pub components: ComponentSpecs,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct DscDetails {
+#[non_exhaustive]
+pub struct DataScienceClusterDetails {
     /// The state of each component.
-    pub components: ComponentStatuses,
+    pub components: ComponentStates,
     /// Whether each component is enabled, by its older name. Enabled does not mean ready.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub installed_components: BTreeMap<String, bool>,

@@ -1,5 +1,6 @@
 //! The DSCInitialization: what all components share.
 
+use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -9,7 +10,7 @@ use crate::{
     crds::{Column, Definition},
     schema::{immutable, managed_or_removed, namespace_name},
     services::{MonitoringSpec, ServiceMeshSpec},
-    status::PlatformDetails,
+    status::{PlatformDetails, Status},
 };
 
 pub const DEFINITION: Definition = Definition {
@@ -22,7 +23,7 @@ pub const DEFINITION: Definition = Definition {
     ],
     // Without a spec there would be no stored namespace for the rule of immutability to compare with.
     amend: |_, root| root["properties"]["spec"]["default"] = serde_json::json!({}),
-    ..Definition::new::<DsciSpec, PlatformDetails>(
+    ..Definition::new::<DSCInitialization>(
         "dscinitialization.opendatahub.io",
         "DSCInitialization",
         "dscinitializations",
@@ -34,7 +35,9 @@ pub const DEFINITION: Definition = Definition {
 pub const DEFAULT_NAMESPACE: &str = "opendatahub";
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "dscinitialization.opendatahub.io", version = "v1", kind = "DSCInitialization", shortname = "dsci")]
+#[kube(plural = "dscinitializations", status = "Status<PlatformDetails>", derive = "PartialEq", schema = "disabled")]
 #[serde(default, rename_all = "camelCase")]
 pub struct DsciSpec {
     /// The namespace that the components run in. It is created if it is missing. It cannot be changed later.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -19,7 +20,7 @@ pub const HARDWARE_PROFILE: Definition = Definition {
     columns: &[],
     status: schema::of::<NoDetails>,
     amend: |_, root| root["required"] = serde_json::json!(["spec"]),
-    ..Definition::new::<HardwareProfileSpec, NoDetails>(
+    ..Definition::new::<HardwareProfile>(
         "infrastructure.opendatahub.io",
         "HardwareProfile",
         "hardwareprofiles",
@@ -28,7 +29,9 @@ pub const HARDWARE_PROFILE: Definition = Definition {
 };
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "infrastructure.opendatahub.io", version = "v1alpha1", kind = "HardwareProfile", namespaced)]
+#[kube(plural = "hardwareprofiles", status = "NoDetails", derive = "PartialEq", schema = "disabled")]
 #[serde(default, rename_all = "camelCase")]
 pub struct HardwareProfileSpec {
     /// The resources that a workload can ask for.

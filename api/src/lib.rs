@@ -1,5 +1,7 @@
 //! The custom resources of dsc-operator: their types, defaults and validation rules.
 //!
+//! Each kind is a kube resource, so `kube::Api<DataScienceCluster>` reads and writes it.
+//!
 //! A field's doc comment is its description in the CRD, so it speaks to an admin. A type's `Default` is also the
 //! source of the schema's defaults, so the two cannot differ.
 
@@ -11,9 +13,12 @@ pub mod infrastructure;
 pub mod services;
 pub mod status;
 
+mod deprecated;
 mod quantity;
+mod reason;
 mod schema;
 mod state;
 
 pub use quantity::Quantity;
+pub use reason::{Advice, Reason};
 pub use state::ManagementState;

@@ -1,12 +1,21 @@
 //! What the operator reports on its resources.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 /// The `observedGeneration` of an object that the operator has not seen yet.
 pub const UNOBSERVED: i64 = -1;
+
+/// The types of the conditions that every kind has. Exactly one of these three is true.
+pub const READY: &str = "Ready";
+pub const RECONCILING: &str = "Reconciling";
+pub const STALLED: &str = "Stalled";
+/// The condition for the resource's own objects, and for all that has no condition of its own.
+pub const PROVISIONING: &str = "ProvisioningSucceeded";
+/// The condition for the rollout of the resource's Deployments.
+pub const DEPLOYMENTS: &str = "DeploymentsAvailable";
 
 /// The status that all kinds share, with the `Details` of one kind beside it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +39,21 @@ pub struct Status<Details: Default = NoDetails> {
     pub skipped: Vec<String>,
     #[serde(flatten)]
     pub details: Details,
+}
+
+impl<Details: Default> Status<Details> {
+    pub fn condition(&self, type_: &str) -> Option<&Condition> {
+        self.conditions.iter().find(|condition| condition.type_ == type_)
+    }
+
+    pub fn is_true(&self, type_: &str) -> bool {
+        self.condition(type_).is_some_and(|condition| condition.status == ConditionStatus::True)
+    }
+
+    /// Whether this status was written for the spec of the object with this metadata.
+    pub fn is_current(&self, metadata: &ObjectMeta) -> bool {
+        self.observed_generation == metadata.generation.unwrap_or_default()
+    }
 }
 
 impl<Details: Default> Default for Status<Details> {

@@ -3,7 +3,7 @@
 use dsc_operator_api::{
     ManagementState, Quantity,
     crds::definitions,
-    dsc::{self, DscSpec},
+    dsc::{self, DataScienceClusterSpec},
     dsci::{self, DsciSpec},
     status::{Condition, InventoryEntry, Status},
 };
@@ -45,7 +45,7 @@ fn assert_same_defaults<Spec: Serialize + DeserializeOwned>(root: &Value) {
 #[test]
 fn serde_fills_in_the_same_defaults_as_the_schema_and_no_null() {
     assert_same_defaults::<DsciSpec>(&dsci::DEFINITION.schema("v1"));
-    assert_same_defaults::<DscSpec>(&dsc::DEFINITION.schema("v1"));
+    assert_same_defaults::<DataScienceClusterSpec>(&dsc::DEFINITION.schema("v1"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use dsc_operator_api::{crds, dsc::DscSpec, dsci::DsciSpec};
+use dsc_operator_api::{crds, dsc::DataScienceClusterSpec, dsci::DsciSpec};
 use sandbox::{
     Kind, Object, Sandbox,
     kinds::{DSC, DSCI},
@@ -54,7 +54,7 @@ fn accept_whole(sandbox: &Sandbox, folder: &Path) -> Result<usize> {
             let stored = sandbox.apply(&object.id().with_spec(object["spec"].clone()));
             let spec = stored.with_context(|| file.display().to_string())?["spec"].take();
             let typed = match name == DSC.name {
-                true => json!(serde_json::from_value::<DscSpec>(spec.clone())?),
+                true => json!(serde_json::from_value::<DataScienceClusterSpec>(spec.clone())?),
                 false => json!(serde_json::from_value::<DsciSpec>(spec.clone())?),
             };
             assert!(contains(&spec, &object["spec"]) && contains(&typed, &spec), "{} lost a setting", file.display());

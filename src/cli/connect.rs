@@ -4,15 +4,14 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, anyhow};
 use clap::Args;
+use dsc_operator_engine::{Client, Failure};
 use kube::{
     Config,
     config::{KubeConfigOptions, Kubeconfig},
 };
 
-use crate::{cluster::Cluster, retry::Failure};
-
 /// A command that a person waits for gives up on a silent server after this long.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Args, Debug)]
 #[group(skip)]
@@ -27,14 +26,14 @@ pub struct Options {
 }
 
 impl Options {
-    /// A cluster that has answered, for a command that is not to outlast trouble as `run` does.
-    pub async fn cluster(&self) -> anyhow::Result<Cluster> {
+    /// A client whose server has answered, for a command that fails at once rather than retry as `run` does.
+    pub async fn client(&self) -> anyhow::Result<Client> {
         let config = self.config().await?;
         let server = config.cluster_url.to_string();
-        let cluster = Cluster::new(config).map_err(one_line).context("cannot use the kubeconfig")?;
-        match tokio::time::timeout(PATIENCE, cluster.client().apiserver_version()).await {
-            Ok(answer) => answer.map(|_| cluster).map_err(|error| one_line(Failure::from(error).message)),
-            Err(_) => Err(anyhow!("no answer in {PATIENCE:?}")),
+        let client = Client::new(config).map_err(one_line).context("cannot use the kubeconfig")?;
+        match tokio::time::timeout(RESPONSE_TIMEOUT, client.kube().apiserver_version()).await {
+            Ok(answer) => answer.map(|_| client).map_err(|error| one_line(Failure::from(error).message)),
+            Err(_) => Err(anyhow!("no answer in {RESPONSE_TIMEOUT:?}")),
         }
         .with_context(|| format!("cannot use the cluster at {server}"))
     }

@@ -1,8 +1,11 @@
+//! `crds`: prints the CustomResourceDefinitions.
+
 use std::process::ExitCode;
 
+use dsc_operator_manifests::yaml;
 use serde_json::json;
 
-use crate::yaml;
+use super::output::print;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -10,7 +13,7 @@ pub enum Format {
     Json,
 }
 
-pub fn print(format: Format) -> anyhow::Result<ExitCode> {
+pub fn run(format: Format) -> anyhow::Result<ExitCode> {
     let crds = dsc_operator_api::crds::all();
     let text = match format {
         Format::Json => format!("{:#}\n", json!({"apiVersion": "v1", "kind": "List", "items": crds})),
@@ -18,6 +21,6 @@ pub fn print(format: Format) -> anyhow::Result<ExitCode> {
             crds.iter().map(|crd| Ok(format!("---\n{}", yaml::to_string(crd)?))).collect::<anyhow::Result<_>>()?
         }
     };
-    super::print(&text)?;
+    print(&text)?;
     Ok(ExitCode::SUCCESS)
 }

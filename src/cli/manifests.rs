@@ -9,19 +9,21 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use clap::Subcommand;
-use futures::{StreamExt, stream::FuturesUnordered};
-use tempfile::TempDir;
-use tokio::signal::unix::{SignalKind, signal};
-
-use super::{ManifestOptions, print};
-use crate::{
-    catalog::COMPONENTS,
+use dsc_operator_manifests::{
+    Renderer,
     download::{
         Allowed, Downloader, LIMITS,
         lock::{self, Pin},
     },
 };
+use futures::{StreamExt, stream::FuturesUnordered};
+use tempfile::TempDir;
+use tokio::signal::unix::{SignalKind, signal};
 
+use super::{options::ManifestOptions, output::print};
+use crate::registry;
+
+const BUILT_IN_LOCK: &str = include_str!("../../config/manifests.lock.yaml");
 /// A copy of the lock file, by which `fetch` knows a folder that it made.
 const RECEIPT: &str = ".manifests.lock.yaml";
 const NO_FOLDER: &str = "name the manifests folder with --manifests-path or DEFAULT_MANIFESTS_PATH";
@@ -68,12 +70,15 @@ impl Command {
 }
 
 async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
-    let (root, renderer) = (options.folder().context(NO_FOLDER)?, &options.renderer());
-    let shipped = COMPONENTS.iter().filter(|component| root.join(component.key).is_dir());
-    let recipes = shipped.flat_map(|it| it.trees.iter().map(|tree| tree.recipe(&root.join(it.key).join(tree.folder))));
-    let mut renders: FuturesUnordered<_> = recipes
-        .map(|recipe| async move { (renderer.render(&recipe).await, recipe.folder.join(recipe.overlay)) })
-        .collect();
+    let (root, renderer) = (options.folder().context(NO_FOLDER)?, &Renderer::new(options.cache_dir()));
+    let mut renders = FuturesUnordered::new();
+    for component in registry::components().iter().map(|component| component.definition()) {
+        let folder = root.join(component.name);
+        for tree in component.trees.iter().filter(|_| folder.is_dir()) {
+            let key = tree.render_key(&folder.join(tree.folder));
+            renders.push(async move { (renderer.render(&key).await, key.folder.join(key.overlay)) });
+        }
+    }
     let (total, mut failed) = (renders.len(), Vec::new());
     ensure!(total > 0, "{} has no component's manifests: run `dsc-operator manifests fetch`", root.display());
     while let Some((result, path)) = renders.next().await {
@@ -93,7 +98,7 @@ async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
 
 async fn fetch(folder: &Path, lock_file: Option<&Path>) -> anyhow::Result<()> {
     let unusable = || format!("cannot use the lock file {}", lock_file.unwrap_or(Path::new("built in")).display());
-    let lock = lock_file.map_or(Ok(lock::BUILT_IN.into()), fs::read_to_string).with_context(unusable)?;
+    let lock = lock_file.map_or(Ok(BUILT_IN_LOCK.into()), fs::read_to_string).with_context(unusable)?;
     let pins = lock::parse(&lock).with_context(unusable)?;
     // Through a link, it is the folder that is replaced.
     let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).context(NO_FOLDER)?;
@@ -119,19 +124,19 @@ async fn fetch(folder: &Path, lock_file: Option<&Path>) -> anyhow::Result<()> {
 
 async fn download(pin: &Pin, staging: &Path, label: String) -> anyhow::Result<TempDir> {
     let is_terminal = io::stderr().is_terminal();
-    let tell = |text: &str| drop(io::stderr().write_all(text.as_bytes()));
-    tell(&format!("{label} from {}\n", pin.source));
+    let report = |text: &str| drop(io::stderr().write_all(text.as_bytes()));
+    report(&format!("{label} from {}\n", pin.source));
     let mut shown = String::new();
     let progress = move |received: u64| {
         let size = format!("\r{:8.1} MB", received as f64 / 1e6);
         if is_terminal && size != shown {
-            tell(&size);
+            report(&size);
             shown = size;
         }
     };
     let downloader = Downloader { allowed: Allowed::Anywhere, limits: LIMITS };
     let result = downloader.download(&pin.source, TempDir::new_in(staging)?, progress).await;
-    tell(if is_terminal { "\r\x1b[K" } else { "" });
+    report(if is_terminal { "\r\x1b[K" } else { "" });
     Ok(result?)
 }
 
@@ -141,7 +146,8 @@ fn ensure_ours(folder: &Path) -> anyhow::Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         entries => entries.with_context(|| format!("cannot read {}", folder.display()))?,
     };
-    let pins = fs::read_to_string(folder.join(RECEIPT)).ok().and_then(|it| lock::parse(&it).ok()).unwrap_or_default();
+    let pins =
+        fs::read_to_string(folder.join(RECEIPT)).ok().and_then(|text| lock::parse(&text).ok()).unwrap_or_default();
     for entry in entries {
         let name = entry?.file_name();
         ensure!(

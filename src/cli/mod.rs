@@ -1,24 +1,25 @@
 //! The command line.
 
+#[cfg(test)]
+mod arbitrary;
 mod check;
 mod connect;
 mod crds;
 mod health;
+mod input;
 mod manifests;
+mod options;
+mod output;
 mod plan;
 mod run;
 mod status;
 
-use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};
+use std::process::ExitCode;
 
-use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::{
-    download::{Allowed, Downloader, LIMITS, Place, shelf::Shelf},
-    manifests::Renderer,
-    observe::library::Library,
-    overview::text::Look,
-};
+pub use self::{check::validate, health::assess, input::parse};
+use self::{options::PlatformOptions, output::print};
 
 /// Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
 ///
@@ -69,7 +70,7 @@ impl Cli {
             Some(value) if value.is_empty() => flag.env(None),
             _ => flag,
         };
-        let command = Self::command().mut_args(unless_empty).mut_subcommands(|it| it.mut_args(unless_empty));
+        let command = Self::command().mut_args(unless_empty).mut_subcommands(|each| each.mut_args(unless_empty));
         Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
     }
 
@@ -77,7 +78,7 @@ impl Cli {
         match self.command.unwrap_or_else(|| Command::Run(self.run.into())) {
             Command::Run(options) => run::run(*options).await,
             Command::Status(options) => status::run(&options).await,
-            Command::Plan(options) => plan::run(options).await,
+            Command::Plan(options) => plan::run(&options).await,
             Command::Health(options) => health::run(&options).await,
             Command::Completion { shell } => {
                 let mut script = Vec::new();
@@ -85,83 +86,9 @@ impl Cli {
                 print(&String::from_utf8(script)?)?;
                 Ok(ExitCode::SUCCESS)
             }
-            Command::Crds { output } => crds::print(output),
+            Command::Crds { output } => crds::run(output),
             Command::Check(options) => check::run(&options),
             Command::Manifests(command) => command.execute().await,
         }
-    }
-}
-
-/// Where manifests come from, and where their renders are kept.
-#[derive(Args, Debug)]
-#[command(next_help_heading = "Manifests")]
-struct ManifestOptions {
-    /// The folder with each component's manifests. Without it, there is only the built-in KServe
-    #[arg(long, env = "DEFAULT_MANIFESTS_PATH", value_name = "FOLDER")]
-    manifests_path: Option<std::ffi::OsString>,
-    /// Where renders are kept [default: $XDG_CACHE_HOME/dsc-operator]
-    #[arg(long, value_name = "FOLDER")]
-    cache_dir: Option<PathBuf>,
-}
-
-impl ManifestOptions {
-    fn folder(&self) -> Option<PathBuf> {
-        self.manifests_path.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from)
-    }
-
-    fn cache_dir(&self) -> PathBuf {
-        self.cache_dir
-            .clone()
-            .unwrap_or_else(|| dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("dsc-operator"))
-    }
-
-    fn renderer(&self) -> Renderer {
-        Renderer::new(self.cache_dir())
-    }
-}
-
-/// The same, for commands that also follow `devFlags`.
-#[derive(Args, Debug)]
-struct LibraryOptions {
-    #[command(flatten)]
-    places: ManifestOptions,
-    /// An origin, with an optional path, that devFlags.manifests may download from; repeatable [default: none]
-    #[arg(long, env = "ALLOW_MANIFESTS_FROM", value_name = "URL", value_delimiter = ',', help_heading = "Manifests")]
-    allow_manifests_from: Vec<Place>,
-}
-
-impl LibraryOptions {
-    fn library(&self) -> Arc<Library> {
-        let downloader = Downloader { allowed: Allowed::Only(self.allow_manifests_from.clone()), limits: LIMITS };
-        let shelf = Shelf { cache_dir: self.places.cache_dir(), downloader };
-        Library::new(self.places.renderer(), shelf, self.places.folder().as_deref())
-    }
-}
-
-#[derive(Args)]
-struct Output {
-    /// How to print the result
-    #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value = "text")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    #[value(alias = "table")]
-    Text,
-    Json,
-}
-
-/// Colour only on a terminal, and not against `NO_COLOR`.
-fn look() -> Look {
-    Look { coloured: anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never, frame: None }
-}
-
-/// Writes to standard output. A reader that has had enough, such as `head`, is no error.
-fn print(text: &str) -> std::io::Result<()> {
-    let mut stdout = std::io::stdout();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
     }
 }

@@ -4,16 +4,14 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Context as _;
 use clap::{Args, builder::BoolishValueParser};
+use dsc_operator_engine::Client;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{LibraryOptions, connect};
+use super::{PlatformOptions, connect};
 use crate::{
-    cluster::Cluster,
+    admission::{self, Webhook},
     logging,
-    operator::Operator,
-    serve::{self, Readiness},
-    settings::{self, Release, Settings},
-    webhook::{self, Webhook},
+    operator::{Operator, Startup, admission_hooks, probes},
 };
 
 #[derive(Args, Debug)]
@@ -35,7 +33,7 @@ pub struct Options {
     #[arg(long, value_name = "ADDRESS", default_value = ":9443")]
     webhook_bind_address: String,
     /// Where the webhook's tls.crt and tls.key are. Without them, the operator issues its own and registers the webhook
-    #[arg(long, value_name = "FOLDER", default_value = webhook::CERTIFICATE_FOLDER)]
+    #[arg(long, value_name = "FOLDER", default_value = admission::CERTIFICATE_FOLDER)]
     webhook_cert_dir: PathBuf,
     /// Act only while holding the lease, so that several replicas can run
     #[arg(long, env = "ODH_MANAGER_LEADER_ELECT", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true", value_parser = BoolishValueParser::new())]
@@ -43,9 +41,6 @@ pub struct Options {
     /// The operator's own namespace [default: the pod's, or the kubeconfig's]
     #[arg(long, env = "OPERATOR_NAMESPACE", value_name = "NAME")]
     operator_namespace: Option<String>,
-    /// The platform's name in statuses and annotations
-    #[arg(long, env = "ODH_PLATFORM_TYPE", value_name = "TYPE", value_parser = ["OpenDataHub", "SelfManagedRHOAI", "ManagedRHOAI"])]
-    platform_type: Option<String>,
     /// The monitoring namespace of the default DSCInitialization
     #[arg(
         long,
@@ -60,7 +55,7 @@ pub struct Options {
     #[command(flatten)]
     cluster: connect::Options,
     #[command(flatten)]
-    manifests: LibraryOptions,
+    platform: PlatformOptions,
     #[command(flatten)]
     logging: logging::Options,
 }
@@ -68,51 +63,37 @@ pub struct Options {
 pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let verbosity = logging::start(&options.logging);
-    let webhook = Webhook::start(&options.webhook_bind_address, &options.webhook_cert_dir).await?;
+    let webhook = match probes::listen("webhook-bind-address", &options.webhook_bind_address).await? {
+        Some(listener) => Some(Webhook::start(listener, &options.webhook_cert_dir, admission_hooks()).await?),
+        None => None,
+    };
     let config = options.cluster.config().await?;
-    let settings = options.settings(&config, webhook.as_deref());
-    tracing::info!(version = settings.release.version, server = %config.cluster_url, namespace = settings.namespace, "starting");
-    let cluster = Cluster::new(config).context("cannot use the kubeconfig")?;
+    let namespace = options.operator_namespace.filter(|name| !name.is_empty());
+    let namespace = namespace.unwrap_or_else(|| config.default_namespace.clone());
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), server = %config.cluster_url, namespace, "starting");
+    let client = Client::new(config).context("cannot use the kubeconfig")?;
 
-    let readiness = Readiness::new(Err("starting".into()));
+    let readiness = probes::ReadyState::new(Err("starting".into()));
     for (flag, address, routes) in [
-        ("health-probe-bind-address", &options.health_probe_bind_address, serve::probes(readiness.clone())),
-        ("metrics-bind-address", &options.metrics_bind_address, serve::metrics()),
+        ("health-probe-bind-address", &options.health_probe_bind_address, probes::health(readiness.clone())),
+        ("metrics-bind-address", &options.metrics_bind_address, probes::metrics()),
     ] {
-        if let Some(listener) = serve::listen(flag, address).await? {
+        if let Some(listener) = probes::listen(flag, address).await? {
             tokio::spawn(axum::serve(listener, routes).into_future());
         }
     }
 
-    let library = options.manifests.library();
-    let mut operator = Operator::new(cluster, library, settings, options.leader_elect);
+    let registers_webhook = webhook.as_ref().is_some_and(Webhook::registers_itself);
+    let context = options.platform.context(registers_webhook.then(|| namespace.clone()));
+    let wants_default_dsci = std::env::var_os("DISABLE_DSC_CONFIG").is_some_and(|value| value == "false");
+    let default_dsci = wants_default_dsci.then_some(options.dsc_monitoring_namespace);
+    let mut operator = Operator::new(client, namespace, options.leader_elect);
     let ended = tokio::select! {
-        error = operator.run(readiness, verbosity, webhook) => Err(error),
+        error = operator.run(Startup { context, readiness, verbosity, webhook, default_dsci }) => Err(error),
         _ = terminate.recv() => Ok(ExitCode::SUCCESS),
         _ = interrupt.recv() => Ok(ExitCode::SUCCESS),
     };
     tracing::info!("stopping");
     operator.stop().await;
     ended
-}
-
-impl Options {
-    fn settings(&self, config: &kube::Config, webhook: Option<&Webhook>) -> Settings {
-        let release = match self.platform_type.as_deref() {
-            Some("SelfManagedRHOAI") => Release { name: Release::SELF_MANAGED, ..Release::default() },
-            Some("ManagedRHOAI") => Release { name: Release::CLOUD_SERVICE, ..Release::default() },
-            _ => Release::default(),
-        };
-        let namespace = self.operator_namespace.clone().filter(|name| !name.is_empty());
-        let namespace = namespace.unwrap_or_else(|| config.default_namespace.clone());
-        let wants_default_dsci = std::env::var_os("DISABLE_DSC_CONFIG").is_some_and(|value| value == "false");
-        Settings {
-            release,
-            webhook_namespace: webhook.is_some_and(Webhook::registers_itself).then(|| namespace.clone()),
-            namespace,
-            default_dsci: wants_default_dsci.then(|| self.dsc_monitoring_namespace.clone()),
-            manifests: self.manifests.places.folder(),
-            images: settings::related_images(),
-        }
-    }
 }

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use dsc_operator::certificates;
+use dsc_operator::testing::issue_certificate;
 use rustls::{
     ClientConfig, ClientConnection, RootCertStore, StreamOwned,
     pki_types::{CertificateDer, pem::PemObject},
@@ -50,7 +50,7 @@ fn a_standby_annotates_models_with_a_certificate_that_the_leader_issued() -> Res
     until_admitted(&cluster, MODEL, Value::Null, meshed(json!({})))?;
     until_admitted(&cluster, MODEL, json!({MODE: "unheard of"}), json!({MODE: "unheard of"}))?;
 
-    let renewed = certificates::issue(&[HOST.into()], jiff::Timestamp::now())?;
+    let renewed = issue_certificate(&[HOST.into()], jiff::Timestamp::now())?;
     let renewed = Identity { certificate: renewed.certificate, key: renewed.key };
     cluster.merge(CERTIFICATE, json!({"data": renewed.secret(CERTIFICATE)["data"]}))?;
     cluster.until("the renewed certificate", || connect(address, &renewed.certificate).map(|_| true))?;

@@ -6,6 +6,8 @@ use std::{
     process::{Command, Output},
 };
 
+use dsc_operator_engine::json::JsonExt;
+use dsc_operator_manifests::yaml;
 use proptest::{
     prelude::Rng,
     test_runner::{RngAlgorithm, TestRng},
@@ -137,7 +139,7 @@ fn mutate(sample: &Value, rng: &mut TestRng) -> Value {
         true
     ]);
     let values = schema["enum"].as_array().filter(|_| pick(2) == 0).or(values.as_array()).expect("a list");
-    dsc_operator::object::set(&mut object, &path, values[pick(values.len())].clone());
+    object.set(&path, values[pick(values.len())].clone());
     object["apiVersion"] = format!("{}/{}", definition.group, definition.versions[pick(2)]).into();
     object
 }
@@ -150,7 +152,7 @@ fn it_agrees_with_the_api_server() -> Result<()> {
         let (pointer, value) = row[9..].split_once(' ').expect("a field and a value");
         let mut object = if row[4..].starts_with("dsci") { DSCI } else { DSC }.named("any").empty().0;
         let value = parse_yaml(&format!("value: {value}"))?[0]["value"].clone();
-        dsc_operator::object::set(&mut object, &pointer.split('/').skip(1).collect::<Vec<_>>(), value);
+        object.set(&pointer.split('/').skip(1).collect::<Vec<_>>(), value);
         objects.push(object);
     }
     for (row, accepted) in rows.zip(verdicts(&sandbox, &objects)?) {
@@ -165,10 +167,7 @@ fn it_agrees_with_the_api_server() -> Result<()> {
 
     // kubectl drops the first of two equal keys, which is why they are only a warning.
     let twice = sandbox.dir().join("twice.yaml");
-    fs::write(
-        &twice,
-        format!("{}\nspec: {{}}\nspec: {{}}\n", dsc_operator::yaml::to_string(&DSC.named("a").empty().0)?),
-    )?;
+    fs::write(&twice, format!("{}\nspec: {{}}\nspec: {{}}\n", yaml::to_string(&DSC.named("a").empty().0)?))?;
     let mut kubectl = Command::new(sandbox.tools().path("kubectl")?);
     kubectl.env("KUBECONFIG", sandbox.kubeconfig()).env("KUBECACHEDIR", sandbox.dir());
     let applied = kubectl.args(["apply", "--dry-run=server", "--validate=strict", "-f"]).arg(&twice).output()?;

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use dsc_operator::{metrics, retry::Class};
 use dsc_operator_api::crds::definitions;
+use dsc_operator_engine::{Class, metrics};
 use regex::Regex;
 
 use crate::support::*;
@@ -54,7 +54,7 @@ fn the_alerts_the_dashboard_and_the_manual_name_the_real_metrics() -> Result<()>
     metrics::became_ready("kserve", Duration::ZERO);
     metrics::waited("mesh", Duration::ZERO);
     metrics::requested("get", None);
-    metrics::retried(Class::Passing);
+    metrics::retried(Class::Transient);
 
     let metric = Regex::new(r"\b(dsc_[a-z_]+?)(?:_bucket|_count|_sum)?\b")?;
     let named = |text: &str| metric.captures_iter(text).map(|found| found[1].to_owned()).collect::<BTreeSet<_>>();

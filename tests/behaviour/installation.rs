@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::Context;
-use dsc_operator::webhook::{CERTIFICATE_FOLDER, registration};
+use dsc_operator::testing::{CERTIFICATE_FOLDER, registration};
 use sandbox::crds::{Crd, Scope};
 
 use crate::support::*;

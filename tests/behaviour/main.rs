@@ -32,6 +32,7 @@ mod quiet;
 mod real_kserve;
 mod real_manifests;
 mod real_schemas;
+mod recipe;
 mod released;
 mod removal;
 mod replicas;

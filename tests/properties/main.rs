@@ -2,8 +2,6 @@
 
 mod inputs;
 mod ownership;
-mod plans;
-mod statuses;
 
 use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
 

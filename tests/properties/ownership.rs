@@ -1,45 +1,61 @@
 //! Whatever a live object holds, what is not ours is neither overwritten nor deleted.
 
-use dsc_operator::{
-    apply::{Owner, Step, decide, dismiss},
-    catalog::KSERVE,
-    kinds::{DEPLOYMENT, NAMESPACE},
-    marks,
-    object::Object,
-    plan::{Desired, Policy},
-    settings::Release,
+use dsc_operator_engine::{
+    Descriptor,
+    apply::{Action, Owner, decide, decide_prune},
+    object::parse_gvk,
+    ownership,
+    plan::YieldTo,
+    prelude::*,
 };
 use proptest::{prelude::*, sample::select};
-use serde_json::json;
+use serde_json::{Value, from_value, json};
 
 use crate::inputs::damaged;
 
+const SHARED: Policy = Policy::Shared(YieldTo::None);
+
 fn owner() -> Owner {
-    let mut object = KSERVE.resource().kind.object("", "default-kserve");
-    object.set(&["metadata", "uid"], "ours");
-    Owner { resource: KSERVE.resource(), object, release: Release::default() }
+    let descriptor =
+        Descriptor::new(parse_gvk("components.platform.opendatahub.io/v1alpha1", "Widget"), "widget", None);
+    Owner::new(descriptor, from_value(json!({"metadata": {"name": "a", "uid": "ours"}})).unwrap(), Default::default())
 }
 
-fn deployment() -> Object {
+fn deployment() -> DynamicObject {
     let pod = json!({"spec": {"containers": [{"name": "manager", "resources": {"limits": {"cpu": "1"}}}]}});
-    DEPLOYMENT.object("apps", "a").with("spec", json!({"replicas": 1, "template": pod}))
+    let spec = json!({"replicas": 1, "template": pod});
+    from_value(
+        json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": namespaced("apps", "a"), "spec": spec}),
+    )
+    .unwrap()
+}
+
+/// Those damaged objects that an API server could still hold.
+fn stored(sound: Value) -> impl Strategy<Value = DynamicObject> {
+    damaged(sound).prop_filter_map("its metadata is malformed", |object| from_value(object).ok())
 }
 
 /// Ours, ours but opted out, and Helm's.
-fn live() -> impl Strategy<Value = Object> {
-    let written_by = |mut object: Object, manager: &str| {
+fn live() -> impl Strategy<Value = DynamicObject> {
+    let written_by = |object: DynamicObject, manager: &str| {
         let fields = json!({"f:spec": {"f:template": {"f:spec": {"f:containers": {r#"k:{"name":"manager"}"#: {}}}}}});
-        object.set(
-            &["metadata", "managedFields"],
-            json!([{"manager": manager, "operation": "Apply", "fieldsV1": fields}]),
-        );
-        object.set(&["metadata", "resourceVersion"], "7");
-        object.0
+        let mut object = json!(object);
+        object["metadata"]["managedFields"] = json!([{"manager": manager, "operation": "Apply", "fieldsV1": fields}]);
+        object["metadata"]["resourceVersion"] = "7".into();
+        object
     };
-    let ours = owner().stamp(&deployment().into());
-    let opted_out = ours.clone().with_annotation(marks::MANAGED, "false");
-    select(vec![written_by(ours, "kserve"), written_by(opted_out, "kserve"), written_by(deployment(), "helm")])
-        .prop_flat_map(damaged)
+    let ours = owner().mark(&deployment().into());
+    let opted_out = ours.clone().with_annotation(ownership::MANAGED, "false");
+    select(vec![written_by(ours, "widget"), written_by(opted_out, "widget"), written_by(deployment(), "helm")])
+        .prop_flat_map(stored)
+}
+
+fn after(action: Action, live: &DynamicObject) -> DynamicObject {
+    let mut object = json!(live);
+    if let Action::Patch(patch) = action {
+        json_patch::merge(&mut object, &patch);
+    }
+    from_value(object).unwrap()
 }
 
 proptest! {
@@ -48,53 +64,48 @@ proptest! {
     #[test]
     fn only_the_platforms_objects_are_overwritten_and_only_at_the_version_seen(
         live in live(),
-        policy in select(vec![Policy::Owned, Policy::OwnedUnlessTheirs, Policy::Seeded, Policy::CreateOnly, Policy::SHARED]),
+        policy in select(vec![Policy::Owned, Policy::OwnedUnlessTheirs, Policy::CreateOnce, Policy::CreateAndOrphan, SHARED]),
     ) {
-        let step = decide(&owner(), &Desired::new(policy, deployment()), Some(&live));
-        prop_assert_ne!(&step, &Step::Delete);
-        if let Step::Apply(form) = step {
-            prop_assert!(marks::is_made_by_platform(&live, "kserve") && !marks::is_opted_out(&live));
-            prop_assert!(!matches!(policy, Policy::Seeded | Policy::CreateOnly));
-            prop_assert_eq!(form.version(), live.version());
+        let action = decide(&owner(), &Desired::with_policy(policy.clone(), deployment()), Some(&live));
+        prop_assert_ne!(&action, &Action::Delete);
+        if let Action::Apply(object) = action {
+            prop_assert!(ownership::is_made_by_platform(&live, "widget") && !ownership::is_opted_out(&live));
+            prop_assert!(!matches!(policy, Policy::CreateOnce | Policy::CreateAndOrphan));
+            prop_assert_eq!(object.resource_version(), live.resource_version());
         }
     }
 
     #[test]
     fn what_is_to_outlive_us_stops_naming_us_as_its_owner(
         live in live(),
-        policy in select(vec![Policy::CreateOnly, Policy::SHARED, Policy::Namespace]),
+        policy in select(vec![Policy::CreateAndOrphan, SHARED, Policy::Namespace]),
     ) {
-        let mut after = live.clone();
-        if let Step::Patch(patch) = decide(&owner(), &Desired::new(policy, deployment()), Some(&live)) {
-            json_patch::merge(&mut after.0, &patch);
-        }
-        prop_assert!(!owner().owns(&after) || live.is_terminating());
+        let action = decide(&owner(), &Desired::with_policy(policy, deployment()), Some(&live));
+        prop_assert!(!owner().owns(&after(action, &live)) || live.is_terminating());
     }
 
     #[test]
-    fn a_form_derived_from_another_version_is_not_applied(live in live()) {
-        let mut form = deployment();
-        form.set(&["metadata", "resourceVersion"], "earlier");
-        prop_assert!(!matches!(decide(&owner(), &form.into(), Some(&live)), Step::Apply(_)));
+    fn an_object_derived_from_another_version_is_not_applied(live in live()) {
+        let mut derived = deployment();
+        derived.metadata.resource_version = Some("earlier".into());
+        prop_assert!(!matches!(decide(&owner(), &derived.into(), Some(&live)), Action::Apply(_)));
     }
 
     #[test]
     fn only_what_names_us_as_its_owner_is_deleted(live in live()) {
-        let step = dismiss(&owner(), &[], &live);
-        prop_assert_eq!(step == Step::Delete, owner().owns(&live) && !marks::is_opted_out(&live));
+        let action = decide_prune(&owner(), &[], &live);
+        prop_assert_eq!(action == Action::Delete, owner().owns(&live) && !ownership::is_opted_out(&live));
     }
 
     #[test]
     fn a_users_namespace_keeps_its_labels_and_is_never_marked_as_ours(
-        live in damaged(NAMESPACE.object("", "a").with_label("security", "privileged").0),
+        live in stored(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a", "labels": {"security": "privileged"}}})),
     ) {
-        let wanted = Desired::namespace("a", &[("security", "baseline"), (marks::GENERATED_NAMESPACE, "true")]);
-        let mut after = live.clone();
-        match decide(&owner(), &wanted, Some(&live)) {
-            Step::Patch(patch) => json_patch::merge(&mut after.0, &patch),
-            step => prop_assert_eq!(step, Step::Leave),
-        }
+        let wanted = Desired::namespace("a", &[("security", "baseline"), (ownership::GENERATED_NAMESPACE, "true")]);
+        let action = decide(&owner(), &wanted, Some(&live));
+        prop_assert!(matches!(action, Action::Patch(_) | Action::Leave));
+        let after = after(action, &live);
         prop_assert_eq!(after.label("security"), live.label("security").or(Some("baseline")));
-        prop_assert_eq!((after.label(marks::GENERATED_NAMESPACE), after.annotation(marks::CREATED)), (None, None));
+        prop_assert_eq!((after.label(ownership::GENERATED_NAMESPACE), after.annotation(ownership::CREATED)), (None, None));
     }
 }

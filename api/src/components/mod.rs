@@ -7,35 +7,70 @@ mod routing;
 mod settings;
 mod v3;
 
+use std::{borrow::Borrow, ops::Deref};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 pub use self::{kserve::*, model_controller::*, overrides::*, routing::*, settings::*, v3::*};
+#[allow(deprecated)]
+pub use crate::deprecated::{ComponentStatuses, Components};
 use crate::{
     ManagementState,
     crds::{Definition, READY, REASON, URL, written_whole},
     schema::{managed_or_removed, rule},
-    status::{Address, NoDetails, Releases},
+    status::{Address, NoDetails, Releases, Status},
 };
 
 pub const GROUP: &str = "components.platform.opendatahub.io";
 
-/// From each row come a field of the DataScienceCluster's spec, a field of its status, and a CRD.
+/// From each row come a field of the DataScienceCluster's spec, a field of its status, a resource and its CRD.
 macro_rules! components {
     ($(
         #[doc = $doc:literal] $(#[$attribute:meta])*
-        $key:ident: $block:ty => $kind:ident, $plural:literal, $details:ty $(, columns: $columns:expr)?;
+        $key:ident: $block:ty => $root:ident($kind:tt, $plural:tt), $details:ty $(, columns: $columns:expr)?;
     )*) => {
+        pub use resources::{$($key::$root),*};
+
+        /// kube derives one resource from one spec type, and components share theirs, so each gets a wrapper.
+        pub mod resources {$(
+            pub mod $key {
+                use crate::components::*;
+
+                #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, kube::CustomResource)]
+                #[kube(group = "components.platform.opendatahub.io", version = "v1alpha1", kind = $kind)]
+                #[kube(plural = $plural, status = Status::<$details>, derive = "PartialEq", schema = "disabled")]
+                #[serde(transparent)]
+                pub struct Spec(pub Inner);
+
+                type Inner = <$block as Block>::Spec;
+
+                impl Deref for Spec {
+                    type Target = Inner;
+
+                    fn deref(&self) -> &Inner {
+                        &self.0
+                    }
+                }
+
+                impl Borrow<Inner> for Spec {
+                    fn borrow(&self) -> &Inner {
+                        self
+                    }
+                }
+            }
+        )*}
+
         /// The kinds that have a block in the DataScienceCluster, under the lower-case kind.
         pub const DEFINITIONS: &[Definition] = &[$(
             Definition {
                 singleton: Some(concat!("default-", stringify!($key))),
                 amend: written_whole,
                 $(columns: &$columns,)?
-                ..Definition::new::<<$block as Block>::Spec, $details>(
+                ..Definition::new::<$root>(
                     GROUP,
-                    stringify!($kind),
+                    $kind,
                     $plural,
                     concat!($doc, " The operator writes this resource from the DataScienceCluster.").trim_ascii(),
                 )
@@ -45,7 +80,8 @@ macro_rules! components {
         #[skip_serializing_none]
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(default, rename_all = "camelCase")]
-        pub struct Components {
+        #[non_exhaustive]
+        pub struct ComponentSpecs {
             $(#[doc = $doc] $(#[$attribute])* pub $key: Option<$block>,)*
             /// Another name for `datasciencepipelines`. If both are given, their states must agree.
             pub aipipelines: Option<Component<PipelinesSpec>>,
@@ -56,7 +92,8 @@ macro_rules! components {
         #[skip_serializing_none]
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(default, rename_all = "camelCase")]
-        pub struct ComponentStatuses {
+        #[non_exhaustive]
+        pub struct ComponentStates {
             $(#[doc = $doc] pub $key: Option<ComponentStatus<$details>>,)*
             /// The same as `datasciencepipelines`.
             pub aipipelines: Option<ComponentStatus<Releases>>,
@@ -68,32 +105,32 @@ macro_rules! components {
 
 components! {
     /// CodeFlare, which secures Ray clusters and queues groups of workloads.
-    codeflare: Component<PlainSpec> => CodeFlare, "codeflares", Releases;
+    codeflare: Component<PlainSpec> => CodeFlare("CodeFlare", "codeflares"), Releases;
     /// The web interface of the platform.
-    dashboard: Component<PlainSpec> => Dashboard, "dashboards", Address, columns: [READY, REASON, URL];
+    dashboard: Component<PlainSpec> => Dashboard("Dashboard", "dashboards"), Address, columns: [READY, REASON, URL];
     /// Pipelines, which run the steps of an ML workflow.
-    datasciencepipelines: Component<PipelinesSpec> => DataSciencePipelines, "datasciencepipelines", Releases;
+    datasciencepipelines: Component<PipelinesSpec> => DataSciencePipelines("DataSciencePipelines", "datasciencepipelines"), Releases;
     /// Feast, a feature store.
-    feastoperator: Component<PlainSpec> => FeastOperator, "feastoperators", Releases;
+    feastoperator: Component<PlainSpec> => FeastOperator("FeastOperator", "feastoperators"), Releases;
     /// KServe, which serves each model from its own pods.
-    kserve: Component<KserveSpec> => Kserve, "kserves", KserveDetails;
+    kserve: Component<KserveSpec> => Kserve("Kserve", "kserves"), KserveDetails;
     /// Kueue, which queues jobs and shares out quota.
-    kueue: KueueSpec => Kueue, "kueues", Releases;
+    kueue: KueueSpec => Kueue("Kueue", "kueues"), Releases;
     /// Llama Stack, a server for generative AI applications.
-    llamastackoperator: Component<PlainSpec> => LlamaStackOperator, "llamastackoperators", Releases;
+    llamastackoperator: Component<PlainSpec> => LlamaStackOperator("LlamaStackOperator", "llamastackoperators"), Releases;
     /// ModelMesh, which serves many models from shared pods.
-    modelmeshserving: Component<PlainSpec> => ModelMeshServing, "modelmeshservings", Releases;
+    modelmeshserving: Component<PlainSpec> => ModelMeshServing("ModelMeshServing", "modelmeshservings"), Releases;
     /// The model registry, which records models and their versions.
     #[schemars(transform = rule(REGISTRIES_STAY, "registriesNamespace is immutable while the state is Managed"))]
-    modelregistry: Component<ModelRegistrySpec> => ModelRegistry, "modelregistries", ModelRegistryDetails;
+    modelregistry: Component<ModelRegistrySpec> => ModelRegistry("ModelRegistry", "modelregistries"), ModelRegistryDetails;
     /// KubeRay, which runs Ray clusters.
-    ray: Component<PlainSpec> => Ray, "rays", Releases;
+    ray: Component<PlainSpec> => Ray("Ray", "rays"), Releases;
     /// The Kubeflow training operator, which runs distributed training jobs.
-    trainingoperator: Component<PlainSpec> => TrainingOperator, "trainingoperators", Releases;
+    trainingoperator: Component<PlainSpec> => TrainingOperator("TrainingOperator", "trainingoperators"), Releases;
     /// TrustyAI, which evaluates, explains and guards models.
-    trustyai: Component<TrustyAiSpec> => TrustyAI, "trustyais", Releases;
+    trustyai: Component<TrustyAiSpec> => TrustyAI("TrustyAI", "trustyais"), Releases;
     /// Workbenches: notebook servers and their images.
-    workbenches: Component<WorkbenchesSpec> => Workbenches, "workbenches", WorkbenchesDetails;
+    workbenches: Component<WorkbenchesSpec> => Workbenches("Workbenches", "workbenches"), WorkbenchesDetails;
 }
 
 const REGISTRIES_STAY: &str = "!has(self.managementState) || self.managementState != 'Managed' \
@@ -101,7 +138,7 @@ const REGISTRIES_STAY: &str = "!has(self.managementState) || self.managementStat
     || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace";
 
 /// Links a block of the DataScienceCluster to the spec of the resource that is made from it.
-trait Block {
+pub trait Block {
     type Spec;
 }
 

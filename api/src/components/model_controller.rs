@@ -1,5 +1,6 @@
 //! The one component without a block of its own: it follows those that serve models.
 
+use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -8,14 +9,14 @@ use super::{GROUP, Nim, PlainSpec};
 use crate::{
     ManagementState,
     crds::{Column, Definition, READY, REASON, written_whole},
-    status::NoDetails,
+    status::{NoDetails, Status},
 };
 
 pub const MODEL_CONTROLLER: Definition = Definition {
     singleton: Some("default-modelcontroller"),
     amend: written_whole,
     columns: &[READY, REASON, Column::text("URI", ".status.URI")],
-    ..Definition::new::<ModelControllerSpec, ModelControllerDetails>(
+    ..Definition::new::<ModelController>(
         GROUP,
         "ModelController",
         "modelcontrollers",
@@ -24,7 +25,14 @@ pub const MODEL_CONTROLLER: Definition = Definition {
     )
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "components.platform.opendatahub.io", version = "v1alpha1", kind = "ModelController")]
+#[kube(
+    plural = "modelcontrollers",
+    status = "Status<ModelControllerDetails>",
+    derive = "PartialEq",
+    schema = "disabled"
+)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ModelControllerSpec {
     /// What the DataScienceCluster says of KServe.

@@ -1,12 +1,13 @@
+use kube::CustomResource;
 use schemars::{JsonSchema, Schema, transform::Transform};
 use serde::{Deserialize, Serialize};
 
 use super::GROUP;
-use crate::{crds::Definition, schema::rule, status::NoDetails};
+use crate::{crds::Definition, schema::rule, status::Status};
 
 pub const AUTH: Definition = Definition {
     singleton: Some("auth"),
-    ..Definition::new::<AuthSpec, NoDetails>(
+    ..Definition::new::<Auth>(
         GROUP,
         "Auth",
         "auths",
@@ -14,7 +15,9 @@ pub const AUTH: Definition = Definition {
     )
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "services.platform.opendatahub.io", version = "v1alpha1", kind = "Auth")]
+#[kube(plural = "auths", status = "Status", derive = "PartialEq", schema = "disabled")]
 #[serde(rename_all = "camelCase")]
 pub struct AuthSpec {
     /// The groups whose members administer the platform.

@@ -1,3 +1,4 @@
+use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -7,12 +8,13 @@ use crate::{
     ManagementState,
     crds::{Definition, written_whole},
     schema::namespace_name,
+    status::Status,
 };
 
 pub const SERVICE_MESH: Definition = Definition {
     singleton: Some("default-servicemesh"),
     amend: written_whole,
-    ..Definition::new::<ServiceMeshSpec, ServiceMeshDetails>(
+    ..Definition::new::<ServiceMesh>(
         GROUP,
         "ServiceMesh",
         "servicemeshes",
@@ -20,7 +22,9 @@ pub const SERVICE_MESH: Definition = Definition {
     )
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "services.platform.opendatahub.io", version = "v1alpha1", kind = "ServiceMesh")]
+#[kube(plural = "servicemeshes", status = "Status<ServiceMeshDetails>", derive = "PartialEq", schema = "disabled")]
 #[serde(default, rename_all = "camelCase")]
 pub struct ServiceMeshSpec {
     /// `Managed` creates the control plane. `Unmanaged` uses the one that you set up. `Removed` uses no mesh.

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use kube::CustomResource;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -11,14 +12,14 @@ use crate::{
     crds::{Definition, READY, REASON, URL, written_whole},
     dsci::DEFAULT_NAMESPACE,
     schema::{immutable, namespace_name, rule},
-    status::Address,
+    status::{Address, Status},
 };
 
 pub const MONITORING: Definition = Definition {
     singleton: Some("default-monitoring"),
     amend: written_whole,
     columns: &[READY, REASON, URL],
-    ..Definition::new::<MonitoringSpec, Address>(
+    ..Definition::new::<Monitoring>(
         GROUP,
         "Monitoring",
         "monitorings",
@@ -29,7 +30,9 @@ pub const MONITORING: Definition = Definition {
 const HAS_METRICS: &str = "(has(self.metrics) && (has(self.metrics.storage) || has(self.metrics.resources)))";
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, CustomResource)]
+#[kube(group = "services.platform.opendatahub.io", version = "v1alpha1", kind = "Monitoring")]
+#[kube(plural = "monitorings", status = "Status<Address>", derive = "PartialEq", schema = "disabled")]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(transform = rule(
     &format!("!has(self.alerting) || {HAS_METRICS}"),

@@ -39,6 +39,7 @@ spec:
           metadata:
             type: object
           spec:
+            default: {}
             description: The state that is asked for.
             properties:
               components:
@@ -2916,6 +2917,7 @@ spec:
           metadata:
             type: object
           spec:
+            default: {}
             description: The state that is asked for.
             properties:
               components:

@@ -2,14 +2,9 @@
 
 use std::{fs, io::Write, path::Path};
 
-use dsc_operator::{
-    check::check,
-    download::{LIMITS, unpack},
-    health, input,
-    plan::kserve::{config, mode},
-    quantity,
-    webhook::review,
-};
+use dsc_operator::testing::{admission_hooks, answer, assess, parse, validate};
+use dsc_operator_engine::quantity;
+use dsc_operator_manifests::download::{LIMITS, unpack};
 use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
 
@@ -36,27 +31,37 @@ spec:
 pub const TARGETS: &[Target] = &[
     Target { name: "file", seed: || DSC.into(), run: file },
     Target { name: "template", seed: || b"{{ .Name }}-{{ .Namespace }}.{{ .IngressDomain }}".into(), run: template },
-    Target { name: "review", seed: admission_review, run: |data| review::answer(data, true).is_ok() },
+    Target { name: "review", seed: admission_review, run: review },
     Target { name: "archive", seed: tarball, run: archive },
     Target { name: "quantity", seed: || b"1.5Gi".into(), run: amount },
 ];
 
 /// A user's file, as `check`, `plan` and `health` read it.
 fn file(data: &[u8]) -> bool {
-    let entries = input::parse("file", &String::from_utf8_lossy(data));
-    entries.iter().flatten().for_each(|entry| drop(health::judge(&entry.object)));
-    check(&[("file".into(), entries)]).valid
+    let entries = parse("file", &String::from_utf8_lossy(data));
+    entries.iter().flatten().for_each(|entry| drop(assess(&entry.object)));
+    validate(&[("file".into(), entries)]).valid
 }
 
 /// The Go templates of KServe's routing.
 fn template(data: &[u8]) -> bool {
     let text = String::from_utf8_lossy(data);
     let [domain, _path] = ["domainTemplate", "pathTemplate"].map(|field| {
-        let spec = serde_json::from_value(json!({"ingress": {"type": "Ingress", "domain": "a.org", field: text}}))
-            .expect("any text fits");
-        mode(&spec).is_ok_and(|mode| !config::review(&spec, mode).iter().any(|finding| finding.blocks()))
+        let ingress = json!({"type": "Ingress", "domain": "a.org", field: text});
+        let dsc = json!({
+            "apiVersion": "datasciencecluster.opendatahub.io/v2",
+            "kind": "DataScienceCluster",
+            "metadata": {"name": "default-dsc"},
+            "spec": {"components": {"kserve": {"managementState": "Managed", "ingress": ingress}}},
+        });
+        validate(&[("file".into(), parse("file", &dsc.to_string()))]).problems.is_empty()
     });
     domain
+}
+
+/// A request to the admission webhook, as each hook would get it.
+fn review(data: &[u8]) -> bool {
+    admission_hooks().iter().filter(|hook| answer(hook.as_ref(), data).is_ok()).count() > 0
 }
 
 /// A download, given without its compression, whose checksum would stop almost every input.
@@ -78,8 +83,9 @@ fn amount(data: &[u8]) -> bool {
 
 fn admission_review() -> Vec<u8> {
     let kind = json!({"group": "serving.kserve.io", "version": "v1beta1", "kind": "InferenceService"});
-    let request =
-        json!({"uid": "1", "operation": "CREATE", "kind": kind, "object": {"metadata": {"annotations": {"a": "b"}}}});
+    let annotations = json!({"serving.kserve.io/deploymentMode": "Serverless"});
+    let object = json!({"kind": "InferenceService", "metadata": {"annotations": annotations}});
+    let request = json!({"uid": "1", "operation": "CREATE", "kind": kind, "object": object});
     json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}).to_string().into()
 }
 

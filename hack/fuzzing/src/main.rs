@@ -8,7 +8,7 @@ use fuzzing::{TARGETS, Target};
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let name = env::var("FUZZ_TARGET").unwrap_or_default();
     TARGETS.iter().find(|target| target.name == name).unwrap_or_else(|| {
-        eprintln!("error: the targets are {}", TARGETS.iter().map(|it| it.name).collect::<Vec<_>>().join(", "));
+        eprintln!("error: the targets are {}", TARGETS.iter().map(|each| each.name).collect::<Vec<_>>().join(", "));
         std::process::exit(2)
     })
 });

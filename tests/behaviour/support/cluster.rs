@@ -46,7 +46,12 @@ impl Cluster {
     }
 
     pub fn operator(&self) -> Launch<'_> {
-        self.sandbox.operator(BINARY).token(self.token.clone())
+        self.operator_from(BINARY.as_ref())
+    }
+
+    /// Any build of the operator, under the account of `config/rbac`.
+    pub fn operator_from(&self, binary: &Path) -> Launch<'_> {
+        self.sandbox.operator(binary).token(self.token.clone())
     }
 
     pub fn proxy(&self) -> Result<Proxy> {

@@ -1,0 +1,159 @@
+//! The reasons of conditions, and what to do about each. `docs/troubleshooting.md` says more of each.
+
+use serde::{Serialize, Serializer};
+use strum::{Display, EnumIter, EnumString};
+
+/// A condition's `reason`. `Reason::from` reads one, and `to_string` writes it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Display, EnumIter, EnumString)]
+#[non_exhaustive]
+pub enum Reason {
+    // All is well, or the part is switched off.
+    Ready,
+    Removed,
+    Unmanaged,
+    Skipped,
+    NoManagedComponents,
+    AlertingNotConfigured,
+    MetricsNotConfigured,
+    MetricsNotConfiguredAndTracesNotConfigured,
+    TracesNotConfigured,
+    DataSciencePipelinesArgoWorkflowsNotManaged,
+
+    // Reconciling.
+    AccessDenied,
+    Applying,
+    DataSciencePipelinesArgoWorkflowsCRDMissing,
+    DeploymentsNotReady,
+    DownloadFailed,
+    Downloading,
+    Error,
+    KnativeNotReady,
+    MissingCertificate,
+    MissingDSCInitialization,
+    MissingDomain,
+    MissingKind,
+    MissingOperator,
+    NotReady,
+    Removing,
+    Rendering,
+    ServiceMeshNotReady,
+    /// No condition has this reason: it stands for a status that is behind its spec.
+    Unobserved,
+
+    // Stalled.
+    BadManifests,
+    DataSciencePipelinesDoesntOwnArgoCRD,
+    DownloadRefused,
+    Duplicate,
+    InvalidSpec,
+    MissingServiceCA,
+    NoManifests,
+    NotSupported,
+    OwnedByAnother,
+    Refused,
+    ServiceMeshNotConfigured,
+
+    // Warnings.
+    AnotherWriter,
+    Incomplete,
+    InvalidLogLevel,
+    MissingGateway,
+    MissingIngressClass,
+    NotExposed,
+    NotGenerated,
+    OtherNamespace,
+    SeveralGateways,
+    SharedPath,
+    Unknown,
+    UnknownContainer,
+    UnknownDeployment,
+    UnknownKey,
+    UnusedEntry,
+
+    // The Open Data Hub operator's words for a DSCInitialization's state, and for a missing monitoring operator.
+    ReconcileCompleted,
+    ReconcileFailed,
+    ReconcileInit,
+    InstrumentationCRDNotFoundReason,
+    MonitoringStackCRDNotFoundReason,
+    OpenTelemetryCollectorCRDNotFoundReason,
+    PrometheusRuleCRDNotFoundReason,
+    TempoMonolithicCRDNotFoundReason,
+    TempoStackCRDNotFoundReason,
+
+    /// One that another operator, or another release, wrote.
+    #[strum(default)]
+    Other(String),
+}
+
+/// The next thing to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Advice {
+    /// The wait will not end by itself.
+    Act(&'static str),
+    Wait(&'static str),
+}
+
+impl Advice {
+    pub fn text(self) -> &'static str {
+        let (Self::Act(text) | Self::Wait(text)) = self;
+        text
+    }
+}
+
+impl Reason {
+    /// `None` where the condition's message says all that there is to say.
+    pub fn advice(&self) -> Option<Advice> {
+        use Advice::{Act, Wait};
+        Some(match self {
+            Self::AccessDenied => Act("Give the operator's service account the permission that was refused."),
+            Self::BadManifests => Act("Mend the manifests that the message names."),
+            Self::DownloadRefused => {
+                Act("Mend devFlags.manifests, or allow its source with the operator's --allow-manifests-from.")
+            }
+            Self::Duplicate => Act("Delete the resource that is ignored."),
+            Self::InvalidSpec => Act("Mend the spec. `dsc-operator check -f FILE` finds most such faults."),
+            Self::MissingCertificate => {
+                Act("Choose another serving.ingressGateway.certificate.type, or create the missing Secret.")
+            }
+            Self::MissingDSCInitialization => Act("Apply a DSCInitialization."),
+            Self::MissingDomain => Act("Set the domain that the message names."),
+            Self::MissingKind => Act("Install what serves the missing kind, or set the component to Removed."),
+            Self::MissingOperator => {
+                Act("Install the missing operator. The platform goes on by itself when it arrives.")
+            }
+            Self::MissingServiceCA => Act("Set the component to Removed: it runs only on OpenShift."),
+            Self::NoManifests => {
+                Act("Give the operator the component's manifests: see `dsc-operator manifests --help`.")
+            }
+            Self::NotSupported => Act("Set the component to Removed."),
+            Self::OwnedByAnother => Act("Remove what someone else installed, or set the component to Removed."),
+            Self::Refused => Act("Mend what the API server refused, in the spec or in the manifests."),
+            Self::ServiceMeshNotConfigured => {
+                Act("Give the DSCInitialization a service mesh, or set KServe's serving to Removed.")
+            }
+            Self::Applying => Wait("Wait: the operator is at work."),
+            Self::DeploymentsNotReady => {
+                Wait("Wait for the rollout. If it takes long, look at the Deployment's pods and their events.")
+            }
+            Self::Downloading => Wait("Wait for the download."),
+            Self::Error => {
+                Wait("Wait: the operator is retrying. If the error lasts, look at its cause in the message.")
+            }
+            Self::NotReady => Wait(
+                "Wait for the resource named above. If it takes long, look at its status and at its operator's log.",
+            ),
+            Self::Removing => Wait("Wait for the removal."),
+            Self::Rendering => Wait("Wait for the manifests to be rendered."),
+            Self::Unobserved => Wait("If this lasts, check that the operator is running, and look at its log."),
+            _ => return None,
+        })
+    }
+}
+
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

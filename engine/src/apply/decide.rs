@@ -1,0 +1,158 @@
+//! What one object needs. Pure: these functions hold every rule about whose an object is.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::{api::apps::v1::Deployment, apimachinery::pkg::apis::meta::v1::OwnerReference};
+use kube::{ResourceExt, api::DynamicObject};
+use serde_json::{Value, json};
+
+use super::{Owner, managed_fields, size};
+use crate::{
+    digest,
+    json::JsonExt,
+    object::{DynamicExt, MetaExt},
+    ownership::{self, CREATED, DIGEST, GENERATED_NAMESPACE, PART_OF},
+    plan::{Desired, Policy, Selection},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Leave,
+    /// Server-side apply.
+    Apply(Box<DynamicObject>),
+    /// A merge patch.
+    Patch(Value),
+    Delete,
+    /// The object is being deleted, and can be made anew when it has gone.
+    AwaitDeletion,
+    /// Someone else, named here, made the object.
+    Conflict(String),
+}
+
+impl Action {
+    /// Tells one write from another.
+    pub(super) fn hash(&self) -> String {
+        match self {
+            Self::Apply(object) => object.annotation(DIGEST).unwrap_or_default().into(),
+            Self::Patch(patch) => digest::of(patch.to_string()),
+            _ => String::new(),
+        }
+    }
+}
+
+/// For an object that the plan holds.
+pub fn decide(owner: &Owner, desired: &Desired, live: Option<&DynamicObject>) -> Action {
+    let Some(live) = live else { return Action::Apply(owner.mark(desired).into()) };
+    if live.is_terminating() {
+        return Action::AwaitDeletion;
+    }
+    // The garbage collector would take it with its owner. Upstream owns even a namespace that was there before.
+    if owner.owns(live) && (ownership::is_opted_out(live) || !desired.policy.is_owned()) {
+        return Action::Patch(live.without_owners(|reference| owner.is(reference)));
+    }
+    if ownership::is_opted_out(live) {
+        return Action::Leave;
+    }
+    let is_ours = ownership::is_made_by_platform(live, owner.field_manager_of(live))
+        || desired.adopt_if_annotated.is_some_and(|key| live.annotation(key).is_some());
+    match &desired.policy {
+        Policy::Namespace => label_namespace(&desired.object, live),
+        Policy::Owned if !is_ours => Action::Conflict(ownership::creator(live)),
+        Policy::Owned | Policy::OwnedUnlessTheirs if is_ours => {
+            adopt(owner, live).unwrap_or_else(|| update(owner, desired, live))
+        }
+        Policy::Shared(yield_to) if is_ours && !yield_to.includes(live) => update(owner, desired, live),
+        _ => Action::Leave,
+    }
+}
+
+/// For an object that has dropped out of the plan. Only what still names us as its owner is touched.
+pub fn decide_prune(owner: &Owner, orphan: &[Selection], live: &DynamicObject) -> Action {
+    let is_orphaned = orphan.iter().any(|selection| selection.contains(&live.key(), Some(live)));
+    if !owner.owns(live) {
+        Action::Leave
+    } else if live.is_terminating() {
+        Action::AwaitDeletion
+    } else if is_orphaned || ownership::is_opted_out(live) {
+        let mut patch = live.without_owners(|reference| owner.is(reference));
+        if is_orphaned {
+            patch.set(&["metadata", "labels", PART_OF], Value::Null);
+        }
+        Action::Patch(patch)
+    } else {
+        Action::Delete
+    }
+}
+
+/// An object has one controller. One that another component has stays with it; an earlier owner's claim is removed.
+fn adopt(owner: &Owner, live: &DynamicObject) -> Option<Action> {
+    let is_other_controller = |reference: &OwnerReference| {
+        ownership::is_platform_owner(reference) && !owner.is(reference) && reference.controller == Some(true)
+    };
+    let controller = live.owner_references().iter().find(|reference| is_other_controller(reference))?;
+    let ours = owner.reference();
+    if controller.api_version == ours.api_version && controller.kind != ours.kind {
+        return Some(Action::Leave);
+    }
+    // The new claim comes in the same write, so that the object is never an orphan.
+    let kept = live.owner_references().iter().filter(|other| !is_other_controller(other) && !owner.is(other));
+    Some(Action::Patch(json!({"metadata": {"ownerReferences": Vec::from_iter(kept.chain([&ours]))}})))
+}
+
+fn update(owner: &Owner, desired: &Desired, live: &DynamicObject) -> Action {
+    // It was derived from another version than the one that we see, so a watch is about to bring another reconcile.
+    if desired.object.resource_version().is_some_and(|version| Some(version) != live.resource_version()) {
+        return Action::Leave;
+    }
+    let mut object = owner.mark(desired);
+    let live_value = |&pointer: &&str| (pointer.to_owned(), live.data.at(pointer).clone());
+    let mut users_values: Vec<_> = desired.initial_fields.iter().map(live_value).collect();
+    if object.is::<Deployment>() {
+        users_values.extend(size::users_values(&object, live, &desired.pinned));
+    }
+    let mut our_fields = object.clone();
+    if desired.crd_versions.is_some() {
+        // An atomic list, so one item stands for all that is on disk.
+        our_fields.data.set(&["spec", "versions"], [true]);
+    }
+    for (pointer, value) in users_values {
+        replace(&mut our_fields.data, &pointer, Value::Null);
+        replace(&mut object.data, &pointer, value);
+    }
+    if managed_fields::is_applied(&our_fields, live, owner.field_manager_of(live)) {
+        return Action::Leave;
+    }
+    // The decision was made about this version. If there is a newer one, it is made again.
+    object.metadata.resource_version = live.resource_version();
+    Action::Apply(object.into())
+}
+
+/// Null removes the field.
+fn replace(data: &mut Value, pointer: &str, value: Value) {
+    let Some((parent, key)) = pointer.rsplit_once('/') else { return };
+    let Some(Value::Object(parent)) = data.pointer_mut(parent) else { return };
+    match value {
+        Value::Null => parent.remove(key),
+        value => parent.insert(key.into(), value),
+    };
+}
+
+/// A user's namespace gains labels, but none is changed, and it is never marked as generated.
+fn label_namespace(wanted: &DynamicObject, live: &DynamicObject) -> Action {
+    let is_ours = live.annotation(CREATED).is_some();
+    let is_due = |key: &str, value: &str| match live.label(key) {
+        Some(present) => is_ours && value != present,
+        None => is_ours || key != GENERATED_NAMESPACE,
+    };
+    let due: BTreeMap<_, _> = wanted.labels().iter().filter(|(key, value)| is_due(key, value)).collect();
+    if due.is_empty() {
+        return Action::Leave;
+    }
+    let mut patch = json!({"metadata": {"labels": due}});
+    // A user takes that label off to keep the namespace through an uninstall. The network policy needs the label, so it
+    // comes back, and the annotation that says that we created the namespace goes in its place.
+    if due.keys().any(|key| *key == GENERATED_NAMESPACE) {
+        patch.set(&["metadata", "annotations", CREATED], Value::Null);
+    }
+    Action::Patch(patch)
+}

@@ -1,0 +1,211 @@
+//! A plan laid beside the cached objects and the inventory.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
+
+use dsc_operator_api::status::InventoryEntry;
+use k8s_openapi::{
+    api::core::v1::Namespace, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+};
+use kube::{
+    api::{ApiResource, DynamicObject, GroupVersionKind},
+    core::discovery::Scope,
+};
+
+use super::{Outcome, Outcomes, Owner};
+use crate::{
+    Fact,
+    cache::{Query, View},
+    json::JsonExt,
+    object::{DynamicExt, MetaExt, ObjectKey, parse_gvk},
+    plan::{Desired, Patch, Plan, Policy, Selection},
+};
+
+/// An object of the plan.
+pub struct Target {
+    pub key: ObjectKey,
+    pub desired: Desired,
+    /// `None` while the cluster does not serve the kind.
+    pub api: Fact<Option<ApiResource>>,
+    /// The caches hold only what bears our label, so `None` does not prove that there is no such object.
+    pub cached: Fact<Option<DynamicObject>>,
+    /// Its gate is open, or it has been created before.
+    pub(super) may_create: bool,
+    /// A watch that would show it whatever its labels does not, so the server need not be asked before it is created.
+    pub(super) is_known_absent: bool,
+    /// The namespace that it is to be created in, if that does not exist or is being deleted.
+    pub(super) missing_namespace: Option<String>,
+    /// Its kind comes from a CRD of the same plan.
+    pub(super) has_own_crd: bool,
+    /// False for a CRD whose kind is not served yet.
+    pub(super) is_established: bool,
+}
+
+impl Target {
+    fn belongs_in_inventory(&self, owner: &Owner, live: Option<&DynamicObject>) -> bool {
+        let is_theirs = self.desired.policy == Policy::CreateOnce && live.is_some_and(|live| !owner.owns(live));
+        self.desired.policy.is_owned() && !is_theirs && matches!(self.api, Ok(Some(_)))
+    }
+}
+
+/// An object that we made, and that the plan no longer holds.
+pub struct Stale {
+    pub key: ObjectKey,
+    pub api: Fact<Option<ApiResource>>,
+    pub cached: Fact<Option<DynamicObject>>,
+    entry: InventoryEntry,
+}
+
+pub struct Diff {
+    pub targets: Vec<Arc<Target>>,
+    pub stale: Vec<Stale>,
+    pub(super) patches: Vec<(ApiResource, Patch)>,
+    /// The inventory as the status has it.
+    recorded: BTreeMap<ObjectKey, InventoryEntry>,
+}
+
+/// Looks objects up in the cache.
+struct Lookup<'a> {
+    view: &'a View<'a>,
+    unlabelled: &'a HashSet<ObjectKey>,
+}
+
+impl Lookup<'_> {
+    fn cached(&self, gvk: &GroupVersionKind, key: &ObjectKey, in_many_namespaces: bool) -> Fact<Option<DynamicObject>> {
+        let namespace = key.namespace.as_deref();
+        let query = match self.unlabelled.contains(key) {
+            true => Query::all().within(namespace.filter(|_| !in_many_namespaces)).named(&key.name),
+            false => Query::managed(gvk),
+        };
+        self.view.find_dynamic(gvk, query, namespace, &key.name)
+    }
+
+    fn target(
+        &self,
+        mut desired: Desired,
+        own_crds: &[GroupVersionKind],
+        was_created: impl Fn(&ObjectKey) -> bool,
+    ) -> Target {
+        let (view, gvk) = (self.view, desired.object.gvk());
+        if view.versions(&gvk).is_ok_and(|all| all.iter().any(|(_, scope)| *scope == Scope::Cluster)) {
+            desired.object.metadata.namespace = None;
+        }
+        let key = desired.object.key();
+        let has_own_crd = own_crds.iter().any(|defined| defined.group == gvk.group && defined.kind == gvk.kind);
+        desired.optional &= !has_own_crd;
+        let cached = self.cached(&gvk, &key, desired.in_many_namespaces);
+        let is_missing = |name: &String| {
+            view.get_managed::<Namespace>(None, name).is_ok_and(|found| found.is_none_or(|live| live.is_terminating()))
+        };
+        Target {
+            api: view.api_resource(&gvk),
+            may_create: desired.gate.is_open || was_created(&key),
+            is_known_absent: cached == Ok(None) && view.is_known_absent(&gvk, &key),
+            missing_namespace: key.namespace.clone().filter(|name| !matches!(cached, Ok(Some(_))) && is_missing(name)),
+            is_established: defined_by(&desired)
+                .is_none_or(|kind| view.versions(&kind).is_ok_and(|all| !all.is_empty())),
+            has_own_crd,
+            cached,
+            key,
+            desired,
+        }
+    }
+
+    fn stale(&self, key: ObjectKey, entry: InventoryEntry) -> Stale {
+        // The version that it was made in may no longer be served.
+        let api = self
+            .view
+            .versions(&parse_gvk(&entry.api_version, &entry.kind))
+            .map(|all| all.into_iter().map(|(api, _)| api).min_by_key(|api| api.api_version != entry.api_version));
+        let look_up = |api: ApiResource| self.cached(&parse_gvk(&api.api_version, &api.kind), &key, false);
+        let cached = api.clone().and_then(|api| api.map_or(Ok(None), look_up));
+        Stale { key, api, cached, entry }
+    }
+}
+
+/// The kind that a CRD defines, without a version.
+fn defined_by(Desired { object, .. }: &Desired) -> Option<GroupVersionKind> {
+    let kind = || GroupVersionKind::gvk(object.data.text("/spec/group"), "", object.data.text("/spec/names/kind"));
+    object.is::<CustomResourceDefinition>().then(kind)
+}
+
+fn entry_for(gvk: &GroupVersionKind, key: &ObjectKey, pending: bool) -> InventoryEntry {
+    let (namespace, name) = (key.namespace.clone().unwrap_or_default(), key.name.clone());
+    InventoryEntry { api_version: gvk.api_version(), kind: gvk.kind.clone(), namespace, name, pending }
+}
+
+impl Diff {
+    /// `unlabelled` are objects known to exist outside the caches of our own objects. Each gets a watch of its own.
+    pub fn new(view: &View, owner: &Owner, plan: &Plan, unlabelled: &HashSet<ObjectKey>) -> Self {
+        let lookup = Lookup { view, unlabelled };
+        let recorded: BTreeMap<ObjectKey, _> =
+            owner.status.inventory.iter().map(|entry| (entry.into(), entry.clone())).collect();
+        let was_created = |key: &ObjectKey| recorded.get(key).is_some_and(|entry| !entry.pending);
+        let own_crds: Vec<_> = plan.objects.iter().filter_map(defined_by).collect();
+
+        let (mut targets, mut planned) = (Vec::new(), HashSet::new());
+        for target in plan.objects.iter().map(|desired| lookup.target(desired.clone(), &own_crds, was_created)) {
+            // While discovery cannot tell of a kind, its objects may be in the inventory without a namespace.
+            if target.api.is_err() {
+                planned.insert(ObjectKey { namespace: None, ..target.key.clone() });
+            }
+            if planned.insert(target.key.clone()) || target.api.is_err() {
+                targets.push(Arc::new(target));
+            }
+        }
+
+        let mut dropped = recorded.clone();
+        for (gvk, key) in &plan.retired {
+            if matches!(lookup.cached(gvk, key, false), Ok(Some(live)) if owner.owns(&live)) {
+                dropped.insert(key.clone(), entry_for(gvk, key, false));
+            }
+        }
+        dropped.retain(|key, _| !planned.contains(key) && !plan.keep.contains(&Selection::All));
+        let mut stale: Vec<_> = dropped.into_iter().map(|(key, entry)| lookup.stale(key, entry)).collect();
+        stale.retain(|Stale { key, cached, .. }| {
+            !plan.keep.iter().any(|kept| kept.contains(key, cached.as_ref().ok().and_then(Option::as_ref)))
+        });
+
+        let served = |patch: &Patch| Some((view.api_resource(&patch.live.gvk()).ok()??, patch.clone()));
+        Self { targets, stale, patches: plan.patches.iter().filter_map(served).collect(), recorded }
+    }
+
+    /// Whether the plan holds an object that must be recorded before it is made.
+    pub(crate) fn has_unrecorded(&self, owner: &Owner) -> bool {
+        let is_listed = |target: &&Arc<Target>| {
+            target.belongs_in_inventory(owner, target.cached.as_ref().ok().and_then(Option::as_ref))
+        };
+        let planned = self.targets.iter().filter(is_listed).map(|target| &target.key);
+        planned.chain(self.stale.iter().map(|stale| &stale.key)).any(|key| !self.recorded.contains_key(key))
+    }
+
+    /// How things stand before anything is written.
+    pub(crate) fn current_outcomes(&self) -> Outcomes {
+        let outcome = |target: &Target| match &target.cached {
+            Ok(Some(live)) => Outcome::done(live),
+            _ => Outcome::Held,
+        };
+        self.targets.iter().map(|target| (target.key.clone(), outcome(target))).collect()
+    }
+
+    /// All that we made or are about to make, and have not seen go.
+    pub(crate) fn inventory(&self, owner: &Owner, outcomes: &Outcomes) -> Vec<InventoryEntry> {
+        let mut entries = self.recorded.clone();
+        entries.extend(self.stale.iter().map(|stale| (stale.key.clone(), stale.entry.clone())));
+        entries.retain(|key, _| !matches!(outcomes.get(key), Some(Outcome::Gone)));
+        for target in self.targets.iter().filter(|target| target.api.is_ok()) {
+            let was_created = entries.remove(&target.key).is_some_and(|entry| !entry.pending);
+            let live = match outcomes.get(&target.key) {
+                Some(Outcome::Done(live)) => Some(&**live),
+                _ => None,
+            };
+            if target.belongs_in_inventory(owner, live) {
+                let entry = entry_for(&target.desired.object.gvk(), &target.key, !was_created && live.is_none());
+                entries.insert(target.key.clone(), entry);
+            }
+        }
+        entries.into_values().collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! Makes the cluster match a plan.
+//!
+//! A [`Diff`] pairs the plan with the cached objects, [`decide`] says what each pair needs, and the applier sends that.
+
+mod applier;
+mod conflicts;
+mod decide;
+mod diff;
+mod managed_fields;
+mod order;
+mod owner;
+mod size;
+mod state;
+mod writer;
+
+use kube::api::DynamicObject;
+
+pub(crate) use self::{applier::Applier, state::ApplyState, writer::Writer};
+pub use self::{
+    conflicts::{Competitor, Conflict, Conflicts},
+    decide::{Action, decide, decide_prune},
+    diff::{Diff, Stale, Target},
+    managed_fields::{applied_fields, is_applied},
+    order::Wave,
+    owner::Owner,
+};
+use crate::{Failure, object::ObjectKey};
+
+/// What became of one object.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// It is as it should be.
+    Done(Box<DynamicObject>),
+    /// Its gate is closed, or it follows an object that is not done.
+    Held,
+    /// It is a large CRD, whose write goes on in the background.
+    InFlight,
+    /// It is optional, and the cluster lacks its kind.
+    Skipped,
+    Waiting(String),
+    /// Someone else, named here, made an object of that name.
+    Foreign(String),
+    Failed(Failure),
+    /// It dropped out of the plan, and is deleted or no longer ours.
+    Gone,
+}
+
+impl Outcome {
+    fn done(live: &DynamicObject) -> Self {
+        Self::Done(live.clone().into())
+    }
+
+    fn is_settled(&self) -> bool {
+        matches!(self, Self::Done(_) | Self::Skipped | Self::Gone)
+    }
+
+    /// Whether a request is in flight, or will be sent again.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        matches!(self, Self::InFlight) || matches!(self, Self::Failed(failure) if failure.is_retriable())
+    }
+}
+
+pub type Outcomes = std::collections::BTreeMap<ObjectKey, Outcome>;

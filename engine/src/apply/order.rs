@@ -1,0 +1,83 @@
+//! Which objects go before which. Within a wave all go in parallel; removal runs the waves backwards.
+
+use std::sync::Arc;
+
+use k8s_openapi::{
+    api::{
+        admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration},
+        apps::v1::Deployment,
+        core::v1::Namespace,
+    },
+    apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+};
+use serde_json::Value;
+
+use super::{Outcome, Outcomes, Target};
+use crate::{
+    json::{JsonExt, items},
+    object::ObjectKey,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wave {
+    Namespaces,
+    /// CRDs, RBAC, configuration: nothing that runs.
+    Inert,
+    Workloads,
+    /// A fail-closed webhook refuses what it guards until its pod runs, so it is the last to come and the first to go.
+    Webhooks,
+}
+
+impl Wave {
+    pub(super) const ALL: [Self; 4] = [Self::Namespaces, Self::Inert, Self::Workloads, Self::Webhooks];
+
+    pub fn of(key: &ObjectKey) -> Self {
+        match key {
+            _ if key.is::<Namespace>() => Self::Namespaces,
+            _ if key.is::<Deployment>() => Self::Workloads,
+            _ if key.is::<MutatingWebhookConfiguration>() || key.is::<ValidatingWebhookConfiguration>() => {
+                Self::Webhooks
+            }
+            _ => Self::Inert,
+        }
+    }
+
+    /// Whether its objects start pods, or refuse requests while none runs.
+    pub fn runs(self) -> bool {
+        matches!(self, Self::Workloads | Self::Webhooks)
+    }
+}
+
+/// Whether `target` must wait for an object of an earlier wave.
+pub fn is_too_early(target: &Target, all: &[Arc<Target>], outcomes: &Outcomes) -> bool {
+    let is_unsettled = |key: &ObjectKey| outcomes.get(key).is_some_and(|outcome| !outcome.is_settled());
+    let is_new = target.cached == Ok(None);
+    target.desired.depends_on.iter().any(is_unsettled)
+        || is_new && all.iter().any(|earlier| is_unsettled(&earlier.key) && follows(target, earlier))
+        // A new revision of a controller may need the new revision of its CRDs.
+        || Wave::of(&target.key).runs() && outcomes.values().any(|outcome| matches!(outcome, Outcome::InFlight))
+}
+
+/// Whether `target` is not to be created until `earlier` is done.
+fn follows(target: &Target, earlier: &Target) -> bool {
+    match Wave::of(&target.key) {
+        // A controller exits when its kinds are missing, and then sits out the kubelet's back-off.
+        Wave::Workloads => earlier.key.is::<CustomResourceDefinition>(),
+        Wave::Webhooks => Wave::of(&earlier.key) == Wave::Workloads || guards(target, earlier),
+        Wave::Namespaces | Wave::Inert => false,
+    }
+}
+
+/// Whether one of the configuration's fail-closed webhooks is called for `other`.
+fn guards(configuration: &Target, other: &Target) -> bool {
+    let names = |list: &Value, name: &str| items(list).iter().any(|item| item == name || item == "*");
+    let plural = other.api.as_ref().ok().and_then(Option::as_ref).map(|api| api.plural.as_str());
+    let webhooks = configuration.desired.object.data.items("/webhooks");
+    webhooks
+        .iter()
+        .filter(|webhook| webhook["failurePolicy"] != "Ignore")
+        .flat_map(|webhook| webhook.items("/rules"))
+        .any(|rule| {
+            names(&rule["apiGroups"], &other.key.group) && plural.is_none_or(|plural| names(&rule["resources"], plural))
+        })
+}

@@ -1,0 +1,198 @@
+//! The requests for one object.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use k8s_openapi::api::{
+    apps::v1::Deployment,
+    core::v1::Secret,
+    rbac::v1::{ClusterRoleBinding, RoleBinding},
+};
+use kube::{
+    ResourceExt,
+    api::{ApiResource, DynamicObject},
+};
+use parking_lot::Mutex;
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::{sync::Semaphore, time::Instant};
+
+use super::{Action, ApplyState, Competitor, Outcome, Owner, Target, decide, decide_prune, managed_fields};
+use crate::{
+    Class, Client, Fact, Failure,
+    cache::{Cache, Query, Write},
+    json::JsonExt,
+    object::{DynamicExt, MetaExt, ObjectKey},
+    ownership::{self, DIGEST},
+    plan::{Desired, Selection},
+};
+
+/// Large CRDs are bound by the API server's processors. More of them at once only cost memory, and delay all else.
+static LARGE_CRD_WRITES: Semaphore = Semaphore::const_new(2);
+
+pub struct Writer {
+    pub client: Client,
+    pub cache: Arc<Cache>,
+    pub owner: Owner,
+    pub state: Arc<Mutex<ApplyState>>,
+}
+
+impl Writer {
+    pub(super) async fn write(&self, target: &Target, api: &ApiResource, action: Action) -> Fact<Outcome> {
+        let (desired, cached) = (&target.desired, target.cached.as_ref().ok().and_then(Option::as_ref));
+        if let (Action::Apply(object), true) = (&action, target.is_known_absent) {
+            match self.create(desired, api, *object.clone()).await {
+                // The watch was behind.
+                Err(failure) if failure.is_conflict() => {}
+                result => return result,
+            }
+        }
+        let fetched = match cached {
+            None => self.fetch(api, &target.key).await?,
+            Some(_) => None,
+        };
+        let action = if fetched.is_some() { decide(&self.owner, desired, fetched.as_ref()) } else { action };
+        match (action, cached.or(fetched.as_ref())) {
+            (Action::Apply(object), Some(live)) => self.update(desired, api, *object, live).await,
+            (Action::Apply(object), None) => self.create(desired, api, *object).await,
+            (Action::Patch(patch), Some(live)) => self.patch(api, live, patch).await,
+            (Action::Conflict(creator), _) => Ok(Outcome::Foreign(creator)),
+            (Action::Leave, Some(live)) => Ok(Outcome::done(live)),
+            _ => Ok(awaiting_deletion(&target.key)),
+        }
+    }
+
+    pub(super) async fn patch(&self, api: &ApiResource, live: &DynamicObject, patch: Value) -> Fact<Outcome> {
+        let hash = Action::Patch(patch.clone()).hash();
+        let answer = self.client.merge_patch(api, &live.metadata, patch, self.owner.descriptor.field_manager).await?;
+        Ok(self.record(api, &hash, Some(live), answer))
+    }
+
+    pub(super) async fn prune(
+        &self,
+        api: &ApiResource,
+        key: &ObjectKey,
+        cached: Option<&DynamicObject>,
+        orphan: &[Selection],
+    ) -> Fact<Outcome> {
+        let live = match cached {
+            None => self.client.get(api, key.namespace.as_deref(), &key.name).await?,
+            Some(cached) => Some(cached.clone()),
+        };
+        let Some(live) = live else { return Ok(Outcome::Gone) };
+        let lingers = match decide_prune(&self.owner, orphan, &live) {
+            Action::Delete => self.delete(api, &live).await?,
+            Action::Patch(patch) => self.patch(api, &live, patch).await.map(|_| false)?,
+            action => action == Action::AwaitDeletion,
+        };
+        // Another operator's finalizer may never be run, so only our own resources are waited for.
+        Ok(match lingers && ownership::is_platform_group(&key.group) {
+            true => Outcome::Waiting(format!("{key} is being removed")),
+            false => Outcome::Gone,
+        })
+    }
+
+    /// Notes how the requests for an object ended.
+    pub(super) fn finish(&self, key: &ObjectKey, input: String, result: Fact<Outcome>) -> Outcome {
+        let outcome = result.unwrap_or_else(|failure| Outcome::Failed(failure.context(key)));
+        self.state.lock().finish(key, input, &outcome);
+        outcome
+    }
+
+    /// Asks the server about an object that the caches lack. It may be someone else's, or the cache may be behind.
+    async fn fetch(&self, api: &ApiResource, key: &ObjectKey) -> Fact<Option<DynamicObject>> {
+        let live = self.client.get(api, key.namespace.as_deref(), &key.name).await?;
+        if live.as_ref().is_some_and(|live| !Query::managed(&live.gvk()).selects(live)) {
+            // The next round reads it through a watch of its own.
+            let state = &mut *self.state.lock();
+            state.is_outdated |= state.unlabelled.insert(key.clone());
+        }
+        Ok(live)
+    }
+
+    /// Fails if someone else has made the object meanwhile, so that theirs is never taken for ours.
+    async fn create(&self, desired: &Desired, api: &ApiResource, mut object: DynamicObject) -> Fact<Outcome> {
+        object.metadata.resource_version = Some(Client::ONLY_IF_NEW.into());
+        Ok(self.record(api, digest_of(&object), None, self.apply(desired, api, &object).await?))
+    }
+
+    async fn update(
+        &self,
+        desired: &Desired,
+        api: &ApiResource,
+        object: DynamicObject,
+        live: &DynamicObject,
+    ) -> Fact<Outcome> {
+        match self.apply(desired, api, &object).await {
+            Err(refusal) if needs_replacing(desired, live, &refusal) => {
+                tracing::info!(object = %live.key(), "replacing, as a field that cannot be changed has changed");
+                let lingers = self.delete(api, live).await?;
+                if lingers { Ok(awaiting_deletion(&live.key())) } else { self.create(desired, api, object).await }
+            }
+            result => Ok(self.record(api, digest_of(&object), Some(live), result?)),
+        }
+    }
+
+    async fn apply(&self, desired: &Desired, api: &ApiResource, object: &DynamicObject) -> Fact<DynamicObject> {
+        /// A map with one more entry, which need not be parsed to be sent.
+        #[derive(Serialize)]
+        struct Extended<'a, T> {
+            #[serde(flatten)]
+            map: &'a Value,
+            #[serde(flatten)]
+            entry: BTreeMap<&'a str, T>,
+        }
+
+        let (meta, manager) = (&object.metadata, self.owner.field_manager_of(object));
+        let Some(versions) = &desired.crd_versions else { return self.client.apply(api, meta, object, manager).await };
+        let _permit = LARGE_CRD_WRITES.acquire().await;
+        let unreadable = |error| Failure::transient(format!("cannot read the render cache: {error}"));
+        let mut crd = json!(object);
+        let spec = crd.unset(&["spec"]).unwrap_or_default();
+        let spec = Extended { map: &spec, entry: [("versions", versions.read().map_err(unreadable)?)].into() };
+        self.client.apply(api, meta, &Extended { map: &crd, entry: [("spec", spec)].into() }, manager).await
+    }
+
+    /// Says whether a finalizer still holds the object.
+    async fn delete(&self, api: &ApiResource, live: &DynamicObject) -> Fact<bool> {
+        let terminating = self.client.delete(api, &live.metadata).await?;
+        self.cache.record(api, terminating.as_ref().map_or(Write::Deleted(&live.metadata), Write::Stored));
+        Ok(terminating.is_some())
+    }
+
+    /// Takes in the answer to a write of `hash` over `live`.
+    fn record(&self, api: &ApiResource, hash: &str, live: Option<&DynamicObject>, answer: DynamicObject) -> Outcome {
+        let (key, mut state) = (answer.key(), self.state.lock());
+        if live.is_some_and(|live| live.resource_version() == answer.resource_version()) {
+            tracing::debug!(object = %key, "a write changed nothing");
+            state.note_no_op(&key, hash, &answer);
+        } else {
+            let editor = |live| Competitor::editor_of(live, self.owner.field_manager_of(live));
+            let competitor = live.map_or(Competitor::Deletes, editor);
+            let is_repeat = state.conflicts.wrote(&key, hash, competitor.clone(), Instant::now());
+            match is_repeat || live.is_some_and(|live| digest_of(live) == hash) {
+                true => tracing::info!(object = %key, rival = ?competitor, "repaired"),
+                false => tracing::debug!(object = %key, "written"),
+            }
+            state.is_outdated = true;
+            self.cache.record(api, Write::Stored(&answer));
+        }
+        Outcome::Done(answer.into())
+    }
+}
+
+fn digest_of(object: &DynamicObject) -> &str {
+    object.annotation(DIGEST).unwrap_or_default()
+}
+
+fn awaiting_deletion(key: &ObjectKey) -> Outcome {
+    Outcome::Waiting(format!("{key} is being deleted, and will be made anew"))
+}
+
+/// Only a refusal that blames nothing else allows a replacement, so that the new object is sure to be accepted.
+fn needs_replacing(desired: &Desired, live: &DynamicObject, refusal: &Failure) -> bool {
+    let differs = |pointer: &&str| !managed_fields::agrees(desired.object.data.at(pointer), live.data.at(pointer));
+    let is_replaceable =
+        live.is::<Deployment>() || live.is::<RoleBinding>() || live.is::<ClusterRoleBinding>() || live.is::<Secret>();
+    refusal.immutable && is_replaceable
+        || refusal.class == Class::Terminal && desired.immutable_fields.iter().any(differs)
+}

@@ -1,0 +1,138 @@
+//! Which objects of a kind a watch follows, and how much of each it keeps.
+
+use std::hash::{Hash, Hasher};
+
+use k8s_openapi::{
+    api::core::v1::Namespace, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+};
+use kube::{
+    ResourceExt,
+    api::{DynamicObject, GroupVersionKind, ObjectMeta},
+    core::{Expression, Selector, SelectorExt},
+};
+use serde_json::{Value, json};
+
+use crate::{
+    json::JsonExt,
+    object::{DynamicExt, gvk},
+    ownership,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Query {
+    pub(super) namespace: Option<String>,
+    pub(super) name: Option<String>,
+    pub(super) labels: Selector,
+    pub(super) projection: Projection,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Projection {
+    #[default]
+    Whole,
+    Metadata,
+    Fields(&'static [&'static str]),
+}
+
+impl Query {
+    pub fn all() -> Self {
+        Self::default()
+    }
+
+    /// What holds the platform's objects of a kind. Namespaces and CRDs need not be ours to be used.
+    pub fn managed(kind: &GroupVersionKind) -> Self {
+        if [gvk::<CustomResourceDefinition>(), gvk::<Namespace>()].contains(kind) {
+            Self::all().metadata_only()
+        } else if ownership::is_platform_group(&kind.group) {
+            Self::all()
+        } else {
+            Self::all().selecting(Expression::Exists(ownership::PART_OF.into()))
+        }
+    }
+
+    pub fn within<'a>(self, namespace: impl Into<Option<&'a str>>) -> Self {
+        Self { namespace: namespace.into().map(Into::into), ..self }
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    pub fn labelled(self, key: &str, value: &str) -> Self {
+        self.selecting(Expression::Equal(key.into(), value.into()))
+    }
+
+    pub fn without_label(self, key: &str) -> Self {
+        self.selecting(Expression::DoesNotExist(key.into()))
+    }
+
+    pub fn selecting(mut self, expression: Expression) -> Self {
+        self.labels.extend([expression]);
+        self
+    }
+
+    /// The server sends only the metadata.
+    pub fn metadata_only(self) -> Self {
+        Self { projection: Projection::Metadata, ..self }
+    }
+
+    /// Only the object's name and the fields at these pointers are kept, and a change to any other wakes nobody.
+    pub fn keeping(self, pointers: &'static [&'static str]) -> Self {
+        Self { projection: Projection::Fields(pointers), ..self }
+    }
+
+    /// Whether the object's name and namespace are asked for, whatever its labels.
+    fn covers(&self, object: &ObjectMeta) -> bool {
+        (self.namespace.is_none() || self.namespace == object.namespace)
+            && (self.name.is_none() || self.name == object.name)
+    }
+
+    pub(crate) fn selects(&self, object: &DynamicObject) -> bool {
+        self.covers(&object.metadata) && self.labels.matches(object.labels())
+    }
+
+    /// Cuts an object down to what is worth keeping in memory.
+    pub(super) fn project(&self, mut object: DynamicObject) -> Value {
+        if let Projection::Fields(pointers) = self.projection {
+            let metadata =
+                ObjectMeta { namespace: object.namespace(), name: object.metadata.name.clone(), ..Default::default() };
+            let mut kept = json!(DynamicObject { types: object.types.clone(), metadata, data: json!({}) });
+            let mut whole = json!(object);
+            for path in pointers.iter().map(|pointer| Vec::from_iter(pointer.split('/').skip(1))) {
+                if let Some(value) = whole.unset(&path) {
+                    kept.set(&path, value);
+                }
+            }
+            return kept;
+        }
+        if self.projection == Projection::Metadata {
+            object.data = json!({});
+        }
+        if object.is::<Namespace>() {
+            object.metadata.managed_fields = None;
+        }
+        if let Some(annotations) = &mut object.metadata.annotations {
+            annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+        }
+        for entry in object.metadata.managed_fields.iter_mut().flatten() {
+            entry.fields_v1.take_if(|_| entry.operation.as_deref() != Some("Apply"));
+        }
+        json!(object)
+    }
+
+    /// What it follows, for a message.
+    pub(super) fn describe(&self, kind: &str) -> String {
+        match (&self.namespace, &self.name) {
+            (_, None) => format!("{kind} objects"),
+            (None, Some(name)) => format!("{kind} {name}"),
+            (Some(namespace), Some(name)) => format!("{kind} {namespace}/{name}"),
+        }
+    }
+}
+
+/// A `Selector` cannot be hashed, and equal queries are equal without it too.
+impl Hash for Query {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.namespace, &self.name, self.projection).hash(state);
+    }
+}

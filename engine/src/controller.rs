@@ -1,0 +1,59 @@
+//! What the engine asks of whoever is in charge of a kind.
+
+use dsc_operator_api::status::Status;
+use kube::api::{DynamicObject, GroupVersionKind};
+
+use crate::{
+    Condition,
+    cache::View,
+    plan::{Details, Plan},
+};
+
+pub trait Controller: Send + Sync {
+    fn descriptor(&self) -> Descriptor;
+
+    /// An error halts the resource: nothing is written or pruned, and the status says why.
+    fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition>;
+
+    /// What is to be done when the resource is deleted, beyond pruning its inventory. An error puts both off.
+    fn finalize(&self, _view: &View, _resource: &DynamicObject) -> Result<Plan, Condition> {
+        Ok(Plan::default())
+    }
+
+    /// Adds to a status what only this kind derives from its conditions.
+    fn complete_status(&self, _status: &mut Status<Details>) {}
+}
+
+/// A kind of ours.
+#[derive(Clone, Debug)]
+pub struct Descriptor {
+    pub gvk: GroupVersionKind,
+    /// Its name in labels, logs and metrics.
+    pub name: &'static str,
+    pub field_manager: &'static str,
+    /// `None` for a resource that outlives the operator, and whose objects are left to the garbage collector.
+    pub finalizer: Option<&'static str>,
+    pub prerequisites: &'static [Prerequisite],
+    /// Everything else waits for its few writes, so they do not queue behind the components' hundreds.
+    pub has_priority: bool,
+    /// Its details only repeat its children's, so a change in them is no reason to write its status at once.
+    pub mirrors_children: bool,
+}
+
+impl Descriptor {
+    pub fn new(gvk: GroupVersionKind, name: &'static str, finalizer: Option<&'static str>) -> Self {
+        let (has_priority, mirrors_children) = (false, false);
+        Self { gvk, name, field_manager: name, finalizer, prerequisites: &[], has_priority, mirrors_children }
+    }
+}
+
+/// Something outside the platform that a resource waits for.
+#[derive(Clone, Copy, Debug)]
+pub struct Prerequisite {
+    /// The type of the condition that tells how it stands.
+    pub condition: &'static str,
+    /// Its name in `status`'s timeline.
+    pub title: &'static str,
+    /// Its name in metrics, if the wait is measured here.
+    pub metric: Option<&'static str>,
+}

@@ -1,0 +1,52 @@
+//! Reading and editing JSON of unknown shape, such as a manifest. Nothing here panics.
+
+use serde_json::{Map, Value};
+
+/// Readers take a JSON pointer, and treat what is missing or of another type as empty.
+pub trait JsonExt {
+    fn at(&self, pointer: &str) -> &Value;
+    fn text(&self, pointer: &str) -> &str;
+    fn items(&self, pointer: &str) -> &[Value];
+    fn items_mut(&mut self, pointer: &str) -> &mut [Value];
+    /// Sets a nested field, making maps on the way. Unlike the index operator, it replaces what is not a map.
+    fn set(&mut self, path: &[&str], value: impl Into<Value>);
+    fn unset(&mut self, path: &[&str]) -> Option<Value>;
+}
+
+impl JsonExt for Value {
+    fn at(&self, pointer: &str) -> &Value {
+        self.pointer(pointer).unwrap_or(&Value::Null)
+    }
+
+    fn text(&self, pointer: &str) -> &str {
+        self.at(pointer).as_str().unwrap_or_default()
+    }
+
+    fn items(&self, pointer: &str) -> &[Value] {
+        items(self.at(pointer))
+    }
+
+    fn items_mut(&mut self, pointer: &str) -> &mut [Value] {
+        self.pointer_mut(pointer).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
+    }
+
+    fn set(&mut self, path: &[&str], value: impl Into<Value>) {
+        let slot = path.iter().fold(self, |parent, key| {
+            if !parent.is_object() {
+                *parent = Value::Object(Map::new());
+            }
+            &mut parent[*key]
+        });
+        *slot = value.into();
+    }
+
+    fn unset(&mut self, path: &[&str]) -> Option<Value> {
+        let (last, parents) = path.split_last()?;
+        parents.iter().try_fold(self, |value, key| value.get_mut(key))?.as_object_mut()?.remove(*last)
+    }
+}
+
+/// The items of a list; none for anything else.
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}

@@ -1,0 +1,248 @@
+//! The loop that runs one controller: plan, apply, report, and wait for a change.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use dsc_operator_api::status::{PlatformRelease, READY, STALLED};
+use jiff::Timestamp;
+use kube::{
+    ResourceExt,
+    api::{ApiResource, DynamicObject},
+    core::FinalizerExt,
+};
+use parking_lot::Mutex;
+use serde_json::json;
+use tokio::time::Instant;
+
+use crate::{
+    Backoff, Client, Controller, Descriptor, Fact, Role,
+    apply::{Applier, ApplyState, Diff, Outcome, Outcomes, Owner, Writer},
+    cache::{Cache, LIST_TIMEOUT, Observer, Query, RESYNC_PERIOD, View, Write},
+    metrics,
+    object::DynamicExt,
+    plan::{Plan, Selection},
+    role::orphans_its_objects,
+    status::{self, Debounce, Recorder},
+};
+
+/// A round that wrote is repeated, so that Ready never rests on facts that it outdated. After so many, the status says
+/// "Applying" and the next reconcile goes on.
+const MAX_ROUNDS: usize = 4;
+/// The first list of a new kind can take seconds. After this long its objects are held, and all others go on.
+const DIFF_LIST_TIMEOUT: Duration = Duration::from_millis(200);
+const PRIORITY_CONCURRENCY: usize = 6;
+
+pub struct Reconciler {
+    controller: Box<dyn Controller>,
+    descriptor: Descriptor,
+    release: PlatformRelease,
+    client: Client,
+    cache: Arc<Cache>,
+    observer: Observer,
+    state: Arc<Mutex<ApplyState>>,
+    /// By the resource's UID.
+    debounces: HashMap<Option<String>, Debounce>,
+    recorder: Recorder,
+}
+
+impl Reconciler {
+    pub fn new(controller: Box<dyn Controller>, client: &Client, cache: &Arc<Cache>, release: PlatformRelease) -> Self {
+        let descriptor = controller.descriptor();
+        let client = if descriptor.has_priority { client.with_own_queue(PRIORITY_CONCURRENCY) } else { client.clone() };
+        let (observer, cache) = (Observer::new(cache.clone()), cache.clone());
+        let (state, debounces, recorder) = Default::default();
+        Self { controller, descriptor, release, client, cache, observer, state, debounces, recorder }
+    }
+
+    /// Fills the caches that a reconcile would read, and writes nothing.
+    pub async fn prewarm(&mut self) {
+        if let Ok(Some((_, resources))) = self.resources().await
+            && let Some(active) = Role::active(resources)
+        {
+            self.plan(&self.owner(active), &Role::Active, LIST_TIMEOUT).await;
+        }
+        self.observer.release_unread();
+    }
+
+    pub async fn run(mut self) {
+        let (mut backoff, mut resync_at) = (Backoff::default(), Instant::now() + RESYNC_PERIOD);
+        loop {
+            self.stand_by().await;
+            if resync_at <= Instant::now() {
+                self.state.lock().reset_backoff();
+                resync_at = Instant::now() + RESYNC_PERIOD;
+            }
+            let result = self.reconcile_all().await;
+            let mut requeue_at = self.state.lock().take_requeue().map_or(resync_at, |due| due.min(resync_at));
+            match result {
+                Ok(()) => {
+                    backoff = Backoff::default();
+                    self.observer.release_unread();
+                }
+                Err(failure) => {
+                    // These only say that the resource has changed or gone, and its watch is about to say so too.
+                    if !matches!(failure.code, Some(404 | 409)) {
+                        tracing::warn!(kind = self.descriptor.gvk.kind, %failure, "reconcile failed, and will be repeated");
+                    }
+                    metrics::reconcile_failed(self.descriptor.name);
+                    let retry_at = Instant::now() + backoff.after(&failure);
+                    if failure.retry_after.is_some() {
+                        tokio::time::sleep_until(retry_at).await;
+                    }
+                    requeue_at = requeue_at.min(retry_at);
+                }
+            }
+            self.observer.changed(requeue_at).await;
+        }
+    }
+
+    /// Only keeps the caches warm for as long as this replica is not the leader.
+    async fn stand_by(&mut self) {
+        let fence = self.client.fence().clone();
+        while !fence.is_open() {
+            self.forget();
+            tokio::select! {
+                () = fence.opened() => {}
+                () = self.observer.changed(Instant::now() + RESYNC_PERIOD) => self.prewarm().await,
+            }
+        }
+    }
+
+    fn forget(&self) {
+        metrics::forget(self.descriptor.name);
+        self.state.lock().reset();
+    }
+
+    /// The controller's resources, if there are any.
+    async fn resources(&mut self) -> Fact<Option<(ApiResource, Vec<DynamicObject>)>> {
+        let gvk = &self.descriptor.gvk;
+        let read = |view: &View| {
+            let resources = view.list_dynamic(gvk, Query::managed(gvk))?;
+            Ok(view.api_resource(gvk)?.zip((!resources.is_empty()).then_some(resources)))
+        };
+        self.observer.observe(read).await
+    }
+
+    async fn reconcile_all(&mut self) -> Fact<()> {
+        let Some((api, resources)) = self.resources().await? else {
+            self.forget();
+            return Ok(());
+        };
+        self.debounces.retain(|uid, _| resources.iter().any(|resource| resource.metadata.uid == *uid));
+        // A successor adopts what it wants first, so that the one that is being deleted prunes only the rest.
+        let mut may_finalize = true;
+        for (role, resource) in Role::assign(resources) {
+            match role {
+                Role::Active => may_finalize = self.reconcile(&api, resource, &role).await?,
+                Role::Deleting if !may_finalize => {}
+                _ => drop(self.reconcile(&api, resource, &role).await?),
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether the resource has adopted all the existing objects that it ever will.
+    async fn reconcile(&mut self, api: &ApiResource, mut resource: DynamicObject, role: &Role) -> Fact<bool> {
+        let finalizer = self.descriptor.finalizer;
+        if *role == Role::Active && finalizer.is_some_and(|ours| resource.add_finalizer(ours)) {
+            resource = self.write_finalizers(api, &resource).await?;
+        }
+        if *role == Role::Deleting && finalizer.is_none_or(|ours| !resource.has_finalizer(ours)) {
+            return Ok(true);
+        }
+        let mut owner = self.owner(resource);
+        let (mut plan, diff, outcomes) = self.apply(api, &mut owner, role).await?;
+        let is_finished = !outcomes.values().any(Outcome::is_unfinished);
+        let is_empty = || orphans_its_objects(&owner.object) || diff.inventory(&owner, &outcomes).is_empty();
+        if let Some(ours) = finalizer.filter(|_| *role == Role::Deleting && is_finished && is_empty()) {
+            owner.object.remove_finalizer(ours);
+            self.write_finalizers(api, &owner.object).await?;
+            tracing::info!(kind = api.kind, name = owner.object.name_any(), "removed");
+            return Ok(true);
+        }
+
+        plan.conditions.extend(self.state.lock().active_conflicts().iter().map(status::contested));
+        self.report(api, &mut owner, &plan, &diff, &outcomes).await?;
+        let is_stalled = owner.status.is_true(STALLED);
+        if *role == Role::Active {
+            metrics::reconciled(self.descriptor.name, owner.status.is_true(READY), is_stalled);
+        }
+        let has_no_plan_yet = plan.objects.is_empty() && plan.keep.contains(&Selection::All) && !is_stalled;
+        Ok(is_finished && !has_no_plan_yet && diff.targets.iter().all(|target| target.cached.is_ok()))
+    }
+
+    /// Plans and applies until a round writes nothing.
+    async fn apply(&mut self, api: &ApiResource, owner: &mut Owner, role: &Role) -> Fact<(Plan, Diff, Outcomes)> {
+        let mut round = 1;
+        loop {
+            self.state.lock().begin_round();
+            let (mut plan, diff) = self.plan(owner, role, DIFF_LIST_TIMEOUT).await;
+            // The inventory is written before the objects, so that a crash between the two leaks nothing.
+            if diff.has_unrecorded(owner) {
+                plan.conditions.push(status::applying());
+                self.report(api, owner, &plan, &diff, &diff.current_outcomes()).await?;
+                plan.conditions.pop();
+            }
+            let (client, cache, state) = (self.client.clone(), self.cache.clone(), self.state.clone());
+            let writer = Writer { client, cache, owner: owner.clone(), state };
+            let outcomes = Applier::new(writer, &plan, &diff, self.observer.waker()).run().await;
+            if !self.state.lock().is_outdated {
+                return Ok((plan, diff, outcomes));
+            }
+            if round == MAX_ROUNDS {
+                plan.conditions.push(status::applying());
+                self.observer.waker().notify_one();
+                return Ok((plan, diff, outcomes));
+            }
+            round += 1;
+        }
+    }
+
+    fn owner(&self, resource: DynamicObject) -> Owner {
+        Owner::new(self.descriptor.clone(), resource, self.release.clone())
+    }
+
+    async fn plan(&mut self, owner: &Owner, role: &Role, list_timeout: Duration) -> (Plan, Diff) {
+        let Self { controller, state, observer, .. } = self;
+        let plan = observer.observe(|view| role.plan(&**controller, view, &owner.object)).await;
+        let diff = |view: &View| Diff::new(view, owner, &plan, &state.lock().unlabelled);
+        let diff = observer.observe_within(list_timeout, diff).await;
+        (plan, diff)
+    }
+
+    /// Writes the status if it has changed, and that is due.
+    async fn report(
+        &mut self,
+        api: &ApiResource,
+        owner: &mut Owner,
+        plan: &Plan,
+        diff: &Diff,
+        outcomes: &Outcomes,
+    ) -> Fact<()> {
+        let inventory = diff.inventory(owner, outcomes);
+        let status = status::compute(&*self.controller, owner, plan, outcomes, inventory, Timestamp::now());
+        let debounce = self.debounces.entry(owner.object.uid()).or_default();
+        let due = debounce.due(&owner.status, &status, self.descriptor.mirrors_children, Instant::now());
+        let Some(due) = due else { return Ok(()) };
+        self.recorder.time_waits(&self.descriptor, &status);
+        if self.state.lock().wait_for(due) {
+            return Ok(());
+        }
+        let write = self.client.replace_status(api, &owner.object.metadata, &status, self.descriptor.field_manager);
+        let failed = format!("cannot write the status of {}", owner.object.key());
+        let written = write.await.map_err(|failure| failure.context(failed))?;
+        debounce.wrote(Instant::now());
+        self.recorder.written(&self.client, owner, &status);
+        self.cache.record(api, Write::Stored(&written));
+        *owner = self.owner(written);
+        Ok(())
+    }
+
+    async fn write_finalizers(&mut self, api: &ApiResource, resource: &DynamicObject) -> Fact<DynamicObject> {
+        let patch = json!({"metadata": {"finalizers": resource.finalizers()}});
+        let write = self.client.merge_patch(api, &resource.metadata, patch, self.descriptor.field_manager);
+        let failed = format!("cannot change the finalizers of {}", resource.key());
+        let written = write.await.map_err(|failure| failure.context(failed))?;
+        self.cache.record(api, Write::Stored(&written));
+        Ok(written)
+    }
+}

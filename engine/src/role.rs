@@ -1,0 +1,65 @@
+//! A cluster has one active resource of each of our kinds. What each resource plans depends on its place among them.
+
+use dsc_operator_api::Reason;
+use kube::{Resource, ResourceExt, api::DynamicObject, core::FinalizerExt};
+
+use crate::{Condition, Controller, cache::View, object::MetaExt, plan::Plan};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Active,
+    /// Another of its kind, named here, is older.
+    Duplicate(String),
+    Deleting,
+}
+
+impl Role {
+    /// All resources of one kind, each with its role. The active one comes first, and those being deleted last.
+    pub fn assign<K: Resource>(mut resources: Vec<K>) -> Vec<(Self, K)> {
+        // Creation times are whole seconds. A tie goes to the one that has our finalizer, and then to the one that was
+        // written first, as far as the resource versions suggest: any order will do that all replicas agree on.
+        resources.sort_by_cached_key(|resource| {
+            let version = resource.resource_version().unwrap_or_default();
+            let has_not_begun = resource.finalizers().is_empty();
+            (resource.is_terminating(), resource.creation_timestamp(), has_not_begun, version.len(), version)
+        });
+        let oldest = resources.first().map(ResourceExt::name_any).unwrap_or_default();
+        let role = |resource: &K| match resource {
+            _ if resource.is_terminating() => Self::Deleting,
+            _ if resource.name_any() == oldest => Self::Active,
+            _ => Self::Duplicate(oldest.clone()),
+        };
+        resources.into_iter().map(|resource| (role(&resource), resource)).collect()
+    }
+
+    pub fn active<K: Resource>(resources: Vec<K>) -> Option<K> {
+        Self::assign(resources).into_iter().find(|(role, _)| *role == Self::Active).map(|(_, resource)| resource)
+    }
+
+    pub fn plan(&self, controller: &dyn Controller, view: &View, resource: &DynamicObject) -> Plan {
+        let plan = match self {
+            Self::Active => controller.plan(view, resource),
+            Self::Duplicate(oldest) => {
+                let message =
+                    format!("ignored, as a cluster has one {} and {oldest} is older", controller.descriptor().gvk.kind);
+                Err(Condition::stalled(Reason::Duplicate, message))
+            }
+            Self::Deleting if orphans_its_objects(resource) => Err(removing()),
+            Self::Deleting => {
+                let mut plan = controller.finalize(view, resource).unwrap_or_else(Plan::halted);
+                plan.conditions.insert(0, removing());
+                Ok(plan)
+            }
+        };
+        plan.unwrap_or_else(Plan::halted)
+    }
+}
+
+fn removing() -> Condition {
+    Condition::waiting(Reason::Removing, "its objects are being removed")
+}
+
+/// `kubectl delete --cascade=orphan` asks that the objects stay.
+pub(crate) fn orphans_its_objects(resource: &DynamicObject) -> bool {
+    resource.has_finalizer("orphan")
+}

@@ -1,0 +1,113 @@
+//! The result of a render, from which a plan gets its objects.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use anyhow::anyhow;
+use dsc_operator_api::status::Release;
+use dsc_operator_engine::{
+    ownership,
+    plan::{CrdVersions, YieldTo},
+    prelude::*,
+};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::{
+    object, params,
+    placeholder::{Filler, Placeholder, token},
+    releases, yaml,
+};
+
+/// A tree's objects, as JSON text with placeholders.
+#[derive(Debug)]
+pub struct Rendered {
+    /// Each has passed [`object::parse`].
+    pub(crate) manifests: Vec<(Box<RawValue>, Option<CrdVersions>)>,
+    pub(crate) placeholders: Vec<Placeholder>,
+    pub(crate) releases: Vec<Release>,
+    pub(crate) cache_file: Option<PathBuf>,
+}
+
+impl Rendered {
+    /// Manifests that need no kustomize. In the YAML of `objects`, `$(key)` stands for a value of the file `params`.
+    pub fn embedded(objects: &str, params: &str, metadata: &str) -> anyhow::Result<Self> {
+        let mut text = objects.to_owned();
+        let mut placeholders = Vec::new();
+        for (key, default) in params::lines(params).map(params::split) {
+            text = text.replace(&format!("$({key})"), &token(placeholders.len()));
+            placeholders.push(Placeholder { key: key.into(), default: Some(default.into()), may_be_empty: false });
+        }
+        let mut manifests = Vec::new();
+        for manifest in yaml::objects(&text)? {
+            manifests.push((to_raw_value(&manifest)?, None));
+            object::parse(manifest).map_err(|error| anyhow!(error))?;
+        }
+        Ok(Self { manifests, placeholders, releases: releases::parse(metadata)?, cache_file: None })
+    }
+
+    /// The objects, with `values` for the parameters of those keys. Any other parameter keeps its file's own value.
+    pub fn objects(&self, values: &BTreeMap<String, String>) -> Vec<Desired> {
+        let (texts, versions): (Vec<_>, Vec<_>) =
+            self.manifests.iter().map(|(text, versions)| (text.get(), versions.clone())).unzip();
+        let filled = Filler::new(&self.placeholders, values).manifests(&texts);
+        let parse = |manifest| object::parse(manifest).expect("it was parsed before, and filling changes only strings");
+        filled.into_iter().map(parse).zip(versions).map(|(object, versions)| desired(object, versions)).collect()
+    }
+
+    /// What the tree says it holds, for `status.releases`.
+    pub fn releases(&self) -> &[Release] {
+        &self.releases
+    }
+}
+
+fn desired(mut object: DynamicObject, crd_versions: Option<CrdVersions>) -> Desired {
+    // A manifest may be an export from another cluster.
+    object.metadata.resource_version = None;
+    let policy = if ownership::is_opted_out(&object) {
+        object.annotations_mut().remove(ownership::MANAGED);
+        Policy::CreateAndOrphan
+    } else if object.is::<CustomResourceDefinition>() {
+        Policy::Shared(YieldTo::None)
+    } else {
+        Policy::Owned
+    };
+    Desired { policy, crd_versions, optional: true, ..Desired::new(object) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn objects(text: &str) -> anyhow::Result<Vec<Desired>> {
+        Ok(Rendered::embedded(text, "name=a", "")?.objects(&BTreeMap::new()))
+    }
+
+    #[test]
+    fn the_policy_follows_the_kind_and_the_opt_out() {
+        let objects = objects(
+            "{apiVersion: v1, kind: Secret, metadata: {name: $(name), resourceVersion: '7'}}\n---\n\
+             {apiVersion: v1, kind: Secret, metadata: {annotations: {opendatahub.io/managed: 'false'}}}\n---\n\
+             {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition}",
+        )
+        .unwrap();
+        let policies: Vec<_> = objects.iter().map(|desired| desired.policy.clone()).collect();
+        assert_eq!(policies, [Policy::Owned, Policy::CreateAndOrphan, Policy::Shared(YieldTo::None)]);
+        assert_eq!(objects[0].object.metadata, cluster_scoped("a"));
+        assert!(objects[1].object.annotations().is_empty());
+    }
+
+    #[test]
+    fn a_null_label_or_annotation_is_an_empty_one() {
+        let text = "metadata: {creationTimestamp: null, labels: {a: null}, annotations: {b: null}}";
+        let object = &objects(text).unwrap()[0].object;
+        assert_eq!((object.label("a"), object.annotation("b")), (Some(""), Some("")));
+    }
+
+    #[test]
+    fn invalid_metadata_is_refused_with_the_objects_name() {
+        for (field, cause) in [("labels: {a: 1}", "expected a string"), ("lables: {a: b}", "\"lables\"")] {
+            let error = objects(&format!("{{kind: Secret, metadata: {{name: a, {field}}}}}")).unwrap_err().to_string();
+            assert!(error.starts_with("Secret a has invalid metadata") && error.contains(cause), "{error}");
+        }
+    }
+}

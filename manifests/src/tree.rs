@@ -1,0 +1,66 @@
+//! What to render.
+
+use std::path::{Path, PathBuf};
+
+use dsc_operator_api::components::ManifestsArchive;
+use serde::Serialize;
+
+/// One `kustomize build` of a component's manifests.
+pub struct Tree {
+    /// Below the component's folder; empty for that folder itself.
+    pub folder: &'static str,
+    pub overlay: &'static str,
+    pub params: &'static [Params],
+    /// Whether an entry of `devFlags.manifests` replaces this tree. The first that does, counts.
+    pub takes: fn(&ManifestsArchive) -> bool,
+    /// Appended to the `sourcePath` of the entry that replaces this tree.
+    pub suffix: &'static str,
+}
+
+/// A file of parameters in a tree.
+pub struct Params {
+    pub file: &'static str,
+    /// Each key, with the `X` of the variable `RELATED_IMAGE_X_IMAGE` that replaces its value.
+    pub images: &'static [(&'static str, &'static str)],
+    /// Keys whose values come from the plan.
+    pub planned: &'static [&'static str],
+}
+
+impl Tree {
+    /// A tree that fills the component's folder, and that any entry of `devFlags.manifests` replaces.
+    pub const fn new(overlay: &'static str, params: &'static [Params]) -> Self {
+        Self { folder: "", overlay, params, takes: |_| true, suffix: "" }
+    }
+
+    /// How to render this tree when its files are in `folder`.
+    pub fn render_key(&self, folder: &Path) -> RenderKey {
+        let mut parameters = Vec::new();
+        for &Params { file, images, planned } in self.params {
+            parameters.extend(images.iter().map(|&(key, _)| Parameter { file, key, add_if_missing: false }));
+            parameters.extend(planned.iter().map(|&key| Parameter { file, key, add_if_missing: true }));
+        }
+        RenderKey { folder: folder.into(), overlay: self.overlay.into(), parameters, is_downloaded: false }
+    }
+}
+
+/// All that a render depends on, but for the content of its files.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RenderKey {
+    /// Where the tree's files are. They are only read.
+    pub folder: PathBuf,
+    /// The folder inside it to build, or whose `default` subfolder to build when it has no kustomization.
+    pub overlay: String,
+    pub parameters: Vec<Parameter>,
+    /// Kustomize may read nothing outside the folder of a download.
+    pub is_downloaded: bool,
+}
+
+/// A line of a params file whose value is given after the render.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Parameter {
+    /// Relative to the tree's folder. When the file is missing, the parameter has no effect.
+    pub file: &'static str,
+    pub key: &'static str,
+    /// False for an image, which replaces only a key that is there, and only with a value that is not empty.
+    pub add_if_missing: bool,
+}

@@ -1,0 +1,108 @@
+//! HTTPS for the webhook. Any pod can reach it, so each client's time and memory are bounded.
+
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+
+use axum::{
+    Extension, Json, Router,
+    body::{Body, BodyDataStream, HttpBody},
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+    routing::post,
+};
+use axum_server::{Server, accept::Accept, tls_rustls::RustlsAcceptor};
+use futures::{StreamExt, future::BoxFuture};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    sync::Semaphore,
+    time::timeout,
+};
+
+use super::{Hook, Identity, hook};
+
+/// The API server takes no object over 3 MiB.
+const MAX_REVIEW_MIB: u64 = 4;
+const MAX_HEAD_BYTES: usize = 32 << 10;
+/// For each of the TLS handshake, the head of a connection's first request, and a body.
+const READ_TIMEOUT: Duration = Duration::from_secs(3);
+/// Longer than the API server's 90 s, so that it never sends a review into a connection that we are closing.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
+
+static CONNECTIONS: Semaphore = Semaphore::const_new(512);
+/// The bytes of all the reviews that are being read.
+static MEMORY: Semaphore = Semaphore::const_new(32 << 20);
+
+type Refusal = (StatusCode, String);
+
+pub async fn serve(listener: TcpListener, identity: Arc<Identity>, hooks: Vec<Arc<dyn Hook>>) -> io::Result<()> {
+    let route = |router: Router, hook: Arc<dyn Hook>| router.route(&hook.rule().path(), post(respond).with_state(hook));
+    let router = hooks
+        .into_iter()
+        .fold(Router::new(), route)
+        .fallback(async || refusal(StatusCode::NOT_FOUND, "there is no webhook at this path"))
+        .method_not_allowed_fallback(async || {
+            refusal(StatusCode::METHOD_NOT_ALLOWED, "a review must be sent with POST")
+        });
+    let mut server = Server::<SocketAddr>::from_listener(listener)
+        .acceptor(Acceptor(identity))
+        .http1_only()
+        .first_request_timeout(READ_TIMEOUT)
+        .accept_error_handler(|peer, error| tracing::debug!(?peer, %error, "a connection to the webhook failed"));
+    server.http_builder().http1().header_read_timeout(IDLE_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
+    server.serve(router.into_make_service()).await
+}
+
+/// Limits the number of connections, and gives each the certificate that is current when it is made.
+#[derive(Clone)]
+struct Acceptor(Arc<Identity>);
+
+impl Accept<TcpStream, Router> for Acceptor {
+    type Stream = <RustlsAcceptor as Accept<TcpStream, Router>>::Stream;
+    type Service = <RustlsAcceptor as Accept<TcpStream, Router>>::Service;
+    type Future = BoxFuture<'static, io::Result<(Self::Stream, Self::Service)>>;
+
+    fn accept(&self, connection: TcpStream, router: Router) -> Self::Future {
+        let identity = self.0.clone();
+        Box::pin(async move {
+            let slot = CONNECTIONS.try_acquire().map_err(|_| io::Error::other("too many connections"))?;
+            let config = identity.config().await.ok_or_else(|| io::Error::other("no certificate is issued yet"))?;
+            connection.set_nodelay(true)?;
+            // This router is dropped with the connection, and then frees the slot.
+            let router = router.layer(Extension(Arc::new(slot)));
+            RustlsAcceptor::new(config).handshake_timeout(READ_TIMEOUT).accept(connection, router).await
+        })
+    }
+}
+
+async fn respond(State(hook): State<Arc<dyn Hook>>, body: Body) -> Response {
+    let mut body = body.into_data_stream();
+    let too_slow =
+        |_| refusal(StatusCode::REQUEST_TIMEOUT, &format!("the review did not arrive within {READ_TIMEOUT:?}"));
+    let answer = timeout(READ_TIMEOUT, read_and_answer(&*hook, &mut body)).await.map_err(too_slow).flatten();
+    if answer.is_err() {
+        // Hanging up on a client that is still sending would reset the connection before it has read why.
+        tokio::spawn(timeout(READ_TIMEOUT, async move { while let Some(Ok(_)) = body.next().await {} }));
+    }
+    answer.into_response()
+}
+
+async fn read_and_answer(hook: &dyn Hook, body: &mut BodyDataStream) -> Result<Response, Refusal> {
+    let busy = |_| refusal(StatusCode::SERVICE_UNAVAILABLE, "too many large reviews are arriving at once");
+    let unreadable = |error| refusal(StatusCode::BAD_REQUEST, &format!("cannot read the review: {error}"));
+    let malformed = |error| refusal(StatusCode::BAD_REQUEST, &format!("the review is malformed: {error}"));
+    let (mut review, mut memory) = (Vec::new(), MEMORY.try_acquire_many(0).map_err(busy)?);
+    // What is announced counts too, so the refusal does not wait for it.
+    while HttpBody::size_hint(body).lower().saturating_add(review.len() as u64) <= MAX_REVIEW_MIB << 20 {
+        let Some(bytes) = body.next().await.transpose().map_err(unreadable)? else {
+            return Ok(Json(hook::answer(hook, &review).map_err(malformed)?).into_response());
+        };
+        memory.merge(MEMORY.try_acquire_many(bytes.len() as u32).map_err(busy)?);
+        review.extend_from_slice(&bytes);
+    }
+    Err(refusal(StatusCode::PAYLOAD_TOO_LARGE, &format!("the review is larger than the limit of {MAX_REVIEW_MIB} MiB")))
+}
+
+fn refusal(status: StatusCode, why: &str) -> Refusal {
+    tracing::debug!(refusal = why, "the webhook refused a request");
+    (status, format!("{why}\n"))
+}

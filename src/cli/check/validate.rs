@@ -1,0 +1,91 @@
+//! Takes each object of some files through the API server's checks, and then through the operator's.
+
+use dsc_operator_engine::json::JsonExt;
+use kube::core::cel::Validator;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{
+    kind, metadata,
+    problem::{Problem, Severity},
+    schema,
+    warnings::{self, Accepted},
+};
+use crate::{
+    cli::input::{self, Entry},
+    platform::Remark,
+};
+
+/// etcd's default limit for one value.
+const MAX_OBJECT_BYTES: usize = 1536 << 10;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// Whether there is no error.
+    pub valid: bool,
+    /// The number of DSCs and DSCIs.
+    pub checked: usize,
+    pub problems: Vec<Problem>,
+    /// The objects that would be accepted, with their defaults and in their stored version.
+    #[serde(skip)]
+    pub stored: Vec<Value>,
+}
+
+pub fn validate(files: &[(String, Result<Vec<Entry>, input::Error>)]) -> Report {
+    let (mut problems, mut accepted, mut checked) = (Vec::new(), Vec::new(), 0);
+    for (file, entries) in files {
+        let of_file =
+            |severity, line, message| Problem { severity, file: file.clone(), line, path: String::new(), message };
+        let entries = match entries {
+            Ok(entries) => entries,
+            Err(error) => {
+                problems.push(of_file(Severity::Error, error.line(), error.to_string()));
+                continue;
+            }
+        };
+        let before = (checked, problems.len());
+        for entry in entries {
+            let admitted = match kind::schema_of(&entry.object) {
+                Ok(None) => continue,
+                Ok(Some(schema)) => admit(schema, &entry.object),
+                Err(refusal) => Err(vec![refusal]),
+            };
+            checked += usize::from(kind::intended(&entry.object).is_some());
+            problems.extend(warnings::repeated_keys(entry));
+            match admitted {
+                Ok(stored) => accepted.push(Accepted { entry, stored }),
+                Err(refusals) => {
+                    problems.extend(refusals.into_iter().map(|refusal| Problem::new(Severity::Error, entry, refusal)));
+                }
+            }
+        }
+        if before == (checked, problems.len()) {
+            problems.push(of_file(Severity::Warning, None, "has no DataScienceCluster or DSCInitialization".into()));
+        }
+    }
+    problems.extend(warnings::of(&accepted));
+    problems.sort_by_cached_key(|problem| (files.iter().position(|(file, _)| *file == problem.file), problem.line));
+    let valid = !problems.iter().any(Problem::is_error);
+    Report { valid, checked, problems, stored: accepted.into_iter().map(|object| object.stored).collect() }
+}
+
+/// The first rule that forbids changing `live` into `stored`, such as that of an immutable field.
+pub fn refusal_of_update(stored: &Value, live: &Value) -> Option<String> {
+    let schema = kind::schema_of(stored).ok()??;
+    let broken = Validator::new().validate(schema, stored, Some(live)).err()?;
+    broken.as_slice().first().map(|rule| format!("{}: {}", rule.field_path, rule.message))
+}
+
+/// The object as the API server would store it, or the reasons that it would not.
+fn admit(schema: &Value, object: &Value) -> Result<Value, Vec<Remark>> {
+    if object.to_string().len() > MAX_OBJECT_BYTES {
+        return Err(vec![Remark::new("", "the object is larger than the 1.5 MiB that a cluster stores")]);
+    }
+    let mut stored = object.clone();
+    let mut refusals = schema::admit(schema, &mut stored);
+    refusals.extend(metadata::refusals(object));
+    if let Some(kind) = kind::intended(object) {
+        stored.set(&["apiVersion"], kind.api_resource().api_version);
+    }
+    if refusals.is_empty() { Ok(stored) } else { Err(refusals) }
+}

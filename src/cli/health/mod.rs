@@ -1,0 +1,87 @@
+//! `health`: the health of each model, DSC and DSCI in some files or in the cluster.
+
+mod list;
+mod rules;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+
+use self::rules::Assessment;
+pub use self::rules::assess;
+use super::{
+    connect,
+    input::Files,
+    output::{Output, printable},
+};
+
+const AFTER_HELP: &str = "\
+Without -f it reads the cluster. Objects of other kinds are passed over.
+The exit status is 0 whenever all could be read, whatever the verdicts.
+
+Examples:
+  dsc-operator health
+  dsc-operator health -n fraud-detection
+  kubectl get isvc -A -o yaml | dsc-operator health -f -
+  dsc-operator health -o json | jq -e 'all(.health == \"Healthy\")'";
+
+#[derive(Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Options {
+    #[command(flatten)]
+    files: Files,
+    /// Judge only the models of this namespace of the cluster
+    #[arg(short, long, value_name = "NAME", conflicts_with = "paths", value_parser = namespace)]
+    namespace: Option<String>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    cluster: connect::Options,
+}
+
+/// The name goes into a URL as it is.
+fn namespace(name: &str) -> Result<String> {
+    let is_allowed = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-');
+    ensure!(!name.is_empty() && name.chars().all(is_allowed), "a namespace has only a-z, 0-9 and -");
+    Ok(name.into())
+}
+
+pub async fn run(options: &Options) -> Result<ExitCode> {
+    let assessments = match options.files.paths.is_empty() {
+        true => list::assess_cluster(&options.cluster.client().await?, options.namespace.as_deref()).await?,
+        false => assess_files(&options.files)?,
+    };
+    if assessments.is_empty() && options.output.is_text() {
+        eprintln!("No InferenceService, DataScienceCluster or DSCInitialization found.");
+    } else {
+        options.output.print(&assessments, |_| table(&assessments))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn assess_files(files: &Files) -> Result<Vec<Assessment>> {
+    let mut assessments = Vec::new();
+    for (name, entries) in files.read() {
+        let entries = entries.map_err(|error| anyhow!("{name}: {error}"))?;
+        assessments.extend(entries.iter().filter_map(|entry| assess(&entry.object)));
+    }
+    Ok(assessments)
+}
+
+fn table(assessments: &[Assessment]) -> String {
+    let row = |Assessment { kind, namespace, name, health, message }: &Assessment| {
+        let namespace = if namespace.is_empty() { "-" } else { namespace };
+        // A container's log gets into messages, and must neither break the row nor drive the terminal.
+        [kind, namespace, name, &format!("{health:?}"), message].map(printable)
+    };
+    let heading = ["KIND", "NAMESPACE", "NAME", "HEALTH", "MESSAGE"].map(String::from);
+    let rows: Vec<_> = [heading].into_iter().chain(assessments.iter().map(row)).collect();
+    // No real name is longer, and one that is only pushes its own row.
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(253);
+    let [a, b, c, d] = [0, 1, 2, 3].map(width);
+    let line = |[kind, namespace, name, health, message]: &[String; 5]| {
+        format!("{kind:a$}   {namespace:b$}   {name:c$}   {health:d$}   {message}").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}

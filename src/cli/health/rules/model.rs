@@ -1,0 +1,65 @@
+//! An InferenceService, in any mode. The set of conditions differs by mode and release, so all that are there count.
+//! Its `observedGeneration` is its child's, and says nothing.
+
+use dsc_operator_engine::json::JsonExt;
+use serde_json::Value;
+
+use super::{
+    Health::{self, Degraded, Healthy, Progressing, Suspended},
+    condition,
+};
+
+/// The one condition that is False when all is well.
+const STOPPED: &str = "Stopped";
+
+pub fn check(model: &Value) -> (Health, String) {
+    if condition(model, STOPPED)["status"] == "True" {
+        return (Suspended, "the model is stopped".into());
+    }
+    let conditions: Vec<_> =
+        model.items("/status/conditions").iter().filter(|each| !each.text("/type").is_empty()).collect();
+    let unmet = conditions.iter().filter(|each| each["type"] != STOPPED && each["status"] != "True");
+    let mut causes: Vec<_> =
+        unmet.map(|each| explained(&format!("{} is not True", each.text("/type")), each)).collect();
+    let transition = model.text("/status/modelStatus/transitionStatus");
+
+    // A condition is False during a normal start too, and `lastFailureInfo` outlasts a recovery.
+    let failure = match (transition, model.text("/status/modelStatus/states/activeModelState")) {
+        (state @ ("BlockedByFailedLoad" | "InvalidSpec"), _) | (_, state @ "FailedToLoad") => Some(state),
+        _ => None,
+    };
+    if let Some(state) = failure {
+        causes.insert(0, explained(state, model.at("/status/modelStatus/lastFailureInfo")));
+    }
+    if failure.is_some()
+        || conditions.iter().any(|each| each["status"] == "False" && each["reason"] == "ProgressDeadlineExceeded")
+    {
+        (Degraded, causes.join("; "))
+    } else if conditions.is_empty() {
+        (Progressing, "KServe has not reported yet".into())
+    } else if !causes.is_empty() {
+        (Progressing, causes.join("; "))
+    } else if transition != "InProgress" {
+        (Healthy, "the model is ready".into())
+    } else if is_scaled_to_zero(model) {
+        (Healthy, "the model is ready, and scaled to zero".into())
+    } else {
+        (Progressing, "the model is loading".into())
+    }
+}
+
+/// KServe takes a revision without pods for one that is starting.
+fn is_scaled_to_zero(model: &Value) -> bool {
+    let predictor = model.at("/status/components/predictor");
+    let created = predictor.text("/latestCreatedRevision");
+    // Older releases record no mode, but only Knative has a ready revision.
+    matches!(model.text("/status/deploymentMode"), "Serverless" | "Knative" | "")
+        && !created.is_empty()
+        && created == predictor.text("/latestReadyRevision")
+        && model.text("/status/modelStatus/states/targetModelState") == "Pending"
+}
+
+fn explained(what: &str, by: &Value) -> String {
+    let parts = [what, by.text("/reason"), by.text("/message")];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+}

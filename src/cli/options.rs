@@ -1,0 +1,58 @@
+//! The flags that decide what the operator plans.
+
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
+
+use clap::Args;
+use dsc_operator_manifests::{Store, download::UrlPrefix};
+
+use crate::{
+    certificates::Issuer,
+    platform::{Context, Distribution, Settings},
+};
+
+/// Shared by `run` and `plan`, so that both come to the same plans.
+#[derive(Args, Debug)]
+pub struct PlatformOptions {
+    #[command(flatten)]
+    manifests: ManifestOptions,
+    /// An origin, with an optional path, that devFlags.manifests may download from; repeatable [default: none]
+    #[arg(long, env = "ALLOW_MANIFESTS_FROM", value_name = "URL", value_delimiter = ',', help_heading = "Manifests")]
+    allow_manifests_from: Vec<UrlPrefix>,
+    /// The platform's name in statuses and annotations
+    #[arg(long, env = "ODH_PLATFORM_TYPE", value_name = "TYPE", help_heading = None::<&str>)]
+    platform_type: Option<Distribution>,
+}
+
+impl PlatformOptions {
+    pub fn context(&self, webhook_namespace: Option<String>) -> Arc<Context> {
+        let (folder, cache_dir) = (self.manifests.folder(), self.manifests.cache_dir());
+        Arc::new(Context {
+            settings: Settings::from_process(self.platform_type.unwrap_or_default(), webhook_namespace),
+            manifests: Store::new(folder.as_deref(), cache_dir, self.allow_manifests_from.clone()),
+            issuer: Issuer::default(),
+        })
+    }
+}
+
+/// Where manifests come from, and where their renders are kept.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Manifests")]
+pub struct ManifestOptions {
+    /// The folder with each component's manifests. Without it, there is only the built-in KServe
+    #[arg(long, env = "DEFAULT_MANIFESTS_PATH", value_name = "FOLDER")]
+    manifests_path: Option<OsString>,
+    /// Where renders are kept [default: $XDG_CACHE_HOME/dsc-operator]
+    #[arg(long, value_name = "FOLDER")]
+    cache_dir: Option<PathBuf>,
+}
+
+impl ManifestOptions {
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.manifests_path.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from)
+    }
+
+    pub fn cache_dir(&self) -> PathBuf {
+        let default = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("dsc-operator");
+        self.cache_dir.clone().unwrap_or_else(default)
+    }
+}

@@ -1,0 +1,93 @@
+//! `plan`: what files would do to this cluster.
+
+mod diff;
+mod preview;
+mod report;
+mod text;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::Args;
+use dsc_operator_engine::{
+    Client, WriteFence,
+    cache::{Cache, Observer},
+    prelude::*,
+};
+use serde_json::json;
+use tokio::{sync::mpsc, task::JoinSet};
+
+use self::{preview::Preview, report::Report};
+use super::{
+    check, connect,
+    input::Files,
+    options::PlatformOptions,
+    output::{Output, Palette},
+};
+use crate::{admission::registration, operator, registry};
+
+#[derive(Args)]
+#[command(mut_arg("paths", |files| files.required(true)), after_help = "It writes nothing, and prints no Secret's data. Give it the \
+operator's own DEFAULT_MANIFESTS_PATH and RELATED_IMAGE_* variables, if it has any.
+
+Examples:
+  dsc-operator plan -f platform.yaml
+  kustomize build overlays/prod | dsc-operator plan -f - -o json
+  kubectl exec -i -n dsc-operator-system deploy/dsc-operator -- dsc-operator plan -f - < platform.yaml")]
+pub struct Options {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    cluster: connect::Options,
+    #[command(flatten)]
+    platform: PlatformOptions,
+}
+
+pub async fn run(options: &Options) -> Result<ExitCode> {
+    let checked = check::validate(&options.files.read().collect::<Vec<_>>());
+    for problem in checked.problems.iter().filter(|problem| problem.is_error()) {
+        eprint!("{}", problem.text(Palette::Plain));
+    }
+    if !checked.valid {
+        return Ok(ExitCode::FAILURE);
+    }
+    ensure!(!checked.stored.is_empty(), "the files have no DataScienceCluster or DSCInitialization");
+
+    // Behind a closed fence, no write could be sent even by mistake.
+    let client = options.cluster.client().await?.with_fence(WriteFence::closed());
+    let (mut observer, _discovery) = discover(&client).await?;
+    ensure!(observer.observe(operator::has_crds).await, operator::NO_CRDS);
+    let context = options.platform.context(observer.observe(registration::namespace).await);
+
+    let (mut preview, mut files) = (Preview::new(client, observer, context.settings.release()), Vec::new());
+    for stored in checked.stored {
+        let given: DynamicObject = serde_json::from_value(stored.clone())?;
+        let live = preview.live(&given).await.map_err(message_only)?;
+        if let Some(refusal) = live.as_ref().and_then(|live| check::refusal_of_update(&stored, &json!(live))) {
+            bail!("the API server would refuse this change to {}: {refusal}", given.key());
+        }
+        files.extend(preview.overlay(&given, live.as_ref()));
+    }
+    let resources = preview.resources(&registry::controllers(&context, Vec::new())).await.map_err(message_only)?;
+    let is_stalled = resources.iter().flat_map(|each| &each.notes).any(|note| note.severity == Severity::Stalled);
+    let report = Report { files, resources };
+    options.output.print(&report, |palette| text::of(&report, palette))?;
+    Ok(if is_stalled { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// A reader of a cache whose discovery has answered, and the task that keeps discovery current.
+async fn discover(client: &Client) -> Result<(Observer, JoinSet<()>)> {
+    let (cache, mut task) = (Cache::new(client.clone()), JoinSet::new());
+    let (observer, (sender, mut answers)) = (Observer::new(cache.clone()), mpsc::unbounded_channel());
+    task.spawn(async move { cache.discover(|answer| drop(sender.send(answer))).await });
+    let answer = tokio::time::timeout(connect::RESPONSE_TIMEOUT, answers.recv()).await.ok().flatten();
+    answer.context("the API server does not list its kinds")?.map_err(message_only)?;
+    Ok((observer, task))
+}
+
+/// A failure's `Display` speaks of the operator's permissions, but these requests are the user's.
+fn message_only(failure: Failure) -> anyhow::Error {
+    anyhow!(failure.message)
+}

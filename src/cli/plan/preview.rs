@@ -1,0 +1,172 @@
+//! A dry run of the operator's own plans and decisions, on the cluster with the user's files laid over it.
+
+use std::collections::HashSet;
+
+use dsc_operator_api::status::PlatformRelease;
+use dsc_operator_engine::{
+    Client, Controller, Role,
+    apply::{Action, Diff, Owner, Stale, Target, decide, decide_prune},
+    cache::Observer,
+    ownership::is_platform_group,
+    prelude::*,
+};
+use futures::future::try_join_all;
+use jiff::Timestamp;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use kube::api::{ApiResource, ObjectMeta};
+use serde_json::json;
+
+use super::{
+    diff,
+    report::{Change, Note, Resource, Verb},
+};
+
+const AT_ONCE: &str = Gate::NONE.name;
+const REMOVAL: &str = "removal";
+
+pub struct Preview {
+    client: Client,
+    observer: Observer,
+    release: PlatformRelease,
+    /// Each resource of ours that the files would create or change.
+    affected: HashSet<ObjectKey>,
+}
+
+impl Preview {
+    pub fn new(client: Client, observer: Observer, release: PlatformRelease) -> Self {
+        Self { client, observer, release, affected: HashSet::new() }
+    }
+
+    pub async fn live(&mut self, resource: &DynamicObject) -> Fact<Option<DynamicObject>> {
+        let (gvk, name) = (resource.gvk(), resource.name_any());
+        self.observer.observe(|view| view.find_dynamic(&gvk, Query::managed(&gvk), None, &name)).await
+    }
+
+    /// From now on, the cluster is taken to hold `given`'s spec in place of `live`'s. Returns that change.
+    pub fn overlay(&mut self, given: &DynamicObject, live: Option<&DynamicObject>) -> Option<Change> {
+        let key = given.key();
+        let mut resource = live.cloned().unwrap_or_else(|| {
+            // Younger than any that exists, and the owner of nothing.
+            let (uid, creation_timestamp) = (Some(key.to_string()), Some(Time(Timestamp::MAX)));
+            let metadata = ObjectMeta { uid, creation_timestamp, ..cluster_scoped(&key.name) };
+            DynamicObject { types: given.types.clone(), metadata, data: json!({}) }
+        });
+        resource.data.set(&["spec"], given.data["spec"].clone());
+        self.observer.overlay(resource);
+        self.affected.insert(key.clone());
+        match live {
+            Some(live) => Change::with_diff(&key, diff::of_specs(live, given)),
+            None => Some(Change::new(Verb::Create, &key)),
+        }
+    }
+
+    /// Parents must come first, so that each controller sees the resource that its parent would write.
+    pub async fn resources(&mut self, controllers: &[Box<dyn Controller>]) -> Fact<Vec<Resource>> {
+        let mut all = Vec::new();
+        for controller in controllers {
+            let gvk = controller.descriptor().gvk;
+            let resources = self.observer.observe(|view| view.list_dynamic(&gvk, Query::managed(&gvk))).await?;
+            let mut resources = Role::assign(resources).into_iter();
+            let Some((role, first)) = resources.next() else { continue };
+            let duplicate = Role::Duplicate(first.name_any());
+            all.push(self.resource(&**controller, &role, first).await?);
+            for (_, other) in resources {
+                if self.affected.contains(&other.key()) {
+                    all.push(self.resource(&**controller, &duplicate, other).await?);
+                }
+            }
+        }
+        all.retain(|resource| !resource.notes.is_empty() || !resource.stages.is_empty());
+        Ok(all)
+    }
+
+    async fn resource(&mut self, controller: &dyn Controller, role: &Role, object: DynamicObject) -> Fact<Resource> {
+        let ObjectKey { kind, name, .. } = object.key();
+        let owner = Owner::new(controller.descriptor(), object, self.release.clone());
+        let plan = self.observer.observe(|view| role.plan(controller, view, &owner.object)).await;
+        let Diff { targets, stale, .. } =
+            self.observer.observe(|view| Diff::new(view, &owner, &plan, &HashSet::new())).await;
+        let mut resource = Resource { kind, name, notes: notes(&plan), stages: Vec::new() };
+
+        let lookups = targets.iter().map(|target| look_up(&self.client, &target.key, &target.api, &target.cached));
+        for (target, live) in targets.iter().zip(try_join_all(lookups).await?) {
+            let action = decide(&owner, &target.desired, live.as_ref());
+            if let Action::Conflict(creator) = &action {
+                let message = format!("{} was made by {creator} and is left alone", target.key);
+                resource.notes.push(Note { severity: Severity::Stalled, message });
+            }
+            let stage = if live.is_some() { AT_ONCE } else { target.desired.gate.name };
+            resource.add(stage, self.write(&owner, target, action, live.as_ref()));
+        }
+        for Patch { live, patch, .. } in &plan.patches {
+            resource.add(AT_ONCE, Change::with_diff(&live.key(), diff::of_patch(live, patch)));
+        }
+        for Stale { key, api, cached, .. } in &stale {
+            let Some(live) = look_up(&self.client, key, api, cached).await? else { continue };
+            resource.add(REMOVAL, self.prune(key, decide_prune(&owner, &plan.orphan, &live), live));
+        }
+        Ok(resource)
+    }
+
+    fn write(
+        &mut self,
+        owner: &Owner,
+        target: &Target,
+        action: Action,
+        live: Option<&DynamicObject>,
+    ) -> Option<Change> {
+        let Target { key, desired, api, .. } = target;
+        match (action, live) {
+            (Action::Apply(child), _) if is_platform_group(&key.group) => self.overlay(&child, live),
+            (Action::Apply(_), None) if desired.optional && *api == Ok(None) => Some(Change::new(Verb::Skip, key)),
+            (Action::Apply(_), None) => Some(Change::new(Verb::Create, key)),
+            (Action::Apply(object), Some(live)) => {
+                Change::with_diff(key, diff::of_apply(live, &object, owner.field_manager_of(live)))
+            }
+            (Action::Patch(patch), Some(live)) => Change::with_diff(key, diff::of_patch(live, &patch)),
+            _ => None,
+        }
+    }
+
+    fn prune(&mut self, key: &ObjectKey, action: Action, mut live: DynamicObject) -> Option<Change> {
+        match action {
+            Action::Patch(patch) => Change::with_diff(key, diff::of_patch(&live, &patch)),
+            Action::Delete => {
+                // The child's own controller then plans the removal of its objects.
+                if is_platform_group(&key.group) {
+                    live.metadata.deletion_timestamp = Some(Time(Timestamp::MAX));
+                    self.observer.overlay(live);
+                }
+                Some(Change::new(Verb::Delete, key))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The caches hold only objects with our label, so the server is asked for any other.
+async fn look_up(
+    client: &Client,
+    key: &ObjectKey,
+    api: &Fact<Option<ApiResource>>,
+    cached: &Fact<Option<DynamicObject>>,
+) -> Fact<Option<DynamicObject>> {
+    match (api.clone()?, cached.clone()?) {
+        (Some(api), None) => {
+            client.get(&api, key.namespace.as_deref(), &key.name).await.map_err(|failure| failure.context(key))
+        }
+        (_, cached) => Ok(cached),
+    }
+}
+
+fn notes(plan: &Plan) -> Vec<Note> {
+    let mut notes = Vec::new();
+    // What a parent says of its children is their present status, not the one that they would have.
+    for condition in plan.conditions.iter().filter(|condition| !condition.is_from_child && !condition.is_copy) {
+        let note = Note { severity: condition.severity, message: condition.message.clone() };
+        if note.severity >= Severity::Warning && condition.reason != Reason::Removing && !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+    notes
+}

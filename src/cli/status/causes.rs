@@ -1,0 +1,49 @@
+//! Which conditions of a status name a cause, and which only repeat others, judged by their types and reasons.
+
+use dsc_operator_api::{
+    Advice, Reason,
+    status::{DEPLOYMENTS, PROVISIONING, READY, RECONCILING, STALLED, Status},
+};
+use dsc_operator_engine::{Condition, Severity};
+
+use crate::{
+    platform::{dsc::COMPONENTS_READY, dsci::UPSTREAM_CONDITIONS},
+    registry,
+};
+
+/// What a resource of `kind` waits for itself, and not through those of its children that are shown.
+pub fn awaited(kind: &str, status: &Status, child_kinds: &[&str]) -> Vec<Condition> {
+    let mut repeats = [&[READY, RECONCILING, STALLED, COMPONENTS_READY][..], &UPSTREAM_CONDITIONS].concat();
+    let mut summaries = &[][..];
+    for (defined_kind, definition) in registry::definitions() {
+        if defined_kind == kind {
+            summaries = definition.summaries;
+        } else {
+            repeats.extend(definition.exports.iter().copied().chain(definition.alias.map(|(_, type_)| type_)));
+        }
+    }
+    let mut own: Vec<_> = status.conditions.iter().map(Condition::from).collect();
+    own.retain(|condition| condition.severity != Severity::Warning && !repeats.contains(&&*condition.type_));
+    own.retain(|condition| !condition.type_.strip_suffix(READY).is_some_and(|kind| child_kinds.contains(&kind)));
+
+    // A halted plan has only the condition that halted it, and a copy of that as `ProvisioningSucceeded`.
+    if matches!(&own[..], [copy, cause] if copy.type_ == PROVISIONING && copy.reason == cause.reason) {
+        own.remove(0);
+    }
+    own.retain(Condition::blocks_ready);
+
+    let is_part = |type_: &str| ![PROVISIONING, DEPLOYMENTS].contains(&type_) && !summaries.contains(&type_);
+    let parts: Vec<_> = own.iter().filter(|part| is_part(&part.type_)).map(|part| part.reason.clone()).collect();
+    own.retain(|condition| !summaries.contains(&&*condition.type_) || adds_to(&parts, &condition.reason));
+
+    // Objects are held back by whatever else is awaited, but never by a rollout.
+    if own.iter().any(|condition| !matches!(condition.reason, Reason::Applying | Reason::DeploymentsNotReady)) {
+        own.retain(|condition| condition.reason != Reason::Applying);
+    }
+    own
+}
+
+/// Whether a summary's reason is a cause that its unready parts do not give.
+fn adds_to(parts: &[Reason], summary: &Reason) -> bool {
+    parts.is_empty() || matches!(summary.advice(), Some(Advice::Act(_))) && !parts.contains(summary)
+}

@@ -1,0 +1,82 @@
+//! `status`: reads the operator's resources, once or until they are Ready.
+
+mod causes;
+mod overview;
+mod progress;
+mod timeline;
+mod tree;
+mod watch;
+
+use std::{process::ExitCode, time::Duration};
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use jiff::{SignedDuration, Timestamp};
+use tokio::time::{Instant, timeout};
+
+use self::{overview::Overview, progress::Progress, timeline::Timeline, watch::Watches};
+use super::{connect, output::Output};
+
+const FRAME_PERIOD: Duration = Duration::from_millis(100);
+
+#[derive(Args)]
+#[command(after_help = "The exit status is 0 only if the DataScienceCluster is Ready.
+
+Examples:
+  dsc-operator status
+  kubectl apply -f platform.yaml && dsc-operator status --wait --timeout=10m
+  dsc-operator status -o json | jq .ready")]
+pub struct Options {
+    /// Follow the platform until it is Ready or Stalled, then show where the time went
+    #[arg(long)]
+    wait: bool,
+    /// How long to wait at most, such as 90s or 10m; 0 looks once [default: for ever]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    timeout: Option<Duration>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    cluster: connect::Options,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let span = if text == "0" { Ok(SignedDuration::ZERO) } else { text.parse() };
+    span.ok().and_then(|span| span.try_into().ok()).ok_or_else(|| "give a duration such as 90s, 10m or 1h30m".into())
+}
+
+pub async fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let deadline = options.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    let client = options.cluster.client().await?;
+    let listed = timeout(connect::RESPONSE_TIMEOUT, Watches::start(&client)).await;
+    let mut watches = listed.context("the API server does not list the resources")??;
+
+    let (mut progress, mut timeline) = (Progress::default(), Timeline::default());
+    let overview = loop {
+        let resources = watches.resources();
+        let overview = Overview::of(&resources);
+        timeline.record(&resources, Timestamp::now());
+        let has_timed_out = deadline.is_some_and(|deadline| deadline <= Instant::now());
+        if !options.wait || overview.ready || overview.stalled || has_timed_out {
+            break overview;
+        }
+        if options.output.is_text() {
+            progress.show(&overview)?;
+        }
+        timeout(FRAME_PERIOD, watches.changed()).await.ok();
+    };
+    progress.finish()?;
+
+    let now = Timestamp::now();
+    options.output.print(&overview, |palette| {
+        let tree = tree::text(&overview, now, palette, None);
+        if options.wait { format!("{tree}\n{}", timeline.text(now, palette)) } else { tree }
+    })?;
+    if options.wait {
+        ensure!(!overview.stalled, "the platform is Stalled");
+        ensure!(overview.ready, "timed out before the platform was Ready");
+    }
+    Ok(if overview.ready { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,62 @@
+//! The overview as lines of text.
+
+use std::iter;
+
+use clap::builder::styling::AnsiColor::{Green, Red, Yellow};
+use jiff::{SignedDuration, Timestamp};
+
+use super::overview::{Node, Overview, State};
+use crate::cli::output::{Palette, printable};
+
+const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
+
+/// `frame` counts the frames of an animation.
+pub fn text(overview: &Overview, now: Timestamp, palette: Palette, frame: Option<usize>) -> String {
+    let spinner = frame.map_or("…", |frame| SPINNER[frame % SPINNER.len()]);
+    let mut text: String =
+        overview.resources.iter().flat_map(|node| lines(node, now, palette, spinner)).map(|line| line + "\n").collect();
+    if let Some(next) = overview.next {
+        text += &format!("{}Next: {next}\n", if text.is_empty() { "" } else { "\n" });
+    }
+    text
+}
+
+fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str) -> Vec<String> {
+    let age = |prefix, since: Option<Timestamp>| {
+        since.map(|since| format!("{prefix}{}", duration(now.duration_since(since)))).unwrap_or_default()
+    };
+    let (colour, sign, state) = match node.state {
+        State::Ready => (Green, "✓", format!("ready: {}", printable(&node.message))),
+        State::Waiting => (Yellow, spinner, format!("waiting{}", age(" for ", node.since))),
+        State::Stalled => (Red, "✗", format!("stalled{}", age(" for ", node.since))),
+    };
+    let mut branches = Vec::new();
+    for note in &node.awaited {
+        branches.push(vec![format!("{}{}: {}", note.condition, age(", ", note.since), printable(&note.message))]);
+    }
+    for note in &node.warnings {
+        branches.push(vec![format!("{}: {}", palette.paint(Yellow, "warning"), printable(&note.message))]);
+    }
+    if !node.skipped.is_empty() {
+        branches.push(vec![format!("skipped, as their kinds are missing: {}", printable(&node.skipped.join(", ")))]);
+    }
+    branches.extend(node.children.iter().map(|child| lines(child, now, palette, spinner)));
+
+    let (sign, state) = (palette.paint(colour, sign), palette.paint(colour, &state));
+    let mut all = vec![format!("{sign} {} {}  {state}", node.kind, node.name)];
+    for (index, branch) in branches.iter().enumerate() {
+        let (first, rest) = if index + 1 == branches.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
+        let prefixes = iter::once(first).chain(iter::repeat(rest));
+        all.extend(prefixes.zip(branch).map(|(prefix, line)| format!("{prefix}{line}")));
+    }
+    all
+}
+
+fn duration(span: SignedDuration) -> String {
+    match span.as_secs().max(0) {
+        seconds @ ..60 => format!("{seconds}s"),
+        seconds @ ..3600 => format!("{}m {}s", seconds / 60, seconds % 60),
+        seconds @ ..86_400 => format!("{}h {}m", seconds / 3600, seconds / 60 % 60),
+        seconds => format!("{}d {}h", seconds / 86_400, seconds / 3600 % 24),
+    }
+}

@@ -1,0 +1,168 @@
+//! The admission hook that gives new Serverless models their mesh annotations. It never denies one.
+
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use dsc_operator_engine::{object::Kind, prelude::*};
+use json_patch::{AddOperation, PatchOperation, jsonptr::PointerBuf};
+use kube::{api::ApiResource, core::admission::AdmissionResponse};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    config::live_default_mode,
+    kinds::{InferenceGraph, InferenceService},
+};
+use crate::{
+    admission::{Hook, Rule},
+    platform,
+};
+
+const MODE: &str = "serving.kserve.io/deploymentMode";
+const MESH_ANNOTATIONS: [&str; 3] = [
+    "serving.knative.openshift.io/enablePassthrough",
+    "sidecar.istio.io/inject",
+    "sidecar.istio.io/rewriteAppHTTPProbers",
+];
+
+pub fn hooks() -> Vec<Arc<dyn Hook>> {
+    vec![Arc::new(MeshAnnotations::new::<InferenceService>()), Arc::new(MeshAnnotations::new::<InferenceGraph>())]
+}
+
+struct MeshAnnotations {
+    resource: ApiResource,
+    is_serverless_by_default: AtomicBool,
+}
+
+/// Only what the answer depends on. kube's `PartialObjectMeta` buffers the whole object while it is parsed.
+#[derive(Deserialize)]
+struct Model {
+    #[serde(default)]
+    kind: String,
+    metadata: Option<Metadata>,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    annotations: Option<BTreeMap<String, Option<String>>>,
+}
+
+impl Hook for MeshAnnotations {
+    fn rule(&self) -> Rule {
+        Rule { resource: self.resource.clone(), operations: &["CREATE"], failure_policy: "Ignore" }
+    }
+
+    fn refresh(&self, view: &View) {
+        if let Ok(dsci) = platform::initialization(view)
+            && let Ok(mode) = live_default_mode(view, &dsci.applications_namespace)
+        {
+            self.is_serverless_by_default.store(mode.as_deref().is_some_and(is_serverless), Relaxed);
+        }
+    }
+
+    fn review(&self, object: &str, allowed: AdmissionResponse) -> anyhow::Result<AdmissionResponse> {
+        let steps = self.patch(serde_json::from_str(object)?);
+        Ok(if steps.is_empty() { allowed } else { allowed.with_patch(json_patch::Patch(steps))? })
+    }
+}
+
+impl MeshAnnotations {
+    fn new<K: Kind>() -> Self {
+        Self { resource: ApiResource::erase::<K>(&()), is_serverless_by_default: false.into() }
+    }
+
+    fn patch(&self, model: Model) -> Vec<PatchOperation> {
+        let Some(Metadata { annotations }) = model.metadata.filter(|_| model.kind == self.resource.kind) else {
+            return Vec::new();
+        };
+        let by_default = self.is_serverless_by_default.load(Relaxed);
+        let mode = annotations.as_ref().and_then(|all| all.get(MODE));
+        if !mode.map_or(by_default, |mode| mode.as_deref().is_some_and(is_serverless)) {
+            return Vec::new();
+        }
+        let Some(present) = annotations else {
+            return vec![add(
+                &["metadata", "annotations"],
+                MESH_ANNOTATIONS.into_iter().map(|key| (key, "true")).collect(),
+            )];
+        };
+        let missing = MESH_ANNOTATIONS.into_iter().filter(|key| !present.contains_key(*key));
+        missing.map(|key| add(&["metadata", "annotations", key], "true".into())).collect()
+    }
+}
+
+/// Newer KServe calls the mode `Knative`.
+fn is_serverless(mode: &str) -> bool {
+    matches!(mode, "Serverless" | "Knative")
+}
+
+fn add(path: &[&str], value: Value) -> PatchOperation {
+    PatchOperation::Add(AddOperation { path: PointerBuf::from_tokens(path.iter().copied()), value })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+    use serde_json::json;
+
+    use super::*;
+
+    fn model(annotations: Value) -> Value {
+        json!({"kind": "InferenceService", "metadata": {"generateName": "a-", "annotations": annotations}, "spec": {}})
+    }
+
+    /// The object as the API server would store it.
+    fn admitted(mut object: Value, by_default: bool) -> Value {
+        let hook = MeshAnnotations {
+            is_serverless_by_default: by_default.into(),
+            ..MeshAnnotations::new::<InferenceService>()
+        };
+        let steps = hook.patch(serde_json::from_value(object.clone()).unwrap());
+        json_patch::patch(&mut object, &steps).unwrap();
+        object
+    }
+
+    #[test]
+    fn the_annotation_decides_the_mode_and_then_the_default() {
+        let is_changed =
+            |annotations: Value, by_default| admitted(model(annotations.clone()), by_default) != model(annotations);
+        for by_default in [true, false] {
+            assert_eq!(is_changed(Value::Null, by_default), by_default);
+            assert_eq!(is_changed(json!({}), by_default), by_default);
+            for mode in ["Serverless", "Knative"] {
+                assert!(is_changed(json!({MODE: mode}), by_default), "{mode}");
+            }
+            for mode in ["RawDeployment", "Standard", "ModelMesh", "serverless", ""] {
+                assert!(!is_changed(json!({MODE: mode}), by_default), "{mode}");
+            }
+        }
+    }
+
+    #[test]
+    fn another_kind_passes_unchanged() {
+        let pod = json!({"kind": "Pod", "metadata": {}});
+        assert_eq!(admitted(pod.clone(), true), pod);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn only_what_is_missing_is_added(
+            given in prop::collection::btree_map(
+                prop_oneof![prop::sample::select(&MESH_ANNOTATIONS[..]).prop_map(String::from), "[a~/01\"]{0,4}"],
+                "(true|false|)",
+                0..6,
+            ),
+        ) {
+            let mut wanted = BTreeMap::from(MESH_ANNOTATIONS.map(|key| (key.to_owned(), "true".to_owned())));
+            wanted.extend(given.clone());
+            prop_assert_eq!(admitted(model(json!(given)), true), model(json!(wanted)));
+        }
+    }
+}

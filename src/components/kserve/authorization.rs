@@ -1,0 +1,89 @@
+//! The mesh objects that send requests for models to Authorino.
+
+use dsc_operator_api::services::MeshProvider;
+use dsc_operator_engine::{external_kinds, prelude::*};
+use dsc_operator_manifests::component_labels;
+use serde_json::json;
+
+use super::{Facts, definitions::KSERVE, network::DEPENDENCY};
+
+external_kinds! {
+    AuthorizationPolicy("security.istio.io", "v1beta1", "authorizationpolicies");
+    EnvoyFilter("networking.istio.io", "v1alpha3", "envoyfilters");
+}
+
+const SERVICE_MESH: &str = "servicemesh";
+pub const OBJECTS: Selection = Selection::Label(DEPENDENCY, SERVICE_MESH);
+
+/// Knative's activator replaces the host, and Authorino picks its rules by it. The port is looked for from the seventh
+/// character on, which passes over the colon of a scheme.
+const RESTORE_HOST: &str = r#"function envoy_on_request(request)
+  local asked_for = request:headers():get("k-original-host")
+  if asked_for then
+    local colon = asked_for:find(":", 7, true)
+    request:headers():replace("host", colon and asked_for:sub(1, colon - 1) or asked_for)
+  end
+end
+"#;
+
+pub fn plan(facts: &Facts) -> Plan {
+    let mut plan = Plan::default();
+    let Some((authorino, mesh)) = &facts.authorization else { return plan };
+    match &authorino.is_installed {
+        Err(failure) => plan.incomplete(failure.into()),
+        Ok(false) => {}
+        // A policy whose provider the mesh does not know denies every request.
+        Ok(true) if !mesh.is_located() || mesh.is(MeshProvider::Istio) => {
+            plan.keep.extend([Selection::kind::<AuthorizationPolicy>(), Selection::kind::<EnvoyFilter>()]);
+        }
+        Ok(true) => {
+            let objects = objects(&mesh.namespace, &authorino.namespace);
+            match facts.network {
+                Some(_) => plan.add_behind(Gate::new("mesh ready", mesh.readiness.is_ready()), objects),
+                // RawDeployment does not wait for a mesh that has not come.
+                None => plan.add(objects.map(Desired::optional)),
+            }
+        }
+    }
+    plan
+}
+
+fn objects(namespace: &str, provider: &str) -> [DynamicObject; 4] {
+    let (predictors, graphs) = (("component", "predictor"), ("serving.kserve.io/kind", "InferenceGraph"));
+    let objects = [
+        host_filter(namespace, "activator-host-header", predictors),
+        policy(namespace, "kserve-predictor", predictors, provider),
+        host_filter(namespace, "kserve-inferencegraph-host-header", graphs),
+        policy(namespace, "kserve-inferencegraph", graphs, provider),
+    ];
+    objects.map(|mut object| {
+        object.labels_mut().extend(component_labels(KSERVE.legacy_name));
+        object.with_label(DEPENDENCY, SERVICE_MESH)
+    })
+}
+
+fn policy(namespace: &str, name: &str, (label, value): (&str, &str), provider: &str) -> DynamicObject {
+    let open_paths = ["/healthz", "/debug/pprof/", "/metrics", "/wait-for-drain", "/health"];
+    let spec = json!({
+        "selector": {"matchLabels": {label: value}},
+        "action": "CUSTOM",
+        "provider": {"name": provider},
+        "rules": [{"to": [{"operation": {"notPaths": open_paths}}]}],
+    });
+    AuthorizationPolicy::manifest(namespaced(namespace, name), spec)
+}
+
+fn host_filter(namespace: &str, name: &str, (label, value): (&str, &str)) -> DynamicObject {
+    let lua =
+        json!({"@type": "type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua", "inlineCode": RESTORE_HOST});
+    let spec = json!({
+        "priority": 20,
+        "workloadSelector": {"labels": {label: value}},
+        "configPatches": [{
+            "applyTo": "HTTP_FILTER",
+            "match": {"listener": {"filterChain": {"filter": {"name": "envoy.filters.network.http_connection_manager"}}}},
+            "patch": {"operation": "INSERT_BEFORE", "value": {"name": "envoy.filters.http.lua", "typed_config": lua}},
+        }],
+    });
+    EnvoyFilter::manifest(namespaced(namespace, name), spec)
+}

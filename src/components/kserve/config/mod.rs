@@ -1,0 +1,160 @@
+//! The edits to `inferenceservice-config`, and the restart that makes KServe's controller read them.
+
+mod custom;
+mod fields;
+pub mod routing;
+mod template;
+
+use dsc_operator_api::{
+    ManagementState::Removed,
+    components::{DeploymentMode, KserveSpec, RawServiceConfig, Routing, RoutingType},
+};
+use dsc_operator_engine::{digest, object::Kind, prelude::*};
+use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
+use serde_json::{Map, Value, json};
+
+use self::{custom::customise, routing::Ingress};
+use super::builtin;
+use crate::prerequisites::knative;
+
+pub const CONTROLLER: &str = "kserve-controller-manager";
+const CONFIG: &str = "inferenceservice-config";
+const CONFIG_DIGEST: &str = "app.opendatahub.io/KserveConfigHash";
+/// The namespace that the manifests assume for the mesh.
+const USUAL_MESH_NAMESPACE: &str = "istio-system";
+
+pub struct Facts {
+    /// The default deployment mode in the live ConfigMap.
+    pub live_mode: Option<String>,
+    pub serves_knative: bool,
+    /// Where the local gateways' Services are. `None` leaves that to the manifests.
+    pub gateway_namespace: Option<String>,
+    pub routing: routing::Facts,
+}
+
+pub fn observe(view: &View, spec: &KserveSpec, namespace: &str, gateway_namespace: Option<String>) -> Fact<Facts> {
+    let live_mode = live_default_mode(view, namespace).ok().flatten();
+    Ok(Facts {
+        live_mode,
+        routing: routing::observe(view, spec)?,
+        serves_knative: knative::is_served(view)?,
+        gateway_namespace,
+    })
+}
+
+pub fn live_default_mode(view: &View, namespace: &str) -> Fact<Option<String>> {
+    Ok(view.get::<ConfigMap>(Some(namespace), CONFIG)?.and_then(|config| default_mode(&json!(config))))
+}
+
+/// The mode of a model that does not choose one.
+pub fn mode(spec: &KserveSpec) -> Result<DeploymentMode, Condition> {
+    match (spec.serving.management_state, spec.default_deployment_mode) {
+        (Removed, Some(DeploymentMode::Serverless)) => Err(Condition::stalled(
+            Reason::InvalidSpec,
+            "defaultDeploymentMode is Serverless but serving is Removed: set the mode to RawDeployment, or serving to Managed",
+        )),
+        (Removed, _) => Ok(DeploymentMode::RawDeployment),
+        (_, chosen) => Ok(chosen.unwrap_or(DeploymentMode::Serverless)),
+    }
+}
+
+/// Returns what there is to say of the configuration. The controller must not start while any of that blocks Ready.
+pub fn configure(
+    objects: &mut [Desired],
+    spec: &KserveSpec,
+    mode: DeploymentMode,
+    facts: &Facts,
+) -> Result<Vec<Condition>, Condition> {
+    let Desired { object, initial_fields, .. } = find::<ConfigMap>(objects, CONFIG)?;
+    let (key, config) = (object.key(), &mut object.data);
+    set_mode(config, spec, mode)?;
+    edit(config, "ingress", |ingress| {
+        if let Some(namespace) = &facts.gateway_namespace {
+            move_gateways(ingress, namespace);
+        }
+    })?;
+    let mut conditions = customise(config, spec)?;
+    conditions.extend(Ingress(document(config, "ingress")).missing(spec, &facts.routing));
+
+    // Until the routing can work, the live one stays, and so does the pod. A lost ConfigMap comes back with none.
+    let is_held = conditions.iter().any(Condition::blocks_ready);
+    if is_held {
+        let none = Routing { type_: Some(RoutingType::None), ..Routing::default() };
+        edit(config, "ingress", |ingress| routing::set(ingress, &none))?;
+        *initial_fields = &["/data/ingress"];
+    }
+
+    // KServe looks for Knative's kinds only when it starts, so their arrival is a reason to restart too.
+    let finds_knative = spec.serving.management_state != Removed && facts.serves_knative;
+    let digest = digest::of(format!("{}{finds_knative}", config["data"]));
+    let controller = find::<Deployment>(objects, CONTROLLER)?;
+    controller.object.data.set(&["spec", "template", "metadata", "annotations", CONFIG_DIGEST], digest);
+    controller.depends_on.push(key);
+    if is_held {
+        controller.initial_fields = &["/spec/template/metadata/annotations"];
+    }
+    Ok(conditions)
+}
+
+/// What `configure` would say of the built-in manifests, on a cluster that lacks nothing.
+pub fn review(spec: &KserveSpec, mode: DeploymentMode) -> Vec<Condition> {
+    let mut config = built_in();
+    set_mode(&mut config, spec, mode)
+        .and_then(|()| customise(&mut config, spec))
+        .unwrap_or_else(|refusal| vec![refusal])
+}
+
+fn built_in() -> Value {
+    let mut objects = builtin::manifests().objects(&Default::default());
+    find::<ConfigMap>(&mut objects, CONFIG).map(|config| config.object.data.take()).unwrap_or_default()
+}
+
+fn set_mode(config: &mut Value, spec: &KserveSpec, mode: DeploymentMode) -> Result<(), Condition> {
+    if default_mode(config) != Some(format!("{mode:?}")) {
+        let is_raw = mode == DeploymentMode::RawDeployment;
+        edit(config, "deploy", |deploy| drop(deploy.insert("defaultDeploymentMode".into(), json!(mode))))?;
+        edit(config, "ingress", |ingress| drop(ingress.insert("disableIngressCreation".into(), is_raw.into())))?;
+    }
+    let is_headless = spec.raw_deployment_service_config == RawServiceConfig::Headless;
+    edit(config, "service", |service| drop(service.insert("serviceClusterIPNone".into(), is_headless.into())))
+}
+
+/// The JSON document under `key`, or null.
+fn document(config: &Value, key: &str) -> Value {
+    config["data"][key].as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+}
+
+fn default_mode(config: &Value) -> Option<String> {
+    document(config, "deploy")["defaultDeploymentMode"].as_str().map(str::to_owned)
+}
+
+fn move_gateways(ingress: &mut Map<String, Value>, namespace: &str) {
+    for key in ["localGateway", "localGatewayService", "knativeLocalGatewayService"] {
+        if let Some(Value::String(address)) = ingress.get_mut(key) {
+            *address = address.replace(USUAL_MESH_NAMESPACE, namespace);
+        }
+    }
+}
+
+fn find<'a, K: Kind>(objects: &'a mut [Desired], name: &str) -> Result<&'a mut Desired, Condition> {
+    let missing =
+        || Condition::stalled(Reason::BadManifests, format!("KServe's manifests have no {} {name}", K::kind(&())));
+    objects.iter_mut().find(|desired| desired.object.is::<K>() && desired.object.name_any() == name).ok_or_else(missing)
+}
+
+/// Changes the JSON document under `key`. One that needs no change keeps its text.
+fn edit(config: &mut Value, key: &str, change: impl FnOnce(&mut Map<String, Value>)) -> Result<(), Condition> {
+    let bad = |error| {
+        Condition::stalled(
+            Reason::BadManifests,
+            format!("the value of {key} in {CONFIG} is not a JSON object: {error}"),
+        )
+    };
+    let shipped: Map<_, _> = serde_json::from_str(config["data"][key].as_str().unwrap_or("{}")).map_err(bad)?;
+    let mut edited = shipped.clone();
+    change(&mut edited);
+    if edited != shipped {
+        config.set(&["data", key], format!("{:#}", Value::Object(edited)));
+    }
+    Ok(())
+}

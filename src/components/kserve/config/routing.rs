@@ -1,0 +1,217 @@
+//! The `ingress` document of KServe's configuration: how the spec sets it, and what KServe needs of it.
+
+use std::sync::LazyLock;
+
+use dsc_operator_api::components::{DNS_NAME, GATEWAY_REFERENCE, KserveSpec, Routing, RoutingType};
+use dsc_operator_engine::{external_kinds, object::Kind, prelude::*};
+use k8s_openapi::api::networking::v1::IngressClass;
+use regex::Regex;
+use serde_json::{Map, Value, json};
+
+use super::template::{self, Inputs};
+
+external_kinds! {
+    Gateway("gateway.networking.k8s.io", "v1", "gateways");
+    HTTPRoute("gateway.networking.k8s.io", "v1", "httproutes");
+}
+
+const CONDITION: &str = "RoutingAvailable";
+/// KServe's defaults.
+const DOMAIN: &str = "example.com";
+const DOMAIN_TEMPLATE: &str = "{{ .Name }}-{{ .Namespace }}.{{ .IngressDomain }}";
+
+/// A model's name and namespace; then another model of that namespace; then its namesake in another.
+const MODELS: [(&str, &str); 3] = [("model", "project"), ("other", "project"), ("model", "other")];
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(DNS_NAME));
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(GATEWAY_REFERENCE));
+static PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^/([^\s\x00-\x1f\x7f%]|%[0-9a-fA-F]{2})*$"));
+
+fn pattern(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is fixed, and tested")
+}
+
+/// What the cluster offers for routing requests to models.
+pub struct Facts {
+    pub serves_http_routes: bool,
+    /// Empty, and unwatched, unless the spec says something about routing.
+    pub ingress_classes: Fact<Vec<ObjectKey>>,
+    /// Likewise.
+    pub gateways: Fact<Vec<ObjectKey>>,
+}
+
+pub fn observe(view: &View, spec: &KserveSpec) -> Fact<Facts> {
+    fn all<K: Kind>(view: &View, spec: &KserveSpec) -> Fact<Vec<ObjectKey>> {
+        let found = if spec.sets_routing() { view.list::<K>(Query::all().keeping(&[]))? } else { Vec::new() };
+        Ok(found.iter().map(ObjectKey::of).collect())
+    }
+    let (ingress_classes, gateways) = (all::<IngressClass>(view, spec), all::<Gateway>(view, spec));
+    Ok(Facts { serves_http_routes: view.serves::<HTTPRoute>()?, ingress_classes, gateways })
+}
+
+pub fn set(ingress: &mut Map<String, Value>, routing: &Routing) {
+    let given = [
+        ("disableIngressCreation", json!(routing.type_.map(|type_| type_ == RoutingType::None))),
+        ("enableGatewayApi", json!(routing.type_.map(|type_| type_ == RoutingType::GatewayApi))),
+        ("kserveIngressGateway", json!(routing.gateway)),
+        ("ingressDomain", json!(routing.domain)),
+        ("domainTemplate", json!(routing.domain_template)),
+        ("pathTemplate", json!(routing.path_template)),
+        ("urlScheme", json!(routing.url_scheme)),
+    ];
+    ingress.extend(given.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)));
+    if let Some(class) = &routing.class_name {
+        ingress.insert("ingressClassName".into(), json!(Some(class).filter(|class| !class.is_empty())));
+    }
+}
+
+/// The document, read as KServe reads it.
+pub struct Ingress(pub Value);
+
+impl Ingress {
+    /// Even when it is told to make no route, KServe then exits where HTTPRoutes are not served.
+    pub fn uses_gateway_api(&self) -> bool {
+        self.0["enableGatewayApi"] == true
+    }
+
+    fn exposes_models(&self) -> bool {
+        self.0["disableIngressCreation"] != true
+    }
+
+    fn text(&self, key: &str) -> Option<&str> {
+        self.0[key].as_str().filter(|text| !text.is_empty())
+    }
+
+    /// Open Data Hub ships one literal host for all models, as it exposes them by other means. This is the template
+    /// to use in its place, once hosts matter.
+    pub fn better_domain_template(&self, routing: &Routing) -> Option<&'static str> {
+        let is_literal = self.text("domainTemplate").is_some_and(|template| !template.contains("{{"));
+        (is_literal && (self.exposes_models() || routing.domain.is_some())).then_some(DOMAIN_TEMPLATE)
+    }
+
+    /// What would make KServe exit, or fail every model.
+    pub fn faults(&self) -> Vec<String> {
+        let checks = [
+            ("kserveIngressGateway", self.check_gateway()),
+            ("ingressClassName", self.check_class()),
+            ("domainTemplate", self.check_hosts()),
+            ("pathTemplate", self.check_paths()),
+        ];
+        checks.into_iter().filter_map(|(key, check)| Some(format!("ingress.{key}: {}", check.err()?))).collect()
+    }
+
+    fn check_gateway(&self) -> Result<(), String> {
+        let gateway = self.text("kserveIngressGateway").unwrap_or_default();
+        require(!self.uses_gateway_api() || REFERENCE.is_match(gateway), format!("{gateway:?} is not namespace/name"))
+    }
+
+    fn check_class(&self) -> Result<(), String> {
+        let Some(class) = self.class() else { return Ok(()) };
+        require(class.len() <= 253 && NAME.is_match(class), format!("{class:?} cannot be an IngressClass's name"))
+    }
+
+    /// The class, if KServe makes Ingresses that name one.
+    fn class(&self) -> Option<&str> {
+        self.0["ingressClassName"].as_str().filter(|_| self.exposes_models() && !self.uses_gateway_api())
+    }
+
+    fn check_hosts(&self) -> Result<(), String> {
+        let template = self.text("domainTemplate").unwrap_or(DOMAIN_TEMPLATE);
+        let domain = self.text("ingressDomain").unwrap_or(DOMAIN);
+        let hosts = |entry| {
+            render_each(|name, namespace| {
+                let fields = &[(".Name", name), (".Namespace", namespace), (".IngressDomain", domain)];
+                template::render(template, &Inputs { fields, maps: &[".Annotations", ".Labels"], entry })
+            })
+        };
+        let (labelled, bare) = (hosts("value")?, hosts("")?);
+        require(is_host(&labelled[0]), format!("it gives {:?}, which is not a full domain name", labelled[0]))?;
+        let is_shared = [labelled, bare].iter().any(|[host, others @ ..]| others.contains(host));
+        require(!(is_shared && self.exposes_models()), "models would share a host, so use both .Name and .Namespace")
+    }
+
+    fn check_paths(&self) -> Result<(), String> {
+        let Some([path, neighbour, _]) = self.paths()? else { return Ok(()) };
+        require(PATH.is_match(&path), format!("it gives {path:?}, which is not an absolute path"))?;
+        require(path != neighbour, "models would share a path, so use .Name")?;
+        require(
+            self.text("ingressDomain").is_some_and(|domain| NAME.is_match(domain)),
+            "it needs a host in ingressDomain",
+        )
+    }
+
+    fn paths(&self) -> Result<Option<[String; 3]>, String> {
+        let Some(template) = self.text("pathTemplate") else { return Ok(None) };
+        let paths = render_each(|name, namespace| {
+            let fields = &[(".Name", name), (".Namespace", namespace)];
+            template::render(template, &Inputs { fields, maps: &[], entry: "" })
+        });
+        paths.map(Some)
+    }
+
+    /// What KServe runs with, but may not be what was meant.
+    pub fn warnings(&self, routing: &Routing) -> Vec<Condition> {
+        let names_a_way_in = routing.class_name.is_some() || routing.gateway.is_some();
+        let warnings = [
+            (
+                routing.type_.is_none() && names_a_way_in && !self.exposes_models(),
+                Reason::NotExposed,
+                "no model is exposed until ingress.type is Ingress or GatewayAPI",
+            ),
+            (
+                matches!(self.paths(), Ok(Some([path, _, namesake])) if path == namesake),
+                Reason::SharedPath,
+                "pathTemplate lacks .Namespace, so models of one name share a path",
+            ),
+        ];
+        warnings
+            .into_iter()
+            .filter(|(holds, ..)| *holds)
+            .map(|(_, reason, message)| Condition::warning(CONDITION, reason, message))
+            .collect()
+    }
+
+    /// What the cluster lacks for this routing.
+    pub fn missing(&self, spec: &KserveSpec, facts: &Facts) -> Option<Condition> {
+        if self.uses_gateway_api() && !facts.serves_http_routes {
+            let message = "routing by the Gateway API waits for the kind HTTPRoute \
+                           (httproutes.gateway.networking.k8s.io, v1): install the Gateway API's CRDs";
+            return Some(Condition::waiting(Reason::MissingKind, message).with_type(CONDITION));
+        }
+        if !spec.sets_routing() || !self.exposes_models() {
+            return None;
+        }
+        if self.uses_gateway_api() {
+            let (namespace, name) = self.text("kserveIngressGateway")?.split_once('/')?;
+            return absence(&ObjectKey::new::<Gateway>(Some(namespace), name), &facts.gateways, Reason::MissingGateway);
+        }
+        absence(
+            &ObjectKey::new::<IngressClass>(None, self.class()?),
+            &facts.ingress_classes,
+            Reason::MissingIngressClass,
+        )
+    }
+}
+
+fn absence(key: &ObjectKey, present: &Fact<Vec<ObjectKey>>, reason: Reason) -> Option<Condition> {
+    match present {
+        Ok(present) if present.contains(key) => None,
+        Ok(_) => Some(Condition::warning(CONDITION, reason, format!("{key} does not exist, so no request comes in"))),
+        Err(failure) => {
+            Some(Condition::warning(CONDITION, Reason::Unknown, format!("cannot tell whether {key} exists: {failure}")))
+        }
+    }
+}
+
+fn render_each(render: impl Fn(&str, &str) -> Result<String, String>) -> Result<[String; 3], String> {
+    let [first, neighbour, namesake] = MODELS.map(|(name, namespace)| render(name, namespace));
+    Ok([first?, neighbour?, namesake?])
+}
+
+fn is_host(text: &str) -> bool {
+    text.len() <= 253 && NAME.is_match(text) && text.contains('.') && text.split('.').all(|label| label.len() <= 63)
+}
+
+fn require(holds: bool, fault: impl Into<String>) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault.into()) }
+}

@@ -1,0 +1,113 @@
+//! What KServe's plan depends on.
+
+use dsc_operator_api::{
+    ManagementState::{self, Managed, Removed, Unmanaged},
+    components::{Kserve, Serving},
+    dsci::DsciSpec,
+    services::ServiceMeshSpec,
+    status::InventoryEntry,
+};
+use dsc_operator_engine::prelude::*;
+use k8s_openapi::api::{
+    admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration},
+    apps::v1::Deployment,
+    core::v1::{ConfigMap, Secret, Service, ServiceAccount},
+    networking::v1::NetworkPolicy,
+    rbac::v1::{ClusterRole, ClusterRoleBinding, Role, RoleBinding},
+};
+
+use super::{builtin, config, foreign, model_controller, network::istio, source::Choice};
+use crate::{
+    admission::registration,
+    platform::{self, Context, status},
+    prerequisites::{
+        authorino, knative,
+        mesh::{self, Mesh},
+    },
+};
+
+pub struct Facts {
+    pub source: Choice,
+    pub mesh_state: ManagementState,
+    /// The Secret for KServe's webhooks, when the manifests leave it to us.
+    pub webhook_certificate: Option<Secret>,
+    /// The Secret for the operator's own webhook, when it registers that itself.
+    pub admission_certificate: Option<Fact<Secret>>,
+    pub config: config::Facts,
+    /// Present while the mesh is Managed.
+    pub authorization: Option<(authorino::Installation, Mesh)>,
+    /// Present while serving is Managed, and the mesh is not Removed.
+    pub network: Option<istio::Facts>,
+    /// Present while serving is Unmanaged.
+    pub users_knative: Option<Readiness>,
+    /// Serving is Removed, on a mesh that the operator made and that is Unmanaged now.
+    pub knative_goes_with_mesh: bool,
+    pub inventory: Vec<InventoryEntry>,
+    pub model_controller_deployments: Vec<String>,
+}
+
+pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Facts, Condition> {
+    let (spec, status, dsci) = (&resource.spec, status(resource), platform::initialization(view)?);
+    let source = Choice::observe(view, context, &spec.common, &status.details)?;
+    let (serving, mesh_state) = (spec.serving.management_state, dsci.service_mesh.management_state);
+
+    // All are read before any may fail, so that their watches start together.
+    let foreign = foreign::refuse(view);
+    let (issuer, namespace) = (&context.issuer, &dsci.applications_namespace);
+    let webhook_certificate = source.is_built_in().then(|| builtin::certificate(view, issuer, namespace));
+    let own_namespace = context.settings.webhook_namespace.as_ref();
+    let admission_certificate = own_namespace.map(|namespace| registration::certificate(view, issuer, namespace));
+    let mesh = (mesh_state != Removed).then(|| mesh::observe_recorded(view, &dsci.service_mesh));
+    let network = mesh.clone().filter(|_| serving == Managed);
+    let network = network.map(|mesh| istio::observe(view, issuer, &spec.serving, mesh, mesh_state));
+    let usual_namespace = mesh.as_ref().map(|_| dsci.service_mesh.control_plane.namespace.clone());
+    let gateway_namespace = match network.as_ref().map(|network| &network.gateway) {
+        Some(Ok(gateway)) => Ok(Some(gateway.namespace.clone())),
+        _ if serving == Removed => Ok(usual_namespace),
+        _ => knative::local_gateway_namespace(view, usual_namespace),
+    };
+    let config = gateway_namespace.and_then(|gateways| config::observe(view, spec, namespace, gateways));
+    let authorization =
+        mesh.filter(|_| mesh_state == Managed).map(|mesh| (authorino::observe(view, &dsci, &mesh), mesh));
+    let users_knative =
+        (serving == Unmanaged).then(|| knative::unmanaged(view, &istio::knative_name(&spec.serving)).into());
+    foreign?;
+    Ok(Facts {
+        source,
+        mesh_state,
+        config: config?,
+        webhook_certificate: webhook_certificate.transpose()?,
+        admission_certificate,
+        authorization,
+        network,
+        users_knative,
+        knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
+        inventory: status.inventory,
+        model_controller_deployments: model_controller::deployments(view, &spec.common),
+    })
+}
+
+/// Reads what a Serverless install with the default names would read.
+pub fn prewarm(view: &View) {
+    let dsci = DsciSpec::default();
+    let mesh =
+        mesh::observe_recorded(view, &ServiceMeshSpec { management_state: Managed, ..ServiceMeshSpec::default() });
+    authorino::observe(view, &dsci, &mesh);
+    istio::prewarm(view, &Serving::default(), &mesh);
+    foreign::refuse(view).ok();
+    let kinds = [
+        View::prewarm::<ClusterRole>,
+        View::prewarm::<ClusterRoleBinding>,
+        View::prewarm::<ConfigMap>,
+        View::prewarm::<Deployment>,
+        View::prewarm::<MutatingWebhookConfiguration>,
+        View::prewarm::<NetworkPolicy>,
+        View::prewarm::<Role>,
+        View::prewarm::<RoleBinding>,
+        View::prewarm::<Secret>,
+        View::prewarm::<Service>,
+        View::prewarm::<ServiceAccount>,
+        View::prewarm::<ValidatingWebhookConfiguration>,
+    ];
+    kinds.iter().for_each(|prewarm| prewarm(view));
+}

@@ -1,0 +1,25 @@
+//! A KServe that someone else installed.
+
+use dsc_operator_engine::{object::gvk, ownership, prelude::*};
+use k8s_openapi::api::{admissionregistration::v1::MutatingWebhookConfiguration, apps::v1::Deployment};
+
+use super::{config::CONTROLLER, definitions::KSERVE};
+
+/// Fails if there is one, in any namespace.
+pub fn refuse(view: &View) -> Result<(), Condition> {
+    let marks = &["/metadata/labels", "/metadata/annotations", "/metadata/ownerReferences", "/metadata/managedFields"];
+    let signs = [
+        (gvk::<Deployment>(), CONTROLLER),
+        (gvk::<MutatingWebhookConfiguration>(), "inferenceservice.serving.kserve.io"),
+    ];
+    let [deployments, webhooks] =
+        signs.map(|(gvk, name)| view.list_dynamic(&gvk, Query::all().named(name).keeping(marks)));
+    let is_foreign =
+        |sign: &DynamicObject| !ownership::is_made_by_platform(sign, KSERVE.name) && !ownership::is_opted_out(sign);
+    let Some(sign) = deployments?.into_iter().chain(webhooks?).find(is_foreign) else { return Ok(()) };
+    let (creator, key) = (ownership::creator(&sign), sign.key());
+    let message = format!(
+        "KServe is already installed by {creator} ({key}) and is left alone: uninstall it, or set kserve to Removed"
+    );
+    Err(Condition::stalled(Reason::OwnedByAnother, message))
+}

@@ -1,0 +1,144 @@
+//! The model controller. It has no block in the DSC, and follows KServe and ModelMesh.
+
+use dsc_operator_api::{
+    ManagementState::{self, Managed},
+    components::{
+        self, Followed, FollowedKserve, ManifestsArchive, ManifestsSource, ModelControllerDetails, ModelControllerSpec,
+        PlainSpec,
+    },
+    dsc::DataScienceCluster,
+    status::NoDetails,
+};
+use dsc_operator_engine::prelude::*;
+use dsc_operator_manifests::{dev_flags, download};
+use k8s_openapi::api::apps::v1::Deployment;
+
+use super::{definitions::MODEL_CONTROLLER, foreign, source::Choice};
+use crate::platform::{Component, Context, Definition, Manifests, Request, Source, overrides, status};
+
+pub struct ModelController;
+
+impl Component for ModelController {
+    type Parent = DataScienceCluster;
+    type Resource = components::ModelController;
+    type Spec = ModelControllerSpec;
+    type Details = ModelControllerDetails;
+    type Facts = ();
+
+    fn definition(&self) -> Definition {
+        MODEL_CONTROLLER
+    }
+
+    fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<Self::Spec>> {
+        let all = &dsc.spec.components;
+        let spec = ModelControllerSpec {
+            kserve: follow(&all.kserve, |kserve| FollowedKserve { nim: kserve.nim, common: kserve.common }),
+            model_mesh_serving: follow(&all.modelmeshserving, |model_mesh| model_mesh),
+            model_registry: follow(&all.modelregistry, |_| NoDetails {}),
+        };
+        if managed(&spec).is_empty() {
+            return Ok(Request::Removed);
+        }
+        let recorded = view.list_managed::<components::Kserve>()?.first().map(status).unwrap_or_default().details;
+        let kserve = Choice::observe(view, context, &spec.kserve.settings.common, &recorded)?;
+        let is_downloaded = archive(&spec).is_some();
+        // It belongs to Open Data Hub's build of KServe. Beside another, its webhook would refuse every model.
+        let is_beside_another = spec.kserve.management_state == Some(Managed)
+            && kserve.shipped == ManifestsSource::BuiltIn
+            && !(is_downloaded && kserve.in_use == ManifestsSource::Download);
+        Ok(if is_beside_another {
+            Request::Skipped("the built-in KServe does not use it")
+        } else if !is_downloaded && !context.manifests.ships(MODEL_CONTROLLER.name) {
+            Request::Skipped("DEFAULT_MANIFESTS_PATH has no folder for it")
+        } else {
+            Request::Enabled(Managed, spec)
+        })
+    }
+
+    fn observe(&self, view: &View, _: &Context, resource: &Self::Resource) -> Result<((), Source), Condition> {
+        foreign::refuse(view)?;
+        let archives = Vec::from_iter(archive(&resource.spec));
+        Ok(((), Source { trees: MODEL_CONTROLLER.trees, archives, ..Source::default() }))
+    }
+
+    fn plan(&self, spec: &Self::Spec, (): &(), manifests: &Manifests) -> Result<Plan<Self::Details>, Condition> {
+        let word = |state: Option<ManagementState>| if state == Some(Managed) { "managed" } else { "removed" };
+        let kserve = &spec.kserve;
+        let nim = (kserve.management_state == Some(Managed)).then_some(kserve.settings.nim.management_state);
+        let objects = manifests.objects(&[
+            ("kserve-state", word(kserve.management_state)),
+            ("modelmeshserving-state", word(spec.model_mesh_serving.management_state)),
+            ("modelregistry-state", word(spec.model_registry.management_state)),
+            ("nim-state", word(nim)),
+        ])?;
+        let mut plan = manifests.deploy_behind(manifests.required_kinds(), objects);
+        // The later override wins, and that is to be KServe's.
+        let wanted: Vec<_> = managed(spec).iter().rev().flat_map(|followed| followed.deployments.clone()).collect();
+        overrides::apply(&mut plan, &wanted);
+        let source = archive(spec).and_then(|archive| download::Source::new(&archive.uri, &archive.context_dir).ok());
+        Ok(plan.with_details(ModelControllerDetails { uri: source.map(|source| source.to_string()) }))
+    }
+}
+
+fn follow<Spec: Clone + Default, Settings: Default>(
+    block: &Option<components::Component<Spec>>,
+    settings: impl Fn(Spec) -> Settings,
+) -> Followed<Settings> {
+    let block = block.clone().unwrap_or_default();
+    Followed { management_state: Some(block.management_state.unwrap_or_default()), settings: settings(block.spec) }
+}
+
+/// The settings of those that it follows and that are Managed, KServe's first.
+fn managed(ModelControllerSpec { kserve, model_mesh_serving: mesh, .. }: &ModelControllerSpec) -> Vec<&PlainSpec> {
+    let both = [(kserve.management_state, &kserve.settings.common), (mesh.management_state, &mesh.settings)];
+    both.into_iter().filter_map(|(state, settings)| (state == Some(Managed)).then_some(settings)).collect()
+}
+
+/// It has no `devFlags` of its own. It looks among KServe's, or among ModelMesh's if KServe has none.
+fn archive(spec: &ModelControllerSpec) -> Option<ManifestsArchive> {
+    let mut lists = managed(spec).into_iter().filter_map(|settings| Some(&settings.dev_flags.as_ref()?.manifests));
+    dev_flags::used(MODEL_CONTROLLER.trees, lists.find(|list| !list.is_empty())?).next().cloned()
+}
+
+/// The names of its Deployments, which the `deployments` of those that it follows may name.
+pub fn deployments(view: &View, followed: &PlainSpec) -> Vec<String> {
+    if followed.deployments.is_empty() {
+        return Vec::new();
+    }
+    let resources = view.list_managed::<components::ModelController>().unwrap_or_default();
+    let keys = resources.iter().flat_map(|resource| status(resource).inventory).map(|entry| ObjectKey::from(&entry));
+    keys.filter(ObjectKey::is::<Deployment>).map(|key| key.name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::platform::snapshots::{WORKLOAD, assert_plan, planned};
+
+    fn block(state: &str, uris: &[&str]) -> Value {
+        let entries: Vec<_> = uris.iter().map(|uri| json!({"uri": uri})).collect();
+        json!({"managementState": state, "devFlags": {"manifests": entries}})
+    }
+
+    #[test]
+    fn it_reads_one_list_of_archives() {
+        let mesh = block("Managed", &["modelmesh", "mesh/odh-model-controller"]);
+        let uri = |kserve| {
+            let spec = serde_json::from_value(json!({"kserve": kserve, "modelMeshServing": mesh})).unwrap();
+            archive(&spec).map(|entry| entry.uri)
+        };
+        assert_eq!(uri(block("Managed", &["kserve", "modelcontroller"])).unwrap(), "modelcontroller");
+        assert_eq!(uri(block("Managed", &["kserve"])), None);
+        assert_eq!(uri(block("Managed", &[])).unwrap(), "mesh/odh-model-controller");
+        assert_eq!(uri(block("Removed", &["modelcontroller"])).unwrap(), "mesh/odh-model-controller");
+    }
+
+    #[test]
+    fn kserves_override_wins_over_model_meshs() {
+        let with = |replicas| json!({"managementState": "Managed", "deployments": [{"name": "manager", "replicas": replicas}]});
+        let spec = json!({"kserve": with(3), "modelMeshServing": with(2)});
+        assert_plan!(planned(&ModelController, spec, &(), WORKLOAD).unwrap());
+    }
+}

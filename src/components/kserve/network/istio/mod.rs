@@ -1,0 +1,191 @@
+//! Knative on the mesh: membership and gateways when the mesh is ready, then the KnativeServing.
+
+mod gateways;
+mod knative_serving;
+
+use dsc_operator_api::{ManagementState, components::Serving, services::MeshProvider::Maistra};
+use dsc_operator_engine::prelude::*;
+use k8s_openapi::api::core::v1::{Namespace, Secret};
+
+use super::{DEPENDENCY, SERVERLESS, certificate, certificate_name, domain};
+use crate::{
+    certificates::Issuer,
+    components::kserve::definitions::{KNATIVE, MESH, SERVING},
+    platform::{capabilities, or_default_name},
+    prerequisites::{
+        knative::{self, Knative, KnativeServing, NAMESPACE},
+        mesh::{
+            Mesh,
+            gateway::{self, Gateway},
+            injection, maistra,
+        },
+    },
+};
+
+const GATEWAY_FIELD: &str = "spec.components.kserve.serving.ingressGateway.service";
+
+pub struct Facts {
+    pub mesh: Mesh,
+    /// The error says why there is none.
+    pub gateway: Result<Gateway, Readiness>,
+    pub membership: Membership,
+    pub knative: Knative,
+    pub has_olm: bool,
+    pub domain: Result<String, Condition>,
+    /// The ingress gateway's Secret. `None` when the user provides it, or there is no gateway to put it beside.
+    pub certificate: Result<Option<Secret>, Condition>,
+}
+
+/// How Knative's namespace joins the mesh.
+pub enum Membership {
+    /// Through a ServiceMeshMember, which has come this far.
+    Member(Readiness),
+    /// Through a label on this namespace.
+    Label(Fact<Option<Box<Namespace>>>),
+}
+
+/// The name of the KnativeServing.
+pub fn knative_name(serving: &Serving) -> String {
+    or_default_name(&serving.name, Serving::default().name)
+}
+
+pub fn observe(view: &View, issuer: &Issuer, serving: &Serving, mesh: Mesh, mesh_state: ManagementState) -> Facts {
+    let chosen = serving.ingress_gateway.service.as_deref().unwrap_or_default();
+    let (gateway, domain) = (gateway::observe(view, &mesh, mesh_state, chosen, GATEWAY_FIELD), domain(view, serving));
+    Facts {
+        certificate: gateway
+            .as_ref()
+            .map_or(Ok(None), |found| certificate(view, issuer, serving, &found.namespace, &domain)),
+        membership: match mesh.is(Maistra) {
+            true => Membership::Member(maistra::membership(view, NAMESPACE)),
+            false => Membership::Label(view.get_managed(None, NAMESPACE).map(|found| found.map(Box::new))),
+        },
+        knative: knative::managed(view, &knative_name(serving), &mesh),
+        has_olm: capabilities::has_olm(view).unwrap_or(true),
+        mesh,
+        gateway,
+        domain,
+    }
+}
+
+pub fn prewarm(view: &View, serving: &Serving, mesh: &Mesh) {
+    maistra::membership(view, NAMESPACE);
+    knative::managed(view, &serving.name, mesh);
+    domain(view, serving).ok();
+    view.prewarm::<gateways::Gateway>();
+    view.prewarm::<KnativeServing>();
+    view.prewarm::<maistra::ServiceMeshMember>();
+}
+
+/// Also says whether Knative is ready.
+pub fn plan(serving: &Serving, facts: &Facts) -> (Plan, bool) {
+    let gateway = || facts.gateway.clone().map_or_else(|missing| missing, |found| found.readiness);
+    let mesh = facts.mesh.readiness.clone().and(gateway);
+    let (mut plan, member) = join(facts, mesh.is_ready());
+    // Any earlier, and Knative's pods would start without sidecars.
+    let has_joined = mesh.is_ready() && member.is_ready();
+    let awaits_member = mesh.is_ready() && facts.knative.operator.is_ready() && !has_joined;
+    plan.conditions.extend(conditions(if awaits_member { &member } else { &mesh }, &facts.knative.readiness));
+
+    for missing in [facts.domain.as_ref().err(), facts.certificate.as_ref().err()].into_iter().flatten() {
+        plan.incomplete(missing.clone().with_type(SERVING));
+    }
+    match (&facts.gateway, &facts.knative.is_community) {
+        (Ok(gateway), Ok(is_community)) => {
+            let certificate = facts.certificate.clone().ok().flatten();
+            plan.add_behind(Gate::new("mesh operator installed", facts.mesh.operator.is_ready()), certificate);
+            plan.merge(routes(serving, facts, gateway, *is_community, (mesh.is_ready(), has_joined)));
+            plan.conditions.extend(ambiguity(gateway));
+        }
+        (_, Err(failure)) => plan.incomplete(Readiness::from(failure).condition(KNATIVE)),
+        (Err(missing), _) => {
+            plan.incomplete(if facts.mesh.operator.is_ready() { missing } else { &mesh }.condition(MESH))
+        }
+    }
+    for desired in plan.objects.iter_mut().filter(|desired| desired.policy.is_owned()) {
+        desired.object.labels_mut().insert(DEPENDENCY.into(), SERVERLESS.into());
+    }
+    (plan, has_joined && facts.knative.readiness.is_ready())
+}
+
+/// What brings Knative's namespace into the mesh, and how far that has come.
+fn join(facts: &Facts, is_mesh_ready: bool) -> (Plan, Readiness) {
+    let (mut plan, Facts { mesh, knative, .. }) = (Plan::default(), facts);
+    // Only OLM's Serverless operator makes the namespace itself.
+    if !facts.has_olm || knative.is_community == Ok(true) || mesh.provider.is_some_and(|provider| provider != Maistra) {
+        plan.add([Desired::namespace(NAMESPACE, &[])]);
+    }
+    let readiness = match (&facts.membership, &mesh.revision) {
+        (Membership::Member(readiness), _) => {
+            let gate = Gate::new("mesh ready", is_mesh_ready && knative.operator.is_ready());
+            plan.add_behind(gate, [maistra::member(mesh, NAMESPACE)]);
+            readiness.clone()
+        }
+        (Membership::Label(Err(failure)), _) => failure.into(),
+        (Membership::Label(Ok(Some(live))), Some(revision)) if !live.is_terminating() => {
+            match injection::label_namespace(live, revision) {
+                None => Readiness::Ready(format!("the namespace {NAMESPACE} is in the mesh")),
+                Some(patch) => {
+                    plan.patches.extend(mesh.readiness.is_ready().then_some(patch));
+                    Readiness::Progressing(format!(
+                        "the namespace {NAMESPACE} is not labelled for the mesh's sidecars yet"
+                    ))
+                }
+            }
+        }
+        _ => Readiness::Progressing(format!("the namespace {NAMESPACE} has not joined the mesh yet")),
+    };
+    (plan, readiness)
+}
+
+/// The Gateways, their Services and the KnativeServing. The community operator makes two of the Gateways itself.
+fn routes(
+    serving: &Serving,
+    facts: &Facts,
+    gateway: &Gateway,
+    is_community: bool,
+    (is_mesh_ready, has_joined): (bool, bool),
+) -> Plan {
+    let (mut plan, domain, secret) = (Plan::default(), facts.domain.as_deref().ok(), certificate_name(serving));
+    let has_operator = facts.knative.operator.is_ready();
+    plan.add_behind(Gate::new("mesh ready", is_mesh_ready), gateways::local_addresses(gateway, is_community));
+    let resource = knative_serving::resource(&knative_name(serving), gateway);
+    let resource = if is_community {
+        domain.map(|domain| knative_serving::for_community(resource, gateway, domain, secret))
+    } else {
+        let outside = domain.map(|domain| gateways::knative_ingress(gateway, domain, secret));
+        let inside = gateways::knative_local(gateway, facts.mesh.is(Maistra));
+        plan.add_behind(Gate::new("mesh ready", is_mesh_ready && has_operator), outside.into_iter().chain([inside]));
+        Some(resource)
+    };
+    plan.add_behind(Gate::new("member ready", has_joined && has_operator), resource);
+    plan
+}
+
+fn ambiguity(gateway: &Gateway) -> Option<Condition> {
+    let (used, other) = (gateway.service.as_ref()?, gateway.passed_over.first()?);
+    let (namespace, count) = (&gateway.namespace, gateway.passed_over.len() + 1);
+    let message = format!(
+        "{count} Services could be the ingress gateway, and {namespace}/{used} is used rather than {other}: \
+         choose one in {GATEWAY_FIELD}"
+    );
+    Some(Condition::warning("GatewayChosen", Reason::SeveralGateways, message))
+}
+
+/// A condition for each prerequisite, and upstream's `ServingAvailable`, with its reasons, as their sum.
+fn conditions(mesh: &Readiness, knative: &Readiness) -> [Condition; 4] {
+    let part = |readiness: &Readiness, not_ready| {
+        let copy = readiness.condition(SERVING).copy_as(SERVING);
+        match readiness {
+            Readiness::Absent(_) => copy.with_reason(Reason::Error),
+            Readiness::Progressing(_) | Readiness::Failed(_) => copy.with_reason(not_ready),
+            Readiness::Ready(_) | Readiness::Unknown(_) => copy,
+        }
+    };
+    [
+        mesh.condition(MESH),
+        knative.condition(KNATIVE),
+        part(mesh, Reason::ServiceMeshNotReady),
+        part(knative, Reason::KnativeNotReady),
+    ]
+}

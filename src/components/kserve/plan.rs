@@ -1,0 +1,73 @@
+//! KServe's plan, put together from its parts.
+
+use dsc_operator_api::{
+    ManagementState::{self, Managed, Removed, Unmanaged},
+    components::{KserveDetails, KserveSpec},
+};
+use dsc_operator_engine::prelude::*;
+
+use super::{
+    Facts, admission, authorization, builtin, config,
+    definitions::{KNATIVE, SERVING},
+    network::{self, istio},
+};
+use crate::{
+    admission::registration,
+    platform::{Manifests, overrides},
+};
+
+pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
+    let (serving, mesh) = (spec.serving.management_state, facts.mesh_state);
+    let mut objects = manifests.objects(&[])?;
+    let mode = config::mode(spec)?;
+    require_mesh(serving, mesh)?;
+
+    let (mut plan, is_knative_ready) = match &facts.network {
+        Some(network) => istio::plan(&spec.serving, network),
+        None => without_own_knative(serving, facts.users_knative.as_ref()),
+    };
+    plan.merge(authorization::plan(facts));
+    plan.orphan.extend(facts.knative_goes_with_mesh.then_some(network::OBJECTS));
+    plan.orphan.extend((mesh == Unmanaged).then_some(authorization::OBJECTS));
+    plan.orphan.extend(network::handed_over(&spec.serving, &facts.inventory));
+
+    let conditions = config::configure(&mut objects, spec, mode, &facts.config)?;
+    let may_start = is_knative_ready && !conditions.iter().any(Condition::blocks_ready);
+    plan.conditions.extend(conditions);
+    if let Some(certificate) = &facts.webhook_certificate {
+        builtin::complete(&mut objects, certificate);
+    }
+    let gate = Gate::new(if serving == Removed { Gate::NONE.name } else { "Knative ready" }, may_start);
+    plan.merge(manifests.deploy_behind(gate, objects));
+    if let Some(certificate) = &facts.admission_certificate {
+        plan.merge(registration::plan(&admission::hooks(), certificate));
+    }
+    overrides::apply(&mut plan, &spec.common.deployments);
+    overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
+
+    Ok(plan.with_details(KserveDetails {
+        // The live ConfigMap decides, as the user may have taken it over.
+        default_deployment_mode: facts.config.live_mode.clone().or(Some(format!("{mode:?}"))),
+        serverless_mode: Some(if serving == Removed || mesh == Removed { Removed } else { Managed }.to_string()),
+        manifests_source: Some(facts.source.in_use),
+        shipped_manifests_source: Some(facts.source.shipped).filter(|shipped| *shipped != facts.source.in_use),
+        common: manifests.releases(),
+    }))
+}
+
+pub fn require_mesh(serving: ManagementState, mesh: ManagementState) -> Result<(), Condition> {
+    if serving == Managed && mesh == Removed {
+        let message = "serving is Managed, which needs a service mesh: set the DSCInitialization's \
+                       spec.serviceMesh.managementState to Managed, or serving's to Removed";
+        return Err(Condition::stalled(Reason::ServiceMeshNotConfigured, message).with_type(SERVING));
+    }
+    Ok(())
+}
+
+/// Also says whether Knative is as ready as it need be.
+fn without_own_knative(serving: ManagementState, users_knative: Option<&Readiness>) -> (Plan, bool) {
+    let reason = if serving == Removed { Reason::Removed } else { Reason::Unmanaged };
+    let mut conditions = vec![Condition::info(SERVING, reason, format!("serving is {serving}"))];
+    conditions.extend(users_knative.map(|knative| knative.condition(KNATIVE)));
+    (Plan { conditions, ..Plan::default() }, users_knative.is_none_or(Readiness::is_ready))
+}

@@ -1,0 +1,135 @@
+//! The resources that the DSC and the DSCI make, and whose statuses they sum up.
+
+use dsc_operator_api::{
+    ManagementState::{self, Managed, Removed},
+    status::{READY, STALLED, Status},
+};
+use dsc_operator_engine::{object::status_of, plan::Details, prelude::*};
+use kube::api::{GroupVersionKind, ObjectMeta, TypeMeta};
+use serde_json::{Value, json};
+
+use super::{Context, Definition, Registered, Request, registered::FINALIZER};
+
+/// What a parent knows of one component or service.
+pub struct Child {
+    pub definition: Definition,
+    pub gvk: GroupVersionKind,
+    pub name: &'static str,
+    pub request: Request<Value>,
+    pub live: Fact<Option<DynamicObject>>,
+}
+
+impl Child {
+    pub fn observe<P>(view: &View, context: &Context, parent: &P, registered: &dyn Registered<P>) -> Fact<Self> {
+        let (definition, gvk, name) = (registered.definition(), registered.gvk(), registered.resource_name());
+        let live = view.find_dynamic(&gvk, Query::managed(&gvk), None, name);
+        Ok(Self { request: registered.request(view, context, parent)?, definition, gvk, name, live })
+    }
+
+    pub fn state(&self) -> ManagementState {
+        match self.request {
+            Request::Enabled(state, _) | Request::Invalid(state, _) => state,
+            Request::Skipped(_) => Managed,
+            Request::Removed => Removed,
+        }
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.state() != Removed && !matches!(self.request, Request::Skipped(_))
+    }
+
+    /// The details of its status, while it is enabled.
+    pub fn details(&self) -> Details {
+        self.found().filter(|_| self.is_enabled()).map(|live| status_of(live).details).unwrap_or_default()
+    }
+
+    /// Its resource, and what the parent says of it.
+    pub fn plan(&self, parent: &ObjectMeta) -> Plan {
+        let (mut plan, Definition { title, exports, alias, .. }) = (Plan::default(), self.definition);
+        let readiness = match &self.request {
+            Request::Enabled(_, spec) => {
+                plan.add([self.resource(spec)]);
+                self.readiness()
+            }
+            Request::Invalid(_, why) => {
+                plan.add(self.found().map(|live| self.resource(&live.data["spec"])));
+                plan.keep.extend(self.live.is_err().then_some(Selection::Object(self.key())));
+                why.clone()
+            }
+            Request::Removed | Request::Skipped(_) => {
+                plan.retired.push((self.gvk.clone(), self.key()));
+                self.removal(parent)
+            }
+        };
+        let status = self.current_status().filter(|_| matches!(self.request, Request::Enabled(..))).unwrap_or_default();
+        let exported = |type_: &&str| status.condition(type_).map_or(readiness.clone(), of_child).copy_as(type_);
+        plan.conditions.extend(exports.iter().map(exported));
+        plan.conditions.extend(alias.map(|(_, type_)| readiness.copy_as(type_)));
+        match exports.first().filter(|_| !self.is_enabled()) {
+            // Upstream has no condition of its own for a service that is Removed and has exports.
+            Some(type_) => plan.conditions.push(readiness.with_type(type_)),
+            None => plan.conditions.push(readiness.with_type(&format!("{}Ready", self.gvk.kind))),
+        }
+        let warnings = status.conditions.iter().map(of_child).filter(|found| found.severity == Severity::Warning);
+        plan.conditions
+            .extend(warnings.map(|warning| Condition { message: format!("{title}: {}", warning.message), ..warning }));
+        plan
+    }
+
+    fn key(&self) -> ObjectKey {
+        ObjectKey::from_gvk(&self.gvk, None, self.name)
+    }
+
+    fn found(&self) -> Option<&DynamicObject> {
+        self.live.as_ref().ok()?.as_ref()
+    }
+
+    fn resource(&self, spec: &Value) -> Desired {
+        let types = Some(TypeMeta { api_version: self.gvk.api_version(), kind: self.gvk.kind.clone() });
+        let mut resource = DynamicObject { types, metadata: cluster_scoped(self.name), data: json!({"spec": spec}) };
+        if self.definition.is_users {
+            return Desired::with_policy(Policy::CreateAndOrphan, resource);
+        }
+        // The finalizer comes with the spec. That saves a write, and upstream's own apply removes it on the way back.
+        resource.finalizers_mut().push(FINALIZER.into());
+        resource.into()
+    }
+
+    /// Its status, if that speaks of its present spec.
+    fn current_status(&self) -> Option<Status<Details>> {
+        let live = self.found().filter(|live| !live.is_terminating())?;
+        Some(status_of(live)).filter(|status| status.is_current(&live.metadata))
+    }
+
+    /// Its `Ready`. What keeps it from Ready is said with its title in front.
+    fn readiness(&self) -> Condition {
+        let status = self.current_status().unwrap_or_default();
+        let mut readiness = match (&self.live, status.condition(READY)) {
+            (Err(failure), _) => failure.into(),
+            (_, Some(ready)) if status.is_true(STALLED) => Condition::from(ready).with_severity(Severity::Stalled),
+            (_, Some(ready)) => ready.into(),
+            (_, None) => Condition::waiting(Reason::Applying, "its spec has not been taken up yet"),
+        };
+        if readiness.blocks_ready() {
+            readiness.message = format!("{}: {}", self.definition.title, readiness.message);
+        }
+        Condition { is_from_child: true, ..readiness }
+    }
+
+    /// A child that is switched off is Removed only when it has gone.
+    fn removal(&self, parent: &ObjectMeta) -> Condition {
+        let title = self.definition.title;
+        match self.request {
+            _ if self.found().is_some_and(|live| live.is_owned_by(parent)) => Condition {
+                is_from_child: true,
+                ..Condition::waiting(Reason::Removing, format!("{title} is being removed"))
+            },
+            Request::Skipped(why) => Condition::info(READY, Reason::Skipped, format!("{title} is skipped: {why}")),
+            _ => Condition::info(READY, Reason::Removed, format!("{title} is not Managed")),
+        }
+    }
+}
+
+fn of_child(stored: &dsc_operator_api::status::Condition) -> Condition {
+    Condition { is_from_child: true, ..stored.into() }
+}

@@ -1,0 +1,106 @@
+//! The DataScienceCluster: one resource for each enabled component, and the sum of their statuses.
+
+use std::sync::Arc;
+
+use dsc_operator_api::{
+    ManagementState::{Managed, Unmanaged},
+    dsc::{DataScienceCluster, DataScienceClusterDetails},
+    status::PlatformRelease,
+};
+use dsc_operator_engine::{Controller, Descriptor, object::gvk, plan::Details, prelude::*};
+use serde_json::json;
+
+use super::{Context, Registered, children::Child, decode_own, initialization, unsupported};
+
+pub const COMPONENTS_READY: &str = "ComponentsReady";
+const STATE_ANNOTATION: &str = "component.opendatahub.io/management-state";
+
+pub type Components = Vec<Arc<dyn Registered<DataScienceCluster>>>;
+
+pub struct DscController {
+    pub components: Components,
+    pub context: Arc<Context>,
+}
+
+struct Facts {
+    /// Why the components cannot start, if they cannot.
+    uninitialized: Option<Condition>,
+    children: Vec<Child>,
+    unsupported_settings: Vec<String>,
+    release: PlatformRelease,
+}
+
+impl Controller for DscController {
+    fn descriptor(&self) -> Descriptor {
+        let finalizer = Some("datasciencecluster.opendatahub.io/finalizer");
+        let descriptor = Descriptor::new(gvk::<DataScienceCluster>(), "datasciencecluster", finalizer);
+        Descriptor { has_priority: true, mirrors_children: true, ..descriptor }
+    }
+
+    fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
+        let dsc = decode_own(resource)?;
+        // All are read before any may fail, so that their watches start together.
+        let children =
+            Vec::from_iter(self.components.iter().map(|each| Child::observe(view, &self.context, &dsc, &**each)));
+        let facts = Facts {
+            uninitialized: initialization(view).err(),
+            children: children.into_iter().collect::<Fact<_>>()?,
+            unsupported_settings: unsupported::settings(&dsc, &self.components),
+            release: self.context.settings.release(),
+        };
+        Ok(plan(&dsc, &facts).erase())
+    }
+}
+
+fn plan(dsc: &DataScienceCluster, facts: &Facts) -> Plan<DataScienceClusterDetails> {
+    let mut plan: Plan = Plan::default();
+    plan.conditions.extend(facts.uninitialized.clone());
+    plan.conditions.extend(unsupported::conditions(dsc, &facts.unsupported_settings));
+    let mut unready = unsupported::managed_components(dsc);
+    for child in &facts.children {
+        let mut part = child.plan(&dsc.metadata);
+        // A component that an invalid spec leaves in place is still Managed.
+        let state = if child.state() == Unmanaged { Unmanaged } else { Managed };
+        for desired in &mut part.objects {
+            desired.gate = Gate::new("DSCInitialization exists", facts.uninitialized.is_none());
+            desired.object.annotations_mut().insert(STATE_ANNOTATION.into(), state.to_string());
+        }
+        unready.extend(part.conditions.iter().any(Condition::blocks_ready).then_some(child.definition.name));
+        plan.merge(part);
+    }
+    let summary = summary(plan.objects.len(), &unready);
+    plan.ready_message = Some(summary.message.clone());
+    plan.conditions.insert(facts.uninitialized.iter().len(), summary);
+    plan.with_details(details(dsc, facts))
+}
+
+fn summary(enabled: usize, unready: &[&str]) -> Condition {
+    let summary = match (enabled, unready) {
+        (0, []) => Condition::ok(COMPONENTS_READY, "no component is Managed").with_reason(Reason::NoManagedComponents),
+        (_, []) => Condition::ok(COMPONENTS_READY, format!("{enabled}/{enabled} components ready")),
+        _ => Condition::waiting(Reason::NotReady, format!("not ready: {}", unready.join(", "))),
+    };
+    Condition { is_from_child: true, ..summary.with_type(COMPONENTS_READY) }
+}
+
+fn details(dsc: &DataScienceCluster, facts: &Facts) -> DataScienceClusterDetails {
+    let mut details = super::status(dsc).details;
+    details.platform.release = Some(facts.release.clone());
+    details.installed_components.clear();
+    let mut states = Details::new();
+    for child in facts.children.iter().filter(|child| child.definition.has_block) {
+        let mut state = child.details();
+        state.insert("managementState".into(), json!(child.state()));
+        states.extend(child.definition.alias.map(|(name, _)| (name.into(), json!(state))));
+        states.insert(child.definition.name.into(), state.into());
+        details.installed_components.insert(child.definition.legacy_name.into(), child.is_enabled());
+    }
+    states
+        .extend(unsupported::components(dsc).map(|(name, _, state)| (name.into(), json!({"managementState": state}))));
+    // Each child's details are of the type that its entry has, so this is only a conversion.
+    details.components = serde_json::from_value(states.into()).unwrap_or_default();
+    details
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,118 @@
+//! A component's manifests as its plan gets them, and the steps that deploy any component's.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use dsc_operator_api::{components::PlainSpec, status::Releases};
+use dsc_operator_engine::{apply::Wave, object::parse_gvk, prelude::*};
+use dsc_operator_manifests::{Rendered, Trees, dev_flags, place};
+use kube::api::ApiResource;
+
+use super::{Context, Definition, Source, capabilities, overrides};
+
+/// The annotations with which a Service asks OpenShift's service CA for a certificate.
+const SERVING_CERTIFICATE: [&str; 2] =
+    ["service.beta.openshift.io/serving-cert-secret-name", "service.alpha.openshift.io/serving-cert-secret-name"];
+
+pub struct Manifests {
+    /// The applications namespace.
+    pub namespace: String,
+    definition: Definition,
+    /// An error counts only when the objects are asked for, as the plan may have a better reason to halt.
+    trees: Result<Vec<Arc<Rendered>>, Condition>,
+    /// The images that the environment sets, by parameter.
+    images: BTreeMap<String, String>,
+    has_service_ca: bool,
+    missing_kinds: Vec<ApiResource>,
+    pub(super) warnings: Vec<Condition>,
+}
+
+impl Manifests {
+    pub(super) fn load(
+        view: &View,
+        context: &Context,
+        definition: Definition,
+        namespace: String,
+        Source { trees, archives, shared_with, embedded }: Source,
+    ) -> Result<Self, Condition> {
+        let mut warnings = dev_flags::unused(definition.name, trees.iter().chain(shared_with), &archives);
+        let trees = context.manifests.trees(view, definition.name, trees, &archives).map(|trees: Trees| {
+            warnings.extend(trees.warnings);
+            trees.rendered.into_iter().chain(embedded).collect()
+        });
+        let variables = definition.trees.iter().flat_map(|tree| tree.params).flat_map(|params| params.images);
+        let images =
+            variables.filter_map(|&(key, name)| Some((key.into(), context.settings.images.get(name)?.clone())));
+        let mut missing_kinds = Vec::new();
+        for api in definition.requires.iter().map(|required| required(&())) {
+            let served = view.api_resource(&parse_gvk(&api.api_version, &api.kind))?;
+            missing_kinds.extend(served.is_none().then_some(api));
+        }
+        let has_service_ca = capabilities::has_service_ca(view)?;
+        Ok(Self { namespace, definition, trees, images: images.collect(), has_service_ca, missing_kinds, warnings })
+    }
+
+    /// On a cluster that lacks nothing, with no image set.
+    #[cfg(test)]
+    pub fn of(definition: Definition, tree: Arc<Rendered>) -> Self {
+        let (images, missing_kinds, warnings) = Default::default();
+        let (namespace, trees) = ("apps".into(), Ok(vec![tree]));
+        Self { namespace, definition, trees, images, has_service_ca: true, missing_kinds, warnings }
+    }
+
+    /// The objects, with these values for their parameters, placed in the applications namespace.
+    pub fn objects(&self, parameters: &[(&str, &str)]) -> Result<Vec<Desired>, Condition> {
+        let mut values = self.images.clone();
+        values.insert("namespace".into(), self.namespace.clone());
+        values.extend(parameters.iter().map(|&(key, value)| (key.into(), value.into())));
+        let mut objects = self.trees.clone()?.iter().flat_map(|tree| tree.objects(&values)).collect();
+        place(&mut objects, &self.namespace, self.definition.legacy_name);
+
+        let asks_for_certificate =
+            |desired: &&Desired| SERVING_CERTIFICATE.iter().any(|key| desired.object.annotation(key).is_some());
+        if let Some(service) = objects.iter().find(asks_for_certificate).filter(|_| !self.has_service_ca) {
+            let message = format!("{} needs OpenShift's service CA, which this cluster lacks", service.object.key());
+            return Err(Condition::stalled(Reason::MissingServiceCA, message));
+        }
+        Ok(objects)
+    }
+
+    /// The plan for `objects`, with the Deployments as `spec` overrides them, and with the releases as its details.
+    pub fn deploy(&self, objects: Vec<Desired>, spec: &PlainSpec) -> Plan<Releases> {
+        let mut plan = self.deploy_behind(self.required_kinds(), objects);
+        overrides::apply(&mut plan, &spec.deployments);
+        overrides::report_unknown(&mut plan, &spec.deployments, &[]);
+        plan
+    }
+
+    /// What is inert goes out at once. What runs, or refuses requests while it does not, waits behind `gate`.
+    pub fn deploy_behind(&self, gate: Gate, objects: Vec<Desired>) -> Plan<Releases> {
+        let missing = |ApiResource { kind, plural, group, .. }: &ApiResource| {
+            let message = format!("it needs the kind {kind} ({plural}.{group}), which the cluster does not serve");
+            Condition::waiting(Reason::MissingKind, message)
+        };
+        let conditions = self.missing_kinds.iter().map(missing).collect();
+        let mut plan = Plan { conditions, details: Some(self.releases()), ..Plan::default() };
+        let (running, inert): (Vec<_>, Vec<_>) =
+            objects.into_iter().partition(|desired| Wave::of(&desired.object.key()).runs());
+        plan.add(inert);
+        plan.add_behind(gate, running);
+        plan
+    }
+
+    /// Open when the cluster serves the kinds that the component's controller cannot start without.
+    pub fn required_kinds(&self) -> Gate {
+        let gate = Gate::new("required kinds served", self.missing_kinds.is_empty());
+        if self.definition.requires.is_empty() { Gate::NONE } else { gate }
+    }
+
+    /// Two trees of one folder name the same releases.
+    pub fn releases(&self) -> Releases {
+        let mut all = Releases::default();
+        for release in self.trees.iter().flatten().flat_map(|tree| tree.releases()) {
+            if !all.releases.iter().any(|known| known.name == release.name) {
+                all.releases.push(release.clone());
+            }
+        }
+        all
+    }
+}

@@ -1,0 +1,106 @@
+//! The DataScienceCluster, the DSCInitialization, and what every component and service is built on.
+//!
+//! Nothing here names a component: `registry` holds the list, and hands it to the two parents.
+
+pub mod capabilities;
+pub mod dsc;
+pub mod dsci;
+pub mod overrides;
+pub mod rbac;
+#[cfg(test)]
+pub mod snapshots;
+pub mod unsupported;
+
+mod children;
+mod component;
+mod manifests;
+mod registered;
+mod settings;
+
+use std::sync::Arc;
+
+use dsc_operator_api::{
+    dsci::{DSCInitialization, DsciSpec},
+    services::ServiceMeshSpec,
+    status::Status,
+};
+use dsc_operator_engine::{
+    Role,
+    object::{Kind, gvk},
+    prelude::*,
+};
+use dsc_operator_manifests::{Store, yaml};
+use k8s_openapi::api::core::v1::ConfigMap;
+use kube::core::object::HasStatus;
+use serde_json::Value;
+
+pub use self::{
+    component::{Component, Definition, Remark, Request, Source},
+    manifests::Manifests,
+    registered::{Registered, register},
+    settings::{Distribution, Settings},
+};
+use crate::certificates::Issuer;
+
+/// What all controllers share.
+pub struct Context {
+    pub settings: Settings,
+    pub manifests: Arc<Store>,
+    pub issuer: Issuer,
+}
+
+/// What every component and service starts from: the active DSCI's spec, with blank names replaced by their defaults.
+pub fn initialization(view: &View) -> Result<DsciSpec, Condition> {
+    let missing = || Condition::waiting(Reason::MissingDSCInitialization, "there is no DSCInitialization: apply one");
+    Ok(with_default_names(active_spec::<DSCInitialization>(view)?.ok_or_else(missing)?.spec))
+}
+
+/// The active resource of one of our kinds, cut down to its spec, so that changes of its status wake nobody.
+pub fn active_spec<K: Kind>(view: &View) -> Fact<Option<K>> {
+    let fields = &["/spec", "/metadata/creationTimestamp", "/metadata/deletionTimestamp", "/metadata/finalizers"];
+    let all = view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))?;
+    Role::active(all).map(|resource| decode(&resource)).transpose()
+}
+
+/// The status of one of our resources, or the empty one.
+pub fn status<K: HasStatus<Status = Status<D>>, D: Clone + Default>(resource: &K) -> Status<D> {
+    resource.status().cloned().unwrap_or_default()
+}
+
+/// The YAML under one key of a ConfigMap; null if it is missing or unreadable.
+pub fn yaml_in_config_map(view: &View, namespace: &str, name: &str, key: &str) -> Fact<Value> {
+    let text = view.get::<ConfigMap>(Some(namespace), name)?.and_then(|config| config.data?.remove(key));
+    Ok(text.and_then(|text| yaml::documents(&text).ok()?.into_iter().next()).unwrap_or_default())
+}
+
+/// A blank name stands for the default, as Go clients write one for a field that was left out.
+pub fn or_default_name(name: &str, default: String) -> String {
+    if name.is_empty() { default } else { name.into() }
+}
+
+pub fn with_default_mesh_names(mut mesh: ServiceMeshSpec) -> ServiceMeshSpec {
+    let default = ServiceMeshSpec::default().control_plane;
+    mesh.control_plane.name = or_default_name(&mesh.control_plane.name, default.name);
+    mesh.control_plane.namespace = or_default_name(&mesh.control_plane.namespace, default.namespace);
+    mesh
+}
+
+fn with_default_names(spec: DsciSpec) -> DsciSpec {
+    let applications_namespace =
+        or_default_name(&spec.applications_namespace, DsciSpec::default().applications_namespace);
+    DsciSpec { applications_namespace, service_mesh: with_default_mesh_names(spec.service_mesh), ..spec }
+}
+
+/// One of our resources as its type. A status that does not fit is passed over, or it could never be replaced.
+fn decode<K: Kind>(resource: &DynamicObject) -> Fact<K> {
+    resource.parse().or_else(|_| {
+        let mut bare = resource.clone();
+        bare.data.unset(&["status"]);
+        bare.parse()
+    })
+}
+
+/// The same for the resource that is being reconciled, whose spec is then at fault.
+fn decode_own<K: Kind>(resource: &DynamicObject) -> Result<K, Condition> {
+    decode(resource).map_err(|failure| Condition::stalled(Reason::InvalidSpec, failure.message))
+}

@@ -1,0 +1,110 @@
+//! A component's `deployments`.
+
+use dsc_operator_api::components::DeploymentOverride;
+use dsc_operator_engine::prelude::*;
+use k8s_openapi::api::apps::v1::Deployment;
+use serde_json::json;
+
+const CONDITION: &str = "OverridesApplied";
+const CONTAINERS: &str = "/spec/template/spec/containers";
+
+pub fn warning(reason: Reason, message: String) -> Condition {
+    Condition::warning(CONDITION, reason, message)
+}
+
+/// Of two overrides of one field, the later wins.
+pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride]) {
+    for deployment in plan.objects.iter_mut().filter(|desired| desired.object.is::<Deployment>()) {
+        // Left unstated, the number could not be taken back from someone who has also set it.
+        if deployment.object.data.at("/spec/replicas").is_null() {
+            deployment.object.data.set(&["spec", "replicas"], 1);
+        }
+        let name = deployment.object.name_any();
+        for wanted in overrides.iter().filter(|wanted| wanted.name == name) {
+            plan.conditions.extend(change(deployment, wanted).err());
+        }
+    }
+}
+
+/// Warns of each override that names no Deployment of the plan, and none that is handled `elsewhere`.
+pub fn report_unknown<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride], elsewhere: &[String]) {
+    let own = plan.objects.iter().map(|desired| &desired.object).filter(|object| object.is::<Deployment>());
+    let known: Vec<_> = own.map(ResourceExt::name_any).chain(elsewhere.to_vec()).collect();
+    for DeploymentOverride { name, .. } in overrides.iter().filter(|wanted| !known.contains(&wanted.name)) {
+        let message = format!("deployments names {name:?}, which is not among its Deployments {known:?}");
+        plan.conditions.push(warning(Reason::UnknownDeployment, message));
+    }
+}
+
+fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentOverride) -> Result<(), Condition> {
+    let deployment = &mut object.data;
+    if let Some(replicas) = wanted.replicas {
+        deployment.set(&["spec", "replicas"], replicas);
+        pinned.push("replicas".into());
+    }
+    for (field, value) in [("nodeSelector", json!(wanted.node_selector)), ("tolerations", json!(wanted.tolerations))] {
+        if !value.is_null() {
+            deployment.set(&["spec", "template", "spec", field], value);
+        }
+    }
+    let Some(resources) = &wanted.resources else { return Ok(()) };
+    let names: Vec<_> = deployment.items(CONTAINERS).iter().map(|container| container.text("/name")).collect();
+    let name = wanted.container.as_deref().or(names.first().copied()).unwrap_or_default();
+    let Some(index) = names.iter().position(|found| *found == name) else {
+        let message = format!("deployments names the container {name:?}, but {} has only {names:?}", wanted.name);
+        return Err(warning(Reason::UnknownContainer, message));
+    };
+    pinned.push(format!("resources/{name}"));
+    deployment.items_mut(CONTAINERS)[index].set(&["resources"], json!(resources));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    fn planned(overrides: Value) -> (Desired, Vec<Condition>) {
+        let containers = json!([{"name": "main", "resources": {"limits": {"cpu": "1"}}}, {"name": "proxy"}]);
+        let spec = json!({"template": {"spec": {"containers": containers}}});
+        let overrides: Vec<DeploymentOverride> = serde_json::from_value(overrides).unwrap();
+        let mut plan = <Plan>::default();
+        plan.add([Deployment {
+            metadata: namespaced("apps", "web"),
+            spec: serde_json::from_value(spec).unwrap(),
+            status: None,
+        }]);
+        apply(&mut plan, &overrides);
+        report_unknown(&mut plan, &overrides, &["shared".into()]);
+        (plan.objects[0].clone(), plan.conditions)
+    }
+
+    #[test]
+    fn replicas_are_always_stated_but_pinned_only_by_an_override() {
+        let (web, conditions) = planned(json!([{"name": "shared", "replicas": 3}]));
+        assert_eq!((web.object.data.at("/spec/replicas"), web.pinned, conditions), (&json!(1), vec![], vec![]));
+    }
+
+    #[test]
+    fn resources_go_to_the_first_container_or_the_named_one() {
+        let resources = json!({"requests": {"memory": "1Gi"}});
+        for (container, index, pin) in [(Value::Null, 0, "resources/main"), (json!("proxy"), 1, "resources/proxy")] {
+            let (web, _) = planned(json!([{"name": "web", "container": container, "resources": resources}]));
+            assert_eq!(web.object.data.items(CONTAINERS)[index]["resources"], resources);
+            assert_eq!(web.pinned, [pin]);
+        }
+    }
+
+    #[test]
+    fn an_unknown_name_is_a_warning_and_the_rest_applies() {
+        let (web, conditions) =
+            planned(json!([{"name": "web", "replicas": 2, "container": "mian", "resources": {}}, {"name": "wbe"}]));
+        assert_eq!(web.object.data.at("/spec/replicas"), 2);
+        assert_eq!(
+            Vec::from_iter(conditions.iter().map(|found| &found.reason)),
+            [&Reason::UnknownContainer, &Reason::UnknownDeployment]
+        );
+        assert!(!conditions.iter().any(Condition::blocks_ready));
+    }
+}

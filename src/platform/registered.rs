@@ -1,0 +1,110 @@
+//! A component with its types erased, so that one list can hold them all, and the controller that runs it.
+
+use std::{borrow::Borrow, sync::Arc};
+
+use dsc_operator_api::{crds, dsci::DsciSpec, services};
+use dsc_operator_engine::{Controller, Descriptor, object::gvk, prelude::*};
+use kube::{api::GroupVersionKind, core::object::HasSpec};
+use serde_json::{Value, json};
+
+use super::{Component, Context, Definition, Manifests, Remark, Request, decode, decode_own, initialization};
+use crate::admission::Hook;
+
+/// The finalizer of every resource that a parent makes.
+pub(super) const FINALIZER: &str = "platform.opendatahub.io/finalizer";
+
+/// See [`Component`].
+pub trait Registered<Parent>: Send + Sync {
+    fn definition(&self) -> Definition;
+    fn gvk(&self) -> GroupVersionKind;
+    fn request(&self, view: &View, context: &Context, parent: &Parent) -> Fact<Request<Value>>;
+    fn controller(self: Arc<Self>, context: Arc<Context>) -> Box<dyn Controller>;
+    fn prewarm(&self, view: &View);
+    fn unsupported_settings(&self, parent: &Parent) -> Vec<&'static str>;
+    fn check(&self, parent: &Parent, dsci: Option<&DsciSpec>) -> Vec<Remark>;
+    fn admission_hooks(&self) -> Vec<Arc<dyn Hook>>;
+
+    /// The only name that its resource may have.
+    fn resource_name(&self) -> &'static str {
+        let GroupVersionKind { group, kind, .. } = self.gvk();
+        let crd = crds::definitions().find(|crd| crd.group == group && crd.kind == kind);
+        crd.and_then(|crd| crd.singleton).unwrap_or_default()
+    }
+}
+
+pub fn register<C: Component>(component: C) -> Arc<dyn Registered<C::Parent>> {
+    Arc::new(Erased(component))
+}
+
+struct Erased<C>(C);
+
+impl<C: Component> Registered<C::Parent> for Erased<C> {
+    fn definition(&self) -> Definition {
+        self.0.definition()
+    }
+
+    fn gvk(&self) -> GroupVersionKind {
+        gvk::<C::Resource>()
+    }
+
+    fn request(&self, view: &View, context: &Context, parent: &C::Parent) -> Fact<Request<Value>> {
+        Ok(match self.0.request(view, context, parent)? {
+            Request::Enabled(state, spec) => Request::Enabled(state, json!(spec)),
+            Request::Removed => Request::Removed,
+            Request::Skipped(why) => Request::Skipped(why),
+            Request::Invalid(state, why) => Request::Invalid(state, why),
+        })
+    }
+
+    fn controller(self: Arc<Self>, context: Arc<Context>) -> Box<dyn Controller> {
+        Box::new(ComponentController { component: self, context })
+    }
+
+    fn prewarm(&self, view: &View) {
+        self.0.prewarm(view);
+    }
+
+    fn unsupported_settings(&self, parent: &C::Parent) -> Vec<&'static str> {
+        self.0.unsupported_settings(parent)
+    }
+
+    fn check(&self, parent: &C::Parent, dsci: Option<&DsciSpec>) -> Vec<Remark> {
+        self.0.check(parent, dsci)
+    }
+
+    fn admission_hooks(&self) -> Vec<Arc<dyn Hook>> {
+        self.0.admission_hooks()
+    }
+}
+
+struct ComponentController<C> {
+    component: Arc<Erased<C>>,
+    context: Arc<Context>,
+}
+
+impl<C: Component> Controller for ComponentController<C> {
+    fn descriptor(&self) -> Descriptor {
+        let (definition, gvk) = (self.component.definition(), self.component.gvk());
+        // A finalizer on a resource that outlives the operator would block the deletion of its CRD.
+        let finalizer = (!definition.is_users).then_some(FINALIZER);
+        let (prerequisites, has_priority) = (definition.prerequisites, gvk.group == services::GROUP);
+        Descriptor { prerequisites, has_priority, ..Descriptor::new(gvk, definition.name, finalizer) }
+    }
+
+    fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
+        let (component, resource) = (&self.component.0, decode_own::<C::Resource>(resource)?);
+        let spec = resource.spec().borrow();
+        let namespace = initialization(view)?.applications_namespace;
+        let (facts, source) = component.observe(view, &self.context, &resource)?;
+        let manifests = Manifests::load(view, &self.context, component.definition(), namespace, source)?;
+        let mut plan = component.plan(spec, &facts, &manifests)?.erase();
+        plan.conditions.extend(manifests.warnings);
+        Ok(plan)
+    }
+
+    fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
+        // A spec that cannot be read must not keep its resource from going.
+        let Ok(resource) = decode(resource) else { return Ok(Plan::default()) };
+        Ok(self.component.0.finalize(view, &resource)?)
+    }
+}

@@ -1,0 +1,65 @@
+//! Which kind of mesh to use, while none is recorded.
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    services::{
+        MeshProvider::{self, Istio, Maistra, Sail},
+        ServiceMeshSpec,
+    },
+};
+use dsc_operator_engine::prelude::*;
+
+use super::{istio, maistra, sail};
+use crate::prerequisites::operator::Operator;
+
+const NO_OPERATOR: &str = "no service mesh operator is installed: install Service Mesh 2 (OLM package \
+    servicemeshoperator), Service Mesh 3 (servicemeshoperator3) or Sail (sailoperator), or, for Istio from Helm or \
+    istioctl, set spec.serviceMesh.managementState to Unmanaged";
+
+/// The error says why there is nothing to choose yet.
+pub fn choose(view: &View, spec: &ServiceMeshSpec) -> Result<MeshProvider, Readiness> {
+    if spec.management_state == Managed {
+        return by_operator(view, spec)
+            .map_err(Readiness::Unknown)?
+            .ok_or_else(|| Readiness::Absent(NO_OPERATOR.into()));
+    }
+    by_control_plane(view, spec).map_err(Readiness::Unknown)?.ok_or_else(|| {
+        let named = maistra::key(spec);
+        Readiness::Absent(format!(
+            "the service mesh is Unmanaged and has no control plane: install Istio with Helm or istioctl (istiod is \
+             awaited), or create an Istio resource or {named}"
+        ))
+    })
+}
+
+/// With both operators, a control plane that exists decides, then the one that is more than its CRDs.
+fn by_operator(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider>> {
+    let (two, three) = (maistra::operator(view), sail::operator(view));
+    let is_there = |operator: &Operator| match &operator.readiness {
+        Readiness::Unknown(failure) => Err(failure.clone()),
+        readiness => Ok(!matches!(readiness, Readiness::Absent(_))),
+    };
+    Ok(match (is_there(&two)?, is_there(&three)?) {
+        (false, false) => None,
+        (true, false) => Some(Maistra),
+        (false, true) => Some(Sail),
+        (true, true) => match by_resource(view, spec)? {
+            None if !two.is_present? && three.is_present? => Some(Sail),
+            existing => existing.or(Some(Maistra)),
+        },
+    })
+}
+
+fn by_control_plane(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider>> {
+    Ok(match by_resource(view, spec)? {
+        None => istio::find(view, spec)?.map(|_| Istio),
+        found => found,
+    })
+}
+
+fn by_resource(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider>> {
+    Ok(match maistra::find(view, spec)? {
+        Some(_) => Some(Maistra),
+        None => sail::find(view, spec)?.map(|_| Sail),
+    })
+}

@@ -1,0 +1,45 @@
+//! Istio from Helm or istioctl. It has no resource of its own, so istiod's Deployment is its status.
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    services::{MeshProvider, ServiceMeshSpec},
+};
+use dsc_operator_engine::prelude::*;
+use k8s_openapi::api::apps::v1::Deployment;
+
+use super::{
+    Mesh, age,
+    injection::{DEFAULT_REVISION, REVISION},
+};
+
+/// The one in the spec's namespace, then the default revision. Those that the two operators run do not count.
+pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Deployment>> {
+    let mut all = view.list::<Deployment>(Query::all().labelled("app", "istiod").without_label("maistra-version"))?;
+    all.retain(|istiod| !istiod.owner_references().iter().any(|owner| owner.kind == "IstioRevision"));
+    let is_elsewhere = |istiod: &Deployment| istiod.metadata.namespace.as_ref() != Some(&spec.control_plane.namespace);
+    Ok(all.into_iter().min_by_key(|istiod| (is_elsewhere(istiod), revision(istiod) != DEFAULT_REVISION, age(istiod))))
+}
+
+fn revision(istiod: &Deployment) -> &str {
+    istiod.label(REVISION).unwrap_or(DEFAULT_REVISION)
+}
+
+pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
+    let mesh = |readiness| Mesh::new(Some(MeshProvider::Istio), spec, readiness);
+    if spec.management_state == Managed {
+        let message = "the mesh is Istio from Helm or istioctl, which cannot be Managed: set \
+                       spec.serviceMesh.managementState to Unmanaged, or to Removed first to change the kind of mesh";
+        return mesh(Readiness::Failed(message.into()));
+    }
+    match find(view, spec) {
+        Err(failure) => mesh(Readiness::Unknown(failure)),
+        Ok(None) => mesh(Readiness::Absent("the mesh has no istiod: install Istio with Helm or istioctl".into())),
+        Ok(Some(istiod)) => Mesh {
+            operator: Readiness::Ready("Istio is installed".into()),
+            name: istiod.name_any(),
+            namespace: istiod.namespace().unwrap_or_default(),
+            revision: Some(revision(&istiod).into()),
+            ..mesh(Readiness::of_deployment("the mesh's", &istiod))
+        },
+    }
+}

@@ -1,0 +1,56 @@
+//! OpenShift Service Mesh 2.
+
+use dsc_operator_api::services::{MeshProvider, ServiceMeshSpec};
+use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
+use serde_json::{Value, json};
+
+use super::Mesh;
+use crate::prerequisites::operator::{Operator, Package};
+
+external_kinds! {
+    pub ServiceMeshControlPlane("maistra.io", "v2", "servicemeshcontrolplanes"), spec: Value, status: Conditions;
+    pub ServiceMeshMember("maistra.io", "v1", "servicemeshmembers"), status: Conditions;
+}
+
+const OPERATOR: Package =
+    Package { title: "the Service Mesh operator", name: "servicemeshoperator", deployment: "istio-operator" };
+/// The only name that Maistra accepts for a member.
+const MEMBER_NAME: &str = "default";
+
+pub(super) fn operator(view: &View) -> Operator {
+    OPERATOR.observe::<ServiceMeshControlPlane>(view)
+}
+
+pub(super) fn key(spec: &ServiceMeshSpec) -> ObjectKey {
+    ObjectKey::new::<ServiceMeshControlPlane>(Some(&spec.control_plane.namespace), &spec.control_plane.name)
+}
+
+pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<ServiceMeshControlPlane>> {
+    view.get(Some(&spec.control_plane.namespace), &spec.control_plane.name)
+}
+
+pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
+    let (operator, live) = (operator(view), find(view, spec));
+    let failures = ["ValidationError", "DependencyMissingError", "ReconcileError", "ErrMultipleSMCPs"];
+    let judge = |live: &ServiceMeshControlPlane| Readiness::of_current_resource(live, &live.status, &failures);
+    let readiness = operator.readiness_of(&live, key(spec), |live| &live.status, judge);
+    let control_plane = live.map(|live| live.map(|live| ServiceMeshControlPlane::manifest(live.metadata, live.spec)));
+    Mesh { operator: operator.readiness, control_plane, ..Mesh::new(Some(MeshProvider::Maistra), spec, readiness) }
+}
+
+/// What brings a namespace into the mesh.
+pub fn member(mesh: &Mesh, namespace: &str) -> Desired {
+    let spec = json!({"controlPlaneRef": {"name": mesh.name, "namespace": mesh.namespace}});
+    let member = ServiceMeshMember::manifest(namespaced(namespace, MEMBER_NAME), spec);
+    Desired { immutable_fields: &["/spec/controlPlaneRef"], ..Desired::with_policy(Policy::OwnedUnlessTheirs, member) }
+}
+
+/// Whether a namespace has joined the mesh.
+pub fn membership(view: &View, namespace: &str) -> Readiness {
+    let failures = ["ErrorConfiguringNamespace", "CreateMemberRollFailed", "InvalidName"];
+    match view.get::<ServiceMeshMember>(Some(namespace), MEMBER_NAME) {
+        Ok(Some(member)) => Readiness::of_resource(&member, &member.status, &failures),
+        Ok(None) => Readiness::Progressing(format!("the namespace {namespace} has not joined the mesh yet")),
+        Err(failure) => Readiness::Unknown(failure),
+    }
+}

@@ -1,0 +1,86 @@
+//! The service mesh. Each of its three kinds comes down to one [`Mesh`] and one [`gateway::Gateway`].
+
+mod choice;
+pub mod gateway;
+pub mod injection;
+mod istio;
+pub mod maistra;
+pub mod sail;
+
+use dsc_operator_api::services::{MeshProvider, ServiceMesh, ServiceMeshSpec};
+use dsc_operator_engine::{object::Kind, prelude::*};
+
+use crate::platform::status;
+
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    /// `None` while there is nothing to choose, or an error hides it. The readiness then says which.
+    pub provider: Option<MeshProvider>,
+    /// Ready means that objects may be made for this kind of mesh.
+    pub operator: Readiness,
+    /// The ServiceMeshControlPlane or the Istio, to be patched. Istio from Helm or istioctl has none.
+    pub control_plane: Fact<Option<DynamicObject>>,
+    /// Where the control plane is. One that the user made need not be where the spec says.
+    pub name: String,
+    pub namespace: String,
+    /// What a label must name for a pod to get this mesh's sidecar. Service Mesh 2 has members instead.
+    pub revision: Option<String>,
+    pub readiness: Readiness,
+}
+
+impl Mesh {
+    /// A mesh of which nothing is known but `readiness`.
+    pub fn new(provider: Option<MeshProvider>, spec: &ServiceMeshSpec, readiness: Readiness) -> Self {
+        let control_plane = if let Readiness::Unknown(failure) = &readiness { Err(failure.clone()) } else { Ok(None) };
+        let (name, namespace) = (spec.control_plane.name.clone(), spec.control_plane.namespace.clone());
+        Self { provider, operator: readiness.clone(), control_plane, name, namespace, revision: None, readiness }
+    }
+
+    pub fn is(&self, provider: MeshProvider) -> bool {
+        self.provider == Some(provider)
+    }
+
+    /// Whether its kind and its place are known, so that a plan may rest on them.
+    pub fn is_located(&self) -> bool {
+        self.is(MeshProvider::Maistra) || self.provider.is_some() && self.control_plane.is_ok()
+    }
+}
+
+/// The mesh of the `recorded` kind, or else of the kind that the cluster suggests.
+pub fn observe(view: &View, spec: &ServiceMeshSpec, recorded: Option<MeshProvider>) -> Mesh {
+    match recorded.map_or_else(|| choice::choose(view, spec), Ok) {
+        Ok(MeshProvider::Maistra) => maistra::observe(view, spec),
+        Ok(MeshProvider::Sail) => sail::observe(view, spec),
+        Ok(MeshProvider::Istio) => istio::observe(view, spec),
+        Err(readiness) => Mesh::new(None, spec, readiness),
+    }
+}
+
+/// The mesh for those who build on it. Nothing is ready until the ServiceMesh has recorded its choice.
+pub fn observe_recorded(view: &View, spec: &ServiceMeshSpec) -> Mesh {
+    let choice = Query::all().keeping(&["/spec", "/status/provider", "/metadata/deletionTimestamp"]);
+    let recorded = match view.list::<ServiceMesh>(choice) {
+        Ok(all) => all.iter().filter(|live| !live.is_terminating()).find_map(|live| status(live).details.provider),
+        Err(failure) => return Mesh::new(None, spec, Readiness::Unknown(failure)),
+    };
+    let mut mesh = observe(view, spec, recorded);
+    for readiness in [&mut mesh.operator, &mut mesh.readiness] {
+        if recorded.is_none() && readiness.is_ready() {
+            *readiness = Readiness::Progressing("the ServiceMesh has not recorded the kind of mesh yet".into());
+        }
+    }
+    mesh
+}
+
+/// Whether the ServiceMesh has made a control plane, whatever its state now.
+pub fn has_own_control_plane(view: &View) -> Fact<bool> {
+    let resources = view.list_managed::<ServiceMesh>()?;
+    let created = resources.iter().flat_map(|live| status(live).inventory).filter(|entry| !entry.pending);
+    let mut keys = created.map(|entry| ObjectKey::from(&entry));
+    Ok(keys.any(|key| key.is::<maistra::ServiceMeshControlPlane>() || key.is::<sail::Istio>()))
+}
+
+/// Sorts the oldest first, so that a newcomer does not change a choice.
+fn age<K: Kind>(object: &K) -> impl Ord + use<K> {
+    (object.creation_timestamp(), ObjectKey::of(object))
+}

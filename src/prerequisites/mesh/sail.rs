@@ -1,0 +1,138 @@
+//! The Sail operator, which OpenShift ships as Service Mesh 3.
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    services::{MeshProvider, ServiceMeshSpec},
+};
+use dsc_operator_engine::{
+    external_kinds,
+    object::{Kind, external::Conditions},
+    ownership::PART_OF,
+    prelude::*,
+};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Mesh, age};
+use crate::prerequisites::operator::{Operator, Package};
+
+external_kinds! {
+    pub Istio("sailoperator.io", "v1", "istios"), spec: Value, status: Status;
+    pub IstioCNI("sailoperator.io", "v1", "istiocnis"), spec: Value, status: Status;
+    IstioRevision("sailoperator.io", "v1", "istiorevisions"), status: Conditions;
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Status {
+    state: String,
+    active_revision_name: Option<String>,
+    #[serde(flatten)]
+    conditions: Conditions,
+}
+
+const SERVICE_MESH_3: Package =
+    Package { title: "the Service Mesh 3 operator", name: "servicemeshoperator3", deployment: "servicemesh-operator3" };
+const SAIL: Package = Package { title: "the Sail mesh operator", name: "sailoperator", deployment: "sail-operator" };
+
+pub(super) fn operator(view: &View) -> Operator {
+    let [product, community] = [SERVICE_MESH_3, SAIL].map(|package| package.observe::<Istio>(view));
+    if product.is_present == Ok(true) { product } else { community }
+}
+
+pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Istio>> {
+    Ok(pick(view.list(Query::all())?, spec))
+}
+
+/// The Istio with the spec's name, else one in its namespace, else any: a second mesh would compete with the first.
+fn pick(mut all: Vec<Istio>, spec: &ServiceMeshSpec) -> Option<Istio> {
+    let wanted = &spec.control_plane;
+    // Ours under an earlier name is about to be replaced.
+    all.retain(|istio| spec.management_state != Managed || !is_ours(istio) || istio.name_any() == wanted.name);
+    all.into_iter()
+        .min_by_key(|istio| (istio.name_any() != wanted.name, istio.spec["namespace"] != wanted.namespace, age(istio)))
+}
+
+pub fn is_ours(istio: &impl MetaExt) -> bool {
+    istio.label(PART_OF).is_some()
+}
+
+pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
+    let (operator, live) = (operator(view), find(view, spec));
+    let name = format!("the mesh's {}", ObjectKey::new::<Istio>(None, &spec.control_plane.name));
+    let judge = |live: &Istio| health(live, &live.status).and(|| revision(view, live).into());
+    let readiness = operator.readiness_of(&live, name, |live| &live.status.conditions, judge);
+    let mut mesh = Mesh { operator: operator.readiness, ..Mesh::new(Some(MeshProvider::Sail), spec, readiness) };
+    if let Ok(Some(live)) = &live {
+        mesh.name = live.name_any();
+        mesh.namespace = live.spec["namespace"].as_str().unwrap_or(&mesh.namespace).into();
+        mesh.revision = live.status.active_revision_name.clone();
+    }
+    mesh.revision.get_or_insert_with(|| mesh.name.clone());
+    Mesh { control_plane: live.map(|live| live.map(|live| Istio::manifest(live.metadata, live.spec))), ..mesh }
+}
+
+/// Of an Istio or an IstioCNI. `Ready` alone says nothing of the CNI; `state` does.
+pub fn health(live: &impl Kind, Status { state, conditions, .. }: &Status) -> Readiness {
+    let key = ObjectKey::of(live);
+    match Readiness::of_current_resource(live, conditions, &["ReconcileError"]) {
+        _ if state == "ReconcileError" => {
+            Readiness::Failed(format!("{key} has failed ({})", conditions.cause("Reconciled")))
+        }
+        Readiness::Ready(_) if state != "Healthy" => {
+            Readiness::Progressing(format!("{key} is not healthy ({})", conditions.cause("DependenciesHealthy")))
+        }
+        readiness => readiness,
+    }
+}
+
+/// An Istio copies its conditions from its revision, and they may speak of that one's previous spec.
+fn revision(view: &View, istio: &Istio) -> Fact<Readiness> {
+    let generations = Query::all().keeping(&["/metadata/generation", "/status/observedGeneration"]);
+    let name = istio.status.active_revision_name.as_deref().unwrap_or_default();
+    Ok(match view.find::<IstioRevision>(generations, None, name)? {
+        Some(live) if live.status.is_current(&live.metadata) => {
+            Readiness::Ready(format!("{} is ready", ObjectKey::of(istio)))
+        }
+        _ => Readiness::Progressing(format!("the revision of {} has not taken up its spec", ObjectKey::of(istio))),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_a_current_healthy_state_is_ready() {
+        let judge = |state: &str, ready: &str, observed: i64| {
+            let conditions = json!([{"type": "Ready", "status": ready}]);
+            let status = json!({"state": state, "observedGeneration": observed, "conditions": conditions});
+            let istio: Istio =
+                serde_json::from_value(json!({"metadata": {"generation": 2}, "status": status})).unwrap();
+            health(&istio, &istio.status)
+        };
+        assert!(judge("Healthy", "True", 2).is_ready());
+        assert!(matches!(judge("Healthy", "True", 1), Readiness::Progressing(_)));
+        assert!(matches!(judge("IstioCNINotFound", "True", 2), Readiness::Progressing(_)));
+        assert!(matches!(judge("IstiodNotReady", "False", 2), Readiness::Progressing(_)));
+        assert!(matches!(judge("ReconcileError", "False", 2), Readiness::Failed(_)));
+    }
+
+    #[test]
+    fn the_name_decides_then_the_namespace_and_ours_under_an_old_name_is_replaced() {
+        let spec = ServiceMeshSpec { management_state: Managed, ..ServiceMeshSpec::default() };
+        let istio = |name, namespace: &str| Istio {
+            metadata: cluster_scoped(name),
+            spec: json!({"namespace": namespace}),
+            ..Istio::default()
+        };
+        let picked = |all: &[Istio]| pick(all.to_vec(), &spec).map(|istio| istio.name_any());
+        let all = [istio("a", "elsewhere"), istio("b", "istio-system"), istio("data-science-smcp", "elsewhere")];
+        for count in 1..=all.len() {
+            assert_eq!(picked(&all[..count]), all[count - 1].metadata.name);
+        }
+        assert_eq!(picked(&[istio("old", "istio-system").with_label(PART_OF, "servicemesh")]), None);
+    }
+}

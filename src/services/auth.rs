@@ -1,0 +1,152 @@
+//! The Auth resource: what the platform's admins and users may do.
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    dsci::DSCInitialization,
+    services::{self, AuthSpec, GROUP as SERVICES},
+    status::NoDetails,
+};
+use dsc_operator_engine::{external_kinds, prelude::*};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::platform::{
+    Component, Context, Definition, Distribution, Manifests, Request, Source,
+    rbac::{self, EVERYONE, Grant, READ},
+};
+
+external_kinds! {
+    Authentication("config.openshift.io", "v1", "authentications"), spec: AuthenticationSpec;
+    Group("user.openshift.io", "v1", "groups");
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct AuthenticationSpec {
+    r#type: String,
+}
+
+const EDIT: &[&str] = &["get", "list", "watch", "update", "patch"];
+const ALL_BUT_DELETE: &[&str] = &["get", "list", "watch", "update", "patch", "create"];
+const ALL: &[&str] = &["get", "list", "watch", "update", "patch", "create", "delete"];
+const OWN_STATUS: Grant = (SERVICES, &["auths/status"], &["get"]);
+
+const ADMINS_IN_NAMESPACE: &[Grant] = &[
+    ("apps", &["deployments"], &["update", "patch"]),
+    ("batch", &["cronjobs"], &["get", "watch", "update"]),
+    ("build.openshift.io", &["buildconfigs", "builds"], READ),
+    ("console.openshift.io", &["odhquickstarts"], READ),
+    ("dashboard.opendatahub.io", &["acceleratorprofiles", "hardwareprofiles"], ALL),
+    ("dashboard.opendatahub.io", &["odhapplications", "odhdocuments"], READ),
+    ("image.openshift.io", &["imagestreams"], ALL),
+    ("nim.opendatahub.io", &["accounts"], ALL),
+    ("opendatahub.io", &["odhdashboardconfigs"], ALL_BUT_DELETE),
+    ("route.openshift.io", &["routes"], READ),
+    ("serving.kserve.io", &["servingruntimes"], &["create"]),
+    ("template.openshift.io", &["templates"], ALL),
+    (SERVICES, &["auths"], EDIT),
+    OWN_STATUS,
+];
+const ADMINS_IN_CLUSTER: &[Grant] = &[
+    ("datasciencecluster.opendatahub.io", &["datascienceclusters"], EDIT),
+    ("modelregistry.opendatahub.io", &["modelregistries"], ALL),
+    ("storage.k8s.io", &["storageclasses"], EDIT),
+    ("user.openshift.io", &["groups", "users"], READ),
+    (SERVICES, &["auths"], &["get", "list", "watch", "patch"]),
+    OWN_STATUS,
+];
+const USERS_IN_NAMESPACE: &[Grant] = &[(SERVICES, &["auths"], READ), OWN_STATUS];
+
+pub struct Auth;
+
+pub struct Facts {
+    /// The cluster keeps its groups as objects, as OpenShift does with its own OAuth server.
+    keeps_groups: Fact<bool>,
+    distribution: Distribution,
+}
+
+impl Component for Auth {
+    type Parent = DSCInitialization;
+    type Resource = services::Auth;
+    type Spec = AuthSpec;
+    type Details = NoDetails;
+    type Facts = Facts;
+
+    fn definition(&self) -> Definition {
+        Definition { is_users: true, ..Definition::new("auth") }
+    }
+
+    fn request(&self, _: &View, context: &Context, _: &DSCInitialization) -> Fact<Request<AuthSpec>> {
+        let admins = match context.settings.distribution {
+            Distribution::ManagedRHOAI => "dedicated-admins",
+            other => own_group(other),
+        };
+        Ok(Request::Enabled(
+            Managed,
+            AuthSpec { admin_groups: vec![admins.into()], allowed_groups: vec![EVERYONE.into()] },
+        ))
+    }
+
+    fn observe(&self, view: &View, context: &Context, _: &Self::Resource) -> Result<(Facts, Source), Condition> {
+        Ok((Facts { keeps_groups: keeps_groups(view), distribution: context.settings.distribution }, Source::default()))
+    }
+
+    fn plan(&self, spec: &AuthSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<NoDetails>, Condition> {
+        let (admins, users) = (rbac::groups(&spec.admin_groups, &[EVERYONE]), rbac::groups(&spec.allowed_groups, &[]));
+        let (mut plan, namespace) = (Plan::default(), &manifests.namespace);
+        plan.add(rbac::in_namespace(
+            namespace,
+            ["admingroup-role", "admingroup-rolebinding"],
+            ADMINS_IN_NAMESPACE,
+            admins.clone(),
+        ));
+        plan.add(rbac::in_cluster(
+            ["admingroupcluster-role", "admingroupcluster-rolebinding"],
+            ADMINS_IN_CLUSTER,
+            admins,
+        ));
+        plan.add(rbac::in_namespace(
+            namespace,
+            ["allowedgroup-role", "allowedgroup-rolebinding"],
+            USERS_IN_NAMESPACE,
+            users,
+        ));
+        let group =
+            Group::manifest(cluster_scoped(own_group(facts.distribution)), Value::Null).data(json!({"users": []}));
+        match &facts.keeps_groups {
+            Ok(keeps_groups) => plan.add(keeps_groups.then(|| Desired::with_policy(Policy::CreateAndOrphan, group))),
+            Err(failure) => plan.incomplete(failure.into()),
+        }
+        Ok(plan)
+    }
+}
+
+fn keeps_groups(view: &View) -> Fact<bool> {
+    let is_integrated = |config: Authentication| matches!(&*config.spec.r#type, "" | "IntegratedOAuth");
+    Ok(view.get(None, "cluster")?.is_some_and(is_integrated) && view.serves::<Group>()?)
+}
+
+fn own_group(distribution: Distribution) -> &'static str {
+    if distribution == Distribution::OpenDataHub { "odh-admins" } else { "rhods-admins" }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::snapshots::{assert_plan, planned};
+
+    #[test]
+    fn everyone_is_never_an_admin() {
+        let groups = [EVERYONE, "", "ops"];
+        let facts = Facts { keeps_groups: Ok(true), distribution: Distribution::OpenDataHub };
+        let plan = planned(&Auth, json!({"adminGroups": groups, "allowedGroups": groups}), &facts, "").unwrap();
+        let subjects = |name| {
+            let binding = plan.objects.iter().find(|desired| desired.object.name_any() == name).unwrap();
+            Vec::from_iter(binding.object.data.items("/subjects").iter().map(|subject| subject.text("/name")))
+        };
+        assert_eq!(subjects("admingroup-rolebinding"), ["ops"]);
+        assert_eq!(subjects("admingroupcluster-rolebinding"), ["ops"]);
+        assert_eq!(subjects("allowedgroup-rolebinding"), [EVERYONE, "ops"]);
+        assert_plan!(plan);
+    }
+}

@@ -1,0 +1,53 @@
+//! Prometheus and Alertmanager, as a MonitoringStack.
+
+use dsc_operator_api::{
+    Quantity,
+    services::{Metrics, MetricsResources, MetricsStorage},
+};
+use dsc_operator_engine::{external_kinds, prelude::*};
+use serde_json::json;
+
+use super::Facts;
+use crate::platform::{capabilities::Route, or_default_name};
+
+external_kinds! {
+    pub MonitoringStack("monitoring.rhobs", "v1alpha1", "monitoringstacks");
+}
+
+pub const ROUTE_NAME: &str = "data-science-prometheus-route";
+
+pub fn objects(namespace: &str, metrics: &Metrics, facts: &Facts) -> Vec<Desired> {
+    let (storage, usual_storage) = (metrics.storage.clone().unwrap_or_default(), MetricsStorage::default());
+    let (asked, usual) = (metrics.resources.clone().unwrap_or_default(), MetricsResources::default());
+    let replicas = metrics.replicas.filter(|&count| count > 0).unwrap_or(if facts.has_several_nodes { 2 } else { 1 });
+    let stack = json!({
+        "retention": or_default_name(&storage.retention, usual_storage.retention),
+        "resourceSelector": {},
+        "alertmanagerConfig": {"disabled": false},
+        "prometheusConfig": {
+            "replicas": replicas,
+            "enableOtlpHttpReceiver": true,
+            "persistentVolumeClaim": {"resources": {"requests": {"storage": amount(storage.size, usual_storage.size)}}},
+        },
+        "resources": {
+            "requests": {
+                "cpu": amount(asked.cpurequest, usual.cpurequest),
+                "memory": amount(asked.memoryrequest, usual.memoryrequest),
+            },
+            "limits": {
+                "cpu": amount(asked.cpulimit, usual.cpulimit),
+                "memory": amount(asked.memorylimit, usual.memorylimit),
+            },
+        },
+    });
+    let route = json!({"to": {"kind": "Service", "name": "prometheus-operated"}, "port": {"targetPort": "web"}});
+    let mut objects =
+        vec![MonitoringStack::manifest(namespaced(namespace, "data-science-monitoringstack"), stack).into()];
+    objects.extend(facts.has_routes.then(|| Route::manifest(namespaced(namespace, ROUTE_NAME), route).into()));
+    objects
+}
+
+/// Go clients write a zero for an amount that was left out.
+fn amount(asked: Quantity, default: Quantity) -> String {
+    Some(asked.to_string()).filter(|text| text != "0").unwrap_or_else(|| default.to_string())
+}

@@ -1,0 +1,114 @@
+//! The OAuthClient of a source that names a Route. It is cluster-scoped, so no owner reference can have it deleted.
+
+use std::collections::HashMap;
+
+use dsc_operator_engine::{Class, apply::Competitor, cache::Summary, external_kinds, prelude::*};
+use futures::future::join_all;
+use k8s_openapi::api::core::v1::Secret;
+use kube::{api::ApiResource, runtime::reflector::ObjectRef};
+use serde_json::json;
+
+use super::{Generator, MANAGER, Source, value};
+use crate::{certificates::secret_text, platform::capabilities::Route};
+
+/// Annotation: the Secret, as `namespace/name`, that an OAuthClient was generated for.
+const SOURCE: &str = "dsc-operator.opendatahub.io/source";
+
+external_kinds! {
+    pub(super) OAuthClient("oauth.openshift.io", "v1", "oauthclients");
+}
+
+/// What OpenShift has for one source.
+#[derive(Clone, PartialEq)]
+pub(super) struct Facts {
+    /// The host of its Route, or why that cannot be known.
+    pub host: Option<Fact<String>>,
+    /// Tells when its OAuthClient has changed or gone.
+    client_version: Option<String>,
+}
+
+impl Generator {
+    pub(super) fn observe_oauth(&self, view: &View) -> HashMap<ObjectRef<Source>, Facts> {
+        self.routes_changed.read(view);
+        let clients: HashMap<_, _> = generated_clients(view).into_iter().collect();
+        let facts = |source: &Source| {
+            let (key, route) = (ObjectRef::from_obj(source), source.route.as_ref()?);
+            let host = route_host(view, key.namespace.as_deref(), route).transpose();
+            let client_version = clients.get(&key).and_then(ResourceExt::resource_version);
+            Some((key, Facts { host, client_version }))
+        };
+        self.sources.store.state().iter().filter_map(|source| facts(source)).collect()
+    }
+
+    pub(super) fn take_oauth(&self, latest: HashMap<ObjectRef<Source>, Facts>) {
+        let earlier = std::mem::replace(&mut *self.oauth.lock(), latest.clone());
+        for (key, facts) in latest {
+            if earlier.get(&key) != Some(&facts) {
+                self.runner.trigger(key);
+            }
+        }
+    }
+
+    pub(super) async fn ensure_client(&self, source: &DynamicObject, sibling: &Secret, host: &str) -> Fact<()> {
+        let refused = |message: String| Err(Failure::new(Class::Terminal, message));
+        let field = source.annotation(value::KEY).unwrap_or_default();
+        let secret = secret_text(sibling, field);
+        if secret.is_empty() {
+            return refused(format!("{} has no text under {field:?}: delete it", ObjectKey::of(sibling)));
+        }
+        let (api, name) = (ApiResource::erase::<OAuthClient>(&()), source.name_any());
+        let origin = format!("{}/{name}", source.namespace().unwrap_or_default());
+        let fields = json!({"secret": secret, "redirectURIs": [format!("https://{host}")], "grantMethod": "auto"});
+        let desired = DynamicObject::new(&name, &api).data(fields).with_annotation(SOURCE, &origin);
+        let (key, hash) = (desired.key(), format!("{}{host}", sibling.resource_version().unwrap_or_default()));
+
+        let Some(live) = self.client.get(&api, None, &name).await? else {
+            let create = self.client.create(&api, &desired, MANAGER);
+            return self.runner.write(&key, &hash, Competitor::Deletes, create).await.map(drop);
+        };
+        // Clients share one set of names, and any tenant can make a Secret. Upstream's are known by their value.
+        if !live.annotation(SOURCE).map_or(live.data.text("/secret") == secret, |theirs| theirs == origin) {
+            return refused(format!("{key} is someone else's and is left alone: rename the Secret"));
+        }
+        let differs = |field| live.data.get(field) != desired.data.get(field);
+        if live.annotation(SOURCE).is_none() || ["secret", "redirectURIs", "grantMethod"].into_iter().any(differs) {
+            let patch = self.client.merge_patch(&api, &live.metadata, json!(desired), MANAGER);
+            self.runner.write(&key, &hash, Competitor::editor_of(&live, MANAGER), patch).await?;
+        }
+        Ok(())
+    }
+
+    /// The clients whose source has gone or names no Route, as far as the store knows.
+    pub(super) fn stale_clients(&self, view: &View) -> Vec<(ObjectRef<Source>, OAuthClient)> {
+        self.routes_changed.read(view);
+        generated_clients(view).into_iter().filter(|(source, _)| !self.names_route(source)).collect()
+    }
+
+    /// The store may lag, so the server is asked for each source before its client is deleted.
+    pub(super) async fn prune(&self, stale: Vec<(ObjectRef<Source>, OAuthClient)>) -> Fact<()> {
+        let deletions = stale.into_iter().map(|(source, client)| async move {
+            if self.live_source(&source).await?.is_none_or(|live| Source::of(&live).route.is_none()) {
+                let deleted = self.client.delete(&ApiResource::erase::<OAuthClient>(&()), &client.metadata).await;
+                deleted.map_err(|failure| failure.context(ObjectKey::of(&client)))?;
+            }
+            Ok(())
+        });
+        join_all(deletions).await.into_iter().collect()
+    }
+}
+
+/// Each with its source. While they cannot be read there are none, so none is deleted.
+fn generated_clients(view: &View) -> Vec<(ObjectRef<Source>, OAuthClient)> {
+    let with_source = |client: OAuthClient| {
+        let (namespace, name) = client.annotation(SOURCE)?.split_once('/')?;
+        Some((ObjectRef::new(name).within(namespace), client))
+    };
+    view.list(Query::all().metadata_only()).unwrap_or_default().into_iter().filter_map(with_source).collect()
+}
+
+fn route_host(view: &View, namespace: Option<&str>, name: &str) -> Fact<Option<String>> {
+    if view.serves::<OAuthClient>() == Ok(false) {
+        return Ok(None);
+    }
+    Ok(view.get::<Route>(namespace, name)?.and_then(|route| route.spec.host).filter(|host| !host.is_empty()))
+}

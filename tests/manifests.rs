@@ -1,0 +1,37 @@
+//! Every component's trees, against the lock file and the real manifests.
+
+use std::path::{Path, PathBuf};
+
+use dsc_operator_manifests::{RenderError, RenderKey, Renderer, Tree, download::lock};
+
+/// Each tree, with its place below the manifests folder.
+fn trees() -> Vec<(PathBuf, &'static Tree)> {
+    let mut trees = Vec::new();
+    for component in dsc_operator::testing::components() {
+        let definition = component.definition();
+        trees.extend(definition.trees.iter().map(|tree| (Path::new(definition.name).join(tree.folder), tree)));
+    }
+    trees
+}
+
+#[test]
+fn the_built_in_lock_pins_every_tree() {
+    let pins = lock::parse(include_str!("../config/manifests.lock.yaml")).unwrap();
+    for (folder, _) in trees() {
+        assert!(pins.iter().any(|pin| pin.folder == folder), "{folder:?}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs ../shared/data/manifests"]
+async fn every_real_tree_would_pass_as_a_download() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/manifests/odh-2.35");
+    let cache = tempfile::tempdir().unwrap();
+    let renderer = Renderer::new(cache.path().into());
+    for (folder, tree) in trees() {
+        let key = RenderKey { is_downloaded: true, ..tree.render_key(&root.join(&folder)) };
+        // A download is checked before kustomize is looked for.
+        let error = renderer.render(&key).await.err();
+        assert!(matches!(error, None | Some(RenderError::NoKustomize)), "{folder:?}: {error:?}");
+    }
+}

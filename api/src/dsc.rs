@@ -13,13 +13,17 @@ use crate::{
     ManagementState,
     components::{ComponentSpecs, ComponentStates},
     crds::Definition,
+    names,
     status::{PlatformDetails, Status},
 };
 
 pub const DEFINITION: Definition = Definition {
     short_names: &["dsc"],
     versions: &["v1", "v2"],
-    amend: default_serving,
+    amend: |version, root| {
+        default_serving(version, root);
+        names::restrict_dsc(&mut root["properties"]["spec"]);
+    },
     ..Definition::new::<DataScienceCluster>(
         "datasciencecluster.opendatahub.io",
         "DataScienceCluster",

@@ -8,6 +8,7 @@ use serde_with::skip_serializing_none;
 use crate::{
     ManagementState,
     crds::{Column, Definition},
+    names,
     schema::{immutable, managed_or_removed, namespace_name},
     services::{MonitoringSpec, ServiceMeshSpec},
     status::{PlatformDetails, Status},
@@ -21,8 +22,12 @@ pub const DEFINITION: Definition = Definition {
         Column::text("Phase", ".status.phase"),
         Column::text("Created At", ".metadata.creationTimestamp"),
     ],
-    // Without a spec there would be no stored namespace for the rule of immutability to compare with.
-    amend: |_, root| root["properties"]["spec"]["default"] = serde_json::json!({}),
+    amend: |_, root| {
+        let spec = &mut root["properties"]["spec"];
+        // Without a spec there would be no stored namespace for the rule of immutability to compare with.
+        spec["default"] = serde_json::json!({});
+        names::restrict_dsci(spec);
+    },
     ..Definition::new::<DSCInitialization>(
         "dscinitialization.opendatahub.io",
         "DSCInitialization",

@@ -10,6 +10,7 @@ pub mod crds;
 pub mod dsc;
 pub mod dsci;
 pub mod infrastructure;
+pub mod names;
 pub mod services;
 pub mod status;
 

@@ -71,7 +71,9 @@ pub fn managed_or_removed(schema: &mut Schema) {
 }
 
 /// The empty string passes, as it does in Open Data Hub.
+pub const NAMESPACE: &str = "^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$";
+
 pub fn namespace_name(schema: &mut Schema) {
     schema.insert("maxLength".into(), json!(63));
-    schema.insert("pattern".into(), json!("^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$"));
+    schema.insert("pattern".into(), json!(NAMESPACE));
 }

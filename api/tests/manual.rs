@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::Path};
 
-use dsc_operator_api::{crds::Definition, dsc, dsci};
+use dsc_operator_api::{crds::Definition, dsc, dsci, names};
 use serde_json::Value;
 
 const INTRODUCTION: &str = "\
@@ -15,6 +15,9 @@ cluster-scoped. `v1` and `v2` have the same fields, and a default that differs i
 
 A default applies only when the block around it is present. `[]` stands for each item of a list.
 [`dsc-operator check`](commands.md#check) validates a file against these rules.
+
+A rule for a name or a domain applies to a value that is new or changed. A resource that was stored with another value
+can still be edited and deleted. An empty name stands for the default, where there is one.
 ";
 
 /// One field, in each version.
@@ -87,11 +90,15 @@ impl<'a> Field<'a> {
         ];
         let limits = limits.map(|(key, bound, unit)| schema[key].as_f64().map(|it| format!("{bound} {it}{unit}.")));
         let pattern = text(&schema["pattern"]).filter(|_| schema["type"] == "string");
+        let form = |pattern: String| match names::in_words(&pattern) {
+            Some(words) => format!("Must be {}.", words.replace('*', "\\*")),
+            None => format!("Matches `{pattern}`."),
+        };
         let rules = list(&schema["x-kubernetes-validations"]).map(|rule| text(&rule["message"]));
         let sentences = [self.is_required.then(|| "Required.".into()), text(&schema["description"])]
             .into_iter()
             .chain(limits)
-            .chain([pattern.map(|pattern| format!("Matches `{pattern}`."))])
+            .chain([pattern.map(form)])
             .chain(rules.map(|message| message.map(|message| format!("Rule: {message}."))));
         join(sentences.flatten(), " ")
     }

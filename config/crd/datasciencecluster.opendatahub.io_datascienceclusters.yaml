@@ -102,11 +102,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -213,11 +216,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -324,11 +330,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -446,11 +455,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -557,11 +569,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -682,11 +697,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -799,6 +817,10 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                             type: string
+                            x-kubernetes-validations:
+                            - message: each part may have at most 63 characters
+                              optionalOldSelf: true
+                              rule: "!self.matches('[^./]{64}') || oldSelf == optional.of(self)"
                           domainTemplate:
                             description: >-
                               A Go template for a model's host, such as `{{ .Name }}-{{ .Namespace }}.{{
@@ -858,6 +880,8 @@ spec:
                           nodeNames:
                             description: The nodes that hold a cache, by name.
                             items:
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             type: array
                           nodeSelector:
@@ -967,6 +991,8 @@ spec:
                                     description: >-
                                       The Secret that holds it, in the namespace of the ingress gateway. When
                                       omitted, `knative-serving-cert`.
+                                    maxLength: 253
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                                     type: string
                                   type:
                                     default: OpenshiftDefaultIngress
@@ -981,6 +1007,9 @@ spec:
                                 description: >-
                                   The host that the gateway answers for, usually a wildcard such as
                                   `*.apps.example.com`. When omitted, every host under OpenShift's ingress domain.
+                                maxLength: 253
+                                pattern: >-
+                                  ^((\*|[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*)?$
                                 type: string
                               service:
                                 description: >-
@@ -990,6 +1019,10 @@ spec:
                                 maxLength: 127
                                 pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                                 type: string
+                                x-kubernetes-validations:
+                                - message: each part may have at most 63 characters
+                                  optionalOldSelf: true
+                                  rule: "!self.matches('[^./]{64}') || oldSelf == optional.of(self)"
                             type: object
                           managementState:
                             default: Managed
@@ -1002,6 +1035,8 @@ spec:
                           name:
                             default: knative-serving
                             description: The name of the KnativeServing, in the namespace `knative-serving`.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
                         type: object
                       wva:
@@ -1024,10 +1059,14 @@ spec:
                       defaultClusterQueueName:
                         default: default
                         description: The name of the ClusterQueue that is created when it is missing.
+                        maxLength: 253
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                         type: string
                       defaultLocalQueueName:
                         default: default
                         description: The name of the LocalQueue that is created in each namespace that Kueue manages.
+                        maxLength: 253
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                         type: string
                       deployments:
                         description: >-
@@ -1038,11 +1077,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -1150,11 +1192,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -1274,11 +1319,17 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                             type: string
+                            x-kubernetes-validations:
+                            - message: each part may have at most 63 characters
+                              optionalOldSelf: true
+                              rule: "!self.matches('[^./]{64}') || oldSelf == optional.of(self)"
                         required:
                         - domain
                         type: object
                       gatewayName:
                         description: The name of that gateway.
+                        maxLength: 253
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                         type: string
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -1302,11 +1353,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -1413,11 +1467,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -1547,11 +1604,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -1680,11 +1740,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -1791,11 +1854,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -1929,11 +1995,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -2980,11 +3049,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -3091,11 +3163,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -3202,11 +3277,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -3324,11 +3402,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -3435,11 +3516,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -3560,11 +3644,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -3677,6 +3764,10 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                             type: string
+                            x-kubernetes-validations:
+                            - message: each part may have at most 63 characters
+                              optionalOldSelf: true
+                              rule: "!self.matches('[^./]{64}') || oldSelf == optional.of(self)"
                           domainTemplate:
                             description: >-
                               A Go template for a model's host, such as `{{ .Name }}-{{ .Namespace }}.{{
@@ -3736,6 +3827,8 @@ spec:
                           nodeNames:
                             description: The nodes that hold a cache, by name.
                             items:
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             type: array
                           nodeSelector:
@@ -3846,6 +3939,8 @@ spec:
                                     description: >-
                                       The Secret that holds it, in the namespace of the ingress gateway. When
                                       omitted, `knative-serving-cert`.
+                                    maxLength: 253
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                                     type: string
                                   type:
                                     default: OpenshiftDefaultIngress
@@ -3860,6 +3955,9 @@ spec:
                                 description: >-
                                   The host that the gateway answers for, usually a wildcard such as
                                   `*.apps.example.com`. When omitted, every host under OpenShift's ingress domain.
+                                maxLength: 253
+                                pattern: >-
+                                  ^((\*|[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*)?$
                                 type: string
                               service:
                                 description: >-
@@ -3869,6 +3967,10 @@ spec:
                                 maxLength: 127
                                 pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                                 type: string
+                                x-kubernetes-validations:
+                                - message: each part may have at most 63 characters
+                                  optionalOldSelf: true
+                                  rule: "!self.matches('[^./]{64}') || oldSelf == optional.of(self)"
                             type: object
                           managementState:
                             default: Managed
@@ -3881,6 +3983,8 @@ spec:
                           name:
                             default: knative-serving
                             description: The name of the KnativeServing, in the namespace `knative-serving`.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
                         type: object
                       wva:
@@ -3903,10 +4007,14 @@ spec:
                       defaultClusterQueueName:
                         default: default
                         description: The name of the ClusterQueue that is created when it is missing.
+                        maxLength: 253
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                         type: string
                       defaultLocalQueueName:
                         default: default
                         description: The name of the LocalQueue that is created in each namespace that Kueue manages.
+                        maxLength: 253
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                         type: string
                       deployments:
                         description: >-
@@ -3917,11 +4025,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -4029,11 +4140,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -4153,11 +4267,17 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                             type: string
+                            x-kubernetes-validations:
+                            - message: each part may have at most 63 characters
+                              optionalOldSelf: true
+                              rule: "!self.matches('[^./]{64}') || oldSelf == optional.of(self)"
                         required:
                         - domain
                         type: object
                       gatewayName:
                         description: The name of that gateway.
+                        maxLength: 253
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                         type: string
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -4181,11 +4301,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -4292,11 +4415,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -4426,11 +4552,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -4559,11 +4688,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -4670,11 +4802,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:
@@ -4808,11 +4943,14 @@ spec:
                           properties:
                             container:
                               description: The container that `resources` is for. When omitted, the first.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
                               minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
                             nodeSelector:
                               additionalProperties:

@@ -1,34 +1,12 @@
 //! Kubernetes quantities, such as `500m` and `2Gi`.
 
+use dsc_operator_api::Quantity;
 use serde_json::Value;
-
-const SUFFIXES: [(&str, f64); 15] = [
-    ("Ki", (1u64 << 10) as f64),
-    ("Mi", (1u64 << 20) as f64),
-    ("Gi", (1u64 << 30) as f64),
-    ("Ti", (1u64 << 40) as f64),
-    ("Pi", (1u64 << 50) as f64),
-    ("Ei", (1u64 << 60) as f64),
-    ("n", 1e-9),
-    ("u", 1e-6),
-    ("m", 1e-3),
-    ("k", 1e3),
-    ("M", 1e6),
-    ("G", 1e9),
-    ("T", 1e12),
-    ("P", 1e15),
-    ("E", 1e18),
-];
 
 /// The amount in thousandths of its unit, which is as fine as Kubernetes counts resources.
 pub fn thousandths(quantity: &Value) -> Option<i128> {
-    let amount = quantity.as_f64().or_else(|| {
-        let text = quantity.as_str()?;
-        let scaled = SUFFIXES.iter().find_map(|&(suffix, factor)| Some((text.strip_suffix(suffix)?, factor)));
-        let (number, factor) = scaled.unwrap_or((text, 1.0));
-        Some(number.parse::<f64>().ok()? * factor)
-    })?;
-    amount.is_finite().then(|| (amount * 1000.0).round() as i128)
+    let amount = quantity.as_f64().or_else(|| Quantity::from(quantity.as_str()?).amount())?;
+    Some((amount * 1000.0).round() as i128)
 }
 
 /// The shortest exact spelling of an amount of thousandths.
@@ -55,6 +33,17 @@ mod tests {
             assert_eq!(thousandths(&a), thousandths(&b.into()));
         }
         assert_eq!(thousandths(&json!("1.5Ki")), Some(1_536_000));
-        assert_eq!(thousandths(&json!("lots")), None);
+    }
+
+    #[test]
+    fn what_kubernetes_refuses_is_no_amount() {
+        for text in
+            ["lots", "", "1e3Mi", "1e3m", "1E3k", "1e1.5", "1e", "1K", "1mi", "1 Gi", " 1", "inf", "NaN", "1.2.3"]
+        {
+            assert_eq!(thousandths(&json!(text)), None, "{text}");
+        }
+        for (text, amount) in [("+1.", 1000), ("-.5", -500), ("1E", 10_i128.pow(21)), ("1E2", 100_000), ("5e-3", 5)] {
+            assert_eq!(thousandths(&json!(text)), Some(amount), "{text}");
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, anyhow};
 use clap::Args;
-use dsc_operator_engine::{Client, Failure};
+use dsc_operator_engine::{Client, Fact, Failure};
 use kube::{
     Config,
     config::{KubeConfigOptions, Kubeconfig},
@@ -31,11 +31,8 @@ impl Options {
         let config = self.config().await?;
         let server = config.cluster_url.to_string();
         let client = Client::new(config).map_err(one_line).context("cannot use the kubeconfig")?;
-        match tokio::time::timeout(RESPONSE_TIMEOUT, client.kube().apiserver_version()).await {
-            Ok(answer) => answer.map(|_| client).map_err(|error| one_line(Failure::from(error).message)),
-            Err(_) => Err(anyhow!("no answer in {RESPONSE_TIMEOUT:?}")),
-        }
-        .with_context(|| format!("cannot use the cluster at {server}"))
+        let answer = promptly(client.kube().apiserver_version()).await.map_err(|failure| one_line(failure.message));
+        answer.map(|_| client).with_context(|| format!("cannot use the cluster at {server}"))
     }
 
     pub async fn config(&self) -> anyhow::Result<Config> {
@@ -49,6 +46,12 @@ impl Options {
         };
         config.context("no cluster to connect to; set KUBECONFIG or pass --kubeconfig")
     }
+}
+
+/// A request that is given up after [`RESPONSE_TIMEOUT`].
+pub async fn promptly<T>(request: impl Future<Output = Result<T, impl Into<Failure>>>) -> Fact<T> {
+    let silence = |_| Failure::transient(format!("no answer in {} s", RESPONSE_TIMEOUT.as_secs()));
+    tokio::time::timeout(RESPONSE_TIMEOUT, request).await.map_err(silence)?.map_err(Into::into)
 }
 
 /// kube's errors already hold their causes, and a YAML error goes on to quote the file, credentials included.

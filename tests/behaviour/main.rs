@@ -27,6 +27,7 @@ mod kserve;
 mod manifests_commands;
 mod mesh;
 mod meshes;
+mod names;
 mod process;
 mod quiet;
 mod real_kserve;

@@ -203,9 +203,13 @@ spec:
                             type: string
                           secret:
                             description: The Secret with the bucket's address and credentials.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
                           size:
                             description: The size of the persistent volume.
+                            maxLength: 64
+                            pattern: ^([+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?)?$
                             type: string
                         type: object
                         x-kubernetes-validations:
@@ -218,9 +222,13 @@ spec:
                         properties:
                           caConfigMap:
                             description: The ConfigMap with the certificate authority.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
                           certificateSecret:
                             description: The Secret with the certificate and its key.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
                           enabled:
                             default: true
@@ -274,6 +282,8 @@ spec:
                       name:
                         default: data-science-smcp
                         description: Its name.
+                        maxLength: 253
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                         type: string
                       namespace:
                         default: istio-system
@@ -648,9 +658,13 @@ spec:
                             type: string
                           secret:
                             description: The Secret with the bucket's address and credentials.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
                           size:
                             description: The size of the persistent volume.
+                            maxLength: 64
+                            pattern: ^([+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?)?$
                             type: string
                         type: object
                         x-kubernetes-validations:
@@ -663,9 +677,13 @@ spec:
                         properties:
                           caConfigMap:
                             description: The ConfigMap with the certificate authority.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
                           certificateSecret:
                             description: The Secret with the certificate and its key.
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
                           enabled:
                             default: true
@@ -719,6 +737,8 @@ spec:
                       name:
                         default: data-science-smcp
                         description: Its name.
+                        maxLength: 253
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                         type: string
                       namespace:
                         default: istio-system

@@ -12,8 +12,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use self::validate::Report;
-pub use self::validate::{refusal_of_update, validate};
+pub use self::validate::{File, Report, refusal_of_update, validate, validate_over};
 use super::{
     input::Files,
     output::{Output, Palette},

@@ -5,6 +5,7 @@ use std::{
     sync::LazyLock,
 };
 
+use dsc_operator_api::names;
 use dsc_operator_engine::json::items;
 use kube::core::cel::Validator;
 use parking_lot::Mutex;
@@ -14,25 +15,29 @@ use serde_json::{Map, Value};
 use super::wording::{did_you_mean, nearest, show};
 use crate::{cli::input::pointer, platform::Remark};
 
-/// Drops nulls from `object`, fills in its defaults, and returns what is wrong with it.
-pub fn admit(schema: &Value, object: &mut Value) -> Vec<Remark> {
+/// Drops nulls from `object`, fills in its defaults, and returns what is wrong with it. As on an update, a single
+/// value passes whatever its rules are if `live` has it already.
+pub fn admit(schema: &Value, object: &mut Value, live: &Value) -> Vec<Remark> {
     let mut walk = Walk::default();
     // The server reads a status, so an unknown field in it is refused. Then it drops it, whatever its values are.
     if let Some(status) = object.as_object_mut().and_then(|fields| fields.remove("status")) {
         walk.field_names(&schema["properties"]["status"], &status, "/status");
     }
     walk.field_names(schema, object, "");
-    walk.value(schema, object, "");
+    walk.value(schema, object, live, "");
     // A rule may count on the types of what it reads.
-    if walk.refusals.is_empty()
-        && let Err(broken) = Validator::new().validate(schema, object, None)
-    {
-        for rule in broken.into_vec() {
-            let keys = rule.field_path.split(['.', '[', ']']).filter(|key| !key.is_empty());
-            walk.refuse(&keys.fold(String::new(), |parent, key| pointer(&parent, key)), rule.message);
-        }
-    }
-    walk.refusals
+    if walk.refusals.is_empty() { broken_rules(schema, object, live, None) } else { walk.refusals }
+}
+
+/// The CEL rules that `object` breaks with values that `live` does not have. Those of a change apply if `old` is given.
+pub fn broken_rules(schema: &Value, object: &Value, live: &Value, old: Option<&Value>) -> Vec<Remark> {
+    let broken = Validator::new().validate(schema, object, old).err().into_iter().flat_map(|all| all.into_vec());
+    let remarks = broken.map(|rule| {
+        let keys = rule.field_path.split(['.', '[', ']']).filter(|key| !key.is_empty());
+        Remark::new(keys.fold(String::new(), |parent, key| pointer(&parent, key)), rule.message)
+    });
+    let is_kept = |at: &str| live.pointer(at).is_some_and(|it| it.is_string() && Some(it) == object.pointer(at));
+    remarks.filter(|remark| !is_kept(&remark.pointer)).collect()
 }
 
 #[derive(Default)]
@@ -63,7 +68,7 @@ impl Walk {
         }
     }
 
-    fn value(&mut self, schema: &Value, value: &mut Value, at: &str) {
+    fn value(&mut self, schema: &Value, value: &mut Value, live: &Value, at: &str) {
         if let Some(wanted) = wanted_type(schema, value) {
             let hint = match &value {
                 _ if schema["enum"].is_array() => format!("; use one of {}", choices(schema)),
@@ -73,13 +78,16 @@ impl Walk {
             return self.refuse(at, format!("must be {wanted}, not {}{hint}", show(value)));
         }
         match value {
-            Value::Object(fields) => self.block(schema, fields, at),
+            Value::Object(fields) => self.block(schema, fields, live, at),
             Value::Array(items) => {
                 self.refusals.extend(repeated_items(schema, items, at));
+                let is_kept = live.as_array() == Some(items);
                 for (index, item) in items.iter_mut().enumerate() {
-                    self.value(&schema["items"], item, &format!("{at}/{index}"));
+                    let live = if is_kept { &live[index] } else { namesake(schema, item, live) };
+                    self.value(&schema["items"], item, live, &format!("{at}/{index}"));
                 }
             }
+            Value::String(_) if value == live => {}
             _ => self.refusals.extend(scalar_fault(schema, value).map(|fault| Remark::new(at, fault))),
         }
         if let Some(number) = whole_number(value) {
@@ -87,7 +95,7 @@ impl Walk {
         }
     }
 
-    fn block(&mut self, schema: &Value, block: &mut Map<String, Value>, at: &str) {
+    fn block(&mut self, schema: &Value, block: &mut Map<String, Value>, live: &Value, at: &str) {
         for name in block.keys() {
             let fault = scalar_fault(&schema["propertyNames"], &name.as_str().into());
             self.refusals.extend(fault.map(|fault| Remark::new(pointer(at, name), fault)));
@@ -106,7 +114,7 @@ impl Walk {
         }
         for (name, field) in block {
             if let Some(schema) = field_schema(schema, name) {
-                self.value(schema, field, &pointer(at, name));
+                self.value(schema, field, &live[name], &pointer(at, name));
             }
         }
     }
@@ -116,9 +124,20 @@ fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
 
+fn map_keys(list_schema: &Value) -> Vec<&str> {
+    items(&list_schema["x-kubernetes-list-map-keys"]).iter().filter_map(Value::as_str).collect()
+}
+
+/// The item of `list` that has the keys of `item`. Null if there is none, or if the list is no map.
+fn namesake<'a>(schema: &Value, item: &Value, list: &'a Value) -> &'a Value {
+    let keys = map_keys(schema);
+    let is_namesake = |other: &&Value| !keys.is_empty() && keys.iter().all(|key| other[key] == item[key]);
+    items(list).iter().find(is_namesake).unwrap_or(&Value::Null)
+}
+
 /// In a list that is a map, no two items have the same keys.
 fn repeated_items(schema: &Value, list: &[Value], at: &str) -> Vec<Remark> {
-    let keys: Vec<_> = items(&schema["x-kubernetes-list-map-keys"]).iter().filter_map(Value::as_str).collect();
+    let keys = map_keys(schema);
     let mut seen = HashSet::new();
     let is_repeated =
         |&index: &usize| !seen.insert(Vec::from_iter(keys.iter().map(|key| list[index][key].to_string())));
@@ -199,7 +218,7 @@ fn text_fault(schema: &Value, text: &str) -> Option<String> {
         return Some("is not a time such as 2025-01-31T12:00:00Z".into());
     }
     let pattern = schema["pattern"].as_str().filter(|pattern| !matches(pattern, text))?;
-    let expected = schema["x-expected"].as_str();
+    let expected = schema["x-expected"].as_str().or_else(|| names::in_words(pattern));
     let fault = expected.map_or(format!("does not match {pattern}"), |expected| format!("is not {expected}"));
     let lower = text.to_lowercase();
     Some(fault + &did_you_mean(Some(lower.as_str()).filter(|lower| matches(pattern, lower))))

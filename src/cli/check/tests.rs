@@ -42,6 +42,8 @@ fn an_error_has_its_line_its_path_and_the_right_spelling() {
         (format!("{DSC}spec:\n  kserve: {{}}"), "5 spec.kserve*under \"components\""),
         (format!("{DSCI}spec:\n  monitoring:\n    alerting: {{}}"), "5 spec.monitoring: *alerting needs"),
         (format!("{DSCI}spec: {{applicationsNamespace: ML}}"), "did you mean \"ml\"?"),
+        (format!("{DSCI}spec: {{serviceMesh: {{controlPlane: {{name: a_b}}}}}}"), "\"a_b\" is not a valid name: lower"),
+        (components(&format!("kserve: {{ingress: {{domain: {}.org}}}}", "a".repeat(64))), "domain*at most 63"),
         (DSC.replace("/v1", "/v1alpha1"), "1 apiVersion*v1alpha1\" is not served*io/v1\"?"),
         (DSC.replace("hub.io/v1", "hub.com/v2"), "mean \"datasciencecluster.opendatahub.io/v2\"?"),
         (DSCI.replace("DSCInitialization", "DSCI"), "2 kind*mean \"DSCInitialization\"?"),
@@ -66,6 +68,7 @@ fn what_is_stored_but_may_not_do_what_was_meant_is_a_warning() {
         (components("trainer: {managementState: Managed}"), "6 spec.components.trainer: only Open Data Hub 3"),
         (kserve("ingress: {pathTemplate: '/{{ .Nmae }}'}"), "6 spec.components.kserve.ingress*.Nmae is none of"),
         (kserve("config: {agent: {cpuLimit: 2}}"), "6 spec.components.kserve.config*agent.cpuLimit must be"),
+        (kserve("config: {storageInitializer: {memoryLimit: 1e3Mi}}"), "memoryLimit must be a quantity"),
         (kserve("nim: {airGapped: true}, deployments: [{name: a, replicas: 2.0}]"), "nim.airGapped*no effect"),
         (kserve("nim: {airGapped: true}"), "spec.components.kserve.nim.airGapped*no effect"),
         (

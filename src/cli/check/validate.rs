@@ -1,7 +1,6 @@
 //! Takes each object of some files through the API server's checks, and then through the operator's.
 
 use dsc_operator_engine::json::JsonExt;
-use kube::core::cel::Validator;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -10,9 +9,10 @@ use super::{
     problem::{Problem, Severity},
     schema,
     warnings::{self, Accepted},
+    wording,
 };
 use crate::{
-    cli::input::{self, Entry},
+    cli::input::{self, Entry, key_of},
     platform::Remark,
 };
 
@@ -31,7 +31,16 @@ pub struct Report {
     pub stored: Vec<Value>,
 }
 
-pub fn validate(files: &[(String, Result<Vec<Entry>, input::Error>)]) -> Report {
+/// A file's name, and its objects.
+pub type File = (String, Result<Vec<Entry>, input::Error>);
+
+/// As if each object were new.
+pub fn validate(files: &[File]) -> Report {
+    validate_over(files, &[])
+}
+
+/// As if the cluster held `live`, whose values pass even if they were stored before a rule forbade them.
+pub fn validate_over(files: &[File], live: &[Value]) -> Report {
     let (mut problems, mut accepted, mut checked) = (Vec::new(), Vec::new(), 0);
     for (file, entries) in files {
         let of_file =
@@ -47,7 +56,7 @@ pub fn validate(files: &[(String, Result<Vec<Entry>, input::Error>)]) -> Report 
         for entry in entries {
             let admitted = match kind::schema_of(&entry.object) {
                 Ok(None) => continue,
-                Ok(Some(schema)) => admit(schema, &entry.object),
+                Ok(Some(schema)) => admit(schema, &entry.object, live),
                 Err(refusal) => Err(vec![refusal]),
             };
             checked += usize::from(kind::intended(&entry.object).is_some());
@@ -72,17 +81,21 @@ pub fn validate(files: &[(String, Result<Vec<Entry>, input::Error>)]) -> Report 
 /// The first rule that forbids changing `live` into `stored`, such as that of an immutable field.
 pub fn refusal_of_update(stored: &Value, live: &Value) -> Option<String> {
     let schema = kind::schema_of(stored).ok()??;
-    let broken = Validator::new().validate(schema, stored, Some(live)).err()?;
-    broken.as_slice().first().map(|rule| format!("{}: {}", rule.field_path, rule.message))
+    let broken = schema::broken_rules(schema, stored, live, Some(live));
+    broken.first().map(|rule| format!("{}: {}", wording::path(&rule.pointer), rule.message))
 }
 
 /// The object as the API server would store it, or the reasons that it would not.
-fn admit(schema: &Value, object: &Value) -> Result<Value, Vec<Remark>> {
+fn admit(schema: &Value, object: &Value, live: &[Value]) -> Result<Value, Vec<Remark>> {
     if object.to_string().len() > MAX_OBJECT_BYTES {
         return Err(vec![Remark::new("", "the object is larger than the 1.5 MiB that a cluster stores")]);
     }
     let mut stored = object.clone();
-    let mut refusals = schema::admit(schema, &mut stored);
+    let identity = |object| (key_of(object).kind, key_of(object).name);
+    let live = live.iter().find(|live| identity(live) == identity(object));
+    let mut refusals = schema::admit(schema, &mut stored, live.unwrap_or(&Value::Null));
+    // Both kinds are cluster-scoped, so the server drops it.
+    stored.unset(&["metadata", "namespace"]);
     refusals.extend(metadata::refusals(object));
     if let Some(kind) = kind::intended(object) {
         stored.set(&["apiVersion"], kind.api_resource().api_version);

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, ensure};
 use dsc_operator_api::{dsc, dsci};
-use dsc_operator_engine::{Backoff, Client, Fact, with_timeout};
+use dsc_operator_engine::{Backoff, Client, Fact};
 use kube::{
     Api,
     api::{ApiResource, DynamicObject, ListParams, ObjectList},
@@ -10,7 +10,7 @@ use kube::{
 use serde_json::json;
 
 use super::rules::{Assessment, assess};
-use crate::components::kserve::InferenceService;
+use crate::{cli::connect::promptly, components::kserve::InferenceService};
 
 const PAGE_SIZE: u32 = 500;
 /// For a page that the API server is too busy for.
@@ -47,10 +47,10 @@ pub async fn assess_cluster(client: &Client, namespace: Option<&str>) -> Result<
 async fn page(api: &Api<DynamicObject>, params: &ListParams) -> Fact<ObjectList<DynamicObject>> {
     let mut backoff = Backoff::default();
     for _ in 0..MAX_RETRIES {
-        match with_timeout("list", api.list(params)).await {
+        match promptly(api.list(params)).await {
             Err(failure) if failure.code == Some(429) => tokio::time::sleep(backoff.next_delay()).await,
             result => return result,
         }
     }
-    with_timeout("list", api.list(params)).await
+    promptly(api.list(params)).await
 }

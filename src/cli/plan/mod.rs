@@ -9,12 +9,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
+use dsc_operator_api::{dsc, dsci};
 use dsc_operator_engine::{
     Client, WriteFence,
     cache::{Cache, Observer},
     prelude::*,
 };
-use serde_json::json;
+use kube::{Api, api::ListParams};
+use serde_json::{Value, json};
 use tokio::{sync::mpsc, task::JoinSet};
 
 use self::{preview::Preview, report::Report};
@@ -46,7 +48,7 @@ pub struct Options {
 }
 
 pub async fn run(options: &Options) -> Result<ExitCode> {
-    let checked = check::validate(&options.files.read().collect::<Vec<_>>());
+    let checked = validate(&options.files.read().collect::<Vec<_>>(), &options.cluster).await;
     for problem in checked.problems.iter().filter(|problem| problem.is_error()) {
         eprint!("{}", problem.text(Palette::Plain));
     }
@@ -75,6 +77,26 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let report = Report { files, resources };
     options.output.print(&report, |palette| text::of(&report, palette))?;
     Ok(if is_stalled { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// A value that is refused in a new resource passes if the cluster has it already. Only then is the cluster asked.
+async fn validate(files: &[check::File], cluster: &connect::Options) -> check::Report {
+    let as_new = check::validate(files);
+    let entries = files.iter().flat_map(|(_, entries)| entries.iter().flatten());
+    if as_new.valid || !check::validate_over(files, &Vec::from_iter(entries.map(|it| it.object.clone()))).valid {
+        return as_new;
+    }
+    stored(cluster).await.map_or(as_new, |live| check::validate_over(files, &live))
+}
+
+/// The cluster's DSCs and DSCIs.
+async fn stored(cluster: &connect::Options) -> Result<Vec<Value>> {
+    let (client, mut stored) = (cluster.client().await?, Vec::new());
+    for definition in [dsc::DEFINITION, dsci::DEFINITION] {
+        let api = Api::<DynamicObject>::all_with(client.kube(), &definition.api_resource());
+        stored.extend(connect::promptly(api.list(&ListParams::default())).await?.iter().map(|object| json!(object)));
+    }
+    Ok(stored)
 }
 
 /// A reader of a cache whose discovery has answered, and the task that keeps discovery current.

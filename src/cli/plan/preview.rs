@@ -20,6 +20,7 @@ use super::{
     diff,
     report::{Change, Note, Resource, Verb},
 };
+use crate::cli::connect::promptly;
 
 const AT_ONCE: &str = Gate::NONE.name;
 const REMOVAL: &str = "removal";
@@ -152,9 +153,9 @@ async fn look_up(
     cached: &Fact<Option<DynamicObject>>,
 ) -> Fact<Option<DynamicObject>> {
     match (api.clone()?, cached.clone()?) {
-        (Some(api), None) => {
-            client.get(&api, key.namespace.as_deref(), &key.name).await.map_err(|failure| failure.context(key))
-        }
+        (Some(api), None) => promptly(client.get(&api, key.namespace.as_deref(), &key.name))
+            .await
+            .map_err(|failure| failure.context(key)),
         (_, cached) => Ok(cached),
     }
 }

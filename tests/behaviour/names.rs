@@ -48,23 +48,6 @@ fn of_dsc() -> Vec<(&'static str, [Value; 2])> {
     texts.into_iter().chain(lists).collect()
 }
 
-/// The operator's CRDs without the rules for text, as a release from before a rule had them.
-fn install_lax_crds(sandbox: &Sandbox) -> Result<()> {
-    fn relax(schema: &mut Value) {
-        if schema["type"] == "string" {
-            ["pattern", "maxLength", "x-kubernetes-validations"].iter().for_each(|rule| drop(schema.unset(&[rule])));
-        }
-        match schema {
-            Value::Object(fields) => fields.values_mut().for_each(relax),
-            Value::Array(items) => items.iter_mut().for_each(relax),
-            _ => {}
-        }
-    }
-    let mut crds = [dsc_operator_api::dsc::DEFINITION, dsc_operator_api::dsci::DEFINITION].map(|it| json!(it.crd()));
-    crds.iter_mut().for_each(relax);
-    sandbox.install_crds(&crds.map(Object))
-}
-
 /// A CRD takes effect a moment after it is written.
 fn upgrade_crds(sandbox: &Sandbox) -> Result<()> {
     drop(sandbox.operator(BINARY).install_crds()?);

@@ -98,7 +98,9 @@ fn it_finishes_when_a_prerequisites_crds_never_existed_or_are_gone() -> Result<(
     cluster.install(PREREQUISITES)?;
     cluster.deploy(&serverless_platform())?;
     let certificate = json!({"type": "SelfSigned", "secretName": "istio-system/typo"});
-    cluster.edit_kserve(json!({"serving": {"ingressGateway": {"certificate": certificate}}}))?;
+    let typo = json!({"serving": {"ingressGateway": {"certificate": certificate}}});
+    install_lax_crds(&cluster)?;
+    cluster.until("the name to be stored", || cluster.edit_kserve(typo.clone()).map(|()| true))?;
     cluster.until_stalled(&["istio-system/typo"])?;
     remove_all()
 }

@@ -11,6 +11,10 @@ use kube::{
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::annotations;
+
+const MAX_UID_BYTES: usize = 1024;
+
 /// A mutating webhook for one kind. It answers from memory, so that a review costs no API request.
 pub trait Hook: Send + Sync {
     fn rule(&self) -> Rule;
@@ -55,10 +59,14 @@ struct Request<'a> {
 /// An operation that the hook did not ask for is allowed. It fails only on a malformed review.
 pub fn answer(hook: &dyn Hook, review: &[u8]) -> anyhow::Result<AdmissionReview<DynamicObject>> {
     let Request { uid, operation, object } = serde_json::from_slice::<Review>(review)?.request;
+    // It is sent back, and a client that reads no answers would have them pile up.
+    anyhow::ensure!(uid.len() <= MAX_UID_BYTES, "request.uid is longer than {MAX_UID_BYTES} bytes");
     // The only constructor that does not take kube's own request.
     let mut response = AdmissionResponse::invalid("");
     (response.uid, response.allowed, response.result) = (uid, true, Status::default());
-    if let Some(object) = object.filter(|_| hook.rule().operations.contains(&&*operation)) {
+    if let Some(object) = object.filter(|_| hook.rule().operations.contains(&&*operation))
+        && !annotations::are_too_many(object.get())
+    {
         response = hook.review(object.get(), response)?;
     }
     Ok(response.into_review())

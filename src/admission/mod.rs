@@ -2,6 +2,8 @@
 
 pub mod registration;
 
+mod annotations;
+mod buffers;
 mod hook;
 mod identity;
 mod server;

@@ -15,22 +15,26 @@ use futures::{StreamExt, future::BoxFuture};
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::Semaphore,
-    time::timeout,
+    time::{Instant, timeout, timeout_at},
 };
 
-use super::{Hook, Identity, hook};
+use super::{
+    Hook, Identity,
+    buffers::{Buffer, MAX_BYTES},
+    hook,
+};
 
-/// The API server takes no object over 3 MiB.
-const MAX_REVIEW_MIB: u64 = 4;
 const MAX_HEAD_BYTES: usize = 32 << 10;
 /// For each of the TLS handshake, the head of a connection's first request, and a body.
 const READ_TIMEOUT: Duration = Duration::from_secs(3);
+/// For a large review to get its turn. No API server waits longer for a webhook.
+const TURN_TIMEOUT: Duration = Duration::from_secs(30);
+/// A parser's error can quote a whole review.
+const MAX_REFUSAL_LETTERS: usize = 500;
 /// Longer than the API server's 90 s, so that it never sends a review into a connection that we are closing.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 
 static CONNECTIONS: Semaphore = Semaphore::const_new(512);
-/// The bytes of all the reviews that are being read.
-static MEMORY: Semaphore = Semaphore::const_new(32 << 20);
 
 type Refusal = (StatusCode, String);
 
@@ -76,9 +80,10 @@ impl Accept<TcpStream, Router> for Acceptor {
 
 async fn respond(State(hook): State<Arc<dyn Hook>>, body: Body) -> Response {
     let mut body = body.into_data_stream();
-    let too_slow =
-        |_| refusal(StatusCode::REQUEST_TIMEOUT, &format!("the review did not arrive within {READ_TIMEOUT:?}"));
-    let answer = timeout(READ_TIMEOUT, read_and_answer(&*hook, &mut body)).await.map_err(too_slow).flatten();
+    let answer = read(&mut body).await.and_then(|review| {
+        let malformed = |error| refusal(StatusCode::BAD_REQUEST, &format!("the review is malformed: {error}"));
+        hook::answer(&*hook, &review.bytes).map(Json).map_err(malformed)
+    });
     if answer.is_err() {
         // Hanging up on a client that is still sending would reset the connection before it has read why.
         tokio::spawn(timeout(READ_TIMEOUT, async move { while let Some(Ok(_)) = body.next().await {} }));
@@ -86,23 +91,38 @@ async fn respond(State(hook): State<Arc<dyn Hook>>, body: Body) -> Response {
     answer.into_response()
 }
 
-async fn read_and_answer(hook: &dyn Hook, body: &mut BodyDataStream) -> Result<Response, Refusal> {
-    let busy = |_| refusal(StatusCode::SERVICE_UNAVAILABLE, "too many large reviews are arriving at once");
+async fn read(body: &mut BodyDataStream) -> Result<Buffer, Refusal> {
     let unreadable = |error| refusal(StatusCode::BAD_REQUEST, &format!("cannot read the review: {error}"));
-    let malformed = |error| refusal(StatusCode::BAD_REQUEST, &format!("the review is malformed: {error}"));
-    let (mut review, mut memory) = (Vec::new(), MEMORY.try_acquire_many(0).map_err(busy)?);
-    // What is announced counts too, so the refusal does not wait for it.
-    while HttpBody::size_hint(body).lower().saturating_add(review.len() as u64) <= MAX_REVIEW_MIB << 20 {
-        let Some(bytes) = body.next().await.transpose().map_err(unreadable)? else {
-            return Ok(Json(hook::answer(hook, &review).map_err(malformed)?).into_response());
-        };
-        memory.merge(MEMORY.try_acquire_many(bytes.len() as u32).map_err(busy)?);
-        review.extend_from_slice(&bytes);
+    let too_slow = |_| {
+        refusal(StatusCode::REQUEST_TIMEOUT, &format!("the review did not arrive within {} s", READ_TIMEOUT.as_secs()))
+    };
+    let (mut review, mut deadline) = (Buffer::default(), Instant::now() + READ_TIMEOUT);
+    // What is announced counts, so that neither a refusal nor a turn waits for it.
+    deadline += make_room(&mut review, HttpBody::size_hint(body).lower()).await?;
+    while let Some(bytes) =
+        timeout_at(deadline, body.next()).await.map_err(too_slow)?.transpose().map_err(unreadable)?
+    {
+        let length = review.bytes.len() + bytes.len();
+        deadline += make_room(&mut review, length as u64).await?;
+        review.bytes.extend_from_slice(&bytes);
     }
-    Err(refusal(StatusCode::PAYLOAD_TOO_LARGE, &format!("the review is larger than the limit of {MAX_REVIEW_MIB} MiB")))
+    Ok(review)
+}
+
+/// Returns how long that took, which is not the client's fault.
+async fn make_room(review: &mut Buffer, length: u64) -> Result<Duration, Refusal> {
+    if length > MAX_BYTES as u64 {
+        let why = format!("the review is larger than the limit of {} MiB", MAX_BYTES >> 20);
+        return Err(refusal(StatusCode::PAYLOAD_TOO_LARGE, &why));
+    }
+    let busy = |_| refusal(StatusCode::SERVICE_UNAVAILABLE, "too many large reviews are arriving at once");
+    let start = Instant::now();
+    timeout(TURN_TIMEOUT, review.make_room(length as usize)).await.map_err(busy)?;
+    Ok(start.elapsed())
 }
 
 fn refusal(status: StatusCode, why: &str) -> Refusal {
+    let why = format!("{why:.MAX_REFUSAL_LETTERS$}");
     tracing::debug!(refusal = why, "the webhook refused a request");
     (status, format!("{why}\n"))
 }

@@ -6,6 +6,7 @@ use std::{
     net::{SocketAddr, TcpListener, TcpStream},
     path::Path,
     process::Command,
+    thread,
     time::Duration,
 };
 
@@ -128,6 +129,37 @@ fn bad_requests_are_refused(address: SocketAddr, authority: &str) -> Result<()> 
     silent.set_read_timeout(Some(Duration::from_secs(60)))?;
     assert_eq!(silent.read(&mut [0])?, 0, "a client that says nothing is hung up on");
     assert!(exchange(&mut kept, &post(review.len(), &review))?.starts_with("HTTP/1.1 200"), "an idle one is kept");
+    Ok(())
+}
+
+#[test]
+fn large_reviews_take_turns_within_the_pods_memory_request() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    let (address, authority) = (cluster.route_operator_webhook()?, mount(cluster.dir())?);
+    let launch = cluster.operator().arg(format!("--webhook-bind-address={address}"));
+    let operator = launch.arg(format!("--webhook-cert-dir={}", cluster.dir().display())).start()?;
+    cluster.deploy(&raw_platform())?;
+
+    let one_text = json!({MODE: "Serverless", "a": "x".repeat(3 << 20)});
+    let many_keys = (0..250_000).map(|key| (key.to_string(), "")).collect();
+    let before = operator.memory()?;
+    for (annotations, clients, is_patched) in [(one_text, 48, true), (many_keys, 4, false)] {
+        let object = MODEL.with(json!({"metadata": {"annotations": annotations}}));
+        let review = json!({"request": {"uid": "1", "operation": "CREATE", "object": object}}).to_string();
+        let request = format!("POST {PATH} HTTP/1.1\r\nContent-Length: {}\r\n\r\n{review}", review.len());
+        let connections = (0..clients).map(|_| connect(address, &authority)).collect::<Result<Vec<_>>>()?;
+        let send = |mut connection| exchange(&mut connection, &request);
+        thread::scope(|scope| {
+            for client in Vec::from_iter(connections.into_iter().map(|it| scope.spawn(|| send(it)))) {
+                let answer = client.join().unwrap()?;
+                assert!(answer.contains(r#""allowed":true"#) && answer.contains("JSONPatch") == is_patched, "{answer}");
+            }
+            anyhow::Ok(())
+        })?;
+    }
+    // An unoptimized build starts out larger, so it is the growth that is held to what the request leaves.
+    let growth = operator.peak_memory()?.saturating_sub(before) >> 20;
+    assert!(growth < 40, "it grew by {growth} MiB");
     Ok(())
 }
 

@@ -3,11 +3,16 @@
 use dsc_operator_engine::json::JsonExt;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use serde_saphyr::{DuplicateKeyPolicy, Options};
+use serde_saphyr::{DuplicateKeyPolicy, Options, budget::BudgetBreach};
+
+const MAX_DEPTH: usize = 64;
+const MAX_DOCUMENTS: usize = 10_000;
+const MAX_VALUES: usize = 2_000_000;
+const MAX_REPEATED: usize = 100_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("invalid YAML: {0}")]
+    #[error("invalid YAML: {}", in_words(.0))]
     Read(Box<serde_saphyr::Error>),
     #[error("cannot write YAML: {0}")]
     Write(#[from] serde_saphyr::SerializeError),
@@ -19,6 +24,36 @@ impl From<serde_saphyr::Error> for Error {
     fn from(error: serde_saphyr::Error) -> Self {
         Self::Read(Box::new(error))
     }
+}
+
+/// The parser reports a limit by the fields of its own types.
+fn in_words(error: &serde_saphyr::Error) -> String {
+    use serde_saphyr::Error::{AliasError, AliasReplayLimitExceeded, Budget};
+    let excess = match error {
+        AliasError { error, .. }
+            if matches!(**error, AliasError { .. } | AliasReplayLimitExceeded { .. } | Budget { .. }) =>
+        {
+            return in_words(error);
+        }
+        AliasReplayLimitExceeded { .. } => {
+            format!("aliases repeat more than the limit of {MAX_REPEATED} parser events")
+        }
+        Budget { breach, .. } => match breach {
+            BudgetBreach::Depth { .. } => format!("it is nested deeper than the limit of {MAX_DEPTH} levels"),
+            BudgetBreach::Documents { .. } => format!("it has more than the limit of {MAX_DOCUMENTS} documents"),
+            BudgetBreach::Nodes { .. } | BudgetBreach::Events { .. } => {
+                format!("it has more than the limit of {MAX_VALUES} values")
+            }
+            BudgetBreach::Aliases { .. } | BudgetBreach::AliasAnchorRatio { .. } => {
+                "it is over the limit on aliases".into()
+            }
+            BudgetBreach::Anchors { .. } => "it is over the limit on anchors".into(),
+            BudgetBreach::MergeKeys { .. } => "it is over the limit on merge keys".into(),
+            _ => "it is over the limit on size, with its anchors and aliases written out".into(),
+        },
+        _ => return error.to_string(),
+    };
+    excess + &error.location().map(|place| format!(" at line {}", place.line())).unwrap_or_default()
 }
 
 /// The objects of a stream, in order. Empty documents are skipped, and a list gives its items.
@@ -47,8 +82,13 @@ pub fn options() -> Options {
         legacy_octal_numbers: true,
         emit_comments: false,
         with_snippet: false,
-        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 100_000 },
-        budget: serde_saphyr::budget! { max_documents: 10_000, max_nodes: 2_000_000, max_events: 4_000_000 },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_REPEATED },
+        budget: serde_saphyr::budget! {
+            max_depth: MAX_DEPTH,
+            max_documents: MAX_DOCUMENTS,
+            max_nodes: MAX_VALUES,
+            max_events: 2 * MAX_VALUES,
+        },
     }
 }
 
@@ -125,7 +165,10 @@ mod tests {
             ("words", "a single value"),
             ("{kind: List, items: 3}", "items"),
             (&"{a: ".repeat(10_000), "invalid YAML"),
-            (&format!("a0: &a0 x\n{laughs}"), "invalid YAML"),
+            (&"- ".repeat(65), "deeper than the limit of 64 levels"),
+            (&"---\na: b\n".repeat(10_001), "limit of 10000 documents"),
+            (&format!("a: &a x\nb: [{}]", "*a,".repeat(50_001)), "limit on aliases"),
+            (&format!("a0: &a0 x\n{laughs}"), "limit of 100000 parser events"),
         ] {
             let message = objects(text).unwrap_err().to_string();
             assert!(message.contains(cause) && !message.contains('\n'), "{message}");

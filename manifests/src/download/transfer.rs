@@ -106,9 +106,11 @@ fn agent(limits: &Limits) -> Agent {
 fn explain(error: ureq::Error, limits: &Limits) -> Error {
     match error {
         ureq::Error::Timeout(ureq::Timeout::Global) => {
-            Error::TooSlow(format!("not done within the time limit of {:?}", limits.total_timeout))
+            Error::TooSlow(format!("not done within the time limit of {} s", limits.total_timeout.as_secs_f64()))
         }
-        ureq::Error::Timeout(_) => Error::TooSlow(format!("the server was silent for {:?}", limits.idle_timeout)),
+        ureq::Error::Timeout(_) => {
+            Error::TooSlow(format!("the server was silent for {} s", limits.idle_timeout.as_secs_f64()))
+        }
         ureq::Error::Io(error) => Error::Network(error.to_string()),
         other => Error::Network(other.to_string()),
     }

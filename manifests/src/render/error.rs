@@ -8,7 +8,7 @@ pub enum RenderError {
     CannotRun(String),
     #[error("kustomize failed: {0}")]
     Kustomize(String),
-    #[error("kustomize was stopped at its time limit of {0:?}")]
+    #[error("kustomize was stopped at its time limit of {} s", .0.as_secs_f64())]
     Timeout(Duration),
     #[error("the render is too large: kustomize's output is over the limit of {} MiB", .0 >> 20)]
     OutputLimit(u64),

@@ -3,6 +3,8 @@
 #![doc(hidden)]
 
 // Each module imports only those above it.
+mod terminal;
+
 mod certificates;
 mod logging;
 

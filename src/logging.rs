@@ -1,10 +1,14 @@
 //! Log lines on standard error, set up by upstream's flags.
 
+use std::io;
+
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{
     Layer, Registry, filter::Targets, fmt, layer::SubscriberExt, reload, util::SubscriberInitExt,
 };
+
+use crate::terminal;
 
 #[derive(Args, Debug)]
 #[group(skip)]
@@ -65,13 +69,27 @@ fn targets(level: LevelFilter) -> Targets {
     Targets::new().with_target(env!("CARGO_CRATE_NAME"), level)
 }
 
+/// Standard error. Each write is one whole event, and stays one line whatever its values hold.
+struct Lines;
+
+impl io::Write for Lines {
+    fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+        terminal::report_line(&terminal::escaped(String::from_utf8_lossy(event).trim_end()));
+        Ok(event.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 pub fn start(options: &Options) -> Verbosity {
     let is_development = options.zap_devel || options.log_mode.starts_with("devel");
     let (level, encoder) =
         if is_development { (LevelFilter::DEBUG, Encoder::Console) } else { (LevelFilter::INFO, Encoder::Json) };
     let at_start = options.zap_log_level.unwrap_or(level);
     let (layer, filter) = reload::Layer::new(targets(at_start));
-    let lines = fmt::layer().with_writer(std::io::stderr).with_target(false).with_ansi(false);
+    let lines = fmt::layer().with_writer(|| Lines).with_target(false).with_ansi(false);
     let lines = match options.zap_encoder.unwrap_or(encoder) {
         Encoder::Json => lines.json().flatten_event(true).boxed(),
         Encoder::Console => lines.boxed(),

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{self, ErrorKind, IsTerminal, Write},
+    io::{self, ErrorKind, IsTerminal},
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -21,7 +21,10 @@ use tempfile::TempDir;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{options::ManifestOptions, output::print};
-use crate::registry;
+use crate::{
+    registry,
+    terminal::{printable, report, report_line},
+};
 
 const BUILT_IN_LOCK: &str = include_str!("../../config/manifests.lock.yaml");
 /// A copy of the lock file, by which `fetch` knows a folder that it made.
@@ -86,7 +89,7 @@ async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
         match result {
             Ok(_) => print(&format!("rendered {tree}\n"))?,
             Err(error) => {
-                eprintln!("{tree}: {error}");
+                report_line(&format!("{tree}: {error}"));
                 failed.push(tree);
             }
         }
@@ -119,13 +122,12 @@ async fn fetch(folder: &Path, lock_file: Option<&Path>) -> anyhow::Result<()> {
     fs::write(new.join(RECEIPT), lock)?;
     ensure_ours(&folder)?;
     replace(&folder, &new, staging).with_context(|| format!("cannot replace {}", folder.display()))?;
-    Ok(print(&format!("fetched {} sources into {}\n", pins.len(), folder.display()))?)
+    Ok(print(&format!("fetched {} sources into {}\n", pins.len(), printable(&folder.to_string_lossy())))?)
 }
 
 async fn download(pin: &Pin, staging: &Path, label: String) -> anyhow::Result<TempDir> {
     let is_terminal = io::stderr().is_terminal();
-    let report = |text: &str| drop(io::stderr().write_all(text.as_bytes()));
-    report(&format!("{label} from {}\n", pin.source));
+    report_line(&format!("{label} from {}", pin.source));
     let mut shown = String::new();
     let progress = move |received: u64| {
         let size = format!("\r{:8.1} MB", received as f64 / 1e6);

@@ -1,4 +1,6 @@
 //! The command line.
+// These macros panic if the write fails.
+#![deny(clippy::print_stderr, clippy::print_stdout)]
 
 #[cfg(test)]
 mod arbitrary;
@@ -14,12 +16,19 @@ mod plan;
 mod run;
 mod status;
 
-use std::process::ExitCode;
+use std::{
+    process::{self, ExitCode},
+    time::Duration,
+};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use self::{check::validate, health::assess, input::parse};
 use self::{options::PlatformOptions, output::print};
+use crate::terminal::{escaped, printable, report, report_line};
+
+/// For work that cannot be cancelled, such as a look-up that a name server does not answer.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
 ///
@@ -64,17 +73,33 @@ enum Command {
 }
 
 impl Cli {
-    /// An empty variable counts as unset, as it does for upstream. Templates of Deployments often leave one so.
     pub fn from_process() -> Self {
-        let unless_empty = |flag: Arg| match flag.get_env().and_then(std::env::var_os) {
-            Some(value) if value.is_empty() => flag.env(None),
-            _ => flag,
-        };
-        let command = Self::command().mut_args(unless_empty).mut_subcommands(|each| each.mut_args(unless_empty));
-        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+        let matches = with_variables(Self::command()).try_get_matches();
+        matches.and_then(|matches| Self::from_arg_matches(&matches)).unwrap_or_else(|error| {
+            if error.use_stderr() {
+                // It quotes the arguments.
+                report(&escaped(&error.render().to_string()));
+                process::exit(error.exit_code());
+            }
+            error.exit()
+        })
     }
 
-    pub async fn execute(self) -> anyhow::Result<ExitCode> {
+    pub fn run(self) -> ExitCode {
+        // Two threads whatever the node has: the work is waiting, and each thread costs memory.
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+        let result = runtime.map_err(Into::into).and_then(|runtime| {
+            let result = runtime.block_on(self.execute());
+            runtime.shutdown_timeout(EXIT_TIMEOUT);
+            result
+        });
+        result.unwrap_or_else(|error| {
+            report_line(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        })
+    }
+
+    async fn execute(self) -> anyhow::Result<ExitCode> {
         match self.command.unwrap_or_else(|| Command::Run(self.run.into())) {
             Command::Run(options) => run::run(*options).await,
             Command::Status(options) => status::run(&options).await,
@@ -91,4 +116,14 @@ impl Cli {
             Command::Manifests(command) => command.execute().await,
         }
     }
+}
+
+/// An empty variable counts as unset, as it does for upstream. Templates of Deployments often leave one so.
+fn with_variables(command: clap::Command) -> clap::Command {
+    let adapt = |flag: Arg| match flag.get_env().and_then(std::env::var_os).as_ref().map(|it| it.to_string_lossy()) {
+        Some(value) if value.is_empty() => flag.env(None),
+        Some(value) if printable(&value) != value => flag.hide_env_values(true),
+        _ => flag,
+    };
+    command.mut_args(adapt).mut_subcommands(with_variables)
 }

@@ -6,6 +6,8 @@ use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum, builder::styling::AnsiColor};
 use serde::Serialize;
 
+use crate::terminal::escaped;
+
 /// The `-o` flag.
 #[derive(Args)]
 pub struct Output {
@@ -29,7 +31,7 @@ impl Output {
     /// Prints `result` as JSON, or else `text`.
     pub fn print(&self, result: &impl Serialize, text: impl FnOnce(Palette) -> String) -> io::Result<()> {
         match self.format {
-            Format::Json => print(&(serde_json::to_string_pretty(result)? + "\n")),
+            Format::Json => print(&(escaped(&serde_json::to_string_pretty(result)?) + "\n")),
             Format::Text => print(&text(Palette::for_stdout())),
         }
     }
@@ -53,11 +55,6 @@ impl Palette {
             Self::Coloured => format!("{0}{text}{0:#}", colour.on_default()),
         }
     }
-}
-
-/// Text from a cluster, made harmless for a terminal and kept to one line.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// Writes to standard output. A reader that has had enough, such as `head`, is no error.

@@ -70,7 +70,7 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let config = options.cluster.config().await?;
     let namespace = options.operator_namespace.filter(|name| !name.is_empty());
     let namespace = namespace.unwrap_or_else(|| config.default_namespace.clone());
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), server = %config.cluster_url, namespace, "starting");
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), server = connect::route(&config), namespace, "starting");
     let client = Client::new(config).context("cannot use the kubeconfig")?;
 
     let readiness = probes::ReadyState::new(Err("starting".into()));

@@ -4,8 +4,10 @@ use std::{
     collections::BTreeSet,
     fs,
     io::{BufRead, BufReader, Read},
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
+    sync::mpsc,
+    thread,
 };
 
 use crate::support::*;
@@ -139,6 +141,72 @@ fn each_kind_of_trouble_is_one_line_and_a_failure() -> Result<()> {
     expect(&garbled, "kubeconfig")?;
     sandbox.stop_api_server();
     expect(sandbox.kubeconfig(), "cannot use the cluster at")
+}
+
+#[test]
+fn status_warns_of_a_lease_that_nobody_holds() -> Result<()> {
+    const LEASE_ID: Id = LEASE.at(OPERATOR_NAMESPACE, "07ed84f7.opendatahub.io");
+    let cluster = Cluster::kubernetes()?;
+    let mut operator = cluster.operator().arg("--leader-elect").start()?;
+    cluster.deploy(&raw_platform())?;
+    cluster.settle(&operator)?;
+    // The operator's own account, as in its pod, reads leases only in its namespace.
+    let own = cluster.kubeconfig_for("own", &cluster.token_for(OPERATOR_NAMESPACE, "dsc-operator")?)?;
+    let as_json = || command(&own, &["status", "-o", "json"]).output();
+    let expect = |words: Option<&str>| {
+        for (kubeconfig, args) in [(cluster.kubeconfig(), &["status"][..]), (&own, &["status", "--wait"])] {
+            let (code, text) = run(kubeconfig, args)?;
+            assert!(code == Some(0) && words.map_or(!text.contains("lease"), |it| text.contains(it)), "{text}");
+        }
+        anyhow::Ok(())
+    };
+    expect(None)?;
+    let before = as_json()?;
+
+    operator.terminate()?;
+    expect(Some("was given up"))?;
+    let after = as_json()?;
+    assert_eq!((after.status, after.stdout), (before.status, before.stdout));
+    assert!(String::from_utf8(after.stderr)?.contains("was given up"));
+    cluster.merge(LEASE_ID, json!({"spec": {"holderIdentity": "a", "renewTime": "2020-01-01T00:00:00.000000Z"}}))?;
+    expect(Some("ran out at 2020-01-01T00:00:15Z"))?;
+
+    let proxy = cluster.proxy()?;
+    proxy.fail(|call| call.path.contains("/leases").then_some(Fault::Status(403)));
+    let (code, text) = run(&through(&cluster, &proxy)?, &["status"])?;
+    assert!(code == Some(0) && !text.contains("lease"), "{text}");
+    cluster.delete(LEASE_ID)?;
+    expect(None)
+}
+
+fn through(sandbox: &Sandbox, proxy: &Proxy) -> Result<PathBuf> {
+    let mut config: Value = serde_json::from_slice(&fs::read(sandbox.kubeconfig())?)?;
+    config["clusters"][0]["cluster"]["server"] = proxy.url().into();
+    let path = sandbox.dir().join(proxy.url().replace('/', ""));
+    fs::write(&path, config.to_string())?;
+    Ok(path)
+}
+
+#[test]
+fn each_command_gives_up_on_a_server_that_falls_silent() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/config/samples/raw.yaml");
+    let (plan, mut running) = (["plan", "-f", sample], Vec::new());
+    for (args, silent_at, words) in [
+        (&["status"][..], "/version", "no answer in 10 s"),
+        (&["status", "--wait"], "/datascienceclusters", "does not list the resources"),
+        (&["health"], "/datascienceclusters", "no answer in 10 s"),
+        (&plan, "/apis", "does not list its kinds"),
+        (&plan, "/datascienceclusters", "has not listed"),
+        (&plan, "/namespaces/opendatahub/networkpolicies/", "no answer in 10 s"),
+    ] {
+        // The request is held until the sender is dropped.
+        let (proxy, (hold, held)) = (cluster.proxy()?, mpsc::channel::<Fault>());
+        proxy.fail(move |call| call.path.contains(silent_at).then(|| held.recv().ok()).flatten());
+        let mut command = command(&through(&cluster, &proxy)?, args);
+        running.push((thread::spawn(move || assert_fails_with_one_line(&mut command, words)), hold, proxy));
+    }
+    running.into_iter().try_for_each(|(command, _hold, _proxy)| command.join().unwrap())
 }
 
 #[test]

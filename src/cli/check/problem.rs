@@ -7,6 +7,7 @@ use super::wording;
 use crate::{
     cli::{input::Entry, output::Palette},
     platform::Remark,
+    terminal::printable,
 };
 
 #[derive(Debug, Serialize)]
@@ -47,6 +48,7 @@ impl Problem {
         };
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         let separator = if path.is_empty() { "" } else { ": " };
+        let [file, path, message] = [file, path, message].map(|text| printable(text));
         format!("{file}{line}: {severity}: {path}{separator}{message}\n")
     }
 }

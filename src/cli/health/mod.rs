@@ -10,11 +10,8 @@ use clap::Args;
 
 use self::rules::Assessment;
 pub use self::rules::assess;
-use super::{
-    connect,
-    input::Files,
-    output::{Output, printable},
-};
+use super::{connect, input::Files, output::Output};
+use crate::terminal::{printable, report_line};
 
 const AFTER_HELP: &str = "\
 Without -f it reads the cluster. Objects of other kinds are passed over.
@@ -53,7 +50,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
         false => assess_files(&options.files)?,
     };
     if assessments.is_empty() && options.output.is_text() {
-        eprintln!("No InferenceService, DataScienceCluster or DSCInitialization found.");
+        report_line("No InferenceService, DataScienceCluster or DSCInitialization found.");
     } else {
         options.output.print(&assessments, |_| table(&assessments))?;
     }

@@ -26,7 +26,7 @@ use super::{
     options::PlatformOptions,
     output::{Output, Palette},
 };
-use crate::{admission::registration, operator, registry};
+use crate::{admission::registration, operator, registry, terminal};
 
 #[derive(Args)]
 #[command(mut_arg("paths", |files| files.required(true)), after_help = "It writes nothing, and prints no Secret's data. Give it the \
@@ -50,7 +50,7 @@ pub struct Options {
 pub async fn run(options: &Options) -> Result<ExitCode> {
     let checked = validate(&options.files.read().collect::<Vec<_>>(), &options.cluster).await;
     for problem in checked.problems.iter().filter(|problem| problem.is_error()) {
-        eprint!("{}", problem.text(Palette::Plain));
+        terminal::report(&problem.text(Palette::Plain));
     }
     if !checked.valid {
         return Ok(ExitCode::FAILURE);

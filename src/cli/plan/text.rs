@@ -3,7 +3,7 @@
 use clap::builder::styling::AnsiColor::{Green, Red, Yellow};
 
 use super::report::{Change, Note, Report, Resource, Verb, level};
-use crate::cli::output::{Palette, printable};
+use crate::{cli::output::Palette, terminal::printable};
 
 pub fn of(report: &Report, palette: Palette) -> String {
     let mut sections = Vec::new();
@@ -16,7 +16,7 @@ pub fn of(report: &Report, palette: Palette) -> String {
 }
 
 fn resource(resource: &Resource, palette: Palette) -> String {
-    let mut text = format!("{} {}\n", resource.kind, resource.name);
+    let mut text = format!("{} {}\n", resource.kind, printable(&resource.name));
     for Note { severity, message } in &resource.notes {
         text += &format!("  {}: {}\n", palette.paint(Yellow, level(*severity)), printable(message));
     }
@@ -36,7 +36,7 @@ fn changes(changes: &[Change], palette: Palette) -> String {
             Verb::Skip => "  skip  ".into(),
         };
         let separator = if namespace.is_empty() { "" } else { "/" };
-        text += &format!("    {action} {kind} {namespace}{separator}{name}\n");
+        text += &format!("    {action} {}\n", printable(&format!("{kind} {namespace}{separator}{name}")));
         for line in diff.iter().flat_map(|diff| diff.lines()).map(printable) {
             let line = match line.chars().next() {
                 Some('+') => palette.paint(Green, &line),

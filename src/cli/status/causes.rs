@@ -6,13 +6,14 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::{Condition, Severity};
 
+use super::overview::{Node, State};
 use crate::{
     platform::{dsc::COMPONENTS_READY, dsci::UPSTREAM_CONDITIONS},
     registry,
 };
 
 /// What a resource of `kind` waits for itself, and not through those of its children that are shown.
-pub fn awaited(kind: &str, status: &Status, child_kinds: &[&str]) -> Vec<Condition> {
+pub fn awaited(kind: &str, status: &Status, children: &[Node]) -> Vec<Condition> {
     let mut repeats = [&[READY, RECONCILING, STALLED, COMPONENTS_READY][..], &UPSTREAM_CONDITIONS].concat();
     let mut summaries = &[][..];
     for (defined_kind, definition) in registry::definitions() {
@@ -24,7 +25,7 @@ pub fn awaited(kind: &str, status: &Status, child_kinds: &[&str]) -> Vec<Conditi
     }
     let mut own: Vec<_> = status.conditions.iter().map(Condition::from).collect();
     own.retain(|condition| condition.severity != Severity::Warning && !repeats.contains(&&*condition.type_));
-    own.retain(|condition| !condition.type_.strip_suffix(READY).is_some_and(|kind| child_kinds.contains(&kind)));
+    own.retain(|condition| !children.iter().any(|child| is_shown_by(child, condition)));
 
     // A halted plan has only the condition that halted it, and a copy of that as `ProvisioningSucceeded`.
     if matches!(&own[..], [copy, cause] if copy.type_ == PROVISIONING && copy.reason == cause.reason) {
@@ -41,6 +42,15 @@ pub fn awaited(kind: &str, status: &Status, child_kinds: &[&str]) -> Vec<Conditi
         own.retain(|condition| condition.reason != Reason::Applying);
     }
     own
+}
+
+/// A parent's `{Kind}Ready` mostly repeats the child, but can also say why the child is not given its spec.
+fn is_shown_by(child: &Node, condition: &Condition) -> bool {
+    let mut said = child.awaited.iter().map(|note| &note.message).chain([&child.message]);
+    let only_waits = matches!(condition.reason, Reason::Applying | Reason::Removing | Reason::DeploymentsNotReady);
+    condition.type_.strip_suffix(READY) == Some(&child.kind)
+        && child.state != State::Ready
+        && (only_waits || said.any(|message| !message.is_empty() && condition.message.contains(message)))
 }
 
 /// Whether a summary's reason is a cause that its unready parts do not give.

@@ -1,6 +1,7 @@
 //! `status`: reads the operator's resources, once or until they are Ready.
 
 mod causes;
+mod lease;
 mod overview;
 mod progress;
 mod timeline;
@@ -16,6 +17,7 @@ use tokio::time::{Instant, timeout};
 
 use self::{overview::Overview, progress::Progress, timeline::Timeline, watch::Watches};
 use super::{connect, output::Output};
+use crate::terminal::report_line;
 
 const FRAME_PERIOD: Duration = Duration::from_millis(100);
 
@@ -47,13 +49,14 @@ fn duration(text: &str) -> Result<Duration, String> {
 pub async fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let deadline = options.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
     let client = options.cluster.client().await?;
-    let listed = timeout(connect::RESPONSE_TIMEOUT, Watches::start(&client)).await;
-    let mut watches = listed.context("the API server does not list the resources")??;
+    let (listed, lease) =
+        tokio::join!(timeout(connect::RESPONSE_TIMEOUT, Watches::start(&client)), lease::Monitor::start(&client));
+    let mut watches = listed.ok().context("the API server does not list the resources")??;
 
     let (mut progress, mut timeline) = (Progress::default(), Timeline::default());
-    let overview = loop {
+    let mut overview = loop {
         let resources = watches.resources();
-        let overview = Overview::of(&resources);
+        let overview = Overview { absence: lease.warning(), ..Overview::of(&resources) };
         timeline.record(&resources, Timestamp::now());
         let has_timed_out = deadline.is_some_and(|deadline| deadline <= Instant::now());
         if !options.wait || overview.ready || overview.stalled || has_timed_out {
@@ -64,7 +67,13 @@ pub async fn run(options: &Options) -> anyhow::Result<ExitCode> {
         }
         timeout(FRAME_PERIOD, watches.changed()).await.ok();
     };
+    if options.wait {
+        overview.absence = lease.confirmed_warning(&client).await;
+    }
     progress.finish()?;
+    if let Some(absence) = overview.absence.as_ref().filter(|_| !options.output.is_text()) {
+        report_line(&format!("warning: {absence}"));
+    }
 
     let now = Timestamp::now();
     options.output.print(&overview, |palette| {

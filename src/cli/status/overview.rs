@@ -1,7 +1,5 @@
 //! What `status` shows: the platform's resources as a tree, made from their statuses alone.
 
-use std::cmp::Reverse;
-
 use dsc_operator_api::{
     Advice,
     dsc::DataScienceCluster,
@@ -24,6 +22,9 @@ pub struct Overview {
     /// The next thing to do.
     pub next: Option<&'static str>,
     pub resources: Vec<Node>,
+    /// Why no operator seems to be at work.
+    #[serde(skip)]
+    pub absence: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -66,7 +67,7 @@ impl Overview {
         let stalled = !ready && active.iter().any(|root| root.state == State::Stalled);
         let next =
             if dscs.is_empty() { Some("Apply a DataScienceCluster: this cluster has none.") } else { next(&active) };
-        Self { ready, stalled, next, resources: dscis.into_iter().chain(dscs).collect() }
+        Self { ready, stalled, next, resources: dscis.into_iter().chain(dscs).collect(), absence: None }
     }
 }
 
@@ -80,14 +81,14 @@ fn trees(resources: &[DynamicObject], is_root: fn(&DynamicObject) -> bool) -> Ve
     roots.iter().map(tree).collect()
 }
 
-/// What someone can do comes before what only takes time, and a Stalled resource before one that waits.
+/// What someone can do comes before what only takes time. While anything is Stalled, only that counts, and no wait helps.
 fn next(roots: &[&Node]) -> Option<&'static str> {
-    let mut unready: Vec<_> = roots.iter().flat_map(|root| root.with_children()).collect();
-    unready.retain(|node| !node.awaited.is_empty());
-    unready.sort_by_key(|node| Reverse(node.state));
-    let advice = unready.iter().flat_map(|node| &node.awaited).filter_map(|note| note.reason.advice());
-    let advice = advice.min_by_key(|advice| !matches!(advice, Advice::Act(_)));
-    (!unready.is_empty()).then(|| advice.map_or("Do what the message above says.", Advice::text))
+    let nodes = || roots.iter().flat_map(|root| root.with_children());
+    let is_stalled = nodes().any(|node| node.state == State::Stalled);
+    let notes = || nodes().filter(|node| !is_stalled || node.state == State::Stalled).flat_map(|node| &node.awaited);
+    let advice = || notes().filter_map(|note| note.reason.advice());
+    let advice = advice().find(|it| matches!(it, Advice::Act(_))).or(advice().next().filter(|_| !is_stalled));
+    (is_stalled || notes().next().is_some()).then(|| advice.map_or("Do what the message above says.", Advice::text))
 }
 
 fn is_parent(resource: &DynamicObject) -> bool {
@@ -122,8 +123,7 @@ impl Node {
             message,
         };
         let awaited = if is_current {
-            let child_kinds: Vec<_> = children.iter().map(|child| child.kind.as_str()).collect();
-            causes::awaited(&kind, &status, &child_kinds).into_iter().map(note).collect()
+            causes::awaited(&kind, &status, &children).into_iter().map(note).collect()
         } else {
             let message = "the operator has not taken up this spec yet".into();
             vec![Note { condition: READY.into(), reason: Reason::Unobserved, message, since: None }]

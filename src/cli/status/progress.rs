@@ -6,7 +6,10 @@ use jiff::Timestamp;
 use terminal_size::{Height, terminal_size_of};
 
 use super::{overview::Overview, tree};
-use crate::cli::output::{Palette, print, printable};
+use crate::{
+    cli::output::{Palette, print},
+    terminal::printable,
+};
 
 #[derive(Default)]
 pub struct Progress {
@@ -36,9 +39,9 @@ impl Progress {
     }
 
     fn log(&mut self, overview: &Overview) -> io::Result<()> {
-        let mut lines = Vec::new();
+        let mut lines = Vec::from_iter(overview.absence.iter().map(|it| format!("warning: {}", printable(it))));
         for node in overview.resources.iter().flat_map(|root| root.with_children()) {
-            let line = |message| format!("{} {}: {}", node.kind, node.name, printable(message));
+            let line = |message| printable(&format!("{} {}: {message}", node.kind, node.name));
             lines.extend(node.awaited.iter().map(|note| line(&note.message)));
         }
         for line in lines.iter().filter(|line| !self.logged.contains(line)) {

@@ -125,6 +125,29 @@ fn a_status_of_an_earlier_spec_is_neither_ready_nor_stalled() {
 }
 
 #[test]
+fn nothing_stalled_is_told_to_wait() {
+    let rolling = resource::<Ray>(&[waiting(DEPLOYMENTS, Reason::DeploymentsNotReady)], 0);
+    for reason in [Reason::Error, Reason::NotReady, Reason::DataSciencePipelinesDoesntOwnArgoCRD] {
+        let stalled = [Condition::stalled(reason, "mend it")];
+        for (in_dsc, in_kserve) in [(&stalled[..], &[][..]), (&[], &stalled)] {
+            let all = [resource::<DataScienceCluster>(in_dsc, 0), resource::<Kserve>(in_kserve, 0), rolling.clone()];
+            assert!(!Overview::of(&all).next.unwrap().contains("Wait"), "{stalled:?}");
+        }
+    }
+}
+
+#[test]
+fn a_parents_own_cause_is_shown_whatever_its_child_says() {
+    let own = [Condition::stalled(Reason::InvalidSpec, "two blocks disagree").with_type("RayReady")];
+    let others = [waiting(DEPLOYMENTS, Reason::DeploymentsNotReady), Condition::stalled(Reason::InvalidSpec, "other")];
+    for in_ray in [&[][..], &others[..1], &others[1..]] {
+        let overview = Overview::of(&[resource::<DataScienceCluster>(&own, 0), resource::<Ray>(in_ray, 0)]);
+        assert_eq!(overview.resources[0].awaited[0].message, "two blocks disagree");
+        assert_eq!(overview.next, Reason::InvalidSpec.advice().map(|advice| advice.text()));
+    }
+}
+
+#[test]
 fn no_dsc_is_not_ready() {
     assert!(!Overview::of(&[]).ready);
 }

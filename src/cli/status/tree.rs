@@ -6,15 +6,16 @@ use clap::builder::styling::AnsiColor::{Green, Red, Yellow};
 use jiff::{SignedDuration, Timestamp};
 
 use super::overview::{Node, Overview, State};
-use crate::cli::output::{Palette, printable};
+use crate::{cli::output::Palette, terminal::printable};
 
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
 
 /// `frame` counts the frames of an animation.
 pub fn text(overview: &Overview, now: Timestamp, palette: Palette, frame: Option<usize>) -> String {
     let spinner = frame.map_or("…", |frame| SPINNER[frame % SPINNER.len()]);
-    let mut text: String =
-        overview.resources.iter().flat_map(|node| lines(node, now, palette, spinner)).map(|line| line + "\n").collect();
+    let trees = overview.resources.iter().flat_map(|node| lines(node, now, palette, spinner));
+    let absence = overview.absence.iter().map(|message| warning(message, palette));
+    let mut text: String = absence.chain(trees).map(|line| line + "\n").collect();
     if let Some(next) = overview.next {
         text += &format!("{}Next: {next}\n", if text.is_empty() { "" } else { "\n" });
     }
@@ -32,10 +33,10 @@ fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str) -> Vec<St
     };
     let mut branches = Vec::new();
     for note in &node.awaited {
-        branches.push(vec![format!("{}{}: {}", note.condition, age(", ", note.since), printable(&note.message))]);
+        branches.push(vec![printable(&format!("{}{}: {}", note.condition, age(", ", note.since), note.message))]);
     }
     for note in &node.warnings {
-        branches.push(vec![format!("{}: {}", palette.paint(Yellow, "warning"), printable(&note.message))]);
+        branches.push(vec![warning(&note.message, palette)]);
     }
     if !node.skipped.is_empty() {
         branches.push(vec![format!("skipped, as their kinds are missing: {}", printable(&node.skipped.join(", ")))]);
@@ -43,13 +44,17 @@ fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str) -> Vec<St
     branches.extend(node.children.iter().map(|child| lines(child, now, palette, spinner)));
 
     let (sign, state) = (palette.paint(colour, sign), palette.paint(colour, &state));
-    let mut all = vec![format!("{sign} {} {}  {state}", node.kind, node.name)];
+    let mut all = vec![format!("{sign} {} {}  {state}", node.kind, printable(&node.name))];
     for (index, branch) in branches.iter().enumerate() {
         let (first, rest) = if index + 1 == branches.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
         let prefixes = iter::once(first).chain(iter::repeat(rest));
         all.extend(prefixes.zip(branch).map(|(prefix, line)| format!("{prefix}{line}")));
     }
     all
+}
+
+fn warning(message: &str, palette: Palette) -> String {
+    format!("{}: {}", palette.paint(Yellow, "warning"), printable(message))
 }
 
 fn duration(span: SignedDuration) -> String {

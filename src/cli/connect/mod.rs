@@ -1,14 +1,14 @@
 //! Finding the cluster, as kubectl does.
 
-use std::{path::PathBuf, time::Duration};
+mod kubeconfig;
+mod proxy;
+
+use std::{env, path::PathBuf, time::Duration};
 
 use anyhow::{Context, anyhow};
 use clap::Args;
 use dsc_operator_engine::{Client, Fact, Failure};
-use kube::{
-    Config,
-    config::{KubeConfigOptions, Kubeconfig},
-};
+use kube::{Config, config::Kubeconfig};
 
 /// A command that a person waits for gives up on a silent server after this long.
 pub const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -29,23 +29,37 @@ impl Options {
     /// A client whose server has answered, for a command that fails at once rather than retry as `run` does.
     pub async fn client(&self) -> anyhow::Result<Client> {
         let config = self.config().await?;
-        let server = config.cluster_url.to_string();
+        let server = route(&config);
         let client = Client::new(config).map_err(one_line).context("cannot use the kubeconfig")?;
         let answer = promptly(client.kube().apiserver_version()).await.map_err(|failure| one_line(failure.message));
         answer.map(|_| client).with_context(|| format!("cannot use the cluster at {server}"))
     }
 
     pub async fn config(&self) -> anyhow::Result<Config> {
-        let options = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };
-        let config = match (&self.kubeconfig, &self.context) {
-            (Some(path), _) => Config::from_custom_kubeconfig(Kubeconfig::read_from(path).map_err(one_line)?, &options)
-                .await
-                .map_err(one_line),
-            (None, Some(_)) => Config::from_kubeconfig(&options).await.map_err(one_line),
-            (None, None) => Config::infer().await.map_err(one_line),
-        };
-        config.context("no cluster to connect to; set KUBECONFIG or pass --kubeconfig")
+        let mut config = self.find().context("no cluster to connect to; set KUBECONFIG or pass --kubeconfig")?;
+        if config.proxy_url.is_none() {
+            config.proxy_url = proxy::from_environment(&config.cluster_url, |name| env::var(name).ok())?;
+        }
+        Ok(config)
     }
+
+    fn find(&self) -> anyhow::Result<Config> {
+        let file = self.kubeconfig.as_ref().map_or_else(Kubeconfig::read, Kubeconfig::read_from).map_err(one_line);
+        let config = file.and_then(|file| kubeconfig::load(file, self.context.as_deref()));
+        if self.kubeconfig.is_some() || self.context.is_some() {
+            return config;
+        }
+        let in_pod = |error| Config::incluster().map_err(|in_pod| anyhow!("{error:#}; nor is this a pod: {in_pod}"));
+        let mut config = config.or_else(in_pod)?;
+        config.apply_debug_overrides();
+        Ok(config)
+    }
+}
+
+/// The server, and the proxy that leads to it.
+pub fn route(config: &Config) -> String {
+    let proxy = config.proxy_url.as_ref().map(|url| format!(" through the proxy {}", proxy::shown(url)));
+    format!("{}{}", config.cluster_url, proxy.unwrap_or_default())
 }
 
 /// A request that is given up after [`RESPONSE_TIMEOUT`].

@@ -1,37 +1,72 @@
 //! Memory for reviews while they are read.
 //!
 //! An allocator keeps much of what is freed, in places where the next review does not fit. So large reviews take turns
-//! in a few buffers, which are never freed.
+//! in a few buffers, which are never freed. It also keeps memory for each thread, so one thread parses them all.
+
+use std::{
+    sync::{LazyLock, mpsc},
+    thread,
+};
 
 use parking_lot::Mutex;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
 
 /// The API server takes no object over 3 MiB, and etcd stores none over half of that.
 pub const MAX_BYTES: usize = 4 << 20;
 /// An ordinary review is smaller, and never waits.
 const MAX_SMALL_BYTES: usize = 16 << 10;
-const LARGE_BUFFERS: usize = 3;
+const LARGE_BUFFERS: usize = 2;
 
 static TURNS: Semaphore = Semaphore::const_new(LARGE_BUFFERS);
 static IDLE: Mutex<Vec<Vec<u8>>> = Mutex::new(Vec::new());
+static PARSER: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
+    let (sender, jobs) = mpsc::channel::<Job>();
+    thread::Builder::new().spawn(|| jobs.into_iter().for_each(|job| job())).ok();
+    sender
+});
+
+type Job = Box<dyn FnOnce() + Send>;
 
 #[derive(Default)]
 pub struct Buffer {
-    pub bytes: Vec<u8>,
+    bytes: Vec<u8>,
     turn: Option<SemaphorePermit<'static>>,
 }
 
 impl Buffer {
-    /// Waits until it can hold `length` bytes in all, which must be within [`MAX_BYTES`].
-    pub async fn make_room(&mut self, length: usize) {
+    pub fn length(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Waits for a turn once the review has become large. Bytes that would take it beyond [`MAX_BYTES`] are dropped.
+    pub async fn append(&mut self, more: &[u8]) {
+        let length = self.bytes.len() + more.len();
         if length <= MAX_SMALL_BYTES {
-            self.bytes.reserve_exact(length.saturating_sub(self.bytes.len()));
+            self.bytes.reserve_exact(more.len());
         } else if self.turn.is_none() {
             self.turn = TURNS.acquire().await.ok();
             let mut large = IDLE.lock().pop().unwrap_or_else(|| Vec::with_capacity(MAX_BYTES));
             large.clone_from(&self.bytes);
             self.bytes = large;
         }
+        if length <= MAX_BYTES {
+            self.bytes.extend_from_slice(more);
+        }
+    }
+
+    /// `None` if the thread for large reviews could not be started.
+    pub async fn parse<T: Send + 'static>(self, parse: impl FnOnce(&[u8]) -> T + Send + 'static) -> Option<T> {
+        if self.turn.is_none() {
+            return Some(parse(&self.bytes));
+        }
+        let (sender, parsed) = oneshot::channel();
+        let job = move || {
+            // The whole of it, so that the turn lasts until it is parsed.
+            let review = self;
+            sender.send(parse(&review.bytes)).ok();
+        };
+        PARSER.send(Box::new(job)).ok()?;
+        parsed.await.ok()
     }
 }
 

@@ -35,6 +35,8 @@ const MAX_REFUSAL_LETTERS: usize = 500;
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 
 static CONNECTIONS: Semaphore = Semaphore::const_new(512);
+/// Each read of a file takes a thread, and so memory.
+static CERTIFICATE_READERS: Semaphore = Semaphore::const_new(1);
 
 type Refusal = (StatusCode, String);
 
@@ -69,7 +71,10 @@ impl Accept<TcpStream, Router> for Acceptor {
         let identity = self.0.clone();
         Box::pin(async move {
             let slot = CONNECTIONS.try_acquire().map_err(|_| io::Error::other("too many connections"))?;
-            let config = identity.config().await.ok_or_else(|| io::Error::other("no certificate is issued yet"))?;
+            let config = {
+                let _turn = CERTIFICATE_READERS.acquire().await;
+                identity.config().await.ok_or_else(|| io::Error::other("no certificate is issued yet"))?
+            };
             connection.set_nodelay(true)?;
             // This router is dropped with the connection, and then frees the slot.
             let router = router.layer(Extension(Arc::new(slot)));
@@ -80,15 +85,20 @@ impl Accept<TcpStream, Router> for Acceptor {
 
 async fn respond(State(hook): State<Arc<dyn Hook>>, body: Body) -> Response {
     let mut body = body.into_data_stream();
-    let answer = read(&mut body).await.and_then(|review| {
-        let malformed = |error| refusal(StatusCode::BAD_REQUEST, &format!("the review is malformed: {error}"));
-        hook::answer(&*hook, &review.bytes).map(Json).map_err(malformed)
-    });
+    let answer = read_and_answer(hook, &mut body).await;
     if answer.is_err() {
         // Hanging up on a client that is still sending would reset the connection before it has read why.
         tokio::spawn(timeout(READ_TIMEOUT, async move { while let Some(Ok(_)) = body.next().await {} }));
     }
     answer.into_response()
+}
+
+async fn read_and_answer(hook: Arc<dyn Hook>, body: &mut BodyDataStream) -> Result<Response, Refusal> {
+    let answer = move |review: &[u8]| match hook::answer(&*hook, review) {
+        Ok(answer) => Ok(Json(answer).into_response()),
+        Err(error) => Err(refusal(StatusCode::BAD_REQUEST, &format!("the review is malformed: {error}"))),
+    };
+    read(body).await?.parse(answer).await.ok_or_else(busy)?
 }
 
 async fn read(body: &mut BodyDataStream) -> Result<Buffer, Refusal> {
@@ -97,28 +107,23 @@ async fn read(body: &mut BodyDataStream) -> Result<Buffer, Refusal> {
         refusal(StatusCode::REQUEST_TIMEOUT, &format!("the review did not arrive within {} s", READ_TIMEOUT.as_secs()))
     };
     let (mut review, mut deadline) = (Buffer::default(), Instant::now() + READ_TIMEOUT);
-    // What is announced counts, so that neither a refusal nor a turn waits for it.
-    deadline += make_room(&mut review, HttpBody::size_hint(body).lower()).await?;
-    while let Some(bytes) =
-        timeout_at(deadline, body.next()).await.map_err(too_slow)?.transpose().map_err(unreadable)?
-    {
-        let length = review.bytes.len() + bytes.len();
-        deadline += make_room(&mut review, length as u64).await?;
-        review.bytes.extend_from_slice(&bytes);
+    // What is announced counts too, so the refusal does not wait for it.
+    let mut length = HttpBody::size_hint(body).lower();
+    while length <= MAX_BYTES as u64 {
+        let next = timeout_at(deadline, body.next()).await.map_err(too_slow)?;
+        let Some(bytes) = next.transpose().map_err(unreadable)? else { return Ok(review) };
+        length = (review.length() + bytes.len()) as u64;
+        let start = Instant::now();
+        timeout(TURN_TIMEOUT, review.append(&bytes)).await.map_err(|_| busy())?;
+        // A wait for a turn is not the client's fault.
+        deadline += start.elapsed();
     }
-    Ok(review)
+    let why = format!("the review is larger than the limit of {} MiB", MAX_BYTES >> 20);
+    Err(refusal(StatusCode::PAYLOAD_TOO_LARGE, &why))
 }
 
-/// Returns how long that took, which is not the client's fault.
-async fn make_room(review: &mut Buffer, length: u64) -> Result<Duration, Refusal> {
-    if length > MAX_BYTES as u64 {
-        let why = format!("the review is larger than the limit of {} MiB", MAX_BYTES >> 20);
-        return Err(refusal(StatusCode::PAYLOAD_TOO_LARGE, &why));
-    }
-    let busy = |_| refusal(StatusCode::SERVICE_UNAVAILABLE, "too many large reviews are arriving at once");
-    let start = Instant::now();
-    timeout(TURN_TIMEOUT, review.make_room(length as usize)).await.map_err(busy)?;
-    Ok(start.elapsed())
+fn busy() -> Refusal {
+    refusal(StatusCode::SERVICE_UNAVAILABLE, "too many large reviews are arriving at once")
 }
 
 fn refusal(status: StatusCode, why: &str) -> Refusal {

@@ -139,6 +139,8 @@ fn each_kind_of_trouble_is_one_line_and_a_failure() -> Result<()> {
     expect(&stranger, "Unauthorized")?;
     expect(&missing, "kubeconfig")?;
     expect(&garbled, "kubeconfig")?;
+    fs::write(&garbled, format!("extensions:\n- name: a\n  extension:\n    {}", "- ".repeat(100)))?;
+    expect(&garbled, "over a limit on size or nesting")?;
     sandbox.stop_api_server();
     expect(sandbox.kubeconfig(), "cannot use the cluster at")
 }

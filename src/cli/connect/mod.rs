@@ -68,7 +68,13 @@ pub async fn promptly<T>(request: impl Future<Output = Result<T, impl Into<Failu
     tokio::time::timeout(RESPONSE_TIMEOUT, request).await.map_err(silence)?.map_err(Into::into)
 }
 
-/// kube's errors already hold their causes, and a YAML error goes on to quote the file, credentials included.
+/// kube's errors already hold their causes, and a YAML error goes on to quote the file, credentials included. A
+/// limit is given by the fields of the parser's types.
 fn one_line(error: impl ToString) -> anyhow::Error {
-    anyhow!("{}", error.to_string().lines().next().unwrap_or_default())
+    let text = error.to_string();
+    let line = text.lines().next().unwrap_or_default();
+    match line.split_once("budget breached") {
+        Some((start, _)) => anyhow!("{start}it is over a limit on size or nesting"),
+        None => anyhow!("{line}"),
+    }
 }

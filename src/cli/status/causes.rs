@@ -39,7 +39,7 @@ pub fn awaited(kind: &str, status: &Status, children: &[Node]) -> Vec<Condition>
 
     // Objects are held back by whatever else is awaited, but never by a rollout.
     if own.iter().any(|condition| !matches!(condition.reason, Reason::Applying | Reason::DeploymentsNotReady)) {
-        own.retain(|condition| condition.reason != Reason::Applying);
+        own.retain(|condition| condition.reason != Reason::Applying || condition.type_ != PROVISIONING);
     }
     own
 }

@@ -113,6 +113,13 @@ fn a_rollout_does_not_hide_what_is_being_applied() {
 }
 
 #[test]
+fn another_cause_does_not_hide_a_child_that_is_not_made_yet() {
+    let conditions = [Condition::waiting(Reason::MissingDSCInitialization, "a"), waiting("RayReady", Reason::Applying)];
+    let overview = Overview::of(&[resource::<DataScienceCluster>(&conditions, 0)]);
+    assert!(overview.resources[0].awaited.iter().any(|note| note.condition == "RayReady"));
+}
+
+#[test]
 fn a_status_of_an_earlier_spec_is_neither_ready_nor_stalled() {
     for conditions in [vec![], vec![Condition::stalled(Reason::InvalidSpec, "no")]] {
         let mut dsc = resource::<DataScienceCluster>(&conditions, 0);

@@ -27,9 +27,10 @@ pub fn awaited(kind: &str, status: &Status, children: &[Node]) -> Vec<Condition>
     own.retain(|condition| condition.severity != Severity::Warning && !repeats.contains(&&*condition.type_));
     own.retain(|condition| !children.iter().any(|child| is_shown_by(child, condition)));
 
-    // A halted plan has only the condition that halted it, and a copy of that as `ProvisioningSucceeded`.
+    // A halted plan has only the condition that halted it, and a copy of that as `ProvisioningSucceeded`. The copy
+    // stays, as scripts find it by that name in the JSON.
     if matches!(&own[..], [copy, cause] if copy.type_ == PROVISIONING && copy.reason == cause.reason) {
-        own.remove(0);
+        own.pop();
     }
     own.retain(Condition::blocks_ready);
 

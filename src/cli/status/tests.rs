@@ -100,7 +100,7 @@ fn a_summary_is_shown_only_for_a_cause_of_its_own() {
 #[test]
 fn a_halt_is_shown_once_but_two_failures_of_one_reason_are_both_shown() {
     let halted: Plan = Plan::halted(waiting("ServingAvailable", Reason::ServiceMeshNotConfigured));
-    assert_eq!(awaited::<Kserve>(&halted.conditions), ["ServingAvailable"]);
+    assert_eq!(awaited::<Kserve>(&halted.conditions), ["ProvisioningSucceeded"]);
     let failures = ["ProvisioningSucceeded", "KnativeAvailable"].map(|type_| waiting(type_, Reason::Error));
     let conditions = [&failures[..], &[Condition::ok("MeshAvailable", "ready")]].concat();
     assert_eq!(awaited::<Kserve>(&conditions), ["ProvisioningSucceeded", "KnativeAvailable"]);

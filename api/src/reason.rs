@@ -49,7 +49,9 @@ pub enum Reason {
     MissingServiceCA,
     NoManifests,
     NotSupported,
+    OutdatedCRD,
     OwnedByAnother,
+    QuotaExceeded,
     Refused,
     ServiceMeshNotConfigured,
 
@@ -128,8 +130,12 @@ impl Reason {
                 Act("Give the operator the component's manifests: see `dsc-operator manifests --help`.")
             }
             Self::NotSupported => Act("Set the component to Removed."),
+            Self::OutdatedCRD => Act("Migrate the CRD's stored objects to its new version, or delete the CRD."),
             Self::OwnedByAnother => Act("Remove what someone else installed, or set the component to Removed."),
-            Self::Refused => Act("Mend what the API server refused, in the spec or in the manifests."),
+            Self::QuotaExceeded => Act("Raise the quota that the message names, or free some of it."),
+            Self::Refused => {
+                Act("Mend what was refused, in the spec or in the manifests, or change the policy that refused it.")
+            }
             Self::ServiceMeshNotConfigured => {
                 Act("Give the DSCInitialization a service mesh, or set KServe's serving to Removed.")
             }

@@ -8,7 +8,8 @@ use crate::{Class, Failure, metrics};
 
 const FIRST_DELAY: Duration = Duration::from_millis(20);
 const MAX_TRANSIENT_DELAY: Duration = Duration::from_secs(5);
-const MAX_DELAY: Duration = Duration::from_secs(15);
+/// Nothing tells when a permission is granted or a policy is lifted, so this bounds how late that is noticed.
+const MAX_DELAY: Duration = Duration::from_secs(10);
 /// A server that asks for more is not allowed to stop the operator.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(60);
 
@@ -33,7 +34,8 @@ impl Backoff {
         metrics::retried(failure.class);
         let delay = match failure.class {
             Class::NotFound | Class::Transient => self.next_delay(),
-            Class::Forbidden | Class::Terminal => self.next_up_to(MAX_DELAY),
+            Class::Forbidden => self.next_up_to(MAX_DELAY),
+            Class::Terminal => MAX_DELAY,
         };
         delay.max(failure.retry_after.unwrap_or_default().min(MAX_RETRY_AFTER))
     }

@@ -8,10 +8,10 @@ use http::{
 };
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::{
-    Config, Resource as _,
+    Api, Config, Resource as _,
     api::{
-        ApiResource, DeleteParams, DynamicObject, GetParams, ObjectMeta, Patch, PatchParams, PostParams, Preconditions,
-        TypeMeta,
+        ApiResource, DeleteParams, DynamicObject, GetParams, ListParams, ObjectMeta, Patch, PatchParams, PostParams,
+        Preconditions, TypeMeta,
     },
     client::Body,
     core::{
@@ -37,6 +37,7 @@ pub struct Client {
     slots: Arc<Semaphore>,
     fence: WriteFence,
     metadata_only: bool,
+    dry_run: bool,
 }
 
 type Built = Result<http::Request<Vec<u8>>, kube::core::request::Error>;
@@ -50,7 +51,7 @@ impl Client {
         config.default_retry = false;
         config.connect_timeout = Some(CONNECT_TIMEOUT);
         let slots = Arc::new(Semaphore::new(MAX_CONCURRENT_REQUESTS));
-        Ok(Self { kube: config.try_into()?, slots, fence: WriteFence::open(), metadata_only: false })
+        Ok(Self { kube: config.try_into()?, slots, fence: WriteFence::open(), metadata_only: false, dry_run: false })
     }
 
     /// The same connection with a queue of its own, for requests that must neither wait behind others nor delay them.
@@ -65,6 +66,11 @@ impl Client {
     /// The same, but `get` and `apply` are answered with the object's metadata alone.
     pub fn metadata_only(&self) -> Self {
         Self { metadata_only: true, ..self.clone() }
+    }
+
+    /// The same, but the server only says what it would answer to `create` and `merge_patch`.
+    pub(crate) fn dry_run(&self) -> Self {
+        Self { dry_run: true, ..self.clone() }
     }
 
     pub fn fence(&self) -> &WriteFence {
@@ -86,8 +92,17 @@ impl Client {
         found(self.send("get", api, get(&request, name, &GetParams::default())).await)
     }
 
+    /// The metadata of the objects that `labels` selects, in all namespaces.
+    pub(crate) async fn list_metadata(&self, api: &ApiResource, labels: &str) -> Fact<Vec<DynamicObject>> {
+        let _slot = self.slots.acquire().await;
+        let all = Api::<DynamicObject>::all_with(self.kube(), api);
+        let list = with_timeout("list", all.list_metadata(&ListParams::default().labels(labels))).await?;
+        let typed = |metadata| DynamicObject { types: Some(type_meta(api)), metadata, data: json!({}) };
+        Ok(list.into_iter().map(|partial| typed(partial.metadata)).collect())
+    }
+
     pub async fn create(&self, api: &ApiResource, object: &DynamicObject, manager: &str) -> Fact<DynamicObject> {
-        let params = PostParams { field_manager: Some(manager.into()), dry_run: false };
+        let params = PostParams { field_manager: Some(manager.into()), dry_run: self.dry_run };
         self.send("create", api, request(api, &object.metadata).create(&params, json!(object).to_string().into())).await
     }
 
@@ -114,7 +129,8 @@ impl Client {
         manager: &str,
     ) -> Fact<DynamicObject> {
         patch.set(&["metadata", "resourceVersion"], live.resource_version.clone());
-        self.send("patch", api, request(api, live).patch(name(live), &managed_by(manager), &Patch::Merge(patch))).await
+        let params = PatchParams { dry_run: self.dry_run, ..managed_by(manager) };
+        self.send("patch", api, request(api, live).patch(name(live), &params, &Patch::Merge(patch))).await
     }
 
     /// Fails if the object has changed since `live`.

@@ -6,7 +6,7 @@ use dsc_operator_api::{
 };
 use serde::Serialize;
 
-use crate::{Class, Failure};
+use crate::{Class, Failure, Refusal};
 
 /// From harmless to worst. Only the last two keep a resource from Ready.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -114,6 +114,9 @@ impl From<&Failure> for Condition {
             Class::NotFound => Self::waiting(Reason::Applying, failure.to_string()),
             Class::Transient => Self::waiting(Reason::Error, format!("{failure} (retrying)")),
             Class::Forbidden => Self::waiting(Reason::AccessDenied, failure.to_string()),
+            Class::Terminal if failure.refusal == Some(Refusal::Quota) => {
+                Self::stalled(Reason::QuotaExceeded, failure.to_string())
+            }
             Class::Terminal => Self::stalled(Reason::Refused, failure.to_string()),
         }
     }

@@ -38,12 +38,23 @@ pub struct Descriptor {
     pub has_priority: bool,
     /// Its details only repeat its children's, so a change in them is no reason to write its status at once.
     pub mirrors_children: bool,
+    /// Its objects work only together. While one of them is someone else's, none is written.
+    pub is_indivisible: bool,
 }
 
 impl Descriptor {
     pub fn new(gvk: GroupVersionKind, name: &'static str, finalizer: Option<&'static str>) -> Self {
-        let (has_priority, mirrors_children) = (false, false);
-        Self { gvk, name, field_manager: name, finalizer, prerequisites: &[], has_priority, mirrors_children }
+        let (prerequisites, has_priority, mirrors_children, is_indivisible) = Default::default();
+        Self {
+            gvk,
+            name,
+            field_manager: name,
+            finalizer,
+            prerequisites,
+            has_priority,
+            mirrors_children,
+            is_indivisible,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{error::Error as _, fmt, time::Duration};
 
-use kube::core::Status;
+use kube::core::{Status, response::StatusCause};
 
 /// Something known about the cluster, or the error that hides it. Unknown never means absent.
 pub type Fact<T> = Result<T, Failure>;
@@ -15,7 +15,7 @@ pub enum Class {
     Transient,
     /// The operator lacks a permission.
     Forbidden,
-    /// The same request will never succeed.
+    /// The request was refused, and will be until it, a policy, a quota or a CRD changes.
     Terminal,
 }
 
@@ -36,11 +36,46 @@ impl Class {
             404 => Self::NotFound,
             403 if says("because it is being terminated") => Self::NotFound,
             403 | 405 if says("custom resource definition is terminating") => Self::NotFound,
+            // The quota's controller has yet to count what is in use.
+            403 if says("status unknown for quota") => Self::Transient,
+            403 if is_denied_by_policy(status) || is_over_quota(status) => Self::Terminal,
             401 | 403 => Self::Forbidden,
             400 | 405 | 413 | 415 | 422 => Self::Terminal,
             // An apply with an unknown or mistyped field is answered with a 500.
             500 if says("failed to create typed patch object") => Self::Terminal,
             _ => Self::Transient,
+        }
+    }
+}
+
+/// Admission answers with whatever code and words its policy or webhook chose, inside a sentence of the server's.
+fn is_denied_by_policy(status: &Status) -> bool {
+    ["denied request", "denied the request"].iter().any(|words| status.message.contains(words))
+}
+
+fn is_over_quota(status: &Status) -> bool {
+    status.code == 403 && ["exceeded quota: ", "failed quota: "].iter().any(|words| status.message.contains(words))
+}
+
+/// A refusal that calls for an answer of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The server's own validation found no fault but changes to fields that cannot be changed.
+    ImmutableField,
+    Quota,
+}
+
+impl Refusal {
+    fn of(status: &Status) -> Option<Self> {
+        let causes = status.details.as_ref().map_or(&[][..], |details| &details.causes);
+        let is_immutable = |cause: &StatusCause| {
+            let says = |words: &&str| cause.message.contains(words);
+            !cause.field.is_empty() && ["is immutable", "cannot change roleRef"].iter().any(says)
+        };
+        match status {
+            _ if is_denied_by_policy(status) => None,
+            _ if is_over_quota(status) => Some(Self::Quota),
+            _ => (!causes.is_empty() && causes.iter().all(is_immutable)).then_some(Self::ImmutableField),
         }
     }
 }
@@ -53,13 +88,12 @@ pub struct Failure {
     /// The HTTP status, if the server answered.
     pub code: Option<u16>,
     pub retry_after: Option<Duration>,
-    /// The only fault is a change to a field that cannot be changed.
-    pub immutable: bool,
+    pub refusal: Option<Refusal>,
 }
 
 impl Failure {
     pub fn new(class: Class, message: impl Into<String>) -> Self {
-        Self { class, message: message.into(), code: None, retry_after: None, immutable: false }
+        Self { class, message: message.into(), code: None, retry_after: None, refusal: None }
     }
 
     pub fn transient(message: impl Into<String>) -> Self {
@@ -73,10 +107,6 @@ impl Failure {
     /// Whether the object had changed since it was read.
     pub fn is_conflict(&self) -> bool {
         self.code == Some(409)
-    }
-
-    pub fn is_retriable(&self) -> bool {
-        self.class != Class::Terminal
     }
 
     /// Puts what was attempted in front of the message.
@@ -99,8 +129,6 @@ impl std::error::Error for Failure {}
 
 impl From<&Status> for Failure {
     fn from(status: &Status) -> Self {
-        let causes = status.details.as_ref().map_or(&[][..], |details| &details.causes);
-        let immutable = |message: &str| message.contains("is immutable") || message.contains("cannot change roleRef");
         let asked = status.details.as_ref().map_or(0, |details| details.retry_after_seconds);
         // A new kind's cache asks for a second, but is ready in milliseconds: that is no sign of overload.
         let warming_up = status.message.contains("storage is (re)initializing");
@@ -109,7 +137,7 @@ impl From<&Status> for Failure {
             message: format!("{} {}", status.code, status.message),
             code: Some(status.code),
             retry_after: (asked > 0 && !warming_up).then(|| Duration::from_secs(asked.into())),
-            immutable: !causes.is_empty() && causes.iter().all(|cause| immutable(&cause.message)),
+            refusal: Refusal::of(status),
         }
     }
 }
@@ -129,6 +157,8 @@ impl From<kube::Error> for Failure {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn answer(code: u16, message: &str) -> Failure {
@@ -146,11 +176,27 @@ mod tests {
             (503, "", Class::Transient),
             (401, "Unauthorized", Class::Forbidden),
             (403, "configmaps is forbidden", Class::Forbidden),
+            (403, "secrets \"a\" is forbidden: exceeded quota: q, requested: secrets=1", Class::Terminal),
+            (403, "secrets \"a\" is forbidden: status unknown for quota: q", Class::Transient),
+            (403, "admission webhook \"a.b.c\" denied the request: no", Class::Terminal),
             (400, "bad request", Class::Terminal),
             (422, "Deployment is invalid", Class::Terminal),
             (500, "failed to create typed patch object: .spec.x: field not declared in schema", Class::Terminal),
         ] {
             assert_eq!(answer(code, message).class, class, "{code} {message}");
+        }
+    }
+
+    #[test]
+    fn only_the_servers_own_validation_can_call_a_field_immutable() {
+        for (message, field, refusal) in [
+            ("Deployment.apps \"a\" is invalid", "spec.selector", Some(Refusal::ImmutableField)),
+            ("ValidatingAdmissionPolicy 'a' with binding 'b' denied request", "", None),
+            ("admission webhook \"a.b.c\" denied the request", "spec.selector", None),
+        ] {
+            let details = json!({"causes": [{"field": field, "message": "field is immutable"}]});
+            let status = serde_json::from_value(json!({"code": 422, "message": message, "details": details})).unwrap();
+            assert_eq!(Refusal::of(&status), refusal, "{message}");
         }
     }
 }

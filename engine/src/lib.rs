@@ -18,7 +18,9 @@ pub mod plan;
 pub mod quantity;
 pub mod readiness;
 pub mod status;
+pub mod workload;
 
+mod anchor;
 mod backoff;
 mod client;
 mod condition;
@@ -26,6 +28,7 @@ mod controller;
 mod failure;
 mod fence;
 mod reconciler;
+mod recovery;
 mod role;
 mod runner;
 
@@ -33,9 +36,10 @@ pub use backoff::Backoff;
 pub use client::{Client, with_timeout};
 pub use condition::{Condition, Severity};
 pub use controller::{Controller, Descriptor, Prerequisite};
-pub use failure::{Class, Fact, Failure};
+pub use failure::{Class, Fact, Failure, Refusal};
 pub use fence::WriteFence;
 pub use reconciler::Reconciler;
+pub use recovery::OwnableKinds;
 pub use role::Role;
 pub use runner::Runner;
 

@@ -1,10 +1,12 @@
 //! The labels, annotations and field managers that say whose an object is. They are stored in clusters, and all but
 //! those under `dsc-operator.` are the Open Data Hub operator's ("upstream"), so none may be renamed.
 
+use dsc_operator_api::status::InventoryEntry;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
-use kube::{Resource, ResourceExt};
+use kube::{Resource, ResourceExt, api::DynamicObject};
+use serde_json::Value;
 
-use crate::object::MetaExt;
+use crate::object::{DynamicExt, MetaExt};
 
 /// Label: the resource that made the object. The operator's caches select on it.
 pub const PART_OF: &str = "platform.opendatahub.io/part-of";
@@ -19,6 +21,13 @@ pub const DIGEST: &str = "dsc-operator.opendatahub.io/digest";
 pub const PLANNED_SIZE: &str = "dsc-operator.opendatahub.io/planned-size";
 /// Annotation: a namespace that we created. Upstream's label proves nothing, as it also puts it on existing ones.
 pub const CREATED: &str = "dsc-operator.opendatahub.io/created";
+/// Annotation: the kind, namespace and name under which an object was made. It tells a restored object from a copy.
+pub const MADE_AS: &str = "dsc-operator.opendatahub.io/made-as";
+/// Annotation: the UID of the resource that made the object.
+pub const INSTANCE_UID: &str = "platform.opendatahub.io/instance.uid";
+
+const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
 /// The field manager of CRDs, which belong to no one resource.
 pub const PLATFORM_MANAGER: &str = "platform.opendatahub.io";
@@ -45,15 +54,67 @@ pub fn managers(object: &impl Resource) -> Vec<&str> {
     entries.iter().filter_map(|entry| entry.manager.as_deref()).collect()
 }
 
-/// Whether this operator or upstream made the object. `manager` is the name that either would have written it under.
-pub fn is_made_by_platform(object: &impl Resource, manager: &str) -> bool {
-    object.label(PART_OF).is_some()
+/// The field set that `manager` owns through its last apply.
+pub fn applied_fields<'a>(object: &'a impl Resource, manager: &str) -> Option<&'a Value> {
+    let entry = object.managed_fields().iter().find(|entry| {
+        (entry.manager.as_deref(), entry.operation.as_deref(), &entry.subresource)
+            == (Some(manager), Some("Apply"), &None)
+    });
+    Some(&entry?.fields_v1.as_ref()?.0)
+}
+
+/// Whether `manager` applied the entry `key` of the object's `labels` or `annotations`.
+pub fn has_applied(object: &impl Resource, manager: &str, section: &str, key: &str) -> bool {
+    let entry = |fields: &Value| !fields["f:metadata"][format!("f:{section}")][format!("f:{key}")].is_null();
+    applied_fields(object, manager).is_some_and(entry)
+}
+
+/// Whether the object bears a sign of this operator or of upstream. A field manager named after a component is none,
+/// as the component's own controller and its other installers write under that name too.
+pub fn is_marked(object: &impl Resource) -> bool {
+    let is_platforms = |name: &&str| name.starts_with(PLATFORM_MANAGER) || name.ends_with(".opendatahub.io");
+    object.label(PART_OF).or(object.annotation(DIGEST)).or(object.annotation(INSTANCE_UID)).is_some()
         || object.owner_references().iter().any(is_platform_owner)
-        || managers(object).iter().any(|name| *name == manager || name.starts_with(PLATFORM_MANAGER))
+        || managers(object).iter().any(is_platforms)
+}
+
+/// For an object that was stripped of its marks: whether we made one of this name, and `manager` has applied this one.
+pub fn is_recorded(object: &DynamicObject, manager: &str, inventory: &[InventoryEntry]) -> bool {
+    let key = object.key();
+    applied_fields(object, manager).is_some() && inventory.iter().any(|entry| !entry.pending && key == entry.into())
+}
+
+/// Whether this is the very object that was marked, or its restored self, and no copy under another name.
+pub fn is_original(object: &DynamicObject) -> bool {
+    object.annotation(MADE_AS) == Some(&object.key().to_string())
+}
+
+/// Whether Helm or another controller says that the object is theirs, which outweighs all our marks. Manifests that
+/// were rendered from a chart name Helm themselves, so what `manager` applied, or `wanted` holds, is no claim.
+pub fn is_claimed(live: &DynamicObject, manager: &str, wanted: Option<&DynamicObject>) -> bool {
+    let is_controller = |owner: &OwnerReference| owner.controller == Some(true) && !is_platform_owner(owner);
+    let release = live.annotation(HELM_RELEASE).filter(|release| {
+        wanted.and_then(|wanted| wanted.annotation(HELM_RELEASE)) != Some(release)
+            && !has_applied(live, manager, "annotations", HELM_RELEASE)
+    });
+    let tool = live.label(MANAGED_BY).filter(|tool| {
+        wanted.and_then(|wanted| wanted.label(MANAGED_BY)) != Some(tool)
+            && !has_applied(live, manager, "labels", MANAGED_BY)
+    });
+    // Any tool may label what it merely tracks, so its name counts only against marks that no owner vouches for.
+    let is_ownerless = wanted.is_some() && !live.owner_references().iter().any(is_platform_owner);
+    live.owner_references().iter().any(is_controller)
+        || release.is_some()
+        || tool.is_some_and(|tool| tool == "Helm" || is_ownerless)
 }
 
 /// Who made an object that is not ours, as far as it tells.
 pub fn creator(object: &impl Resource) -> String {
-    let named = object.label("app.kubernetes.io/managed-by").or_else(|| managers(object).first().copied());
-    named.unwrap_or("someone else").to_owned()
+    let controller = object.owner_references().iter().find(|owner| owner.controller == Some(true));
+    let controller = controller.filter(|owner| !is_platform_owner(owner));
+    let named = object.annotation(HELM_RELEASE).map(|_| "Helm").or(object.label(MANAGED_BY));
+    match (named, controller) {
+        (None, Some(owner)) => format!("{} {}", owner.kind, owner.name),
+        _ => named.or(managers(object).first().copied()).unwrap_or("someone else").to_owned(),
+    }
 }

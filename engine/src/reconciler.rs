@@ -10,16 +10,17 @@ use kube::{
     core::FinalizerExt,
 };
 use parking_lot::Mutex;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use crate::{
-    Backoff, Client, Controller, Descriptor, Fact, Role,
+    Backoff, Client, Controller, Descriptor, Fact, OwnableKinds, Role, anchor,
     apply::{Applier, ApplyState, Diff, Outcome, Outcomes, Owner, Writer},
     cache::{Cache, LIST_TIMEOUT, Observer, Query, RESYNC_PERIOD, View, Write},
     metrics,
     object::DynamicExt,
     plan::{Plan, Selection},
+    recovery::Recovery,
     role::orphans_its_objects,
     status::{self, Debounce, Recorder},
 };
@@ -35,6 +36,7 @@ pub struct Reconciler {
     controller: Box<dyn Controller>,
     descriptor: Descriptor,
     release: PlatformRelease,
+    recovery: Recovery,
     client: Client,
     cache: Arc<Cache>,
     observer: Observer,
@@ -45,12 +47,19 @@ pub struct Reconciler {
 }
 
 impl Reconciler {
-    pub fn new(controller: Box<dyn Controller>, client: &Client, cache: &Arc<Cache>, release: PlatformRelease) -> Self {
+    pub fn new(
+        controller: Box<dyn Controller>,
+        client: &Client,
+        cache: &Arc<Cache>,
+        release: PlatformRelease,
+        ownable: OwnableKinds,
+    ) -> Self {
         let descriptor = controller.descriptor();
         let client = if descriptor.has_priority { client.with_own_queue(PRIORITY_CONCURRENCY) } else { client.clone() };
         let (observer, cache) = (Observer::new(cache.clone()), cache.clone());
+        let recovery = Recovery::new(ownable);
         let (state, debounces, recorder) = Default::default();
-        Self { controller, descriptor, release, client, cache, observer, state, debounces, recorder }
+        Self { controller, descriptor, release, recovery, client, cache, observer, state, debounces, recorder }
     }
 
     /// Fills the caches that a reconcile would read, and writes nothing.
@@ -68,7 +77,7 @@ impl Reconciler {
         loop {
             self.stand_by().await;
             if resync_at <= Instant::now() {
-                self.state.lock().reset_backoff();
+                self.state.lock().forget_old_failures();
                 resync_at = Instant::now() + RESYNC_PERIOD;
             }
             let result = self.reconcile_all().await;
@@ -152,8 +161,11 @@ impl Reconciler {
         let mut owner = self.owner(resource);
         let (mut plan, diff, outcomes) = self.apply(api, &mut owner, role).await?;
         let is_finished = !outcomes.values().any(Outcome::is_unfinished);
-        let is_empty = || orphans_its_objects(&owner.object) || diff.inventory(&owner, &outcomes).is_empty();
-        if let Some(ours) = finalizer.filter(|_| *role == Role::Deleting && is_finished && is_empty()) {
+        let is_empty = || self.recovery.failure().is_none() && diff.inventory(&owner, &outcomes).is_empty();
+        let is_removed = *role == Role::Deleting
+            && outcomes.values().all(Outcome::is_settled)
+            && (orphans_its_objects(&owner.object) || is_empty());
+        if let Some(ours) = finalizer.filter(|_| is_removed) {
             owner.object.remove_finalizer(ours);
             self.write_finalizers(api, &owner.object).await?;
             tracing::info!(kind = api.kind, name = owner.object.name_any(), "removed");
@@ -162,6 +174,12 @@ impl Reconciler {
 
         plan.conditions.extend(self.state.lock().active_conflicts().iter().map(status::contested));
         self.report(api, &mut owner, &plan, &diff, &outcomes).await?;
+        if *role == Role::Active && !plan.objects.is_empty() {
+            let anchor = |view: &View| anchor::patch(view, api, &owner.object, diff.needs_ordered_removal);
+            if let Some(patch) = self.observer.observe(anchor).await {
+                self.patch(api, &owner.object, patch, "owners").await?;
+            }
+        }
         let is_stalled = owner.status.is_true(STALLED);
         if *role == Role::Active {
             metrics::reconciled(self.descriptor.name, owner.status.is_true(READY), is_stalled);
@@ -175,16 +193,20 @@ impl Reconciler {
         let mut round = 1;
         loop {
             self.state.lock().begin_round();
-            let (mut plan, diff) = self.plan(owner, role, DIFF_LIST_TIMEOUT).await;
+            let (mut plan, mut diff) = self.plan(owner, role, DIFF_LIST_TIMEOUT).await;
+            let has_recovered = self.recovery.run(&self.writer(owner), role, &mut diff).await;
+            plan.conditions.extend(self.recovery.failure().map(Into::into));
             // The inventory is written before the objects, so that a crash between the two leaks nothing.
-            if diff.has_unrecorded(owner) {
+            if has_recovered || diff.has_unrecorded(owner) {
                 plan.conditions.push(status::applying());
                 self.report(api, owner, &plan, &diff, &diff.current_outcomes()).await?;
                 plan.conditions.pop();
             }
-            let (client, cache, state) = (self.client.clone(), self.cache.clone(), self.state.clone());
-            let writer = Writer { client, cache, owner: owner.clone(), state };
-            let outcomes = Applier::new(writer, &plan, &diff, self.observer.waker()).run().await;
+            if has_recovered {
+                self.recovery.recorded();
+                continue;
+            }
+            let outcomes = Applier::new(self.writer(owner), &plan, &diff, self.observer.waker()).run().await;
             if !self.state.lock().is_outdated {
                 return Ok((plan, diff, outcomes));
             }
@@ -194,6 +216,15 @@ impl Reconciler {
                 return Ok((plan, diff, outcomes));
             }
             round += 1;
+        }
+    }
+
+    fn writer(&self, owner: &Owner) -> Writer {
+        Writer {
+            client: self.client.clone(),
+            cache: self.cache.clone(),
+            owner: owner.clone(),
+            state: self.state.clone(),
         }
     }
 
@@ -238,9 +269,18 @@ impl Reconciler {
     }
 
     async fn write_finalizers(&mut self, api: &ApiResource, resource: &DynamicObject) -> Fact<DynamicObject> {
-        let patch = json!({"metadata": {"finalizers": resource.finalizers()}});
-        let write = self.client.merge_patch(api, &resource.metadata, patch, self.descriptor.field_manager);
-        let failed = format!("cannot change the finalizers of {}", resource.key());
+        self.patch(api, resource, json!({"metadata": {"finalizers": resource.finalizers()}}), "finalizers").await
+    }
+
+    async fn patch(
+        &mut self,
+        api: &ApiResource,
+        live: &DynamicObject,
+        patch: Value,
+        what: &str,
+    ) -> Fact<DynamicObject> {
+        let write = self.client.merge_patch(api, &live.metadata, patch, self.descriptor.field_manager);
+        let failed = format!("cannot change the {what} of {}", live.key());
         let written = write.await.map_err(|failure| failure.context(failed))?;
         self.cache.record(api, Write::Stored(&written));
         Ok(written)

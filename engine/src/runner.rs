@@ -97,6 +97,11 @@ impl<K: Resource<DynamicType = ()> + Clone + Send + Sync> Runner<K> {
         self.state.send_modify(|state| state.sweep = Sweep::Due);
     }
 
+    /// Whether the object's last reconcile ended in this very failure.
+    pub fn has_failed(&self, key: &ObjectRef<K>, failure: &Failure) -> bool {
+        self.state.borrow().retries.get(key).is_some_and(|retry| retry.failure == *failure)
+    }
+
     /// Never ends.
     pub async fn run<F: Future<Output = Fact<()>> + Send>(
         &self,
@@ -216,7 +221,9 @@ impl<K: Resource<DynamicType = ()>> State<K> {
         if retry.persists() && !was_reported {
             tracing::warn!(failure = %retry.failure, "keeps failing");
         }
-        let delay = if retry.failure.is_retriable() { self.retry_delay(&mut retry, now) } else { RESYNC_PERIOD };
+        // What we refuse ourselves depends only on what is watched.
+        let is_own_refusal = retry.failure.class == Class::Terminal && retry.failure.code.is_none();
+        let delay = if is_own_refusal { RESYNC_PERIOD } else { self.retry_delay(&mut retry, now) };
         self.retries.insert(key, retry);
         Action::requeue(delay)
     }
@@ -307,13 +314,14 @@ mod tests {
     }
 
     #[test]
-    fn a_transient_failure_is_reported_when_it_persists_and_a_terminal_one_waits_for_a_change() {
+    fn a_transient_failure_is_reported_when_it_persists_and_a_terminal_one_at_once() {
         let runner = runner(2, WriteFence::open());
         for _ in 0..FAILURES_TO_REPORT {
             assert!(runner.state.borrow().persistent_failures().is_empty());
             assert_ne!(finish(&runner, "0", Err(Failure::transient("503"))), Action::await_change());
         }
-        assert_eq!(finish(&runner, "1", Err(Failure::new(Class::Terminal, "422"))), Action::requeue(RESYNC_PERIOD));
+        let refusal = Failure { code: Some(422), ..Failure::new(Class::Terminal, "422") };
+        assert_eq!(finish(&runner, "1", Err(refusal.clone())), Action::requeue(Backoff::default().after(&refusal)));
         assert_eq!(Vec::from_iter(runner.state.borrow().persistent_failures()), ["422", "503"]);
     }
 

@@ -1,6 +1,6 @@
 //! Whatever a status holds, nothing is called ready that is not.
 
-use dsc_operator_engine::readiness::{Readiness, unfinished_rollout};
+use dsc_operator_engine::{readiness::Readiness, workload::unfinished_rollout};
 use k8s_openapi::api::apps::v1::Deployment;
 use proptest::{option, prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::{from_value, json};

@@ -28,6 +28,7 @@ const SHIPPED_WAIT_TIMEOUT: Duration = Duration::from_secs(300);
 const DOWNLOAD_WAIT_TIMEOUT: Duration = Duration::from_secs(2);
 /// Longer than the resync period, so a download that was not read between two sweeps belongs to no resource.
 const SWEEP_PERIOD: Duration = Duration::from_secs(15 * 60);
+const MAX_RETRY_DELAY: Duration = Duration::from_secs(10);
 /// A download or a render that was refused is unlikely to change, and costly to try again.
 const REFUSED_RETRY_DELAY: Duration = Duration::from_secs(5 * 60);
 
@@ -262,13 +263,16 @@ impl Retry for RenderError {
     fn retry_after(&self, _: u32) -> Duration {
         match self {
             Self::Timeout(_) | Self::OutputLimit(_) | Self::Unconfined(_) => REFUSED_RETRY_DELAY,
-            _ => Duration::from_secs(15),
+            _ => MAX_RETRY_DELAY,
         }
     }
 }
 
 impl Retry for download::Error {
     fn retry_after(&self, earlier_failures: u32) -> Duration {
-        if self.is_transient() { Duration::from_secs(1 << earlier_failures.min(5)) } else { REFUSED_RETRY_DELAY }
+        match self.is_transient() {
+            true => Duration::from_secs(1 << earlier_failures.min(4)).min(MAX_RETRY_DELAY),
+            false => REFUSED_RETRY_DELAY,
+        }
     }
 }

@@ -23,6 +23,10 @@ external_kinds! {
 
 /// Annotation: the older hardware profile that this one is a copy of.
 const MIGRATED_FROM: &str = "opendatahub.io/migrated-from";
+/// Appears only as a warning, as one tenant's profile must not take Ready from the platform.
+const PROFILES_MIGRATED: &str = "HardwareProfilesMigrated";
+/// Shows which objects hold the domain, so that they can be left as they are while it is missing.
+const UNKNOWN_DOMAIN: &str = "unknown.invalid";
 
 const IMAGES: &[(&str, &str)] = &[
     ("odh-dashboard-image", "ODH_DASHBOARD"),
@@ -76,14 +80,18 @@ impl Component for Dashboard {
     }
 
     fn plan(&self, spec: &PlainSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Address>, Condition> {
-        let missing = "it needs OpenShift's Route API and ingress domain, but Ingress cluster (config.openshift.io) gives no domain";
-        let domain = facts.domain.as_ref().ok_or_else(|| Condition::waiting(Reason::MissingDomain, missing))?;
+        let domain = facts.domain.as_deref().unwrap_or(UNKNOWN_DOMAIN);
         let url = format!("https://odh-dashboard-{}.{domain}", manifests.namespace);
         let mut objects =
             manifests.objects(&[("dashboard-url", &url), ("section-title", "OpenShift Open Data Hub")])?;
+        objects.retain(|desired| facts.domain.is_some() || !desired.object.data.to_string().contains(&url));
         objects.iter_mut().for_each(|desired| adapt(desired, &manifests.namespace));
         let mut plan = manifests.deploy(objects, spec);
         plan.add(facts.old_profiles.iter().filter(|old| !old.is_terminating()).map(migrated));
+        if facts.domain.is_none() {
+            let missing = "it needs OpenShift's Route API and ingress domain, but Ingress cluster (config.openshift.io) gives no domain";
+            plan.wait_for(Condition::waiting(Reason::MissingDomain, missing));
+        }
         Ok(plan.with_details(Address { url: admitted_host(&facts.routes) }))
     }
 }
@@ -128,7 +136,11 @@ fn migrated(old @ HardwareProfile { metadata, spec }: &HardwareProfile) -> Desir
             .with_annotation("opendatahub.io/description", spec.text("/description"))
             .with_annotation("opendatahub.io/disabled", &(spec["enabled"] != true).to_string())
             .with_annotation(MIGRATED_FROM, &format!("hardwareprofiles.dashboard.opendatahub.io/{}", old.name_any()));
-    Desired { adopt_if_annotated: Some(MIGRATED_FROM), ..Desired::with_policy(Policy::Shared(YieldTo::None), profile) }
+    Desired {
+        adopt_if_annotated: Some(MIGRATED_FROM),
+        warns_as: Some(PROFILES_MIGRATED),
+        ..Desired::with_policy(Policy::Shared(YieldTo::None), profile)
+    }
 }
 
 #[cfg(test)]

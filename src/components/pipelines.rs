@@ -107,9 +107,14 @@ impl Component for Pipelines {
             ("ARGOWORKFLOWSCONTROLLERS", &json!(spec.argo_workflows_controllers).to_string()),
         ])?;
         // Their CRD is not ours to make anew, should it go just now.
-        objects.retain(|desired| !is_theirs || desired.object.name_any() != ARGO_CRD);
+        let uses_theirs = is_theirs || argo.blocks_ready();
+        objects.retain(|desired| !uses_theirs || desired.object.name_any() != ARGO_CRD);
         let mut plan = manifests.deploy(objects, &spec.common);
-        plan.conditions.push(argo);
+        if argo.blocks_ready() {
+            plan.wait_for(argo)
+        } else {
+            plan.conditions.push(argo)
+        }
         Ok(plan)
     }
 
@@ -128,7 +133,7 @@ fn conflict(dsc: &DataScienceCluster) -> Option<Condition> {
     Some(Condition::stalled(Reason::InvalidSpec, message))
 }
 
-/// Whose Argo Workflows is used, or why the one that the spec asks for cannot be.
+/// Whose Argo Workflows is used, or that it is missing. Fails if ours would be a second one.
 fn argo(spec: &PipelinesSpec, facts: &Facts, is_theirs: bool) -> Result<Condition, Condition> {
     match (spec.argo_workflows_controllers.management_state == Managed, &facts.argo_crd) {
         (true, _) if is_theirs => {
@@ -144,7 +149,7 @@ fn argo(spec: &PipelinesSpec, facts: &Facts, is_theirs: bool) -> Result<Conditio
             let message = format!(
                 "there is no CRD {ARGO_CRD}: install Argo Workflows, or set argoWorkflowsControllers to Managed"
             );
-            Err(Condition::waiting(Reason::DataSciencePipelinesArgoWorkflowsCRDMissing, message).with_type(ARGO))
+            Ok(Condition::waiting(Reason::DataSciencePipelinesArgoWorkflowsCRDMissing, message).with_type(ARGO))
         }
     }
 }
@@ -165,6 +170,8 @@ mod tests {
             planned(&Pipelines, spec, &Facts { argo_crd, fips: false, platform_version: "1".into() }, &shipped)
         };
         assert_plan!(beside(json!({})).unwrap());
-        assert!(beside(json!({"deletionTimestamp": "2026-01-01T00:00:00Z"})).is_err_and(|why| why.blocks_ready()));
+        let without = beside(json!({"deletionTimestamp": "2026-01-01T00:00:00Z"})).unwrap();
+        assert_eq!(without.conditions[0].reason, Reason::DataSciencePipelinesArgoWorkflowsCRDMissing);
+        assert_eq!((without.objects, without.keep), (vec![], vec![Selection::All]));
     }
 }

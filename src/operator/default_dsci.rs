@@ -39,9 +39,6 @@ pub async fn create(client: &Client, cache: Arc<Cache>, own_namespace: &str, mon
             Err(failure) => failure,
         };
         tracing::warn!(%failure, "cannot make the default DSCInitialization");
-        if !failure.is_retriable() {
-            return;
-        }
         tokio::time::sleep(backoff.after(&failure)).await;
     }
 }

@@ -3,6 +3,7 @@
 pub mod probes;
 
 mod default_dsci;
+mod ownable;
 mod uninstall;
 
 use std::{sync::Arc, time::Duration};
@@ -93,9 +94,11 @@ impl Operator {
         readiness.send_replace(Err("rendering manifests and filling caches".into())).ok();
         let (client, cache, namespace) = (self.client.clone(), self.cache.clone(), self.namespace.clone());
         let bundle_warning = ca_bundle::warning();
-        let controllers = registry::controllers(&context, vec![bundle_warning.clone()]).into_iter();
-        let reconciler = |controller| Reconciler::new(controller, &client, &cache, context.settings.release());
-        let mut reconcilers: Vec<_> = controllers.map(reconciler).collect();
+        let controllers = registry::controllers(&context, vec![bundle_warning.clone()]);
+        let managers: Vec<_> = controllers.iter().map(|controller| controller.descriptor().field_manager).collect();
+        let (release, ownable) = (context.settings.release(), ownable::kinds());
+        let reconciler = |controller| Reconciler::new(controller, &client, &cache, release.clone(), ownable.clone());
+        let mut reconcilers: Vec<_> = controllers.into_iter().map(reconciler).collect();
         tokio::join!(join_all(reconcilers.iter_mut().map(Reconciler::prewarm)), self.keep_reading(prewarm));
         if let Some(webhook) = webhook {
             let namespace = namespace.clone();
@@ -110,7 +113,7 @@ impl Operator {
         self.tasks.spawn(follow_log_level(cache.clone(), verbosity));
         self.tasks.spawn(async move {
             let default_dsci = default_dsci::create(&client, cache.clone(), &namespace, default_dsci);
-            tokio::join!(default_dsci, uninstall::run(&client, cache, &namespace));
+            tokio::join!(default_dsci, uninstall::run(&client, cache, &namespace, &managers));
         });
         tokio::spawn(async move {
             renders.await.ok();

@@ -9,7 +9,7 @@ use dsc_operator_engine::{
     Client,
     cache::{Cache, Observer},
     object::gvk,
-    ownership::{CREATED, GENERATED_NAMESPACE},
+    ownership::{self, CREATED, GENERATED_NAMESPACE},
     prelude::*,
 };
 use futures::future::join_all;
@@ -25,15 +25,15 @@ pub fn is_asked_for(view: &View, own_namespace: &str) -> Fact<bool> {
     Ok(!view.list::<ConfigMap>(triggers)?.is_empty())
 }
 
-/// Never ends.
-pub async fn run(client: &Client, cache: Arc<Cache>, own_namespace: &str) {
+/// Never ends. `managers` are the operator's field managers.
+pub async fn run(client: &Client, cache: Arc<Cache>, own_namespace: &str, managers: &[&str]) {
     let read = |view: &View| {
         // The watch tells when the trigger can be read again.
         if is_asked_for(view, own_namespace) != Ok(true) {
             return Ok(Vec::new());
         }
         let mut due = Vec::new();
-        for object in next_to_go(view, own_namespace)?.into_iter().filter(|object| !object.is_terminating()) {
+        for object in next_to_go(view, own_namespace, managers)?.into_iter().filter(|object| !object.is_terminating()) {
             due.extend(view.api_resource(&object.gvk())?.map(|api| (api, object)));
         }
         Ok(due)
@@ -50,7 +50,7 @@ async fn delete_all(client: &Client, due: Fact<Vec<(ApiResource, DynamicObject)>
     join_all(deletions).await.into_iter().collect()
 }
 
-fn next_to_go(view: &View, own_namespace: &str) -> Fact<Vec<DynamicObject>> {
+fn next_to_go(view: &View, own_namespace: &str, managers: &[&str]) -> Fact<Vec<DynamicObject>> {
     let list_managed = |gvk| view.list_dynamic(&gvk, Query::managed(&gvk));
     // These are waited for, as their finalizers need the operator.
     for kind in [gvk::<DataScienceCluster>(), gvk::<DSCInitialization>(), gvk::<Auth>()] {
@@ -59,8 +59,10 @@ fn next_to_go(view: &View, own_namespace: &str) -> Fact<Vec<DynamicObject>> {
             return Ok(resources);
         }
     }
-    let mut namespaces = list_managed(gvk::<Namespace>())?;
-    namespaces.retain(|found| is_ours(found) && !found.is_terminating() && found.name_any() != own_namespace);
+    // A user keeps a namespace that we made by taking this label off.
+    let generated = Query::all().labelled(GENERATED_NAMESPACE, "true").keeping(&["/metadata"]);
+    let mut namespaces = view.list_dynamic(&gvk::<Namespace>(), generated)?;
+    namespaces.retain(|found| is_ours(found, managers) && !found.is_terminating() && found.name_any() != own_namespace);
     if namespaces.is_empty() { own_olm_objects(view, own_namespace) } else { Ok(namespaces) }
 }
 
@@ -81,7 +83,11 @@ fn own_olm_objects(view: &View, own_namespace: &str) -> Fact<Vec<DynamicObject>>
     Ok(if subscriptions.is_empty() { versions } else { subscriptions })
 }
 
-/// A user keeps a namespace that we made by taking either mark off.
-fn is_ours(namespace: &DynamicObject) -> bool {
-    namespace.annotation(CREATED).is_some() && namespace.label(GENERATED_NAMESPACE) == Some("true")
+/// Marks can be copied or restored. Only the server's record that we applied them shows that we made the namespace.
+fn is_ours(namespace: &DynamicObject, managers: &[&str]) -> bool {
+    let has_made = |manager: &&str| {
+        ownership::has_applied(namespace, manager, "annotations", CREATED)
+            && !ownership::is_claimed(namespace, manager, None)
+    };
+    !ownership::is_opted_out(namespace) && managers.iter().any(has_made)
 }

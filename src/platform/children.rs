@@ -1,5 +1,7 @@
 //! The resources that the DSC and the DSCI make, and whose statuses they sum up.
 
+use std::sync::Arc;
+
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed},
     status::{READY, STALLED, Status},
@@ -58,10 +60,11 @@ impl Child {
             }
             Request::Removed | Request::Skipped(_) => {
                 plan.retired.push((self.gvk.clone(), self.key()));
-                self.removal(parent)
+                self.unfinished_removal().unwrap_or_else(|| self.removal(parent))
             }
         };
-        let status = self.current_status().filter(|_| matches!(self.request, Request::Enabled(..))).unwrap_or_default();
+        let is_wanted = matches!(self.request, Request::Enabled(..)) && !self.is_terminating();
+        let status = self.current_status().filter(|_| is_wanted).unwrap_or_default();
         let exported = |type_: &&str| status.condition(type_).map_or(readiness.clone(), of_child).copy_as(type_);
         plan.conditions.extend(exports.iter().map(exported));
         plan.conditions.extend(alias.map(|(_, type_)| readiness.copy_as(type_)));
@@ -95,9 +98,18 @@ impl Child {
         resource.into()
     }
 
-    /// Its status, if that speaks of its present spec.
+    fn is_terminating(&self) -> bool {
+        self.found().is_some_and(MetaExt::is_terminating)
+    }
+
+    /// Why its removal is not over, once it has said so.
+    pub fn unfinished_removal(&self) -> Option<Condition> {
+        self.current_status().filter(|_| self.is_terminating()).map(|_| self.readiness())
+    }
+
+    /// Its status, if that speaks of its present spec. A deletion counts as a new one.
     fn current_status(&self) -> Option<Status<Details>> {
-        let live = self.found().filter(|live| !live.is_terminating())?;
+        let live = self.found()?;
         Some(status_of(live)).filter(|status| status.is_current(&live.metadata))
     }
 
@@ -120,7 +132,7 @@ impl Child {
     fn removal(&self, parent: &ObjectMeta) -> Condition {
         let title = self.definition.title;
         match self.request {
-            _ if self.found().is_some_and(|live| live.is_owned_by(parent)) => Condition {
+            _ if self.is_terminating() || self.found().is_some_and(|live| live.is_owned_by(parent)) => Condition {
                 is_from_child: true,
                 ..Condition::waiting(Reason::Removing, format!("{title} is being removed"))
             },
@@ -128,6 +140,13 @@ impl Child {
             _ => Condition::info(READY, Reason::Removed, format!("{title} is not Managed")),
         }
     }
+}
+
+/// The plan of a parent that is being deleted: it says what holds its children up.
+pub fn finalize<P>(view: &View, context: &Context, parent: Fact<P>, all: &[Arc<dyn Registered<P>>]) -> Plan {
+    // What cannot be read must not keep the parent from going.
+    let children = all.iter().filter_map(|each| Child::observe(view, context, parent.as_ref().ok()?, &**each).ok());
+    Plan { conditions: children.filter_map(|child| child.unfinished_removal()).collect(), ..Plan::default() }
 }
 
 fn of_child(stored: &dsc_operator_api::status::Condition) -> Condition {

@@ -51,6 +51,11 @@ pub trait Component: Send + Sync + 'static {
         manifests: &Manifests,
     ) -> Result<Plan<Self::Details>, Condition>;
 
+    /// Objects of its plan that are kept up even while that is halted, such as a certificate that would expire.
+    fn upkeep(&self, _view: &View, _context: &Context) -> Plan {
+        Plan::default()
+    }
+
     /// What is to be done when its resource is deleted, beyond pruning the inventory.
     fn finalize(&self, _view: &View, _resource: &Self::Resource) -> Fact<Plan> {
         Ok(Plan::default())

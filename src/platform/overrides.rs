@@ -45,6 +45,7 @@ fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentOverr
     for (field, value) in [("nodeSelector", json!(wanted.node_selector)), ("tolerations", json!(wanted.tolerations))] {
         if !value.is_null() {
             deployment.set(&["spec", "template", "spec", field], value);
+            pinned.push(format!("/spec/template/spec/{field}"));
         }
     }
     let Some(resources) = &wanted.resources else { return Ok(()) };

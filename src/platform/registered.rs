@@ -82,16 +82,8 @@ struct ComponentController<C> {
     context: Arc<Context>,
 }
 
-impl<C: Component> Controller for ComponentController<C> {
-    fn descriptor(&self) -> Descriptor {
-        let (definition, gvk) = (self.component.definition(), self.component.gvk());
-        // A finalizer on a resource that outlives the operator would block the deletion of its CRD.
-        let finalizer = (!definition.is_users).then_some(FINALIZER);
-        let (prerequisites, has_priority) = (definition.prerequisites, gvk.group == services::GROUP);
-        Descriptor { prerequisites, has_priority, ..Descriptor::new(gvk, definition.name, finalizer) }
-    }
-
-    fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
+impl<C: Component> ComponentController<C> {
+    fn whole_plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         let (component, resource) = (&self.component.0, decode_own::<C::Resource>(resource)?);
         let spec = resource.spec().borrow();
         let namespace = initialization(view)?.applications_namespace;
@@ -100,6 +92,29 @@ impl<C: Component> Controller for ComponentController<C> {
         let mut plan = component.plan(spec, &facts, &manifests)?.erase();
         plan.conditions.extend(manifests.warnings);
         Ok(plan)
+    }
+}
+
+impl<C: Component> Controller for ComponentController<C> {
+    fn descriptor(&self) -> Descriptor {
+        let (definition, gvk) = (self.component.definition(), self.component.gvk());
+        // A finalizer on a resource that outlives the operator would block the deletion of its CRD.
+        let finalizer = (!definition.is_users).then_some(FINALIZER);
+        let (prerequisites, has_priority) = (definition.prerequisites, gvk.group == services::GROUP);
+        Descriptor {
+            prerequisites,
+            has_priority,
+            is_indivisible: true,
+            ..Descriptor::new(gvk, definition.name, finalizer)
+        }
+    }
+
+    fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
+        Ok(self.whole_plan(view, resource).unwrap_or_else(|why| {
+            let mut plan = self.component.0.upkeep(view, &self.context);
+            plan.wait_for(why);
+            plan
+        }))
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {

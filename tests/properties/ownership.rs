@@ -35,7 +35,7 @@ fn stored(sound: Value) -> impl Strategy<Value = DynamicObject> {
     damaged(sound).prop_filter_map("its metadata is malformed", |object| from_value(object).ok())
 }
 
-/// Ours, ours but opted out, and Helm's.
+/// Ours, ours but opted out, ours but claimed by Helm, Helm's, and one that was written under our manager's name.
 fn live() -> impl Strategy<Value = DynamicObject> {
     let written_by = |object: DynamicObject, manager: &str| {
         let fields = json!({"f:spec": {"f:template": {"f:spec": {"f:containers": {r#"k:{"name":"manager"}"#: {}}}}}});
@@ -46,8 +46,9 @@ fn live() -> impl Strategy<Value = DynamicObject> {
     };
     let ours = owner().mark(&deployment().into());
     let opted_out = ours.clone().with_annotation(ownership::MANAGED, "false");
-    select(vec![written_by(ours, "widget"), written_by(opted_out, "widget"), written_by(deployment(), "helm")])
-        .prop_flat_map(stored)
+    let claimed = ours.clone().with_label("app.kubernetes.io/managed-by", "Helm");
+    let as_widget = [ours, opted_out, claimed, deployment()].map(|object| written_by(object, "widget"));
+    select([&as_widget[..], &[written_by(deployment(), "helm")]].concat()).prop_flat_map(stored)
 }
 
 fn after(action: Action, live: &DynamicObject) -> DynamicObject {
@@ -56,6 +57,21 @@ fn after(action: Action, live: &DynamicObject) -> DynamicObject {
         json_patch::merge(&mut object, &patch);
     }
     from_value(object).unwrap()
+}
+
+#[test]
+fn a_restored_object_is_pruned_but_no_copy_no_mesh_and_nothing_that_was_released() {
+    let mut successor = owner();
+    successor.object.metadata.uid = Some("new".into());
+    let ownerless = |policy, name: &str| {
+        let mut object = owner().mark(&Desired::with_policy(policy, deployment()));
+        (object.metadata.owner_references, object.metadata.name) = (None, Some(name.into()));
+        object
+    };
+    assert_eq!(decide_prune(&successor, &[], &ownerless(Policy::Owned, "a")), Action::Delete);
+    assert_eq!(decide_prune(&successor, &[], &ownerless(Policy::Owned, "copy")), Action::Leave);
+    assert_eq!(decide_prune(&successor, &[], &ownerless(Policy::CreateOnce, "a")), Action::Leave);
+    assert_eq!(decide_prune(&owner(), &[], &ownerless(Policy::Owned, "a")), Action::Leave);
 }
 
 proptest! {
@@ -69,7 +85,7 @@ proptest! {
         let action = decide(&owner(), &Desired::with_policy(policy.clone(), deployment()), Some(&live));
         prop_assert_ne!(&action, &Action::Delete);
         if let Action::Apply(object) = action {
-            prop_assert!(ownership::is_made_by_platform(&live, "widget") && !ownership::is_opted_out(&live));
+            prop_assert!(ownership::is_marked(&live) && live.label("app.kubernetes.io/managed-by") != Some("Helm") && !ownership::is_opted_out(&live));
             prop_assert!(!matches!(policy, Policy::CreateOnce | Policy::CreateAndOrphan));
             prop_assert_eq!(object.resource_version(), live.resource_version());
         }
@@ -92,9 +108,10 @@ proptest! {
     }
 
     #[test]
-    fn only_what_names_us_as_its_owner_is_deleted(live in live()) {
+    fn only_what_is_provably_ours_is_deleted(live in live()) {
         let action = decide_prune(&owner(), &[], &live);
-        prop_assert_eq!(action == Action::Delete, owner().owns(&live) && !ownership::is_opted_out(&live));
+        let is_theirs = ownership::is_opted_out(&live) || ownership::is_claimed(&live, "widget", None);
+        prop_assert_eq!(action == Action::Delete, (owner().owns(&live) || owner().inherits(&live)) && !is_theirs);
     }
 
     #[test]

@@ -11,13 +11,16 @@ use kube::{
 use tokio::sync::Notify;
 
 use super::{
-    Action, Diff, Outcome, Outcomes, Stale, Target, Writer, decide,
+    Action, ApplyState, Diff, Outcome, Outcomes, Stale, Target, Writer,
+    decide::{decide, decide_prune, is_foreign, must_let_go},
     order::{self, Wave},
+    removal::{self, Step},
 };
 use crate::{
     Class, Fact, digest,
     object::{DynamicExt, ObjectKey},
-    plan::{Patch, Plan},
+    ownership,
+    plan::{Patch, Plan, Policy},
 };
 
 pub struct Applier<'a> {
@@ -38,28 +41,94 @@ impl<'a> Applier<'a> {
     }
 
     pub async fn run(&self) -> Outcomes {
-        let mut outcomes = Outcomes::new();
-        for wave in Wave::ALL {
-            let targets = self.diff.targets.iter().filter(|target| Wave::of(&target.key) == wave);
-            let applies = targets.map(|target| async { (target.key.clone(), self.apply(target, &outcomes).await) });
-            outcomes.extend(join_all(applies).await);
-        }
-
-        let patches = self.diff.patches.iter().map(|(api, patch)| async move { (patch, self.patch(api, patch).await) });
-        let mut may_prune = true;
-        for (patch, outcome) in join_all(patches).await.into_iter().filter(|(_, outcome)| !outcome.is_settled()) {
-            may_prune &= !(patch.before_prune && (outcome.is_unfinished() || matches!(outcome, Outcome::Waiting(_))));
-            outcomes.insert(patch.live.key(), outcome);
-        }
-
-        for wave in Wave::ALL.into_iter().rev() {
-            let stale = self.diff.stale.iter().filter(|stale| may_prune && Wave::of(&stale.key) == wave);
-            let pruned = join_all(stale.map(|stale| async { (stale.key.clone(), self.prune(stale).await) })).await;
-            // A webhook that stays would refuse requests once its pod has gone.
-            may_prune &= wave != Wave::Webhooks || pruned.iter().all(|(_, outcome)| outcome.is_settled());
-            outcomes.extend(pruned);
+        let mut outcomes = self.find_foreign().await;
+        if outcomes.is_empty() {
+            for wave in Wave::ALL {
+                let targets = self.diff.targets.iter().filter(|target| Wave::of(&target.key) == wave);
+                let applies = targets.map(|target| async { (target.key.clone(), self.apply(target, &outcomes).await) });
+                outcomes.extend(join_all(applies).await);
+            }
+            let may_delete = self.patch_all(&mut outcomes).await;
+            self.prune_all(may_delete, &mut outcomes).await;
+        } else {
+            self.stand_aside(&mut outcomes).await;
         }
         outcomes
+    }
+
+    /// The objects that someone else made, for a resource that is installed whole or not at all.
+    async fn find_foreign(&self) -> Outcomes {
+        let owner = &self.writer.owner;
+        let is_needed = |target: &&Arc<Target>| {
+            owner.descriptor.is_indivisible && target.desired.policy == Policy::Owned && target.is_essential()
+        };
+        let lookups = self.diff.targets.iter().filter(is_needed).map(|target| async {
+            let fetched = self.look_up(target).await;
+            let live = target.live().or(fetched.as_ref())?;
+            is_foreign(owner, &target.desired, live)
+                .then(|| (target.key.clone(), Outcome::Foreign(ownership::creator(live))))
+        });
+        join_all(lookups).await.into_iter().flatten().collect()
+    }
+
+    /// Asks the server, once, for an object that we have not made. A failure shows when the object is written.
+    async fn look_up(&self, target: &Target) -> Option<DynamicObject> {
+        let api = target.api.as_ref().ok()?.as_ref()?;
+        let is_known = target.live().is_some() || target.is_known_absent || target.missing_namespace.is_some();
+        let was_asked = |state: &ApplyState| state.absent.contains(&target.key) || state.is_failing(&target.key);
+        if is_known || target.was_created || was_asked(&self.writer.state.lock()) {
+            return None;
+        }
+        self.writer.fetch(api, &target.key).await.ok()?
+    }
+
+    /// Writes nothing, but to let go of what is no longer ours.
+    async fn stand_aside(&self, outcomes: &mut Outcomes) {
+        let owner = &self.writer.owner;
+        for target in &self.diff.targets {
+            let is_let_go =
+                target.live().is_some_and(|live| owner.owns(live) && must_let_go(owner, &target.desired, live));
+            let outcome = match target.live() {
+                _ if is_let_go => self.apply(target, outcomes).await,
+                Some(live) => Outcome::done(live),
+                None => Outcome::Held,
+            };
+            outcomes.entry(target.key.clone()).or_insert(outcome);
+        }
+        self.prune_all(false, outcomes).await;
+    }
+
+    /// Says whether nothing refers to the stale objects any more.
+    async fn patch_all(&self, outcomes: &mut Outcomes) -> bool {
+        let patches = self.diff.patches.iter().map(|(api, patch)| async move { (patch, self.patch(api, patch).await) });
+        let mut unsettled = join_all(patches).await;
+        unsettled.retain(|(_, outcome)| !outcome.is_settled());
+        let may_delete = !unsettled.iter().any(|(patch, _)| patch.before_prune);
+        outcomes.extend(unsettled.into_iter().map(|(patch, outcome)| (patch.live.key(), outcome)));
+        may_delete
+    }
+
+    async fn prune_all(&self, may_delete: bool, outcomes: &mut Outcomes) {
+        let Diff { stale: all, targets, .. } = self.diff;
+        let mut may_delete = may_delete && removal::is_order_known(all);
+        for step in Step::all() {
+            let prunes = all.iter().filter(|stale| Step::of(stale, all) == step).map(|stale| async {
+                let action = stale.live().map(|live| decide_prune(&self.writer.owner, &self.plan.orphan, live));
+                let outcome = match removal::missing_successor(stale, targets, outcomes) {
+                    // Handing an object to the user breaks nothing, and must not wait.
+                    _ if matches!(action, Some(Action::Patch(_))) => self.prune(stale, step).await,
+                    Some(successor) if successor.key.kind == stale.key.kind => {
+                        Outcome::Waiting(format!("{} is kept until {} is in place", stale.key, successor.key))
+                    }
+                    None if may_delete => self.prune(stale, step).await,
+                    _ => Outcome::Held,
+                };
+                (stale.key.clone(), outcome)
+            });
+            let pruned = join_all(prunes).await;
+            may_delete &= pruned.iter().all(|(_, outcome)| outcome.is_settled());
+            outcomes.extend(pruned);
+        }
     }
 
     async fn apply(&self, target: &Arc<Target>, outcomes: &Outcomes) -> Outcome {
@@ -146,13 +215,13 @@ impl<'a> Applier<'a> {
         self.send(&live.key(), &hash, Some(live), self.writer.patch(api, live, patch.clone())).await
     }
 
-    async fn prune(&self, Stale { key, api, cached, .. }: &Stale) -> Outcome {
-        let cached = cached.as_ref().ok().and_then(Option::as_ref);
-        match api {
+    async fn prune(&self, stale: &Stale, step: Step) -> Outcome {
+        match &stale.api {
             Err(failure) => Outcome::Failed(failure.clone()),
             Ok(None) => Outcome::Gone,
             Ok(Some(api)) => {
-                self.send(key, "prune", cached, self.writer.prune(api, key, cached, &self.plan.orphan)).await
+                let requests = self.writer.prune(api, stale, &self.plan.orphan, step == Step::Finalized);
+                self.send(&stale.key, "prune", stale.live(), requests).await
             }
         }
     }

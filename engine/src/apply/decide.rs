@@ -46,15 +46,13 @@ pub fn decide(owner: &Owner, desired: &Desired, live: Option<&DynamicObject>) ->
     if live.is_terminating() {
         return Action::AwaitDeletion;
     }
-    // The garbage collector would take it with its owner. Upstream owns even a namespace that was there before.
-    if owner.owns(live) && (ownership::is_opted_out(live) || !desired.policy.is_owned()) {
+    if owner.owns(live) && must_let_go(owner, desired, live) {
         return Action::Patch(live.without_owners(|reference| owner.is(reference)));
     }
     if ownership::is_opted_out(live) {
         return Action::Leave;
     }
-    let is_ours = ownership::is_made_by_platform(live, owner.field_manager_of(live))
-        || desired.adopt_if_annotated.is_some_and(|key| live.annotation(key).is_some());
+    let is_ours = is_ours(owner, desired, live);
     match &desired.policy {
         Policy::Namespace => label_namespace(&desired.object, live),
         Policy::Owned if !is_ours => Action::Conflict(ownership::creator(live)),
@@ -66,19 +64,44 @@ pub fn decide(owner: &Owner, desired: &Desired, live: Option<&DynamicObject>) ->
     }
 }
 
-/// For an object that has dropped out of the plan. Only what still names us as its owner is touched.
+/// Whether an object that the plan wants for itself is someone else's, and stands in its way.
+pub fn is_foreign(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
+    !live.is_terminating() && !ownership::is_opted_out(live) && !is_ours(owner, desired, live)
+}
+
+/// Whether the garbage collector must not take the object with its owner. Upstream owns even a user's namespace.
+pub fn must_let_go(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
+    ownership::is_opted_out(live) || is_claimed(owner, desired, live) || !desired.policy.is_owned()
+}
+
+fn is_claimed(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
+    ownership::is_claimed(live, owner.field_manager_of(live), Some(&desired.object))
+}
+
+fn is_ours(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
+    let is_marked = ownership::is_marked(live)
+        || desired.adopt_if_annotated.is_some_and(|key| live.annotation(key).is_some())
+        || ownership::is_recorded(live, owner.field_manager_of(live), &owner.status.inventory);
+    is_marked && !is_claimed(owner, desired, live)
+}
+
+/// For an object that has dropped out of the plan. Only what is provably ours is touched.
 pub fn decide_prune(owner: &Owner, orphan: &[Selection], live: &DynamicObject) -> Action {
+    let is_theirs = ownership::is_opted_out(live) || ownership::is_claimed(live, owner.field_manager_of(live), None);
     let is_orphaned = orphan.iter().any(|selection| selection.contains(&live.key(), Some(live)));
-    if !owner.owns(live) {
+    if !owner.owns(live) && (is_theirs || !owner.inherits(live)) {
         Action::Leave
     } else if live.is_terminating() {
         Action::AwaitDeletion
-    } else if is_orphaned || ownership::is_opted_out(live) {
+    } else if is_orphaned || is_theirs {
         let mut patch = live.without_owners(|reference| owner.is(reference));
         if is_orphaned {
             patch.set(&["metadata", "labels", PART_OF], Value::Null);
         }
         Action::Patch(patch)
+    } else if !owner.owns(live) && ownership::is_platform_group(&live.gvk().group) && live.finalizers().is_empty() {
+        // A restored child would leave its objects behind. Its own reconcile is about to give it its finalizer back.
+        Action::AwaitDeletion
     } else {
         Action::Delete
     }

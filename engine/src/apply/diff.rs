@@ -10,17 +10,18 @@ use k8s_openapi::{
     api::core::v1::Namespace, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 use kube::{
-    api::{ApiResource, DynamicObject, GroupVersionKind},
+    api::{ApiResource, DynamicObject, GroupVersionKind, PartialObjectMeta},
     core::discovery::Scope,
 };
 
-use super::{Outcome, Outcomes, Owner};
+use super::{Action, Outcome, Outcomes, Owner, Wave, decide_prune, removal};
 use crate::{
     Fact,
     cache::{Query, View},
     json::JsonExt,
     object::{DynamicExt, MetaExt, ObjectKey, parse_gvk},
-    plan::{Desired, Patch, Plan, Policy, Selection},
+    ownership::{self, PART_OF},
+    plan::{Desired, Patch, Plan, Policy},
 };
 
 /// An object of the plan.
@@ -41,9 +42,20 @@ pub struct Target {
     pub(super) has_own_crd: bool,
     /// False for a CRD whose kind is not served yet.
     pub(super) is_established: bool,
+    /// The inventory says so.
+    pub(super) was_created: bool,
 }
 
 impl Target {
+    pub(super) fn live(&self) -> Option<&DynamicObject> {
+        self.cached.as_ref().ok()?.as_ref()
+    }
+
+    /// Whether Ready depends on it.
+    pub(super) fn is_essential(&self) -> bool {
+        self.desired.warns_as.is_none()
+    }
+
     fn belongs_in_inventory(&self, owner: &Owner, live: Option<&DynamicObject>) -> bool {
         let is_theirs = self.desired.policy == Policy::CreateOnce && live.is_some_and(|live| !owner.owns(live));
         self.desired.policy.is_owned() && !is_theirs && matches!(self.api, Ok(Some(_)))
@@ -55,13 +67,23 @@ pub struct Stale {
     pub key: ObjectKey,
     pub api: Fact<Option<ApiResource>>,
     pub cached: Fact<Option<DynamicObject>>,
+    /// Its kind is built in or ours, so that a finalizer on it is not the business of another operator.
+    pub(super) is_of_own_kind: bool,
     entry: InventoryEntry,
+}
+
+impl Stale {
+    pub(super) fn live(&self) -> Option<&DynamicObject> {
+        self.cached.as_ref().ok()?.as_ref()
+    }
 }
 
 pub struct Diff {
     pub targets: Vec<Arc<Target>>,
     pub stale: Vec<Stale>,
     pub(super) patches: Vec<(ApiResource, Patch)>,
+    /// One of the targets has a finalizer that one of the plan's workloads may have to run.
+    pub(crate) needs_ordered_removal: bool,
     /// The inventory as the status has it.
     recorded: BTreeMap<ObjectKey, InventoryEntry>,
 }
@@ -102,6 +124,7 @@ impl Lookup<'_> {
         Target {
             api: view.api_resource(&gvk),
             may_create: desired.gate.is_open || was_created(&key),
+            was_created: was_created(&key),
             is_known_absent: cached == Ok(None) && view.is_known_absent(&gvk, &key),
             missing_namespace: key.namespace.clone().filter(|name| !matches!(cached, Ok(Some(_))) && is_missing(name)),
             is_established: defined_by(&desired)
@@ -121,7 +144,14 @@ impl Lookup<'_> {
             .map(|all| all.into_iter().map(|(api, _)| api).min_by_key(|api| api.api_version != entry.api_version));
         let look_up = |api: ApiResource| self.cached(&parse_gvk(&api.api_version, &api.kind), &key, false);
         let cached = api.clone().and_then(|api| api.map_or(Ok(None), look_up));
-        Stale { key, api, cached, entry }
+        let is_of_own_kind = matches!(&api, Ok(Some(api)) if self.is_own_kind(api));
+        Stale { key, api, cached, is_of_own_kind, entry }
+    }
+
+    fn is_own_kind(&self, api: &ApiResource) -> bool {
+        let name = format!("{}.{}", api.plural, api.group);
+        let crd = self.view.get_managed::<PartialObjectMeta<CustomResourceDefinition>>(None, &name);
+        crd.is_ok_and(|crd| crd.is_none_or(|crd| crd.label(PART_OF).is_some()))
     }
 }
 
@@ -156,29 +186,56 @@ impl Diff {
             }
         }
 
+        let is_due = |live: &DynamicObject| decide_prune(owner, &plan.orphan, live);
         let mut dropped = recorded.clone();
         for (gvk, key) in &plan.retired {
-            if matches!(lookup.cached(gvk, key, false), Ok(Some(live)) if owner.owns(&live)) {
+            if matches!(lookup.cached(gvk, key, false), Ok(Some(live)) if is_due(&live) != Action::Leave) {
                 dropped.insert(key.clone(), entry_for(gvk, key, false));
             }
         }
-        dropped.retain(|key, _| !planned.contains(key) && !plan.keep.contains(&Selection::All));
+        dropped.retain(|key, _| !planned.contains(key));
         let mut stale: Vec<_> = dropped.into_iter().map(|(key, entry)| lookup.stale(key, entry)).collect();
-        stale.retain(|Stale { key, cached, .. }| {
-            !plan.keep.iter().any(|kept| kept.contains(key, cached.as_ref().ok().and_then(Option::as_ref)))
+        // Even what is kept must stop naming its owner once it is the user's, or the garbage collector would take it.
+        stale.retain(|stale| {
+            !plan.keep.iter().any(|kept| kept.contains(&stale.key, stale.live()))
+                || stale.live().is_some_and(|live| matches!(is_due(live), Action::Patch(_)))
         });
 
+        let is_allowed = |Patch { live, .. }: &&Patch| !ownership::is_opted_out(live) || owner.owns(live);
         let served = |patch: &Patch| Some((view.api_resource(&patch.live.gvk()).ok()??, patch.clone()));
-        Self { targets, stale, patches: plan.patches.iter().filter_map(served).collect(), recorded }
+        let patches = plan.patches.iter().filter(is_allowed).filter_map(served).collect();
+
+        let is_finalized = |target: &Arc<Target>| {
+            target.desired.policy.is_owned()
+                && target.live().is_some_and(removal::has_controllers_finalizer)
+                && matches!(&target.api, Ok(Some(api)) if lookup.is_own_kind(api))
+        };
+        let has_workload = targets.iter().any(|target| Wave::of(&target.key) == Wave::Workloads);
+        let needs_ordered_removal = has_workload && targets.iter().any(is_finalized);
+        Self { targets, stale, patches, needs_ordered_removal, recorded }
     }
 
     /// Whether the plan holds an object that must be recorded before it is made.
     pub(crate) fn has_unrecorded(&self, owner: &Owner) -> bool {
-        let is_listed = |target: &&Arc<Target>| {
-            target.belongs_in_inventory(owner, target.cached.as_ref().ok().and_then(Option::as_ref))
-        };
+        let is_listed = |target: &&Arc<Target>| target.belongs_in_inventory(owner, target.live());
         let planned = self.targets.iter().filter(is_listed).map(|target| &target.key);
         planned.chain(self.stale.iter().map(|stale| &stale.key)).any(|key| !self.recorded.contains_key(key))
+    }
+
+    /// The objects that bear our label although the inventory does not say that they were made.
+    pub(crate) fn unaccounted<'a>(&'a self, owner: &'a Owner) -> impl Iterator<Item = ObjectKey> + 'a {
+        let is_unaccounted = |target: &&Arc<Target>| {
+            let is_labelled = target.live().is_some_and(|live| live.label(PART_OF).is_some());
+            is_labelled && !target.was_created && target.belongs_in_inventory(owner, target.live())
+        };
+        self.targets.iter().filter(is_unaccounted).map(|target| target.key.clone())
+    }
+
+    /// Takes objects that were found again into the inventory. Says whether any was missing there.
+    pub(crate) fn recover(&mut self, found: &[DynamicObject]) -> bool {
+        let before = self.recorded.len();
+        self.recorded.extend(found.iter().map(|live| (live.key(), entry_for(&live.gvk(), &live.key(), false))));
+        self.recorded.len() > before
     }
 
     /// How things stand before anything is written.

@@ -4,13 +4,14 @@
 //! server records who owns each field, and whoever changes or removes one takes it from us. So an object is right if it
 //! was last applied with the same digest, and we still own every field that is desired.
 
-use kube::{
-    ResourceExt,
-    api::{DynamicObject, ObjectMeta},
-};
+use kube::api::{DynamicObject, ObjectMeta};
 use serde_json::{Map, Value, json};
 
-use crate::{json::items, object::MetaExt, ownership::DIGEST};
+use crate::{
+    json::items,
+    object::MetaExt,
+    ownership::{DIGEST, applied_fields},
+};
 
 pub fn is_applied(desired: &DynamicObject, live: &DynamicObject, manager: &str) -> bool {
     let Some(fields) = applied_fields(live, manager) else { return false };
@@ -20,15 +21,6 @@ pub fn is_applied(desired: &DynamicObject, live: &DynamicObject, manager: &str) 
     desired.annotation(DIGEST) == live.annotation(DIGEST)
         && owns(&fields["f:metadata"], &tracked(&desired.metadata), &tracked(&live.metadata))
         && owns(fields, &desired.data, &live.data)
-}
-
-/// The field set that `manager` owns through its last apply.
-pub fn applied_fields<'a>(live: &'a DynamicObject, manager: &str) -> Option<&'a Value> {
-    let entry = live.managed_fields().iter().find(|entry| {
-        (entry.manager.as_deref(), entry.operation.as_deref(), &entry.subresource)
-            == (Some(manager), Some("Apply"), &None)
-    });
-    Some(&entry?.fields_v1.as_ref()?.0)
 }
 
 /// Whether the field set `fields` has all of `wanted`.

@@ -9,6 +9,9 @@ mod diff;
 mod managed_fields;
 mod order;
 mod owner;
+mod removal;
+mod replace;
+mod restored;
 mod size;
 mod state;
 mod writer;
@@ -20,18 +23,18 @@ pub use self::{
     conflicts::{Competitor, Conflict, Conflicts},
     decide::{Action, decide, decide_prune},
     diff::{Diff, Stale, Target},
-    managed_fields::{applied_fields, is_applied},
+    managed_fields::is_applied,
     order::Wave,
     owner::Owner,
 };
-use crate::{Failure, object::ObjectKey};
+use crate::{Class, Failure, object::ObjectKey};
 
 /// What became of one object.
 #[derive(Clone, Debug)]
 pub enum Outcome {
     /// It is as it should be.
     Done(Box<DynamicObject>),
-    /// Its gate is closed, or it follows an object that is not done.
+    /// Its gate is closed, or it follows an object that is not done, or not gone.
     Held,
     /// It is a large CRD, whose write goes on in the background.
     InFlight,
@@ -50,13 +53,13 @@ impl Outcome {
         Self::Done(live.clone().into())
     }
 
-    fn is_settled(&self) -> bool {
+    pub(crate) fn is_settled(&self) -> bool {
         matches!(self, Self::Done(_) | Self::Skipped | Self::Gone)
     }
 
-    /// Whether a request is in flight, or will be sent again.
+    /// Whether a request is in flight, or may well succeed when it is sent again.
     pub(crate) fn is_unfinished(&self) -> bool {
-        matches!(self, Self::InFlight) || matches!(self, Self::Failed(failure) if failure.is_retriable())
+        matches!(self, Self::InFlight) || matches!(self, Self::Failed(failure) if failure.class != Class::Terminal)
     }
 }
 

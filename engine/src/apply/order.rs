@@ -5,17 +5,17 @@ use std::sync::Arc;
 use k8s_openapi::{
     api::{
         admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration},
-        apps::v1::Deployment,
         core::v1::Namespace,
     },
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 use serde_json::Value;
 
-use super::{Outcome, Outcomes, Target};
+use super::{Outcome, Outcomes, Target, replace};
 use crate::{
     json::{JsonExt, items},
     object::ObjectKey,
+    workload,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Wave {
     pub fn of(key: &ObjectKey) -> Self {
         match key {
             _ if key.is::<Namespace>() => Self::Namespaces,
-            _ if key.is::<Deployment>() => Self::Workloads,
+            _ if workload::is_workload(key) => Self::Workloads,
             _ if key.is::<MutatingWebhookConfiguration>() || key.is::<ValidatingWebhookConfiguration>() => {
                 Self::Webhooks
             }
@@ -52,8 +52,14 @@ impl Wave {
 pub fn is_too_early(target: &Target, all: &[Arc<Target>], outcomes: &Outcomes) -> bool {
     let is_unsettled = |key: &ObjectKey| outcomes.get(key).is_some_and(|outcome| !outcome.is_settled());
     let is_new = target.cached == Ok(None);
+    // One tenant's refused object is no reason to hold the platform's back.
+    let is_awaited = |earlier: &Target| match outcomes.get(&earlier.key) {
+        Some(Outcome::Held) => true,
+        _ => earlier.is_essential() && is_unsettled(&earlier.key),
+    };
     target.desired.depends_on.iter().any(is_unsettled)
-        || is_new && all.iter().any(|earlier| is_unsettled(&earlier.key) && follows(target, earlier))
+        || is_new && all.iter().any(|earlier| is_awaited(earlier) && follows(target, earlier))
+        || !target.desired.gate.is_open && target.live().is_some_and(|live| replace::is_foreseen(&target.desired, live))
         // A new revision of a controller may need the new revision of its CRDs.
         || Wave::of(&target.key).runs() && outcomes.values().any(|outcome| matches!(outcome, Outcome::InFlight))
 }

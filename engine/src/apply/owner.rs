@@ -40,6 +40,18 @@ impl Owner {
         live.is_owned_by(&self.object.metadata)
     }
 
+    /// Whether its marks prove that an object without an owner was made for this resource, or for one that this
+    /// replaces, as after a restore or `--cascade=orphan`.
+    pub fn inherits(&self, live: &DynamicObject) -> bool {
+        // Whoever takes our reference off an object means to keep it. Only the garbage collector does so to a child.
+        let was_released = live.annotation(ownership::INSTANCE_UID) == self.object.metadata.uid.as_deref()
+            && !ownership::is_platform_group(&live.gvk().group);
+        ownership::is_original(live)
+            && live.label(PART_OF) == Some(self.descriptor.name)
+            && !live.owner_references().iter().any(ownership::is_platform_owner)
+            && !was_released
+    }
+
     pub(super) fn is(&self, reference: &OwnerReference) -> bool {
         self.object.metadata.uid.as_ref() == Some(&reference.uid)
     }
@@ -60,6 +72,10 @@ impl Owner {
         object.labels_mut().entry(PART_OF.into()).or_insert(self.descriptor.name.into());
         if desired.policy.is_owned() {
             object = self.claim(object);
+        }
+        // What is the user's to edit, such as a mesh, is never deleted on the strength of marks.
+        if matches!(desired.policy, Policy::Owned | Policy::OwnedUnlessTheirs) {
+            object = object.with_annotation(ownership::MADE_AS, &desired.object.key().to_string());
         }
         if object.is::<Deployment>() {
             let size = size::record(&object, &desired.pinned);
@@ -88,7 +104,7 @@ impl Owner {
         *object.owner_references_mut() = vec![reference.clone()];
         object
             .with_annotation("platform.opendatahub.io/instance.name", &reference.name)
-            .with_annotation("platform.opendatahub.io/instance.uid", &reference.uid)
+            .with_annotation(ownership::INSTANCE_UID, &reference.uid)
             .with_annotation("platform.opendatahub.io/type", &self.release.name)
             .with_annotation("platform.opendatahub.io/version", &self.release.version)
     }

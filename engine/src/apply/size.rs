@@ -32,14 +32,23 @@ pub fn record(deployment: &DynamicObject, pinned: &[String]) -> String {
     Value::from_iter(planned.chain(pinned.iter().map(|name| (name.clone(), PINNED.into())))).to_string()
 }
 
+fn recorded(live: &DynamicObject) -> Value {
+    live.annotation(PLANNED_SIZE).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
+}
+
+/// The other fields that the spec had set when `live` was last applied.
+pub fn pinned_pointers(live: &DynamicObject) -> Vec<String> {
+    let names = recorded(live).as_object().map(|record| record.keys().cloned().collect::<Vec<_>>());
+    names.into_iter().flatten().filter(|name| name.starts_with('/')).collect()
+}
+
 /// The live values that differ from what we last planned, by their pointer into `planned`. Upstream kept no record, so
 /// on its Deployments any value that differs from ours is taken for the user's.
 pub fn users_values(planned: &DynamicObject, live: &DynamicObject, pinned: &[String]) -> Vec<(String, Value)> {
     if live.annotation(MANAGED) == Some("true") {
         return Vec::new();
     }
-    let recorded: Value =
-        live.annotation(PLANNED_SIZE).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+    let recorded = recorded(live);
     let mut live = sizes(live);
     let unpinned = sizes(planned).into_iter().filter(|(name, _)| !pinned.contains(name) && recorded[name] != PINNED);
     unpinned

@@ -15,6 +15,10 @@ pub struct ApplyState {
     /// Whether the cluster, or what is known of it, has changed since this round's plan was made.
     pub is_outdated: bool,
     pub(super) conflicts: Conflicts,
+    /// Objects that the server did not have when it was last asked.
+    pub(super) absent: HashSet<ObjectKey>,
+    /// Objects that exist although the inventory does not say so, and that are no sign that it was lost.
+    explained: HashSet<ObjectKey>,
     /// The writes in the background, and whether each has ended.
     in_flight: HashMap<ObjectKey, bool>,
     retries: HashMap<ObjectKey, Retry>,
@@ -26,8 +30,7 @@ pub struct ApplyState {
 struct Retry {
     input: String,
     failure: Failure,
-    /// `None` for a request that can never succeed.
-    due: Option<Instant>,
+    due: Instant,
     backoff: Backoff,
 }
 
@@ -50,7 +53,7 @@ impl ApplyState {
         // A changed input is tried at once, unless the server asked for a pause.
         let retry = self.retries.get(key).filter(|retry| retry.input == input || retry.failure.retry_after.is_some());
         if let Some((due, failure)) = retry.map(|retry| (retry.due, retry.failure.clone()))
-            && due.is_none_or(|due| self.wait_for(due))
+            && self.wait_for(due)
         {
             return Some(Outcome::Failed(failure));
         }
@@ -69,12 +72,28 @@ impl ApplyState {
             Outcome::Failed(failure) => {
                 tracing::debug!(%failure, class = failure.class.label(), "request failed");
                 let mut backoff = earlier.map(|earlier| earlier.backoff).unwrap_or_default();
-                let due = failure.is_retriable().then(|| Instant::now() + backoff.after(failure));
-                due.inspect(|&due| self.requeue(due));
+                let due = Instant::now() + backoff.after(failure);
+                self.requeue(due);
                 self.retries.insert(key.clone(), Retry { input, failure: failure.clone(), due, backoff });
             }
             _ => {}
         }
+    }
+
+    pub(super) fn note_creation(&mut self, key: ObjectKey) {
+        self.absent.remove(&key);
+        self.explained.insert(key);
+    }
+
+    pub(super) fn is_failing(&self, key: &ObjectKey) -> bool {
+        self.retries.contains_key(key)
+    }
+
+    /// Says whether any of these signs of a lost inventory is new, and not the work of this process.
+    pub fn note_signs(&mut self, signs: HashSet<ObjectKey>) -> bool {
+        let has_news = !signs.is_subset(&self.explained);
+        self.explained = signs;
+        has_news
     }
 
     pub(super) fn note_no_op(&mut self, key: &ObjectKey, hash: &str, live: &DynamicObject) {
@@ -105,14 +124,14 @@ impl ApplyState {
         self.requeue_at.take()
     }
 
-    /// Gives every failed request, terminal ones too, another try.
-    pub fn reset_backoff(&mut self) {
-        self.retries.clear();
+    /// Forgets the failures of objects that are no longer tried.
+    pub fn forget_old_failures(&mut self) {
+        self.retries.retain(|_, retry| retry.due > Instant::now());
     }
 
     /// Drops what would be held against another resource, or against a later term as leader.
     pub fn reset(&mut self) {
-        (self.retries, self.no_ops, self.conflicts) = Default::default();
+        (self.retries, self.no_ops, self.conflicts, self.absent, self.explained) = Default::default();
     }
 
     /// Whether `time` is still to come. If so, a reconcile is due then.

@@ -2,11 +2,6 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use k8s_openapi::api::{
-    apps::v1::Deployment,
-    core::v1::Secret,
-    rbac::v1::{ClusterRoleBinding, RoleBinding},
-};
 use kube::{
     ResourceExt,
     api::{ApiResource, DynamicObject},
@@ -16,9 +11,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::{sync::Semaphore, time::Instant};
 
-use super::{Action, ApplyState, Competitor, Outcome, Owner, Target, decide, decide_prune, managed_fields};
+use super::{Action, ApplyState, Competitor, Outcome, Owner, Stale, Target, decide, decide_prune, replace, restored};
 use crate::{
-    Class, Client, Fact, Failure,
+    Client, Fact, Failure,
     cache::{Cache, Query, Write},
     json::JsonExt,
     object::{DynamicExt, MetaExt, ObjectKey},
@@ -38,8 +33,9 @@ pub struct Writer {
 
 impl Writer {
     pub(super) async fn write(&self, target: &Target, api: &ApiResource, action: Action) -> Fact<Outcome> {
-        let (desired, cached) = (&target.desired, target.cached.as_ref().ok().and_then(Option::as_ref));
-        if let (Action::Apply(object), true) = (&action, target.is_known_absent) {
+        let (desired, cached) = (&target.desired, target.live());
+        let is_absent = target.is_known_absent || cached.is_none() && self.state.lock().absent.contains(&target.key);
+        if let (Action::Apply(object), true) = (&action, is_absent) {
             match self.create(desired, api, *object.clone()).await {
                 // The watch was behind.
                 Err(failure) if failure.is_conflict() => {}
@@ -67,14 +63,16 @@ impl Writer {
         Ok(self.record(api, &hash, Some(live), answer))
     }
 
+    /// An object that a finalizer holds counts as gone, unless it `is_awaited`.
     pub(super) async fn prune(
         &self,
         api: &ApiResource,
-        key: &ObjectKey,
-        cached: Option<&DynamicObject>,
+        stale: &Stale,
         orphan: &[Selection],
+        is_awaited: bool,
     ) -> Fact<Outcome> {
-        let live = match cached {
+        let key = &stale.key;
+        let live = match stale.live() {
             None => self.client.get(api, key.namespace.as_deref(), &key.name).await?,
             Some(cached) => Some(cached.clone()),
         };
@@ -84,10 +82,15 @@ impl Writer {
             Action::Patch(patch) => self.patch(api, &live, patch).await.map(|_| false)?,
             action => action == Action::AwaitDeletion,
         };
-        // Another operator's finalizer may never be run, so only our own resources are waited for.
-        Ok(match lingers && ownership::is_platform_group(&key.group) {
-            true => Outcome::Waiting(format!("{key} is being removed")),
-            false => Outcome::Gone,
+        Ok(match lingers {
+            true if ownership::is_platform_group(&key.group) => Outcome::Waiting(format!("{key} is being removed")),
+            true if is_awaited => {
+                let finalizers = live.finalizers().join(", ");
+                Outcome::Waiting(format!(
+                    "{key} must go before its controller, and waits for the finalizer {finalizers}"
+                ))
+            }
+            _ => Outcome::Gone,
         })
     }
 
@@ -99,11 +102,12 @@ impl Writer {
     }
 
     /// Asks the server about an object that the caches lack. It may be someone else's, or the cache may be behind.
-    async fn fetch(&self, api: &ApiResource, key: &ObjectKey) -> Fact<Option<DynamicObject>> {
+    pub(super) async fn fetch(&self, api: &ApiResource, key: &ObjectKey) -> Fact<Option<DynamicObject>> {
         let live = self.client.get(api, key.namespace.as_deref(), &key.name).await?;
+        let state = &mut *self.state.lock();
+        _ = if live.is_none() { state.absent.insert(key.clone()) } else { state.absent.remove(key) };
         if live.as_ref().is_some_and(|live| !Query::managed(&live.gvk()).selects(live)) {
             // The next round reads it through a watch of its own.
-            let state = &mut *self.state.lock();
             state.is_outdated |= state.unlabelled.insert(key.clone());
         }
         Ok(live)
@@ -112,6 +116,7 @@ impl Writer {
     /// Fails if someone else has made the object meanwhile, so that theirs is never taken for ours.
     async fn create(&self, desired: &Desired, api: &ApiResource, mut object: DynamicObject) -> Fact<Outcome> {
         object.metadata.resource_version = Some(Client::ONLY_IF_NEW.into());
+        self.state.lock().note_creation(object.key());
         Ok(self.record(api, digest_of(&object), None, self.apply(desired, api, &object).await?))
     }
 
@@ -119,11 +124,15 @@ impl Writer {
         &self,
         desired: &Desired,
         api: &ApiResource,
-        object: DynamicObject,
+        mut object: DynamicObject,
         live: &DynamicObject,
     ) -> Fact<Outcome> {
+        if restored::has_lost_managers(live, self.owner.field_manager_of(live)) {
+            object.metadata.resource_version = self.reclaim_fields(api, live).await?.resource_version();
+        }
         match self.apply(desired, api, &object).await {
-            Err(refusal) if needs_replacing(desired, live, &refusal) => {
+            Err(refusal) if replace::is_called_for(desired, live, &refusal) => {
+                self.rehearse_replacement(api, &object, live).await?;
                 tracing::info!(object = %live.key(), "replacing, as a field that cannot be changed has changed");
                 let lingers = self.delete(api, live).await?;
                 if lingers { Ok(awaiting_deletion(&live.key())) } else { self.create(desired, api, object).await }
@@ -186,13 +195,4 @@ fn digest_of(object: &DynamicObject) -> &str {
 
 fn awaiting_deletion(key: &ObjectKey) -> Outcome {
     Outcome::Waiting(format!("{key} is being deleted, and will be made anew"))
-}
-
-/// Only a refusal that blames nothing else allows a replacement, so that the new object is sure to be accepted.
-fn needs_replacing(desired: &Desired, live: &DynamicObject, refusal: &Failure) -> bool {
-    let differs = |pointer: &&str| !managed_fields::agrees(desired.object.data.at(pointer), live.data.at(pointer));
-    let is_replaceable =
-        live.is::<Deployment>() || live.is::<RoleBinding>() || live.is::<ClusterRoleBinding>() || live.is::<Secret>();
-    refusal.immutable && is_replaceable
-        || refusal.class == Class::Terminal && desired.immutable_fields.iter().any(differs)
 }

@@ -86,6 +86,13 @@ impl Discovery {
 }
 
 impl Cache {
+    /// The preferred version of a resource, if it is served just now.
+    pub(crate) fn api_resource(&self, group: &str, plural: &str) -> Option<ApiResource> {
+        let state = self.discovery.0.lock();
+        let mut preferred = state.kinds.values().filter_map(|versions| Some(&versions.first()?.0));
+        preferred.find(|api| api.group == group && api.plural == plural).cloned()
+    }
+
     /// Keeps discovery current for ever. `tell` hears of each attempt; nothing may be read before the first success.
     pub async fn discover(&self, mut tell: impl FnMut(Fact<()>)) {
         let crds = self.watch(&ApiResource::erase::<CustomResourceDefinition>(&()), &Query::all().metadata_only());

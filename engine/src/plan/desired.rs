@@ -28,7 +28,8 @@ pub struct Desired {
     /// Pointers to fields whose change a webhook refuses without naming them. The object is replaced to change one.
     #[serde(skip_serializing_if = "is_default")]
     pub immutable_fields: &'static [&'static str],
-    /// A Deployment's replicas and containers' resources that the spec sets, so that no edit to them is kept.
+    /// What the spec sets of a Deployment, so that no edit to it is kept: `replicas`, `resources/<container>`, or the
+    /// pointer to another field.
     #[serde(skip_serializing_if = "is_default")]
     pub pinned: Vec<String>,
     /// For an object that Ready does not depend on: the type of the condition that warns of trouble with it.

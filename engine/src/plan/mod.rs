@@ -69,6 +69,16 @@ impl<D: Default + Serialize> Plan<D> {
         self.keep.push(Selection::All);
     }
 
+    /// Says which prerequisite of the whole plan is missing. What has been made is still repaired, but nothing new is
+    /// made and nothing is pruned. To be called last.
+    pub fn wait_for(&mut self, why: Condition) {
+        self.objects.iter_mut().for_each(|desired| desired.gate = Gate::new("prerequisite present", false));
+        self.patches.clear();
+        let halted = Self::halted(why);
+        self.conditions.splice(..0, halted.conditions);
+        self.keep.extend(halted.keep);
+    }
+
     /// Adds all of `part` but its details.
     pub fn merge<Other>(&mut self, part: Plan<Other>) {
         self.conditions.extend(part.conditions);
@@ -102,11 +112,14 @@ pub struct Patch {
     pub patch: Value,
     /// It removes a reference to an object that is to be pruned, so pruning waits for it.
     pub before_prune: bool,
+    /// As [`Desired::warns_as`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warns_as: Option<&'static str>,
 }
 
 impl Patch {
     pub fn new(live: &(impl Resource + Serialize), patch: Value) -> Self {
-        Self { live: to_dynamic(live), patch, before_prune: false }
+        Self { live: to_dynamic(live), patch, before_prune: false, warns_as: None }
     }
 
     pub fn before_prune(self) -> Self {

@@ -14,7 +14,7 @@ use crate::{
     object::{DynamicExt, ObjectKey},
     ownership::MANAGED,
     plan::Plan,
-    readiness::unfinished_rollout,
+    workload,
 };
 
 /// When a hundred objects fail alike, a few of them tell the cause.
@@ -22,10 +22,13 @@ const MAX_PROBLEMS: usize = 8;
 
 pub fn conditions(plan: &Plan, outcomes: &Outcomes) -> Vec<Condition> {
     let (mut essential, mut warnings) = (BTreeMap::from_iter(outcomes), Vec::new());
-    for (type_, key) in plan.objects.iter().filter_map(|desired| Some((desired.warns_as?, desired.object.key()))) {
+    let objects = plan.objects.iter().filter_map(|desired| Some((desired.warns_as?, desired.object.key())));
+    let patches = plan.patches.iter().filter_map(|patch| Some((patch.warns_as?, patch.live.key())));
+    for (type_, key) in objects.chain(patches) {
         let problem = essential.remove(&key).and_then(|outcome| problem(&key, outcome));
         warnings.extend(problem.map(|problem| problem.with_type(type_).with_severity(Severity::Warning)));
     }
+    warnings.truncate(MAX_PROBLEMS);
     let mut problems: Vec<_> = essential.iter().filter_map(|(key, outcome)| problem(key, outcome)).collect();
     problems.sort_by_cached_key(|problem| (Reverse(problem.severity), problem.message.clone()));
     problems.dedup();
@@ -36,7 +39,7 @@ pub fn conditions(plan: &Plan, outcomes: &Outcomes) -> Vec<Condition> {
             false => Condition::ok(PROVISIONING, "every object is applied"),
         });
     }
-    problems.into_iter().chain(warnings).chain(deployments(plan, outcomes)).collect()
+    problems.into_iter().chain(warnings).chain(workloads(plan, outcomes)).collect()
 }
 
 pub fn applying() -> Condition {
@@ -63,17 +66,16 @@ fn problem(key: &ObjectKey, outcome: &Outcome) -> Option<Condition> {
     }
 }
 
-fn deployments(plan: &Plan, outcomes: &Outcomes) -> Option<Condition> {
+fn workloads(plan: &Plan, outcomes: &Outcomes) -> Option<Condition> {
     let keys = plan.objects.iter().map(|desired| desired.object.key());
-    let keys: Vec<_> = keys.filter(ObjectKey::is::<Deployment>).collect();
+    let keys: Vec<_> = keys.filter(workload::is_workload).collect();
     let progress = |key: &ObjectKey| match outcomes.get(key) {
-        Some(Outcome::Done(live)) => {
-            live.parse().map_or_else(|error| Some(error.message), |live| unfinished_rollout(&live))
-        }
+        Some(Outcome::Done(live)) => workload::unready(live),
         _ => Some("is not applied yet".into()),
     };
     let unready: Vec<_> = keys.iter().filter_map(|key| Some(format!("{} {}", key.name, progress(key)?))).collect();
-    let count = format!("{}/{} deployments ready", keys.len() - unready.len(), keys.len());
+    let noun = if keys.iter().all(ObjectKey::is::<Deployment>) { "deployments" } else { "workloads" };
+    let count = format!("{}/{} {noun} ready", keys.len() - unready.len(), keys.len());
     (!keys.is_empty()).then(|| match unready.is_empty() {
         true => Condition::ok(DEPLOYMENTS, count),
         false => Condition::waiting(Reason::DeploymentsNotReady, format!("{count}: {}", unready.join(", ")))

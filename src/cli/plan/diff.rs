@@ -1,6 +1,6 @@
 //! Unified diffs of objects, as YAML, of only the fields that a write would touch.
 
-use dsc_operator_engine::{apply::applied_fields, ownership, prelude::*, quantity};
+use dsc_operator_engine::{ownership, prelude::*, quantity};
 use dsc_operator_manifests::yaml;
 use k8s_openapi::{
     api::core::v1::Secret, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
@@ -23,7 +23,7 @@ pub fn of_apply(live: &DynamicObject, desired: &DynamicObject, manager: &str) ->
     if live.is::<CustomResourceDefinition>() {
         return "the definition is replaced by that of the manifests\n".into();
     }
-    let (desired, owned) = (json!(desired), applied_fields(live, manager).unwrap_or(&Value::Null));
+    let (desired, owned) = (json!(desired), ownership::applied_fields(live, manager).unwrap_or(&Value::Null));
     redacted(live, within(&json!(live), &desired, owned), desired)
 }
 

@@ -1,17 +1,23 @@
 //! The mesh objects that send requests for models to Authorino.
 
-use dsc_operator_api::services::MeshProvider;
-use dsc_operator_engine::{external_kinds, prelude::*};
+use dsc_operator_api::{dsci::DsciSpec, services::MeshProvider, status::InventoryEntry};
+use dsc_operator_engine::{external_kinds, ownership, prelude::*};
 use dsc_operator_manifests::component_labels;
 use serde_json::json;
 
-use super::{Facts, definitions::KSERVE, network::DEPENDENCY};
+use super::{definitions::KSERVE, network::DEPENDENCY};
+use crate::prerequisites::{
+    authorino::{self, Installation},
+    mesh::Mesh,
+};
 
 external_kinds! {
     AuthorizationPolicy("security.istio.io", "v1beta1", "authorizationpolicies");
     EnvoyFilter("networking.istio.io", "v1alpha3", "envoyfilters");
 }
 
+const LOST: &str = "Authorino is gone, so the models' AuthorizationPolicies deny every request: install the Authorino \
+                    operator again, or annotate them opendatahub.io/managed=false and delete them";
 const SERVICE_MESH: &str = "servicemesh";
 pub const OBJECTS: Selection = Selection::Label(DEPENDENCY, SERVICE_MESH);
 
@@ -26,24 +32,43 @@ const RESTORE_HOST: &str = r#"function envoy_on_request(request)
 end
 "#;
 
-pub fn plan(facts: &Facts) -> Plan {
+pub struct Facts {
+    pub authorino: Installation,
+    pub mesh: Mesh,
+    /// Policies that we made are in force, and the user has not taken them over.
+    pub has_policies: Fact<bool>,
+}
+
+pub fn observe(view: &View, dsci: &DsciSpec, mesh: Mesh, inventory: &[InventoryEntry]) -> Facts {
+    let made = inventory.iter().filter(|entry| !entry.pending).map(ObjectKey::from);
+    let has_policies = made.filter(ObjectKey::is::<AuthorizationPolicy>).try_fold(false, |has_any, key| {
+        let live = view.get_managed::<AuthorizationPolicy>(key.namespace.as_deref(), &key.name)?;
+        Ok(has_any || live.is_none_or(|live| !ownership::is_opted_out(&live)))
+    });
+    Facts { authorino: authorino::observe(view, dsci, &mesh), mesh, has_policies }
+}
+
+pub fn plan(Facts { authorino, mesh, has_policies }: &Facts, is_serverless: bool) -> Plan {
     let mut plan = Plan::default();
-    let Some((authorino, mesh)) = &facts.authorization else { return plan };
-    match &authorino.is_installed {
-        Err(failure) => plan.incomplete(failure.into()),
-        Ok(false) => {}
-        // A policy whose provider the mesh does not know denies every request.
-        Ok(true) if !mesh.is_located() || mesh.is(MeshProvider::Istio) => {
-            plan.keep.extend([Selection::kind::<AuthorizationPolicy>(), Selection::kind::<EnvoyFilter>()]);
+    match (&authorino.is_installed, has_policies) {
+        (Err(failure), _) | (Ok(false), Err(failure)) => {
+            plan.incomplete(failure.into());
+            return plan;
         }
-        Ok(true) => {
-            let objects = objects(&mesh.namespace, &authorino.namespace);
-            match facts.network {
-                Some(_) => plan.add_behind(Gate::new("mesh ready", mesh.readiness.is_ready()), objects),
-                // RawDeployment does not wait for a mesh that has not come.
-                None => plan.add(objects.map(Desired::optional)),
-            }
-        }
+        (Ok(false), Ok(false)) => return plan,
+        // Without the policies anyone could call the models, so they outlast Authorino.
+        (Ok(false), Ok(true)) => plan.conditions.push(Condition::waiting(Reason::MissingOperator, LOST)),
+        (Ok(true), _) => {}
+    }
+    let objects = objects(&mesh.namespace, &authorino.namespace);
+    // A policy whose provider the mesh does not know denies every request.
+    if !mesh.is_located() || mesh.is(MeshProvider::Istio) {
+        plan.keep.extend([Selection::kind::<AuthorizationPolicy>(), Selection::kind::<EnvoyFilter>()]);
+    } else if is_serverless {
+        plan.add_behind(Gate::new("mesh ready", mesh.readiness.is_ready()), objects);
+    } else {
+        // RawDeployment does not wait for a mesh that has not come.
+        plan.add(objects.map(Desired::optional));
     }
     plan
 }

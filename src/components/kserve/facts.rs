@@ -16,14 +16,11 @@ use k8s_openapi::api::{
     rbac::v1::{ClusterRole, ClusterRoleBinding, Role, RoleBinding},
 };
 
-use super::{builtin, config, foreign, model_controller, network::istio, source::Choice};
+use super::{authorization, builtin, config, foreign, model_controller, network::istio, source::Choice};
 use crate::{
     admission::registration,
     platform::{self, Context, status},
-    prerequisites::{
-        authorino, knative,
-        mesh::{self, Mesh},
-    },
+    prerequisites::{authorino, knative, mesh},
 };
 
 pub struct Facts {
@@ -35,7 +32,7 @@ pub struct Facts {
     pub admission_certificate: Option<Fact<Secret>>,
     pub config: config::Facts,
     /// Present while the mesh is Managed.
-    pub authorization: Option<(authorino::Installation, Mesh)>,
+    pub authorization: Option<authorization::Facts>,
     /// Present while serving is Managed, and the mesh is not Removed.
     pub network: Option<istio::Facts>,
     /// Present while serving is Unmanaged.
@@ -68,7 +65,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     };
     let config = gateway_namespace.and_then(|gateways| config::observe(view, spec, namespace, gateways));
     let authorization =
-        mesh.filter(|_| mesh_state == Managed).map(|mesh| (authorino::observe(view, &dsci, &mesh), mesh));
+        mesh.filter(|_| mesh_state == Managed).map(|mesh| authorization::observe(view, &dsci, mesh, &status.inventory));
     let users_knative =
         (serving == Unmanaged).then(|| knative::unmanaged(view, &istio::knative_name(&spec.serving)).into());
     foreign?;

@@ -31,7 +31,7 @@ use dsc_operator_engine::prelude::*;
 use self::facts::Facts;
 pub use self::{kinds::InferenceService, model_controller::ModelController, model_mesh::ModelMesh};
 use crate::{
-    admission::Hook,
+    admission::{Hook, registration},
     platform::{
         Component, Context, Definition, Manifests, Remark, Request, Source, status,
         unsupported::{asked_for, is_managed},
@@ -63,6 +63,12 @@ impl Component for Kserve {
 
     fn plan(&self, spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
         plan::plan(spec, facts, manifests)
+    }
+
+    fn upkeep(&self, view: &View, context: &Context) -> Plan {
+        let namespace = context.settings.webhook_namespace.as_ref().filter(|_| registration::namespace(view).is_some());
+        let certificate = namespace.map(|namespace| registration::certificate(view, &context.issuer, namespace));
+        certificate.map(|certificate| registration::plan(&admission::hooks(), &certificate)).unwrap_or_default()
     }
 
     /// The removal may begin before something has been handed to the user, or before the spec that asks for that has

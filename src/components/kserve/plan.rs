@@ -26,7 +26,9 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
         Some(network) => istio::plan(&spec.serving, network),
         None => without_own_knative(serving, facts.users_knative.as_ref()),
     };
-    plan.merge(authorization::plan(facts));
+    if let Some(authorization) = &facts.authorization {
+        plan.merge(authorization::plan(authorization, facts.network.is_some()));
+    }
     plan.orphan.extend(facts.knative_goes_with_mesh.then_some(network::OBJECTS));
     plan.orphan.extend((mesh == Unmanaged).then_some(authorization::OBJECTS));
     plan.orphan.extend(network::handed_over(&spec.serving, &facts.inventory));

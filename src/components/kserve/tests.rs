@@ -92,7 +92,11 @@ fn serverless_on_maistra_with_authorino() {
         deployment,
         member: None,
     };
-    facts.authorization = facts.network.as_ref().map(|network| (authorino, network.mesh.clone()));
+    facts.authorization = facts.network.as_ref().map(|network| super::authorization::Facts {
+        authorino,
+        mesh: network.mesh.clone(),
+        has_policies: Ok(false),
+    });
     assert_plan!(snapshots::planned(&Kserve, json!({}), &facts, MANIFESTS).unwrap());
 }
 

@@ -24,7 +24,7 @@ use k8s_openapi::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::queues::MANAGED_LABELS;
+use self::queues::{LOCAL_QUEUES, MANAGED_LABELS};
 use crate::{
     platform::{self, Component, Context, Definition, Manifests, Request, Source, rbac, unsupported},
     prerequisites::olm,
@@ -108,7 +108,7 @@ impl Component for Kueue {
 
     fn plan(&self, spec: &KueueSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
         let is_unmanaged = spec.management_state == Some(Unmanaged);
-        check_installation(is_unmanaged, facts)?;
+        let missing_operator = check_installation(is_unmanaged, facts)?;
         let mut objects = queues::objects(spec, &facts.nodes, &facts.namespaces);
         let admins = facts.admin_groups.as_ref().map(|groups| rbac::groups(groups, &[rbac::EVERYONE]));
         objects.extend(
@@ -116,7 +116,8 @@ impl Component for Kueue {
         );
         objects.extend(manifests.objects(&[])?);
         let mut plan = manifests.deploy(objects, &spec.common);
-        plan.patches.extend(facts.namespaces.iter().filter_map(|namespace| add_labels(namespace, &MANAGED_LABELS)));
+        let labels = facts.namespaces.iter().filter_map(|namespace| add_labels(namespace, &MANAGED_LABELS));
+        plan.patches.extend(labels.map(|patch| Patch { warns_as: Some(LOCAL_QUEUES), ..patch }));
         plan.patches
             .extend(facts.viewer_role.iter().filter_map(|role| add_labels(role, &["rbac.kueue.x-k8s.io/batch-user"])));
         if is_unmanaged {
@@ -124,6 +125,9 @@ impl Component for Kueue {
             // The old configuration is pruned with the manifests, so they stay until it has been carried over.
             plan.keep.extend((!facts.is_configured).then_some(Selection::All));
             plan.conditions.push(Condition::info(DEPLOYMENTS, Reason::Unmanaged, "the Kueue operator runs Kueue"));
+        }
+        if let Some(why) = missing_operator {
+            plan.wait_for(why);
         }
         Ok(plan)
     }
@@ -148,23 +152,23 @@ fn old_crd(view: &View) -> Fact<Option<String>> {
     Ok(None)
 }
 
-/// Fails unless the Kueue operator is there exactly when the spec leaves Kueue to it.
-fn check_installation(is_unmanaged: bool, facts: &Facts) -> Result<(), Condition> {
+/// Says so if the spec leaves Kueue to an operator that is not there. Fails if what is there stands in the way.
+fn check_installation(is_unmanaged: bool, facts: &Facts) -> Result<Option<Condition>, Condition> {
     if let Some(crd) = &facts.old_crd {
         let message = format!("{crd} still stores v1alpha1, which this Kueue cannot read: migrate or delete that CRD");
-        return Err(Condition::stalled(Reason::Error, message));
+        return Err(Condition::stalled(Reason::OutdatedCRD, message));
     }
     match (is_unmanaged, &facts.operator) {
         (false, Some(_)) => Err(Condition::stalled(
             Reason::OwnedByAnother,
             "the Kueue operator (kueue-operator) is installed: set kueue to Unmanaged, or uninstall it",
         )),
-        (true, None) => Err(Condition::waiting(
+        (true, None) => Ok(Some(Condition::waiting(
             Reason::MissingOperator,
             "Unmanaged needs the Kueue operator: install it (OLM package kueue-operator)",
-        )),
-        (true, Some(operator)) if !operator.is_ready() => Err(operator.condition(PROVISIONING)),
-        _ => Ok(()),
+        ))),
+        (true, Some(operator)) if !operator.is_ready() => Ok(Some(operator.condition(PROVISIONING))),
+        _ => Ok(None),
     }
 }
 

@@ -15,6 +15,8 @@ external_kinds! {
 
 /// A namespace with either label is given the other.
 pub const MANAGED_LABELS: [&str; 2] = ["kueue.openshift.io/managed", "kueue-managed"];
+/// Appears only as a warning, as trouble in one tenant's namespace must not take Ready from the platform.
+pub const LOCAL_QUEUES: &str = "LocalQueuesAvailable";
 const GPU_FLAVORS: [(&str, &[&str]); 2] =
     [("amd-gpu-flavor", &["amd.com/gpu"]), ("nvidia-gpu-flavor", &["nvidia.com/gpu"])];
 
@@ -37,11 +39,13 @@ pub fn objects(spec: &KueueSpec, nodes: &[Node], namespaces: &[Namespace]) -> Ve
 
     let mut objects = vec![ClusterQueue::manifest(cluster_scoped(&cluster_queue), queue)];
     objects.extend(flavors.iter().map(|(name, _)| ResourceFlavor::manifest(cluster_scoped(name), json!({}))));
-    objects.extend(namespaces.iter().map(|namespace| {
-        LocalQueue::manifest(namespaced(&namespace.name_any(), &local_queue), json!({"clusterQueue": cluster_queue}))
-    }));
     let users = |object| Desired { in_many_namespaces: true, ..Desired::with_policy(Policy::CreateAndOrphan, object) };
-    objects.into_iter().map(users).collect()
+    let of_tenant = |namespace: &Namespace| {
+        let spec = json!({"clusterQueue": cluster_queue});
+        let queue = LocalQueue::manifest(namespaced(&namespace.name_any(), &local_queue), spec);
+        Desired { warns_as: Some(LOCAL_QUEUES), ..users(queue) }
+    };
+    objects.into_iter().map(users).chain(namespaces.iter().map(of_tenant)).collect()
 }
 
 /// In thousandths. `None` if no node has the resource.

@@ -10,7 +10,11 @@ use dsc_operator_api::{
 use dsc_operator_engine::{Controller, Descriptor, object::gvk, plan::Details, prelude::*};
 use serde_json::json;
 
-use super::{Context, Registered, children::Child, decode_own, initialization, unsupported};
+use super::{
+    Context, Registered,
+    children::{self, Child},
+    decode, decode_own, initialization, unsupported,
+};
 
 pub const COMPONENTS_READY: &str = "ComponentsReady";
 const STATE_ANNOTATION: &str = "component.opendatahub.io/management-state";
@@ -49,6 +53,10 @@ impl Controller for DscController {
             release: self.context.settings.release(),
         };
         Ok(plan(&dsc, &facts).erase())
+    }
+
+    fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
+        Ok(children::finalize(view, &self.context, decode(resource), &self.components))
     }
 }
 

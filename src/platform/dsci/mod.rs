@@ -22,7 +22,11 @@ use k8s_openapi::{
 };
 use tracing::level_filters::LevelFilter;
 
-use super::{Context, Registered, children::Child, decode_own, with_default_names};
+use super::{
+    Context, Registered,
+    children::{self, Child},
+    decode, decode_own, with_default_names,
+};
 use crate::logging;
 
 /// The conditions that scripts written for upstream's DSCI read.
@@ -79,6 +83,10 @@ impl Controller for DsciController {
             release: self.context.settings.release(),
         };
         Ok(plan(&dsci, &facts)?.erase())
+    }
+
+    fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
+        Ok(children::finalize(view, &self.context, decode(resource), &self.services))
     }
 
     /// As upstream's, the phase and these conditions speak only of the DSCI's own objects. `Ready` is the one that

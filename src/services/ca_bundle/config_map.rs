@@ -20,6 +20,12 @@ pub const MANAGER: &str = "platform.opendatahub.io/trustedcabundle";
 
 /// It lacks the platform's own label, or the engine's cache would hold each one whole.
 pub fn desired(namespace: &str, text: &str, digest: &str) -> ConfigMap {
+    let key = ObjectKey::new::<ConfigMap>(Some(namespace), NAME);
+    essentials(namespace, text, digest).with_annotation(ownership::MADE_AS, &key.to_string())
+}
+
+/// What is worth a write in every namespace.
+fn essentials(namespace: &str, text: &str, digest: &str) -> ConfigMap {
     let data = Some([("odh-ca-bundle.crt".into(), text.into())].into());
     ConfigMap { metadata: namespaced(namespace, NAME), data, ..ConfigMap::default() }
         .with_label("app.kubernetes.io/part-of", "opendatahub-operator")
@@ -68,10 +74,11 @@ fn state(namespace: &str, live: &DynamicObject) -> State {
     if ownership::is_opted_out(live) || live.is_terminating() {
         return State::Ignored;
     }
-    if !ownership::managers(live).contains(&MANAGER) {
+    let is_ours = ownership::managers(live).contains(&MANAGER) || ownership::is_original(live);
+    if !is_ours || ownership::is_claimed(live, MANAGER, None) {
         return State::Foreign { creator: ownership::creator(live).into() };
     }
-    let is_intact = |digest: &&str| is_applied(&to_dynamic(&desired(namespace, "any text", digest)), live, MANAGER);
+    let is_intact = |digest: &&str| is_applied(&to_dynamic(&essentials(namespace, "any text", digest)), live, MANAGER);
     let digest = live.annotation(DIGEST).filter(is_intact).map(Into::into);
     State::Ours {
         uid: live.uid().unwrap_or_default().into(),

@@ -4,7 +4,7 @@ use dsc_operator_api::services::ServiceMesh;
 use dsc_operator_engine::{
     ownership::{self, GENERATED_NAMESPACE},
     prelude::*,
-    readiness::unfinished_rollout,
+    workload::unfinished_rollout,
 };
 use k8s_openapi::api::apps::v1::Deployment;
 use serde_json::json;
@@ -56,6 +56,15 @@ pub fn plan(mesh: &Mesh, authorino: &Installation) -> Plan {
         }
     }
     plan
+}
+
+/// While the control plane still names an Authorino that has gone, all is kept for its return.
+pub fn lost() -> Plan {
+    let message = "Authorino is gone, but the control plane still asks it: install the Authorino operator again, or \
+                   remove Authorino from the control plane's extensionProviders";
+    let conditions = vec![Readiness::Absent(message.into()).condition(AUTHORIZATION)];
+    let keep = vec![Selection::kind::<Authorino>(), Selection::kind::<maistra::ServiceMeshMember>()];
+    Plan { conditions, keep, ..Plan::default() }
 }
 
 /// The labels that Authorino's pod lacks to get a sidecar.

@@ -12,7 +12,11 @@ use dsc_operator_api::{
     dsci::{DSCInitialization, DsciSpec},
     services::{self, MeshProvider, MetricsCollection, ServiceMeshDetails, ServiceMeshSpec},
 };
-use dsc_operator_engine::{Prerequisite, external_kinds, prelude::*};
+use dsc_operator_engine::{
+    Prerequisite, external_kinds,
+    ownership::{DIGEST, is_opted_out},
+    prelude::*,
+};
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
 use serde_json::json;
 
@@ -150,8 +154,13 @@ fn managed(spec: &ServiceMeshSpec, facts: &Facts, applications_namespace: &str) 
     if spec.control_plane.metrics_collection == MetricsCollection::Istio {
         plan.add_behind(operator_installed(mesh), monitors(mesh).map(Desired::optional));
     }
+    let live = mesh.control_plane.as_ref().ok().and_then(Option::as_ref);
+    let is_named = |namespace: &String| live.is_some_and(|live| providers::names(live, namespace));
+    let is_lost = authorino.is_installed == Ok(false)
+        && facts.authorino_namespaces.iter().chain([&authorino.namespace]).any(is_named);
     match &authorino.is_installed {
         Ok(true) => plan.merge(authorino::plan(mesh, authorino)),
+        Ok(false) if is_lost => plan.merge(authorino::lost()),
         Ok(false) => {
             let message = "the Authorino operator is not installed";
             plan.conditions.push(Condition::info(AUTHORIZATION, Reason::MissingOperator, message));
@@ -171,10 +180,18 @@ fn managed(spec: &ServiceMeshSpec, facts: &Facts, applications_namespace: &str) 
         operator_installed(mesh),
         control_plane.map(|object| Desired::with_policy(Policy::CreateOnce, object)),
     );
-    if let (Ok(Some(live)), Ok(_)) = (&mesh.control_plane, &authorino.is_installed) {
+    plan.conditions.extend(live.and_then(restored));
+    if let (Some(live), Ok(_), false) = (live, &authorino.is_installed, is_lost) {
         plan.patches.extend(providers::patch(live, provider, &facts.authorino_namespaces));
     }
     plan
+}
+
+/// Marks alone never justify deleting a mesh, so one that has lost its owner is the user's.
+fn restored(live: &DynamicObject) -> Option<Condition> {
+    let is_restored = live.annotation(DIGEST).is_some() && live.owner_references().is_empty();
+    let message = format!("{} has lost its owner, as in a restore, and stays when the mesh is Removed", live.key());
+    (is_restored && !is_opted_out(live)).then(|| Condition::info("ControlPlaneOwned", Reason::Unmanaged, message))
 }
 
 fn references(spec: &ServiceMeshSpec, Facts { mesh, authorino, .. }: &Facts, namespace: &str) -> [ConfigMap; 2] {

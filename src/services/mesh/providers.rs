@@ -9,6 +9,14 @@ fn path(control_plane: &DynamicObject) -> [&'static str; 4] {
     ["spec", if control_plane.is::<Istio>() { "values" } else { "techPreview" }, "meshConfig", "extensionProviders"]
 }
 
+fn providers(control_plane: &DynamicObject) -> &[Value] {
+    control_plane.data.items(&format!("/{}", path(control_plane).join("/")))
+}
+
+pub fn names(control_plane: &DynamicObject, namespace: &str) -> bool {
+    providers(control_plane).contains(&provider(namespace))
+}
+
 /// A new control plane that names the Authorino in `namespace` from the start, which spares it a second rollout.
 pub fn with_provider(mut control_plane: DynamicObject, namespace: Option<&str>) -> DynamicObject {
     if let Some(namespace) = namespace {
@@ -20,7 +28,7 @@ pub fn with_provider(mut control_plane: DynamicObject, namespace: Option<&str>) 
 
 /// Makes a control plane name the Authorino in `wanted`, and none in `earlier`. The user's own providers stay.
 pub fn patch(live: &DynamicObject, wanted: Option<&str>, earlier: &[String]) -> Option<Patch> {
-    let present = live.data.items(&format!("/{}", path(live).join("/")));
+    let present = providers(live);
     let is_outdated =
         |entry: &Value| earlier.iter().any(|name| Some(name.as_str()) != wanted && *entry == provider(name));
     let mut list: Vec<_> = present.iter().filter(|entry| !is_outdated(entry)).cloned().collect();

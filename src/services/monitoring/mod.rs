@@ -137,6 +137,8 @@ impl Component for Monitoring {
                 Part::Alerts => alerts::objects(namespace, &facts.alerted).map(Into::into).collect(),
             };
             plan.add_behind(Gate::new("monitoring operator installed", operator.is_ready()), objects);
+            // The store of another backend stays until this one's can be made.
+            plan.keep.extend(traces::stores().into_iter().filter(|_| part == Part::Traces && !operator.is_ready()));
             let own = operator.condition(&part.off().type_);
             plan.conditions.push(own.copy_as(AVAILABLE));
             plan.conditions.push(if matches!(operator, Readiness::Absent(_)) {

@@ -13,6 +13,10 @@ external_kinds! {
     pub TempoStack("tempo.grafana.com", "v1alpha1", "tempostacks");
 }
 
+pub fn stores() -> [Selection; 2] {
+    [Selection::kind::<TempoMonolithic>(), Selection::kind::<TempoStack>()]
+}
+
 const MONOLITH: &str = "data-science-tempomonolithic";
 const STACK: &str = "data-science-tempostack";
 const ACCOUNT_FILES: &str = "/var/run/secrets/kubernetes.io/serviceaccount";

@@ -8,7 +8,7 @@ mod value;
 use std::{collections::HashMap, sync::Arc};
 
 use dsc_operator_engine::{
-    Client, Runner,
+    Class, Client, Runner,
     apply::Competitor,
     cache::{Cache, Observable, Observer, Reflector, Summary, watch},
     object::to_dynamic,
@@ -130,11 +130,12 @@ impl Generator {
             }
         };
         result.await.map_err(|failure| {
+            let named = failure.clone().context(source.key());
             // Whoever made the Secret may have no access to the operator's log.
-            if !failure.is_retriable() {
+            if failure.class == Class::Terminal && !self.runner.has_failed(&key, &named) {
                 publish_event(&self.client, &source, EventType::Warning, &Reason::NotGenerated, &failure.message);
             }
-            failure.context(source.key())
+            named
         })
     }
 

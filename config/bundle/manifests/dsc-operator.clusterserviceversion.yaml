@@ -502,6 +502,18 @@ spec:
           resources:
           - daemonsets
           - deployments
+          - statefulsets
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - batch
+          resources:
+          - jobs
           verbs:
           - get
           - list

@@ -53,8 +53,9 @@ fn pick(mut all: Vec<Istio>, spec: &ServiceMeshSpec) -> Option<Istio> {
         .min_by_key(|istio| (istio.name_any() != wanted.name, istio.spec["namespace"] != wanted.namespace, age(istio)))
 }
 
+/// One that was handed over, copied or restored has our label but no owner, and will never be pruned.
 pub fn is_ours(istio: &impl MetaExt) -> bool {
-    istio.label(PART_OF).is_some()
+    istio.label(PART_OF).is_some() && !istio.owner_references().is_empty()
 }
 
 pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
@@ -133,6 +134,9 @@ mod tests {
         for count in 1..=all.len() {
             assert_eq!(picked(&all[..count]), all[count - 1].metadata.name);
         }
-        assert_eq!(picked(&[istio("old", "istio-system").with_label(PART_OF, "servicemesh")]), None);
+        let mut old = istio("old", "istio-system").with_label(PART_OF, "servicemesh");
+        assert_eq!(picked(&[old.clone()]).as_deref(), Some("old"));
+        old.owner_references_mut().push(Default::default());
+        assert_eq!(picked(&[old]), None);
     }
 }

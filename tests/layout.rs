@@ -1,4 +1,5 @@
 //! The layout that docs/architecture.md describes, as far as the compiler does not hold us to it.
+#![cfg(test)]
 
 use std::{
     fs,

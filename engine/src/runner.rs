@@ -122,7 +122,7 @@ impl<K: Resource<DynamicType = ()> + Clone + Send + Sync> Runner<K> {
         let forget_vanished = async {
             while let Some(result) = results.next().await {
                 if let Err(Error::ObjectNotFound(key)) = result {
-                    self.state.send_modify(|state| drop(state.finish(key.into_kind_unchecked(()), Ok(()))));
+                    self.state.send_modify(|state| _ = state.finish(key.into_kind_unchecked(()), Ok(())));
                 }
             }
         };
@@ -329,7 +329,7 @@ mod tests {
     fn many_retries_are_spread_out_until_one_succeeds() {
         let (runner, start) = (runner(0, WriteFence::open()), Instant::now());
         runner.state.send_modify(|state| state.sweep = Sweep::Done);
-        (0..1000).for_each(|number| drop(finish(&runner, &number.to_string(), Err(Failure::transient("503")))));
+        (0..1000).for_each(|number| _ = finish(&runner, &number.to_string(), Err(Failure::transient("503"))));
         assert!(runner.state.borrow().last_turn >= start + 1000 * RETRY_INTERVAL);
         assert_eq!(finish(&runner, "0", Ok(())), Action::await_change());
         assert!(runner.state.borrow().sweep == Sweep::Due);
@@ -338,7 +338,7 @@ mod tests {
     #[test]
     fn a_pause_that_the_server_asks_for_holds_for_every_object() {
         let (runner, start, pause) = (runner(1, WriteFence::open()), Instant::now(), Duration::from_secs(3));
-        drop(finish(&runner, "0", Err(Failure { retry_after: Some(pause), ..Failure::transient("429") })));
+        finish(&runner, "0", Err(Failure { retry_after: Some(pause), ..Failure::transient("429") }));
         assert!(runner.state.borrow().paused_until >= start + pause);
     }
 

@@ -11,8 +11,6 @@ use kube::{
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::annotations;
-
 const MAX_UID_BYTES: usize = 1024;
 
 /// A mutating webhook for one kind. It answers from memory, so that a review costs no API request.
@@ -64,9 +62,7 @@ pub fn answer(hook: &dyn Hook, review: &[u8]) -> anyhow::Result<AdmissionReview<
     // The only constructor that does not take kube's own request.
     let mut response = AdmissionResponse::invalid("");
     (response.uid, response.allowed, response.result) = (uid, true, Status::default());
-    if let Some(object) = object.filter(|_| hook.rule().operations.contains(&&*operation))
-        && !annotations::are_too_many(object.get())
-    {
+    if let Some(object) = object.filter(|_| hook.rule().operations.contains(&&*operation)) {
         response = hook.review(object.get(), response)?;
     }
     Ok(response.into_review())

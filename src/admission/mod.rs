@@ -2,7 +2,6 @@
 
 pub mod registration;
 
-mod annotations;
 mod buffers;
 mod hook;
 mod identity;

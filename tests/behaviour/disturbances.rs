@@ -63,11 +63,10 @@ fn a_stale_cache_overwrites_nothing(&Scene { cluster, proxy, .. }: &Scene) -> Re
 fn a_stale_cache_does_not_vouch_for_what_we_deleted(&Scene { cluster, proxy, .. }: &Scene) -> Result<()> {
     proxy.hold_events("/kserves");
     cluster.edit_kserve(state("Removed"))?;
-    cluster.until_it(THE_KSERVE, "to be going", Object::is_terminating)?;
+    let old = cluster.until_it(THE_KSERVE, "to be going", Object::is_terminating)?;
     cluster.edit_kserve(state("Managed"))?;
     assert!(!cluster.until_it(THE_DSC, "to be taken up", Object::is_current)?.is_ready());
 
-    let old = cluster.get(THE_KSERVE)?;
     proxy.release_events();
     cluster.until_it(THE_KSERVE, "to be made anew", |new| new.uid() != old.uid()).map(drop)
 }

@@ -58,6 +58,8 @@ fn istio_from_helm_is_awaited_and_its_gateway_is_used() -> Result<()> {
     assert_eq!(cluster.existing(&[KNATIVE, CONTROLLER])?, [""; 0]);
 
     cluster.kubelet.release();
+    cluster.until_awaiting(&["label it istio-injection=enabled yourself"])?;
+    cluster.merge(KNATIVE_NAMESPACE, json!({"metadata": {"annotations": null}}))?;
     requests_enter_through(&cluster, first)?;
     assert_eq!(cluster.get(KNATIVE_NAMESPACE)?["metadata"]["labels"]["istio-injection"], "enabled");
     assert_eq!(cluster.get(KNATIVE)?["spec"]["config"]["domain"], json!({"models.example.org": ""}));

@@ -1,4 +1,5 @@
 //! What holds of the pure steps for any input. The seed is fixed, so a failure comes back on each run.
+#![cfg(test)]
 
 mod inputs;
 mod ownership;

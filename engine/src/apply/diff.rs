@@ -253,13 +253,18 @@ impl Diff {
         entries.extend(self.stale.iter().map(|stale| (stale.key.clone(), stale.entry.clone())));
         entries.retain(|key, _| !matches!(outcomes.get(key), Some(Outcome::Gone)));
         for target in self.targets.iter().filter(|target| target.api.is_ok()) {
-            let was_created = entries.remove(&target.key).is_some_and(|entry| !entry.pending);
-            let live = match outcomes.get(&target.key) {
-                Some(Outcome::Done(live)) => Some(&**live),
-                _ => None,
+            entries.remove(&target.key);
+            let (live, is_created) = match outcomes.get(&target.key) {
+                // The entry counts as proof later on, so a namesake of someone else's must not fulfil it.
+                Some(Outcome::Done(live)) => {
+                    let serves = target.desired.policy != Policy::Owned || ownership::is_marked(&**live);
+                    (Some(&**live), target.was_created || serves)
+                }
+                Some(Outcome::Foreign(_)) => (None, false),
+                _ => (None, target.was_created),
             };
             if target.belongs_in_inventory(owner, live) {
-                let entry = entry_for(&target.desired.object.gvk(), &target.key, !was_created && live.is_none());
+                let entry = entry_for(&target.desired.object.gvk(), &target.key, !is_created);
                 entries.insert(target.key.clone(), entry);
             }
         }

@@ -1,17 +1,14 @@
 //! The admission hook that gives new Serverless models their mesh annotations. It never denies one.
 
-use std::{
-    collections::BTreeMap,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use dsc_operator_engine::{object::Kind, prelude::*};
 use json_patch::{AddOperation, PatchOperation, jsonptr::PointerBuf};
 use kube::{api::ApiResource, core::admission::AdmissionResponse};
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
 use super::{
@@ -23,7 +20,6 @@ use crate::{
     platform,
 };
 
-const MODE: &str = "serving.kserve.io/deploymentMode";
 const MESH_ANNOTATIONS: [&str; 3] = [
     "serving.knative.openshift.io/enablePassthrough",
     "sidecar.istio.io/inject",
@@ -49,7 +45,20 @@ struct Model {
 
 #[derive(Deserialize)]
 struct Metadata {
-    annotations: Option<BTreeMap<String, Option<String>>>,
+    annotations: Option<Annotations>,
+}
+
+/// No map, as one of tiny entries would take over ten times its size in memory.
+#[derive(Deserialize)]
+struct Annotations {
+    #[serde(rename = "serving.kserve.io/deploymentMode")]
+    mode: Option<String>,
+    #[serde(rename = "serving.knative.openshift.io/enablePassthrough")]
+    passthrough: Option<IgnoredAny>,
+    #[serde(rename = "sidecar.istio.io/inject")]
+    inject: Option<IgnoredAny>,
+    #[serde(rename = "sidecar.istio.io/rewriteAppHTTPProbers")]
+    rewrite_probes: Option<IgnoredAny>,
 }
 
 impl Hook for MeshAnnotations {
@@ -81,18 +90,21 @@ impl MeshAnnotations {
             return Vec::new();
         };
         let by_default = self.is_serverless_by_default.load(Relaxed);
-        let mode = annotations.as_ref().and_then(|all| all.get(MODE));
-        if !mode.map_or(by_default, |mode| mode.as_deref().is_some_and(is_serverless)) {
+        let mode = annotations.as_ref().and_then(|all| all.mode.as_deref());
+        if !mode.map_or(by_default, is_serverless) {
             return Vec::new();
         }
-        let Some(present) = annotations else {
+        let Some(Annotations { passthrough, inject, rewrite_probes, .. }) = annotations else {
             return vec![add(
                 &["metadata", "annotations"],
                 MESH_ANNOTATIONS.into_iter().map(|key| (key, "true")).collect(),
             )];
         };
-        let missing = MESH_ANNOTATIONS.into_iter().filter(|key| !present.contains_key(*key));
-        missing.map(|key| add(&["metadata", "annotations", key], "true".into())).collect()
+        let given = MESH_ANNOTATIONS.into_iter().zip([passthrough, inject, rewrite_probes]);
+        given
+            .filter(|(_, value)| value.is_none())
+            .map(|(key, _)| add(&["metadata", "annotations", key], "true".into()))
+            .collect()
     }
 }
 
@@ -107,10 +119,14 @@ fn add(path: &[&str], value: Value) -> PatchOperation {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use proptest::{prelude::*, test_runner::RngSeed};
     use serde_json::json;
 
     use super::*;
+
+    const MODE: &str = "serving.kserve.io/deploymentMode";
 
     fn model(annotations: Value) -> Value {
         json!({"kind": "InferenceService", "metadata": {"generateName": "a-", "annotations": annotations}, "spec": {}})

@@ -29,6 +29,11 @@ pub fn relabel_pod(revision: Option<&str>) -> BTreeMap<String, Option<String>> {
     labels
 }
 
+/// As a user would give it to `kubectl label`.
+pub fn namespace_label(revision: &str) -> String {
+    if revision == DEFAULT_REVISION { format!("{INJECTION}=enabled") } else { format!("{REVISION}={revision}") }
+}
+
 /// What a namespace lacks to be in the mesh. A revision or tag that the user chose stays.
 pub fn label_namespace(live: &Namespace, revision: &str) -> Option<Patch> {
     let present = (live.label(INJECTION), live.label(REVISION));

@@ -63,7 +63,9 @@ pub fn companions(spec: &ServiceMeshSpec, mesh: &Mesh, facts: &Fact<Facts>) -> P
     let mut plan = Plan::default();
     match facts {
         Ok(facts) => {
-            plan.add_behind(operator_installed(mesh), facts.needs_cni.then(|| cni(mesh, facts)).unwrap_or_default());
+            if facts.needs_cni {
+                plan.add_behind(operator_installed(mesh), cni(mesh, facts));
+            }
             // A pod that starts before istiod can inject it keeps the image `auto`, and never runs.
             let may_inject = mesh.readiness.clone().and(|| cni_readiness(facts));
             plan.add_behind(Gate::new("mesh ready", may_inject.is_ready()), ingress_gateway(mesh, facts.is_openshift));

@@ -20,7 +20,7 @@ fn facts(provider: MeshProvider) -> Facts {
             member: Some(starting.clone()),
         },
         authorino_namespaces: Vec::new(),
-        sail: is_sail.then(|| Ok(sail::Facts { is_openshift: true, needs_cni: true, cni: None, gateway: starting })),
+        sail: is_sail.then_some(Ok(sail::Facts { is_openshift: true, needs_cni: true, cni: None, gateway: starting })),
     }
 }
 

@@ -4,7 +4,7 @@ mod gateways;
 mod knative_serving;
 
 use dsc_operator_api::{ManagementState, components::Serving, services::MeshProvider::Maistra};
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{ownership, prelude::*};
 use k8s_openapi::api::core::v1::{Namespace, Secret};
 
 use super::{DEPENDENCY, SERVERLESS, certificate, certificate_name, domain};
@@ -125,6 +125,11 @@ fn join(facts: &Facts, is_mesh_ready: bool) -> (Plan, Readiness) {
         (Membership::Label(Ok(Some(live))), Some(revision)) if !live.is_terminating() => {
             match injection::label_namespace(live, revision) {
                 None => Readiness::Ready(format!("the namespace {NAMESPACE} is in the mesh")),
+                Some(_) if ownership::is_opted_out(&**live) => Readiness::Progressing(format!(
+                    "the namespace {NAMESPACE} is annotated {}=false: label it {} yourself",
+                    ownership::MANAGED,
+                    injection::namespace_label(revision),
+                )),
                 Some(patch) => {
                     plan.patches.extend(mesh.readiness.is_ready().then_some(patch));
                     Readiness::Progressing(format!(

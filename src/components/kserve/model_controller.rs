@@ -46,9 +46,14 @@ impl Component for ModelController {
         let is_beside_another = spec.kserve.management_state == Some(Managed)
             && kserve.shipped == ManifestsSource::BuiltIn
             && !(is_downloaded && kserve.in_use == ManifestsSource::Download);
+        // A folder that goes missing must not cost what runs from it. The controller then says that it has no manifests.
+        let runs_from_folder = || {
+            let live = view.list_managed::<components::ModelController>()?;
+            Ok::<_, Failure>(live.iter().any(|live| !live.is_terminating() && archive(&live.spec).is_none()))
+        };
         Ok(if is_beside_another {
             Request::Skipped("the built-in KServe does not use it")
-        } else if !is_downloaded && !context.manifests.ships(MODEL_CONTROLLER.name) {
+        } else if !is_downloaded && !context.manifests.ships(MODEL_CONTROLLER.name) && !runs_from_folder()? {
             Request::Skipped("DEFAULT_MANIFESTS_PATH has no folder for it")
         } else {
             Request::Enabled(Managed, spec)

@@ -27,6 +27,7 @@ mod kserve;
 mod manifests_commands;
 mod mesh;
 mod meshes;
+mod mistakes;
 mod names;
 mod process;
 mod proxies;

@@ -41,6 +41,13 @@ pub enum Change {
     Deleted(Object),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cascade {
+    Background,
+    Foreground,
+    Orphan,
+}
+
 /// The HTTP status with which the API server refused a call.
 pub fn status_code(error: &anyhow::Error) -> Option<u16> {
     match error.downcast_ref()? {
@@ -122,7 +129,11 @@ impl Api {
     }
 
     pub fn create(&self, object: &Object) -> Result<Object> {
-        self.post(&format!("{}?fieldManager=sandbox", self.collection(object.id())?), object)
+        self.create_as("sandbox", object)
+    }
+
+    pub fn create_as(&self, manager: &str, object: &Object) -> Result<Object> {
+        self.post(&format!("{}?fieldManager={manager}", self.collection(object.id())?), object)
     }
 
     /// A forced server-side apply. Like kubectl, it refuses unknown fields.
@@ -162,6 +173,12 @@ impl Api {
     /// Asks for deletion and does not wait for it. An object that is gone already is no error.
     pub fn delete(&self, id: Id) -> Result<()> {
         unless_missing(self.call(Method::DELETE, &self.path(id)?, "application/json", None)).map(drop)
+    }
+
+    /// [`Api::delete`] as with kubectl's `--cascade`. All but `Background` need the garbage collector.
+    pub fn delete_with(&self, id: Id, cascade: Cascade) -> Result<()> {
+        let options = json!({"propagationPolicy": format!("{cascade:?}")});
+        unless_missing(self.call(Method::DELETE, &self.path(id)?, "application/json", Some(&options))).map(drop)
     }
 
     pub fn create_namespaces(&self, names: &[&str]) -> Result<()> {

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
 use serde_json::json;
 
-use crate::{Api, Authority, Process, Tools, audit, free_port, network, process::Nursery};
+use crate::{Api, Authority, Process, Tools, audit, free_port, network, process::Nursery, tools::run};
 
 /// The API server dials a Service's cluster IP to call a webhook, so the range is on loopback.
 const SERVICE_RANGE: &str = "127.96.0.0/16";
@@ -23,9 +23,11 @@ pub struct ControlPlane {
     pub operator_token: String,
     pub tools: Tools,
     pub url: String,
+    etcd_url: String,
     api_server_flags: Vec<String>,
     api_server: Mutex<Option<Process>>,
-    others: Mutex<Vec<Process>>,
+    controller_manager: Mutex<Option<Process>>,
+    etcd: Mutex<Option<Process>>,
     pub nursery: Arc<Nursery>,
 }
 
@@ -45,11 +47,13 @@ impl ControlPlane {
             tools,
             url,
             api_server_flags: vec![format!("--secure-port={port}"), format!("--etcd-servers={etcd}")],
+            etcd_url: etcd,
             api_server: Mutex::default(),
-            others: Mutex::default(),
+            controller_manager: Mutex::default(),
+            etcd: Mutex::default(),
             nursery,
         };
-        control_plane.start_etcd(&etcd)?;
+        control_plane.start_etcd()?;
         control_plane.start_api_server()?;
         Ok(control_plane)
     }
@@ -61,8 +65,8 @@ impl ControlPlane {
         Ok(command)
     }
 
-    fn start_etcd(&self, url: &str) -> Result<()> {
-        let peer = format!("http://127.0.0.1:{}", free_port()?);
+    fn start_etcd(&self) -> Result<()> {
+        let (url, peer) = (self.etcd_url.as_str(), format!("http://127.0.0.1:{}", free_port()?));
         let mut command = self.command("etcd")?;
         command
             .args(["--data-dir=etcd", "--listen-client-urls", url, "--advertise-client-urls", url])
@@ -73,8 +77,27 @@ impl ControlPlane {
         let mut etcd = self.nursery.spawn("etcd", &mut command)?;
         // The API server backs off for a second if its first connection is refused.
         etcd.until_up(|| Ok(std::net::TcpStream::connect(url.trim_start_matches("http://")).is_ok()))?;
-        self.others.lock().push(etcd);
+        *self.etcd.lock() = Some(etcd);
         Ok(())
+    }
+
+    pub fn back_up_etcd(&self) -> Result<()> {
+        let mut etcd = self.etcd.lock();
+        let etcd = etcd.as_mut().context("etcd is stopped")?;
+        etcd.signal("STOP")?;
+        let copied = run(Command::new("cp").args(["-R", "etcd", "etcd-backup"]).current_dir(self.nursery.dir()));
+        etcd.signal("CONT")?;
+        copied.map(drop)
+    }
+
+    pub fn restore_etcd(&self) -> Result<()> {
+        self.stop_api_server();
+        self.etcd.lock().take();
+        let dir = self.nursery.dir();
+        fs::remove_dir_all(dir.join("etcd"))?;
+        fs::rename(dir.join("etcd-backup"), dir.join("etcd"))?;
+        self.start_etcd()?;
+        self.start_api_server()
     }
 
     pub fn start_api_server(&self) -> Result<()> {
@@ -114,6 +137,7 @@ impl ControlPlane {
     }
 
     pub fn start_controller_manager(&self) -> Result<()> {
+        self.controller_manager.lock().take();
         let mut command = self.command("kube-controller-manager")?;
         command.arg("--kubeconfig").arg(&self.admin_kubeconfig).args([
             "--controllers=garbagecollector,namespace,clusterrole-aggregation",
@@ -126,7 +150,7 @@ impl ControlPlane {
         // The built-in role `view` has only the rules that this process gathers for it.
         let view = crate::kinds::CLUSTER_ROLE.named("view");
         manager.until_up(|| Ok(!self.admin.get(view)?.items("/rules").is_empty()))?;
-        self.others.lock().push(manager);
+        *self.controller_manager.lock() = Some(manager);
         Ok(())
     }
 }

@@ -46,7 +46,7 @@ mod upstream;
 mod wait;
 mod webhook;
 
-pub use api::{Api, Change, status_code};
+pub use api::{Api, Cascade, Change, status_code};
 pub use audit::Request;
 pub use background::Task;
 pub use certificates::{Authority, Identity};

@@ -90,17 +90,23 @@ impl Sandbox {
 
     /// Takes an operator away with its CRDs, and so with every object of its kinds. Its namespaces stay.
     pub fn uninstall(&self, package: Package) -> Result<()> {
-        let (name, version, namespace) = package.listing();
-        let release = format!("{name}.v{version}");
-        self.delete(SUBSCRIPTION.at(namespace, name))?;
-        self.delete(CSV.at(namespace, &release))?;
-        self.delete(OPERATOR_CONDITION.at(namespace, &release))?;
+        self.unlist_from_olm(package)?;
         let crds = crds::of(&[&package.crds()])?;
         crds.iter().try_for_each(|crd| self.delete(crd.id()))?;
         crds.iter().try_for_each(|crd| self.until_gone(crd.id()))
     }
 
-    fn list_in_olm(&self, package: Package) -> Result<()> {
+    /// Uninstalls an operator as OLM does: its CRDs and their objects stay.
+    pub fn unlist_from_olm(&self, package: Package) -> Result<()> {
+        let (name, version, namespace) = package.listing();
+        let release = format!("{name}.v{version}");
+        self.delete(SUBSCRIPTION.at(namespace, name))?;
+        self.delete(CSV.at(namespace, &release))?;
+        self.delete(OPERATOR_CONDITION.at(namespace, &release))
+    }
+
+    /// Undoes [`Sandbox::unlist_from_olm`].
+    pub fn list_in_olm(&self, package: Package) -> Result<()> {
         let (name, version, namespace) = package.listing();
         let release = format!("{name}.v{version}");
         self.create_namespaces(&[namespace])?;

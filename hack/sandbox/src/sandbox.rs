@@ -68,7 +68,7 @@ impl Sandbox {
     }
 
     /// Adds the garbage collector, namespace deletion and ClusterRole aggregation.
-    /// The collector finds new kinds only every 30 s, so install CRDs first.
+    /// The collector finds new kinds only every 30 s, so install CRDs first, or call this again to restart it.
     pub fn start_controller_manager(&self) -> Result<()> {
         self.control_plane.start_controller_manager()
     }
@@ -84,6 +84,16 @@ impl Sandbox {
     /// Kills the API server if it runs, and starts it again on the same port and data.
     pub fn restart_api_server(&self) -> Result<()> {
         self.control_plane.start_api_server()
+    }
+
+    /// Copies etcd's files, for one [`Sandbox::restore_etcd`].
+    pub fn back_up_etcd(&self) -> Result<()> {
+        self.control_plane.back_up_etcd()
+    }
+
+    /// Takes the cluster back to the backup, resource versions too, and restarts the API server on it.
+    pub fn restore_etcd(&self) -> Result<()> {
+        self.control_plane.restore_etcd()
     }
 
     pub fn operator(&self, binary: impl AsRef<Path>) -> Launch<'_> {
@@ -168,7 +178,13 @@ impl Sandbox {
 
     /// The operator's finished requests, oldest first.
     pub fn requests(&self) -> Result<Vec<Request>> {
-        Ok(self.audit.lock().read(self.dir())?.iter().filter(|it| it.user != crate::kserve::USER).cloned().collect())
+        self.requests_since(0)
+    }
+
+    /// [`Sandbox::requests`] without the first `count`, which a long run cannot afford to copy at each look.
+    pub fn requests_since(&self, count: usize) -> Result<Vec<Request>> {
+        let mut log = self.audit.lock();
+        Ok(log.read(self.dir())?.iter().filter(|it| it.user != crate::kserve::USER).skip(count).cloned().collect())
     }
 
     /// Those of [`Sandbox::requests`] that tried to change the platform.

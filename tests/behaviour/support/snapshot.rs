@@ -91,7 +91,7 @@ fn is_owned(shape: &Value) -> bool {
 }
 
 /// Empties these fields at any depth, and keeps the fact that they were there.
-fn forget(value: &mut Value, fields: &[&str]) {
+pub fn forget(value: &mut Value, fields: &[&str]) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| forget(item, fields)),
         Value::Object(map) => {

@@ -60,3 +60,36 @@ pub fn messages(resource: &Object) -> String {
     let messages = resource.items("/status/conditions").iter().filter_map(|condition| condition["message"].as_str());
     messages.collect::<Vec<_>>().join("\n")
 }
+
+/// Asks the operator to uninstall the platform.
+pub fn uninstall(cluster: &Cluster) -> Result<()> {
+    let label = json!({"metadata": {"labels": {"api.openshift.com/addon-managed-odh-delete": "true"}}});
+    cluster.apply(&CONFIG_MAP.at(OPERATOR_NAMESPACE, "uninstall").with(label)).map(drop)
+}
+
+/// An override that keeps a Deployment's pods to one pool of nodes.
+pub fn in_pool(deployment: Id, pool: &str) -> Value {
+    json!({"deployments": [{"name": deployment.name, "nodeSelector": {"pool": pool}}]})
+}
+
+/// Where [`in_pool`] shows in the Deployment.
+pub const POOL: &str = "/spec/template/spec/nodeSelector/pool";
+
+/// Fails unless these very objects are still there, and not on their way out.
+#[track_caller]
+pub fn assert_kept(cluster: &Cluster, objects: &[Object]) -> Result<()> {
+    for object in objects {
+        let live = cluster.find(object.id())?.unwrap_or_default();
+        assert!(live.uid() == object.uid() && !live.is_terminating(), "{} was deleted", object.id());
+    }
+    Ok(())
+}
+
+pub fn get_all(cluster: &Cluster, ids: &[Id]) -> Result<Vec<Object>> {
+    ids.iter().map(|id| cluster.get(*id)).collect()
+}
+
+/// Waits until a condition of the resource has these words.
+pub fn until_it_says(cluster: &Cluster, resource: Id, words: &str) -> Result<Object> {
+    cluster.until_it(resource, &format!("to say {words:?}"), |it| it.is_current() && messages(it).contains(words))
+}

@@ -3,4 +3,13 @@
 mod acts;
 mod policy;
 
+mod lost_prerequisites;
+mod make_before_break;
+mod ownership;
+mod parents;
+mod readiness;
+mod refusals;
+mod removal_order;
+mod restores;
 mod seeded;
+mod tenants;

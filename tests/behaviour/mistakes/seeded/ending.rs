@@ -68,7 +68,11 @@ impl World {
     fn was_taken_by_the_user(&self, object: &Object) -> bool {
         let is_handed_over = family(object).is_none() && object.label("platform.opendatahub.io/dependency").is_some();
         let is_new = !self.beginning.iter().any(|first| first.uid() == object.uid());
-        is_handed_over || object.annotation(MANAGED) == Some("false") || is_new && self.witness.is_the_users(object)
+        let is_disowned = self.is_mesh_disowned && object.id().kind == CONTROL_PLANE && !is_owned(object);
+        is_handed_over
+            || is_disowned
+            || object.annotation(MANAGED) == Some("false")
+            || is_new && self.witness.is_the_users(object)
     }
 
     /// Queues are the users' once made. So is what they orphaned for good. All else must be pruned, or named in a status.

@@ -28,6 +28,8 @@ pub struct World {
     pub lost: Vec<Prerequisite>,
     /// The families whose resource was deleted with `--cascade=orphan`.
     pub orphaned: Vec<String>,
+    /// Marks alone do not make a control plane ours, so one that loses its owner is the user's from then on.
+    pub is_mesh_disowned: bool,
     /// The objects before the first step.
     pub beginning: Vec<Object>,
     _tree: Tree,
@@ -65,13 +67,14 @@ impl World {
             witness,
             lost: Vec::new(),
             orphaned: Vec::new(),
+            is_mesh_disowned: false,
             _tree: tree,
             cluster,
         })
     }
 
     pub fn begin_anew(&mut self) -> Result<()> {
-        (self.is_collecting, self.orphaned, self.quiet.refused) = Default::default();
+        (self.is_collecting, self.is_mesh_disowned, self.orphaned, self.quiet.refused) = Default::default();
         self.witness.begin(&self.cluster)
     }
 
@@ -208,6 +211,7 @@ impl World {
         self.witness.deleting(resource, cascade);
         self.is_collecting |= cascade == Cascade::Foreground;
         self.orphaned.extend(family(resource).filter(|_| cascade == Cascade::Orphan));
+        self.is_mesh_disowned |= cascade == Cascade::Orphan && resource.id() == THE_MESH;
         self.cluster.delete_with(resource.id(), cascade)?;
         self.cluster.until("the collector to orphan its objects", || {
             let live = self.cluster.find(resource.id())?.unwrap_or_default();
@@ -220,6 +224,7 @@ impl World {
         backup.retain(|it| self.is_ours(it) && it.id().kind != NAMESPACE && (scope.is_none() || family(it) == scope));
         self.witness.excuse_unreleased();
         backup.iter().for_each(|object| self.witness.excuse(object));
+        self.is_mesh_disowned |= backup.iter().any(|object| object.id().kind == CONTROL_PLANE);
         restore(&self.cluster, &backup)
     }
 }

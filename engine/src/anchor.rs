@@ -3,21 +3,33 @@
 //! The garbage collector then deletes the child resource in the foreground too, and so all its objects at once. But it
 //! spares a dependent that has another owner. So a child whose objects must go in order names its own CRD as a second
 //! owner, and the parent's finalizer deletes it as usual. At all other times the collector stays the safety net.
+//!
+//! Such a child looks the same after `--cascade=orphan`, and the collector may have taken its finalizer off the parent
+//! before the operator looks. So the parent also owns a canary, an empty ClusterRole, which only an orphaning leaves
+//! behind without its owner.
 
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use k8s_openapi::{
+    api::rbac::v1::ClusterRole, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+    apimachinery::pkg::apis::meta::v1::OwnerReference,
+};
 use kube::{
     Resource, ResourceExt,
     api::{ApiResource, DynamicObject, PartialObjectMeta},
 };
 use serde_json::{Value, json};
 
-use crate::{cache::View, ownership};
+use crate::{
+    Fact,
+    cache::{Query, View},
+    object::{DynamicExt, MetaExt, ObjectKey, cluster_scoped, parse_gvk, status_of},
+    ownership::{self, INSTANCE_UID},
+    plan::{Details, Plan, Selection},
+};
 
 /// The merge patch that gives `child` that owner, or takes it away, if one is due.
 pub fn patch(view: &View, api: &ApiResource, child: &DynamicObject, is_needed: bool) -> Option<Value> {
     let name = format!("{}.{}", api.plural, api.group);
-    let (anchors, mut owners): (Vec<_>, Vec<_>) =
-        child.owner_references().iter().cloned().partition(|owner| owner.name == name);
+    let (anchors, mut owners): (Vec<_>, Vec<_>) = child.owner_references().iter().cloned().partition(is_anchor);
     // A child without a parent has nothing to be kept from.
     if anchors.is_empty() != is_needed || !owners.iter().any(ownership::is_platform_owner) {
         return None;
@@ -27,4 +39,64 @@ pub fn patch(view: &View, api: &ApiResource, child: &DynamicObject, is_needed: b
             .push(view.get_managed::<PartialObjectMeta<CustomResourceDefinition>>(None, &name).ok()??.owner_ref(&())?);
     }
     Some(json!({"metadata": {"ownerReferences": owners}}))
+}
+
+pub fn is_anchored(child: &DynamicObject) -> bool {
+    child.owner_references().iter().any(is_anchor)
+}
+
+fn is_anchor(owner: &OwnerReference) -> bool {
+    owner.kind == CustomResourceDefinition::kind(&())
+}
+
+/// Gives the plan of a parent with an anchored child its canary.
+pub fn add_canary(view: &View, parent: &DynamicObject, plan: &mut Plan) {
+    let name = canary_name(parent);
+    match anchored_children(view, parent) {
+        Ok(children) if children.is_empty() => {}
+        Ok(_) => plan.add([ClusterRole { metadata: cluster_scoped(&name), ..ClusterRole::default() }]),
+        Err(_) => plan.keep.push(Selection::Object(ObjectKey::new::<ClusterRole>(None, &name))),
+    }
+}
+
+/// Has the anchored children of a parent that is being deleted wait until its canary has gone. While the cache shows
+/// it as owned, news of an orphaning may still be on its way.
+pub fn await_canary(view: &View, parent: &DynamicObject, plan: &mut Plan) -> Fact<()> {
+    let children = anchored_children(view, parent)?;
+    if !children.is_empty() && canary(view, parent)?.is_some_and(|live| !live.is_terminating()) {
+        plan.keep.extend(children.into_iter().map(Selection::Object));
+    }
+    Ok(())
+}
+
+/// Whether the garbage collector has orphaned the anchored children of a parent that is being deleted.
+pub fn has_orphaned(view: &View, parent: &DynamicObject) -> Fact<bool> {
+    Ok(!anchored_children(view, parent)?.is_empty()
+        && canary(view, parent)?.is_some_and(|live| !live.is_owned_by(&parent.metadata)))
+}
+
+fn anchored_children(view: &View, parent: &DynamicObject) -> Fact<Vec<ObjectKey>> {
+    let mut anchored = Vec::new();
+    for entry in status_of::<Details>(parent).inventory {
+        let gvk = parse_gvk(&entry.api_version, &entry.kind);
+        if ownership::is_platform_group(&gvk.group)
+            && view
+                .find_dynamic(&gvk, Query::managed(&gvk), None, &entry.name)?
+                .is_some_and(|child| is_anchored(&child))
+        {
+            anchored.push((&entry).into());
+        }
+    }
+    Ok(anchored)
+}
+
+/// One that an earlier parent made, or that the user has taken, tells nothing.
+fn canary(view: &View, parent: &DynamicObject) -> Fact<Option<ClusterRole>> {
+    let found = view.get_managed::<ClusterRole>(None, &canary_name(parent))?;
+    let is_of_parent = |live: &ClusterRole| live.annotation(INSTANCE_UID) == parent.metadata.uid.as_deref();
+    Ok(found.filter(|live| is_of_parent(live) && !ownership::is_opted_out(live)))
+}
+
+fn canary_name(parent: &DynamicObject) -> String {
+    format!("dsc-operator-canary-{}", parent.gvk().kind.to_lowercase())
 }

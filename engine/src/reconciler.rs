@@ -161,10 +161,11 @@ impl Reconciler {
         let mut owner = self.owner(resource);
         let (mut plan, diff, outcomes) = self.apply(api, &mut owner, role).await?;
         let is_finished = !outcomes.values().any(Outcome::is_unfinished);
+        let is_orphaning =
+            *role == Role::Deleting && self.observer.observe(|view| orphans_its_objects(view, &owner.object)).await;
         let is_empty = || self.recovery.failure().is_none() && diff.inventory(&owner, &outcomes).is_empty();
-        let is_removed = *role == Role::Deleting
-            && outcomes.values().all(Outcome::is_settled)
-            && (orphans_its_objects(&owner.object) || is_empty());
+        let is_removed =
+            *role == Role::Deleting && outcomes.values().all(Outcome::is_settled) && (is_orphaning || is_empty());
         if let Some(ours) = finalizer.filter(|_| is_removed) {
             owner.object.remove_finalizer(ours);
             self.write_finalizers(api, &owner.object).await?;

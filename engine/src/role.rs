@@ -3,7 +3,7 @@
 use dsc_operator_api::Reason;
 use kube::{Resource, ResourceExt, api::DynamicObject, core::FinalizerExt};
 
-use crate::{Condition, Controller, cache::View, object::MetaExt, plan::Plan};
+use crate::{Condition, Controller, anchor, cache::View, object::MetaExt, plan::Plan};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
@@ -38,15 +38,21 @@ impl Role {
 
     pub fn plan(&self, controller: &dyn Controller, view: &View, resource: &DynamicObject) -> Plan {
         let plan = match self {
-            Self::Active => controller.plan(view, resource),
+            Self::Active => controller.plan(view, resource).map(|mut plan| {
+                anchor::add_canary(view, resource, &mut plan);
+                plan
+            }),
             Self::Duplicate(oldest) => {
                 let message =
                     format!("ignored, as a cluster has one {} and {oldest} is older", controller.descriptor().gvk.kind);
                 Err(Condition::stalled(Reason::Duplicate, message))
             }
-            Self::Deleting if orphans_its_objects(resource) => Err(removing()),
+            Self::Deleting if orphans_its_objects(view, resource) => Err(removing()),
             Self::Deleting => {
                 let mut plan = controller.finalize(view, resource).unwrap_or_else(Plan::halted);
+                if let Err(failure) = anchor::await_canary(view, resource, &mut plan) {
+                    plan.incomplete(failure.into());
+                }
                 plan.conditions.insert(0, removing());
                 Ok(plan)
             }
@@ -60,6 +66,6 @@ fn removing() -> Condition {
 }
 
 /// `kubectl delete --cascade=orphan` asks that the objects stay.
-pub(crate) fn orphans_its_objects(resource: &DynamicObject) -> bool {
-    resource.has_finalizer("orphan")
+pub(crate) fn orphans_its_objects(view: &View, resource: &DynamicObject) -> bool {
+    resource.has_finalizer("orphan") || anchor::has_orphaned(view, resource) == Ok(true)
 }

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::size;
 use crate::{
-    Descriptor, digest,
+    Descriptor, anchor, digest,
     json::JsonExt,
     object::{DynamicExt, MetaExt, status_of},
     ownership::{self, PART_OF, PLATFORM_MANAGER},
@@ -43,9 +43,9 @@ impl Owner {
     /// Whether its marks prove that an object without an owner was made for this resource, or for one that this
     /// replaces, as after a restore or `--cascade=orphan`.
     pub fn inherits(&self, live: &DynamicObject) -> bool {
-        // Whoever takes our reference off an object means to keep it. Only the garbage collector does so to a child.
+        // Whoever takes our reference off an object means to keep it. An anchored child loses it in a foreground deletion.
         let was_released = live.annotation(ownership::INSTANCE_UID) == self.object.metadata.uid.as_deref()
-            && !ownership::is_platform_group(&live.gvk().group);
+            && !anchor::is_anchored(live);
         ownership::is_original(live)
             && live.label(PART_OF) == Some(self.descriptor.name)
             && !live.owner_references().iter().any(ownership::is_platform_owner)

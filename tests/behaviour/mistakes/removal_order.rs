@@ -10,7 +10,10 @@ const PRESET: Id = Kind::new("serving.kserve.io/v1alpha1", PRESETS.1).at(APP, "p
 
 fn cluster_with_presets() -> Result<(Cluster, Tree)> {
     let cluster = Cluster::openshift(&[])?;
-    cluster.install_crds(&[PRESETS.object()])?;
+    // As an earlier install left it, so that the garbage collector knows the kind from its start.
+    let mut crd = PRESETS.object();
+    crd["metadata"]["labels"] = json!({PART_OF: "kserve"});
+    cluster.install_crds(&[crd])?;
     cluster.start_controller_manager()?;
     let service = WEBHOOK_SERVICE.with_spec(json!({"ports": [{"port": 443}]}));
     let tree = Tree::kserve(&[PRESETS.object(), PRESET.with_spec(json!({})), service, MODEL_WEBHOOKS.empty()])?;

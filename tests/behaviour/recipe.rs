@@ -55,9 +55,10 @@ fn follow_the_steps(repository: &Path) -> Result<()> {
 /// Runs the test that writes the role. Cargo builds the operator for it.
 fn regenerate(repository: &Path) -> Result<()> {
     // Under another version the copy can share the compiled dependencies, and overwrites none of our own crates.
-    let manifest = repository.join("Cargo.toml");
     let (ours, other) = (format!("version = \"{}\"", env!("CARGO_PKG_VERSION")), "version = \"99.0.0\"");
-    fs::write(&manifest, fs::read_to_string(&manifest)?.replace(&ours, other))?;
+    for manifest in ["Cargo.toml", "hack/fuzzing/Cargo.toml"].map(|file| repository.join(file)) {
+        fs::write(&manifest, fs::read_to_string(&manifest)?.replace(&ours, other))?;
+    }
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["test", "--workspace", "--offline", "--target-dir=target", "--test=behaviour", "catalog_are_current"]);
     cargo.env("CARGO_BUILD_BUILD_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));

@@ -64,9 +64,10 @@ impl Dice {
             }
             "no manifests" => components["trainingoperator"] = state("Managed"),
             _ => {
-                let serving = json!({"managementState": "Managed", "name": self.pick(&["Not a name", "a/b", ".."])});
-                components["kserve"] = json!({"managementState": "Managed", "serving": serving});
-                initialization["spec"]["serviceMesh"]["managementState"] = "Managed".into();
+                let resources = json!({"requests": {"cpu": "2"}, "limits": {"cpu": "1"}});
+                let deployments = json!([{"name": CONTROLLER.name, "resources": resources}]);
+                components["kserve"] =
+                    json!({"managementState": "Managed", "serving": state("Removed"), "deployments": deployments});
             }
         }
         [initialization, cluster]

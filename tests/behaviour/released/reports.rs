@@ -105,6 +105,8 @@ fn much_is_amiss(both: &Both) -> Result<()> {
     })?;
     both.step("with each component in other trouble", |it| {
         it.kubelet.hold_only("trainingoperator");
+        // The release starts a component's pod beside a foreign object, and today's binary does not.
+        it.kubelet.hold_only("codeflare");
         it.apply_all(&[CONFIG_MAP.at(APP, "theirs").empty(), DSC.named("second").empty()])?;
         let mut components =
             managed(&["codeflare", "feastoperator", "llamastackoperator", "trainer", "trainingoperator", "trustyai"]);

@@ -151,9 +151,10 @@ fn lasting_part(mut object: Object) -> Value {
         let changing = ["/digest", "/nudge", "/version", "/instance.generation"];
         annotations.retain(|key, _| !changing.iter().any(|end| key.ends_with(end)));
     }
-    // KServe's settings are JSON inside text, and may gain keys too.
-    if let Some(Value::Object(data)) = object.get_mut("data") {
-        for text in data.values_mut() {
+    // KServe's settings and some annotations are JSON inside text, and may gain keys too.
+    for pointer in ["/data", "/metadata/annotations"] {
+        let texts = object.pointer_mut(pointer).and_then(Value::as_object_mut);
+        for text in texts.into_iter().flat_map(|texts| texts.values_mut()) {
             *text = serde_json::from_str(text.as_str().unwrap_or_default()).unwrap_or_else(|_| text.take());
         }
     }

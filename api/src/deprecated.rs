@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_with::skip_serializing_none;
 
-use crate::{components::*, status::*};
+use crate::{ManagementState, components::*, status::*};
 
 #[deprecated(note = "use DataScienceClusterSpec")]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -72,4 +73,48 @@ pub struct ComponentStatuses {
     pub aipipelines: Option<ComponentStatus<Releases>>,
     #[serde(flatten)]
     pub modules: ModuleStatuses,
+}
+
+#[deprecated(note = "use KserveSettings")]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct KserveSpec {
+    pub serving: Serving,
+    pub default_deployment_mode: Option<DeploymentMode>,
+    pub raw_deployment_service_config: RawServiceConfig,
+    pub ingress: Option<Routing>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(schema_with = "documents")]
+    pub config: BTreeMap<String, Value>,
+    pub nim: Nim,
+    #[serde(flatten)]
+    pub common: PlainSpec,
+    #[serde(flatten)]
+    pub v3: KserveV3Settings,
+}
+
+impl KserveSpec {
+    pub fn sets_routing(&self) -> bool {
+        self.ingress.as_ref().is_some_and(|it| *it != Routing::default()) || self.config.contains_key("ingress")
+    }
+}
+
+#[deprecated(note = "use ServingSettings")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Serving {
+    pub management_state: ManagementState,
+    pub name: String,
+    pub ingress_gateway: IngressGateway,
+}
+
+impl Default for Serving {
+    fn default() -> Self {
+        Self {
+            management_state: ManagementState::Managed,
+            name: "knative-serving".into(),
+            ingress_gateway: IngressGateway::default(),
+        }
+    }
 }

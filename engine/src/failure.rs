@@ -63,6 +63,8 @@ pub enum Refusal {
     /// The server's own validation found no fault but changes to fields that cannot be changed.
     ImmutableField,
     Quota,
+    /// The kind's schema lacks one of the object's fields.
+    UnknownField,
 }
 
 impl Refusal {
@@ -75,6 +77,7 @@ impl Refusal {
         match status {
             _ if is_denied_by_policy(status) => None,
             _ if is_over_quota(status) => Some(Self::Quota),
+            _ if status.message.contains("field not declared in schema") => Some(Self::UnknownField),
             _ => (!causes.is_empty() && causes.iter().all(is_immutable)).then_some(Self::ImmutableField),
         }
     }

@@ -1,14 +1,10 @@
 //! Knative Serving, whoever runs it.
 
-use dsc_operator_api::services::MeshProvider::Maistra;
 use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{
-    mesh::Mesh,
-    operator::{Operator, Package},
-};
+use super::operator::{Operator, Package};
 use crate::platform::capabilities;
 
 external_kinds! {
@@ -20,6 +16,10 @@ pub const NAMESPACE: &str = "knative-serving";
 pub const INGRESS_GATEWAY: &str = "knative-ingress-gateway";
 /// The name of a Gateway, and of its Service.
 pub const LOCAL_GATEWAY: &str = "knative-local-gateway";
+/// The key in Knative's network settings that only the community's operator is given.
+pub const DOMAIN_TEMPLATE: &str = "domain-template";
+/// The key in those settings that names the network.
+pub const INGRESS_CLASS: &str = "ingress-class";
 
 /// In OLM this is OpenShift's operator. The Deployment is the community's.
 const OPERATOR: Package =
@@ -38,7 +38,7 @@ pub fn is_served(view: &View) -> Fact<bool> {
 }
 
 /// The Knative that our KnativeServing, called `name`, asks for.
-pub fn managed(view: &View, name: &str, mesh: &Mesh) -> Knative {
+pub fn managed(view: &View, name: &str, is_on_maistra: bool) -> Knative {
     let mut operator = OPERATOR.observe::<KnativeServing>(view);
     if let Readiness::Absent(remedy) = &mut operator.readiness {
         remedy.push_str(" or the Knative Operator");
@@ -46,17 +46,26 @@ pub fn managed(view: &View, name: &str, mesh: &Mesh) -> Knative {
     let live = view.get::<KnativeServing>(Some(NAMESPACE), name);
     let key = ObjectKey::new::<KnativeServing>(Some(NAMESPACE), name);
     let readiness = operator.readiness_of(&live, key, |live| &live.status, judge);
-    Knative { is_community: is_community(view, &operator, live, mesh), operator: operator.readiness, readiness }
+    Knative {
+        is_community: is_community(view, &operator, live, is_on_maistra),
+        operator: operator.readiness,
+        readiness,
+    }
 }
 
 /// While neither operator is to be seen, the KnativeServing tells which it was written for, so that nothing changes.
-fn is_community(view: &View, operator: &Operator, live: Fact<Option<KnativeServing>>, mesh: &Mesh) -> Fact<bool> {
+fn is_community(
+    view: &View,
+    operator: &Operator,
+    live: Fact<Option<KnativeServing>>,
+    is_on_maistra: bool,
+) -> Fact<bool> {
     if operator.is_present == Ok(true) {
         return Ok(OPERATOR.in_olm(view)?.is_none());
     }
     match live? {
-        Some(live) => Ok(live.spec["ingress"]["istio"].get(INGRESS_GATEWAY).is_some()),
-        None if mesh.is(Maistra) => Ok(false),
+        Some(live) => Ok(live.spec["config"]["network"].get(DOMAIN_TEMPLATE).is_some()),
+        None if is_on_maistra => Ok(false),
         None => operator.is_present.clone().and(capabilities::is_openshift(view)).map(|is_openshift| !is_openshift),
     }
 }
@@ -65,13 +74,38 @@ fn judge(live: &KnativeServing) -> Readiness {
     Readiness::of_current_resource(live, &live.status, &["Error"])
 }
 
-/// The Knative that the user runs: a KnativeServing, best one called `name`, or else the plain manifests' Deployments.
-pub fn unmanaged(view: &View, name: &str) -> Fact<Readiness> {
+/// The Knative that the user runs.
+pub struct Unmanaged {
+    pub readiness: Readiness,
+    pub namespace: String,
+    /// It is known to run on another network.
+    pub is_off_istio: bool,
+}
+
+/// A KnativeServing, best one called `name`, or else the plain manifests' Deployments.
+pub fn unmanaged(view: &View, name: &str) -> Fact<Unmanaged> {
     let resources = view.list::<KnativeServing>(Query::all())?;
     let distance = |live: &&KnativeServing| (live.namespace().as_deref() != Some(NAMESPACE), live.name_any() != name);
-    if let Some(live) = resources.iter().min_by_key(distance) {
-        return Ok(judge(live));
+    let live = resources.iter().min_by_key(distance);
+    let namespace = live.and_then(ResourceExt::namespace).unwrap_or(NAMESPACE.into());
+    let in_force = view.get::<v1::ConfigMap>(Some(&namespace), "config-network")?.and_then(|config| config.data);
+    let is_off_istio = is_off_istio(&json!(in_force), live.map_or(&Value::Null, |live| &live.spec));
+    let readiness = live.map_or_else(|| from_manifests(view), |live| Ok(judge(live)))?;
+    Ok(Unmanaged { readiness, namespace, is_off_istio })
+}
+
+/// By the network settings in force, then by those that the KnativeServing asks for, then by what it installs.
+fn is_off_istio(in_force: &Value, spec: &Value) -> bool {
+    let settings = [in_force, &spec["config"]["network"], &spec["config"]["config-network"]];
+    let mut classes = settings.into_iter().flat_map(|network| [&network[INGRESS_CLASS], &network["ingress.class"]]);
+    let is_enabled = |network: &&str| spec["ingress"][network]["enabled"] == true;
+    match classes.find_map(|class| class.as_str().filter(|class| !class.is_empty())) {
+        Some(class) => !class.starts_with("istio."),
+        None => !is_enabled(&"istio") && ["kourier", "contour", "gateway-api"].iter().any(is_enabled),
     }
+}
+
+fn from_manifests(view: &View) -> Fact<Readiness> {
     let [controller, webhook, activator, autoscaler] =
         ["controller", "webhook", "activator", "autoscaler"].map(|name| view.get::<Deployment>(Some(NAMESPACE), name));
     let (Some(controller), Some(webhook), true) = (controller?, webhook?, is_served(view)?) else {
@@ -92,4 +126,25 @@ pub fn local_gateway_namespace(view: &View, usual: Option<String>) -> Fact<Optio
     let services = view.list::<v1::Service>(Query::all().named(LOCAL_GATEWAY).keeping(&[]))?;
     let found = services.iter().map(ResourceExt::namespace).min_by_key(|found| (*found != usual, found.clone()));
     Ok(found.unwrap_or(usual))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_class_in_force_names_the_network_and_silence_means_istio() {
+        let class = |network: &str| json!({INGRESS_CLASS: format!("{network}.ingress.networking.knative.dev")});
+        let kourier = json!({"ingress": {"kourier": {"enabled": true}}});
+        for (in_force, spec, expected) in [
+            (Value::Null, Value::Null, false),
+            (class("kourier"), Value::Null, true),
+            (class("istio"), kourier.clone(), false),
+            (Value::Null, kourier, true),
+            (Value::Null, json!({"config": {"network": class("contour")}}), true),
+            (Value::Null, json!({"ingress": {"kourier": {"enabled": true}, "istio": {"enabled": true}}}), false),
+        ] {
+            assert_eq!(is_off_istio(&in_force, &spec), expected, "{in_force} {spec}");
+        }
+    }
 }

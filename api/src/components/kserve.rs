@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
 use super::{KserveV3Settings, PlainSpec, Routing, overrides::documents};
@@ -11,10 +11,11 @@ use crate::{ManagementState, schema::managed_or_removed, status::Releases};
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct KserveSpec {
+#[non_exhaustive]
+pub struct KserveSettings {
     /// Knative Serving, which runs models in Serverless mode. When omitted it is `Managed`, except in a `v2`
     /// DataScienceCluster, where it is `Removed`.
-    pub serving: Serving,
+    pub serving: ServingSettings,
     /// How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment
     /// (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`.
     pub default_deployment_mode: Option<DeploymentMode>,
@@ -27,6 +28,9 @@ pub struct KserveSpec {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schemars(schema_with = "documents")]
     pub config: BTreeMap<String, Value>,
+    /// Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the default), or KServe and all that
+    /// it needs stay until the last has gone (`Wait`).
+    pub when_models_exist: Option<WhenModelsExist>,
     /// The integration with NVIDIA NIM.
     pub nim: Nim,
     #[serde(flatten)]
@@ -35,7 +39,7 @@ pub struct KserveSpec {
     pub v3: KserveV3Settings,
 }
 
-impl KserveSpec {
+impl KserveSettings {
     pub fn sets_routing(&self) -> bool {
         self.ingress.as_ref().is_some_and(|it| *it != Routing::default()) || self.config.contains_key("ingress")
     }
@@ -54,9 +58,11 @@ pub enum RawServiceConfig {
     Headed,
 }
 
+#[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Serving {
+#[non_exhaustive]
+pub struct ServingSettings {
     /// `Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed`
     /// runs KServe without Knative.
     pub management_state: ManagementState,
@@ -64,14 +70,43 @@ pub struct Serving {
     pub name: String,
     /// The gateway through which requests from outside reach the models.
     pub ingress_gateway: IngressGateway,
+    /// What carries requests to the models of a `Managed` Knative. Only `Istio`, the default, needs a service mesh.
+    pub network: Option<Network>,
+    /// Merged into the spec of the KnativeServing, after all other settings. Lists of named things are merged by name.
+    #[schemars(schema_with = "any_object")]
+    pub knative: Option<Map<String, Value>>,
 }
 
-impl Default for Serving {
+fn any_object(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true })
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub enum Network {
+    #[default]
+    Istio,
+    Kourier,
+    #[serde(rename = "GatewayAPI")]
+    GatewayApi,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub enum WhenModelsExist {
+    #[default]
+    Proceed,
+    Wait,
+}
+
+impl Default for ServingSettings {
     fn default() -> Self {
         Self {
             management_state: ManagementState::Managed,
             name: "knative-serving".into(),
             ingress_gateway: IngressGateway::default(),
+            network: None,
+            knative: None,
         }
     }
 }

@@ -15,7 +15,7 @@ use serde_with::skip_serializing_none;
 
 pub use self::{kserve::*, model_controller::*, overrides::*, routing::*, settings::*, v3::*};
 #[allow(deprecated)]
-pub use crate::deprecated::{ComponentStatuses, Components};
+pub use crate::deprecated::{ComponentStatuses, Components, KserveSpec, Serving};
 use crate::{
     ManagementState,
     crds::{Definition, READY, REASON, URL, written_whole},
@@ -113,7 +113,7 @@ components! {
     /// Feast, a feature store.
     feastoperator: Component<PlainSpec> => FeastOperator("FeastOperator", "feastoperators"), Releases;
     /// KServe, which serves each model from its own pods.
-    kserve: Component<KserveSpec> => Kserve("Kserve", "kserves"), KserveDetails;
+    kserve: Component<KserveSettings> => Kserve("Kserve", "kserves"), KserveDetails;
     /// Kueue, which queues jobs and shares out quota.
     kueue: KueueSpec => Kueue("Kueue", "kueues"), Releases;
     /// Llama Stack, a server for generative AI applications.

@@ -31,6 +31,6 @@ pub struct DeploymentOverride {
 }
 
 /// A structural schema cannot say "an object or text", so the operator checks the values.
-pub(super) fn documents(_: &mut SchemaGenerator) -> Schema {
+pub(crate) fn documents(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "object", "additionalProperties": { "x-kubernetes-preserve-unknown-fields": true } })
 }

@@ -22,6 +22,7 @@ items:
             runAsNonRoot: true
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
 
   - apiVersion: serving.kserve.io/v1alpha1
     kind: ClusterServingRuntime
@@ -81,3 +82,4 @@ items:
         resources:
           requests: {cpu: 100m, memory: 100Mi}
           limits: {cpu: "1", memory: 1Gi}
+        securityContext: *unprivileged

@@ -160,10 +160,12 @@ fn replace(data: &mut Value, pointer: &str, value: Value) {
     };
 }
 
-/// A user's namespace gains labels, but none is changed, and it is never marked as generated.
+/// A user's namespace gains labels, but none is changed, and it is never marked as generated. Nor is the strictest
+/// Pod Security level ever lowered.
 fn label_namespace(wanted: &DynamicObject, live: &DynamicObject) -> Action {
     let is_ours = live.annotation(CREATED).is_some();
     let is_due = |key: &str, value: &str| match live.label(key) {
+        Some("restricted") if key == "pod-security.kubernetes.io/enforce" => false,
         Some(present) => is_ours && value != present,
         None => is_ours || key != GENERATED_NAMESPACE,
     };

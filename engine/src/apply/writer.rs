@@ -13,7 +13,7 @@ use tokio::{sync::Semaphore, time::Instant};
 
 use super::{Action, ApplyState, Competitor, Outcome, Owner, Stale, Target, decide, decide_prune, replace, restored};
 use crate::{
-    Client, Fact, Failure,
+    Client, Fact, Failure, Refusal,
     cache::{Cache, Query, Write},
     json::JsonExt,
     object::{DynamicExt, MetaExt, ObjectKey},
@@ -152,7 +152,9 @@ impl Writer {
         }
 
         let (meta, manager) = (&object.metadata, self.owner.field_manager_of(object));
-        let Some(versions) = &desired.crd_versions else { return self.client.apply(api, meta, object, manager).await };
+        let Some(versions) = &desired.crd_versions else {
+            return self.client.apply(api, meta, object, manager).await.map_err(|failure| blame_crd(api, failure));
+        };
         let _permit = LARGE_CRD_WRITES.acquire().await;
         let unreadable = |error| Failure::transient(format!("cannot read the render cache: {error}"));
         let mut crd = json!(object);
@@ -191,6 +193,17 @@ impl Writer {
 
 fn digest_of(object: &DynamicObject) -> &str {
     object.annotation(DIGEST).unwrap_or_default()
+}
+
+/// The server names only the field, although a CRD that an older release left behind is as likely to be at fault.
+fn blame_crd(ApiResource { plural, group, .. }: &ApiResource, failure: Failure) -> Failure {
+    let is_custom = group.contains('.') && !group.ends_with(".k8s.io");
+    match failure.refusal {
+        Some(Refusal::UnknownField) if is_custom => {
+            failure.context(format_args!("upgrade the CRD {plural}.{group}, or correct the field that it lacks"))
+        }
+        _ => failure,
+    }
 }
 
 fn awaiting_deletion(key: &ObjectKey) -> Outcome {

@@ -5,6 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
+use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{object::Kind, prelude::*};
 use json_patch::{AddOperation, PatchOperation, jsonptr::PointerBuf};
 use kube::{api::ApiResource, core::admission::AdmissionResponse};
@@ -14,6 +15,7 @@ use serde_json::Value;
 use super::{
     config::live_default_mode,
     kinds::{InferenceGraph, InferenceService},
+    network,
 };
 use crate::{
     admission::{Hook, Rule},
@@ -33,6 +35,8 @@ pub fn hooks() -> Vec<Arc<dyn Hook>> {
 struct MeshAnnotations {
     resource: ApiResource,
     is_serverless_by_default: AtomicBool,
+    /// Knative runs on another network, where the annotations would only get in the way.
+    is_off_istio: AtomicBool,
 }
 
 /// Only what the answer depends on. kube's `PartialObjectMeta` buffers the whole object while it is parsed.
@@ -72,6 +76,11 @@ impl Hook for MeshAnnotations {
         {
             self.is_serverless_by_default.store(mode.as_deref().is_some_and(is_serverless), Relaxed);
         }
+        let is_off_istio = |kserve: Kserve| network::is_off_istio(view, &kserve.spec.serving);
+        if let Ok(is_off_istio) = platform::active_spec(view).and_then(|kserve| kserve.map_or(Ok(false), is_off_istio))
+        {
+            self.is_off_istio.store(is_off_istio, Relaxed);
+        }
     }
 
     fn review(&self, object: &str, allowed: AdmissionResponse) -> anyhow::Result<AdmissionResponse> {
@@ -82,7 +91,11 @@ impl Hook for MeshAnnotations {
 
 impl MeshAnnotations {
     fn new<K: Kind>() -> Self {
-        Self { resource: ApiResource::erase::<K>(&()), is_serverless_by_default: false.into() }
+        Self {
+            resource: ApiResource::erase::<K>(&()),
+            is_serverless_by_default: false.into(),
+            is_off_istio: false.into(),
+        }
     }
 
     fn patch(&self, model: Model) -> Vec<PatchOperation> {
@@ -91,7 +104,7 @@ impl MeshAnnotations {
         };
         let by_default = self.is_serverless_by_default.load(Relaxed);
         let mode = annotations.as_ref().and_then(|all| all.mode.as_deref());
-        if !mode.map_or(by_default, is_serverless) {
+        if !mode.map_or(by_default, is_serverless) || self.is_off_istio.load(Relaxed) {
             return Vec::new();
         }
         let Some(Annotations { passthrough, inject, rewrite_probes, .. }) = annotations else {

@@ -1,8 +1,8 @@
 //! What `check` warns of in KServe's block.
 
 use dsc_operator_api::{
-    ManagementState::Removed,
-    components::{DeploymentMode, KserveSpec},
+    ManagementState::{Managed, Removed},
+    components::{DeploymentMode, KserveSettings},
     dsci::DsciSpec,
 };
 
@@ -11,7 +11,7 @@ use crate::platform::Remark;
 
 const BLOCK: &str = "/spec/components/kserve";
 
-pub fn remarks(spec: &KserveSpec, dsci: Option<&DsciSpec>) -> Vec<Remark> {
+pub fn remarks(spec: &KserveSettings, dsci: Option<&DsciSpec>) -> Vec<Remark> {
     let at = |field: &str, message: String| Remark::new(format!("{BLOCK}{field}"), message);
     let mode = match config::mode(spec) {
         Ok(mode) => mode,
@@ -20,9 +20,9 @@ pub fn remarks(spec: &KserveSpec, dsci: Option<&DsciSpec>) -> Vec<Remark> {
     // Without a DSCI among the files, nothing is known of the mesh.
     let mesh = dsci.map(|dsci| dsci.service_mesh.management_state);
     let mut remarks = Vec::new();
-    if let Some(Err(refusal)) = mesh.map(|mesh| require_mesh(spec.serving.management_state, mesh)) {
+    if let Some(Err(refusal)) = mesh.map(|mesh| require_mesh(&spec.serving, mesh)) {
         remarks.push(at("/serving/managementState", refusal.message));
-    } else if mode == DeploymentMode::Serverless && mesh == Some(Removed) {
+    } else if mode == DeploymentMode::Serverless && mesh == Some(Removed) && spec.serving.management_state != Managed {
         let message =
             "the mode is Serverless but the service mesh is Removed: your Knative needs an ingress of its own";
         remarks.push(at("/defaultDeploymentMode", message.into()));

@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{Kserve, Serving},
+    components::{Kserve, ServingSettings},
     dsci::DsciSpec,
     services::ServiceMeshSpec,
     status::InventoryEntry,
@@ -16,7 +16,15 @@ use k8s_openapi::api::{
     rbac::v1::{ClusterRole, ClusterRoleBinding, Role, RoleBinding},
 };
 
-use super::{authorization, builtin, config, foreign, model_controller, network::istio, source::Choice};
+use super::{
+    authorization, builtin, config, foreign, model_controller,
+    network::{
+        self,
+        Facts::{Istio, Meshless},
+        istio, knative_name, meshless,
+    },
+    source::Choice,
+};
 use crate::{
     admission::registration,
     platform::{self, Context, status},
@@ -33,8 +41,8 @@ pub struct Facts {
     pub config: config::Facts,
     /// Present while the mesh is Managed.
     pub authorization: Option<authorization::Facts>,
-    /// Present while serving is Managed, and the mesh is not Removed.
-    pub network: Option<istio::Facts>,
+    /// Present while serving is Managed, and has the mesh that its network may need.
+    pub network: Option<network::Facts>,
     /// Present while serving is Unmanaged.
     pub users_knative: Option<Readiness>,
     /// Serving is Removed, on a mesh that the operator made and that is Unmanaged now.
@@ -55,19 +63,31 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     let own_namespace = context.settings.webhook_namespace.as_ref();
     let admission_certificate = own_namespace.map(|namespace| registration::certificate(view, issuer, namespace));
     let mesh = (mesh_state != Removed).then(|| mesh::observe_recorded(view, &dsci.service_mesh));
-    let network = mesh.clone().filter(|_| serving == Managed);
-    let network = network.map(|mesh| istio::observe(view, issuer, &spec.serving, mesh, mesh_state));
+    let network = match mesh.clone() {
+        _ if serving != Managed => None,
+        _ if !network::needs_mesh(&spec.serving) => Some(Meshless(meshless::observe(view, issuer, spec).into())),
+        mesh => mesh.map(|mesh| Istio(istio::observe(view, issuer, &spec.serving, mesh, mesh_state).into())),
+    };
+    let users_knative = (serving == Unmanaged).then(|| knative::unmanaged(view, &knative_name(&spec.serving)));
     let usual_namespace = mesh.as_ref().map(|_| dsci.service_mesh.control_plane.namespace.clone());
-    let gateway_namespace = match network.as_ref().map(|network| &network.gateway) {
-        Some(Ok(gateway)) => Ok(Some(gateway.namespace.clone())),
+    let gateway_namespace = match &network {
+        Some(Istio(facts)) if facts.gateway.is_ok() => Ok(facts.gateway.clone().ok().map(|gateway| gateway.namespace)),
         _ if serving == Removed => Ok(usual_namespace),
         _ => knative::local_gateway_namespace(view, usual_namespace),
     };
-    let config = gateway_namespace.and_then(|gateways| config::observe(view, spec, namespace, gateways));
+    let users_knative = users_knative.transpose();
+    let config = gateway_namespace.and_then(|gateway_namespace| {
+        let knative = config::Knative {
+            is_served: knative::is_served(view)?,
+            is_off_istio: network::is_off_istio(view, &spec.serving)?,
+            has_only_own_routes: source.is_built_in() && network.as_ref().is_some_and(network::Facts::is_openshifts),
+            namespace: users_knative.as_ref().map_err(Clone::clone)?.as_ref().map(|found| found.namespace.clone()),
+            gateway_namespace,
+        };
+        config::observe(view, spec, namespace, knative)
+    });
     let authorization =
         mesh.filter(|_| mesh_state == Managed).map(|mesh| authorization::observe(view, &dsci, mesh, &status.inventory));
-    let users_knative =
-        (serving == Unmanaged).then(|| knative::unmanaged(view, &istio::knative_name(&spec.serving)).into());
     foreign?;
     Ok(Facts {
         source,
@@ -77,7 +97,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         admission_certificate,
         authorization,
         network,
-        users_knative,
+        users_knative: users_knative?.map(|found| found.readiness),
         knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
@@ -90,7 +110,7 @@ pub fn prewarm(view: &View) {
     let mesh =
         mesh::observe_recorded(view, &ServiceMeshSpec { management_state: Managed, ..ServiceMeshSpec::default() });
     authorino::observe(view, &dsci, &mesh);
-    istio::prewarm(view, &Serving::default(), &mesh);
+    istio::prewarm(view, &ServingSettings::default(), &mesh);
     foreign::refuse(view).ok();
     let kinds = [
         View::prewarm::<ClusterRole>,

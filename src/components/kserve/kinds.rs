@@ -1,8 +1,10 @@
-//! The kinds of the models that users make.
+//! The kinds that users make: models, and the Gateways in front of them.
 
 use dsc_operator_engine::external_kinds;
+use serde_json::Value;
 
 external_kinds! {
     pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
     pub InferenceGraph("serving.kserve.io", "v1alpha1", "inferencegraphs");
+    pub Gateway("gateway.networking.k8s.io", "v1", "gateways"), spec: Value;
 }

@@ -22,7 +22,7 @@ mod tests;
 use std::sync::Arc;
 
 use dsc_operator_api::{
-    components::{self, KserveDetails, KserveSpec, OauthProxy},
+    components::{self, KserveDetails, KserveSettings, OauthProxy},
     dsc::DataScienceCluster,
     dsci::DsciSpec,
 };
@@ -43,7 +43,7 @@ pub struct Kserve;
 impl Component for Kserve {
     type Parent = DataScienceCluster;
     type Resource = components::Kserve;
-    type Spec = KserveSpec;
+    type Spec = KserveSettings;
     type Details = KserveDetails;
     type Facts = Facts;
 
@@ -51,7 +51,7 @@ impl Component for Kserve {
         definitions::KSERVE
     }
 
-    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSpec>> {
+    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSettings>> {
         Ok(Request::of(&dsc.spec.components.kserve))
     }
 
@@ -61,7 +61,12 @@ impl Component for Kserve {
         Ok((facts, source))
     }
 
-    fn plan(&self, spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
+    fn plan(
+        &self,
+        spec: &KserveSettings,
+        facts: &Facts,
+        manifests: &Manifests,
+    ) -> Result<Plan<KserveDetails>, Condition> {
         plan::plan(spec, facts, manifests)
     }
 
@@ -86,7 +91,7 @@ impl Component for Kserve {
     }
 
     fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
-        let KserveSpec { nim, v3, .. } = dsc.spec.components.kserve.clone().unwrap_or_default().spec;
+        let KserveSettings { nim, v3, .. } = dsc.spec.components.kserve.clone().unwrap_or_default().spec;
         asked_for([
             ("enableLLMInferenceServiceConsoleDashboards", v3.enable_llm_console_dashboards.is_some()),
             ("enableLLMInferenceServiceTLS", v3.enable_llm_tls.is_some()),

@@ -2,32 +2,32 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{KserveDetails, KserveSpec},
+    components::{KserveDetails, KserveSettings, ServingSettings},
 };
 use dsc_operator_engine::prelude::*;
 
 use super::{
     Facts, admission, authorization, builtin, config,
     definitions::{KNATIVE, SERVING},
-    network::{self, istio},
+    network,
 };
 use crate::{
     admission::registration,
     platform::{Manifests, overrides},
 };
 
-pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
+pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
     let (serving, mesh) = (spec.serving.management_state, facts.mesh_state);
     let mut objects = manifests.objects(&[])?;
     let mode = config::mode(spec)?;
-    require_mesh(serving, mesh)?;
+    require_mesh(&spec.serving, mesh)?;
 
     let (mut plan, is_knative_ready) = match &facts.network {
-        Some(network) => istio::plan(&spec.serving, network),
+        Some(network) => network::plan(&spec.serving, network),
         None => without_own_knative(serving, facts.users_knative.as_ref()),
     };
     if let Some(authorization) = &facts.authorization {
-        plan.merge(authorization::plan(authorization, facts.network.is_some()));
+        plan.merge(authorization::plan(authorization, network::needs_mesh(&spec.serving)));
     }
     plan.orphan.extend(facts.knative_goes_with_mesh.then_some(network::OBJECTS));
     plan.orphan.extend((mesh == Unmanaged).then_some(authorization::OBJECTS));
@@ -47,20 +47,22 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
     overrides::apply(&mut plan, &spec.common.deployments);
     overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
 
+    let has_network = mesh != Removed || serving == Managed || facts.config.knative.is_off_istio;
     Ok(plan.with_details(KserveDetails {
         // The live ConfigMap decides, as the user may have taken it over.
         default_deployment_mode: facts.config.live_mode.clone().or(Some(format!("{mode:?}"))),
-        serverless_mode: Some(if serving == Removed || mesh == Removed { Removed } else { Managed }.to_string()),
+        serverless_mode: Some(if serving == Removed || !has_network { Removed } else { Managed }.to_string()),
         manifests_source: Some(facts.source.in_use),
         shipped_manifests_source: Some(facts.source.shipped).filter(|shipped| *shipped != facts.source.in_use),
         common: manifests.releases(),
     }))
 }
 
-pub fn require_mesh(serving: ManagementState, mesh: ManagementState) -> Result<(), Condition> {
-    if serving == Managed && mesh == Removed {
+pub fn require_mesh(serving: &ServingSettings, mesh: ManagementState) -> Result<(), Condition> {
+    if network::needs_mesh(serving) && mesh == Removed {
         let message = "serving is Managed, which needs a service mesh: set the DSCInitialization's \
-                       spec.serviceMesh.managementState to Managed, or serving's to Removed";
+                       spec.serviceMesh.managementState to Managed, serving.network to Kourier, or \
+                       serving's state to Removed";
         return Err(Condition::stalled(Reason::ServiceMeshNotConfigured, message).with_type(SERVING));
     }
     Ok(())

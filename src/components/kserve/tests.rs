@@ -50,8 +50,7 @@ fn raw() -> Facts {
         admission_certificate: None,
         config: config::Facts {
             live_mode: None,
-            serves_knative: true,
-            gateway_namespace: Some("mesh".into()),
+            knative: config::Knative { is_served: true, gateway_namespace: Some("mesh".into()), ..Default::default() },
             routing,
         },
         authorization: None,
@@ -77,7 +76,12 @@ fn on_maistra(mesh: &Readiness, member: &Readiness, knative: &Readiness) -> Fact
         domain: Ok("*.example.org".into()),
         certificate: Ok(None),
     };
-    Facts { network: Some(network), ..raw() }
+    Facts { network: Some(network::Facts::Istio(network.into())), ..raw() }
+}
+
+fn on_istio(facts: &mut Facts) -> &mut istio::Facts {
+    let Some(network::Facts::Istio(istio)) = &mut facts.network else { panic!("it is not on Istio") };
+    istio
 }
 
 #[test]
@@ -92,18 +96,15 @@ fn serverless_on_maistra_with_authorino() {
         deployment,
         member: None,
     };
-    facts.authorization = facts.network.as_ref().map(|network| super::authorization::Facts {
-        authorino,
-        mesh: network.mesh.clone(),
-        has_policies: Ok(false),
-    });
+    let mesh = on_istio(&mut facts).mesh.clone();
+    facts.authorization = Some(authorization::Facts { authorino, mesh, has_policies: Ok(false) });
     assert_plan!(snapshots::planned(&Kserve, json!({}), &facts, MANIFESTS).unwrap());
 }
 
 #[test]
 fn serverless_through_the_community_operator() {
     let mut facts = on_maistra(&ready(), &ready(), &ready());
-    facts.network.as_mut().unwrap().knative.is_community = Ok(true);
+    on_istio(&mut facts).knative.is_community = Ok(true);
     assert_plan!(snapshots::planned(&Kserve, json!({}), &facts, MANIFESTS).unwrap());
 }
 

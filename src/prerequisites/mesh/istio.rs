@@ -8,7 +8,7 @@ use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::apps::v1::Deployment;
 
 use super::{
-    Mesh, age,
+    Mesh, OPENSHIFT_GATEWAY, age,
     injection::{DEFAULT_REVISION, REVISION},
 };
 
@@ -16,6 +16,7 @@ use super::{
 pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Deployment>> {
     let mut all = view.list::<Deployment>(Query::all().labelled("app", "istiod").without_label("maistra-version"))?;
     all.retain(|istiod| !istiod.owner_references().iter().any(|owner| owner.kind == "IstioRevision"));
+    all.retain(|istiod| revision(istiod) != OPENSHIFT_GATEWAY);
     let is_elsewhere = |istiod: &Deployment| istiod.metadata.namespace.as_ref() != Some(&spec.control_plane.namespace);
     Ok(all.into_iter().min_by_key(|istiod| (is_elsewhere(istiod), revision(istiod) != DEFAULT_REVISION, age(istiod))))
 }

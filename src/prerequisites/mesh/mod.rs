@@ -12,6 +12,9 @@ use dsc_operator_engine::{object::Kind, prelude::*};
 
 use crate::platform::status;
 
+/// The name and the revision of the Istio that serves OpenShift's Gateway API. It is no mesh.
+const OPENSHIFT_GATEWAY: &str = "openshift-gateway";
+
 #[derive(Clone, Debug)]
 pub struct Mesh {
     /// `None` while there is nothing to choose, or an error hides it. The readiness then says which.

@@ -13,7 +13,7 @@ use dsc_operator_engine::{
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Mesh, age};
+use super::{Mesh, OPENSHIFT_GATEWAY, age};
 use crate::prerequisites::operator::{Operator, Package};
 
 external_kinds! {
@@ -47,6 +47,9 @@ pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Istio>> {
 /// The Istio with the spec's name, else one in its namespace, else any: a second mesh would compete with the first.
 fn pick(mut all: Vec<Istio>, spec: &ServiceMeshSpec) -> Option<Istio> {
     let wanted = &spec.control_plane;
+    // OpenShift runs one for its Gateway API, which reads no Istio resources.
+    all.retain(|istio| !istio.owner_references().iter().any(|owner| owner.kind == "GatewayClass"));
+    all.retain(|istio| istio.name_any() != OPENSHIFT_GATEWAY);
     // Ours under an earlier name is about to be replaced.
     all.retain(|istio| spec.management_state != Managed || !is_ours(istio) || istio.name_any() == wanted.name);
     all.into_iter()

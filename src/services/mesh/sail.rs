@@ -115,7 +115,9 @@ fn ingress_gateway(mesh: &Mesh, is_openshift: bool) -> [Desired; 5] {
         ports: Some(vec![gateway::port("http2", 80, 8080), gateway::port("https", 443, 8443)]),
         ..ServiceSpec::default()
     };
-    let service = Service { metadata: metadata.clone(), spec: Some(service), status: None };
+    let mut service = Service { metadata: metadata.clone(), spec: Some(service), status: None };
+    // Knative finds the gateway that it is to probe by these labels.
+    service.labels_mut().extend(selector.clone());
     let deployment = DeploymentSpec {
         template: gateway_pod(
             injection::pod_labels(mesh.revision.as_deref()).into_iter().chain(selector.clone()).collect(),

@@ -1,13 +1,14 @@
 //! The edits to `inferenceservice-config`, and the restart that makes KServe's controller read them.
 
 mod custom;
+mod downloads;
 mod fields;
 pub mod routing;
 mod template;
 
 use dsc_operator_api::{
     ManagementState::Removed,
-    components::{DeploymentMode, KserveSpec, RawServiceConfig, Routing, RoutingType},
+    components::{DeploymentMode, KserveSettings, RawServiceConfig, Routing, RoutingType},
 };
 use dsc_operator_engine::{digest, object::Kind, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
@@ -26,20 +27,25 @@ const USUAL_MESH_NAMESPACE: &str = "istio-system";
 pub struct Facts {
     /// The default deployment mode in the live ConfigMap.
     pub live_mode: Option<String>,
-    pub serves_knative: bool,
-    /// Where the local gateways' Services are. `None` leaves that to the manifests.
-    pub gateway_namespace: Option<String>,
+    pub knative: Knative,
     pub routing: routing::Facts,
 }
 
-pub fn observe(view: &View, spec: &KserveSpec, namespace: &str, gateway_namespace: Option<String>) -> Fact<Facts> {
+/// What KServe must be told of Knative.
+#[derive(Default)]
+pub struct Knative {
+    pub is_served: bool,
+    pub is_off_istio: bool,
+    /// OpenShift's router knows only Knative's own hosts, as nothing makes a Route for the host that KServe adds.
+    pub has_only_own_routes: bool,
+    /// Where it runs, and where its local gateway's Service is. `None` leaves that to the manifests.
+    pub namespace: Option<String>,
+    pub gateway_namespace: Option<String>,
+}
+
+pub fn observe(view: &View, spec: &KserveSettings, namespace: &str, knative: Knative) -> Fact<Facts> {
     let live_mode = live_default_mode(view, namespace).ok().flatten();
-    Ok(Facts {
-        live_mode,
-        routing: routing::observe(view, spec)?,
-        serves_knative: knative::is_served(view)?,
-        gateway_namespace,
-    })
+    Ok(Facts { live_mode, knative, routing: routing::observe(view, spec)? })
 }
 
 pub fn live_default_mode(view: &View, namespace: &str) -> Fact<Option<String>> {
@@ -47,7 +53,7 @@ pub fn live_default_mode(view: &View, namespace: &str) -> Fact<Option<String>> {
 }
 
 /// The mode of a model that does not choose one.
-pub fn mode(spec: &KserveSpec) -> Result<DeploymentMode, Condition> {
+pub fn mode(spec: &KserveSettings) -> Result<DeploymentMode, Condition> {
     match (spec.serving.management_state, spec.default_deployment_mode) {
         (Removed, Some(DeploymentMode::Serverless)) => Err(Condition::stalled(
             Reason::InvalidSpec,
@@ -61,7 +67,7 @@ pub fn mode(spec: &KserveSpec) -> Result<DeploymentMode, Condition> {
 /// Returns what there is to say of the configuration. The controller must not start while any of that blocks Ready.
 pub fn configure(
     objects: &mut [Desired],
-    spec: &KserveSpec,
+    spec: &KserveSettings,
     mode: DeploymentMode,
     facts: &Facts,
 ) -> Result<Vec<Condition>, Condition> {
@@ -69,12 +75,11 @@ pub fn configure(
     let (key, config) = (object.key(), &mut object.data);
     set_mode(config, spec, mode)?;
     edit(config, "ingress", |ingress| {
-        if let Some(namespace) = &facts.gateway_namespace {
-            move_gateways(ingress, namespace);
-        }
+        fit_to_knative(ingress, &facts.knative);
+        routing::use_default_class(ingress, &facts.routing);
     })?;
     let mut conditions = customise(config, spec)?;
-    conditions.extend(Ingress(document(config, "ingress")).missing(spec, &facts.routing));
+    conditions.extend(Ingress(document(config, "ingress")).missing(spec, mode, &facts.routing));
 
     // Until the routing can work, the live one stays, and so does the pod. A lost ConfigMap comes back with none.
     let is_held = conditions.iter().any(Condition::blocks_ready);
@@ -85,8 +90,9 @@ pub fn configure(
     }
 
     // KServe looks for Knative's kinds only when it starts, so their arrival is a reason to restart too.
-    let finds_knative = spec.serving.management_state != Removed && facts.serves_knative;
+    let finds_knative = spec.serving.management_state != Removed && facts.knative.is_served;
     let digest = digest::of(format!("{}{finds_knative}", config["data"]));
+    downloads::follow(objects, spec);
     let controller = find::<Deployment>(objects, CONTROLLER)?;
     controller.object.data.set(&["spec", "template", "metadata", "annotations", CONFIG_DIGEST], digest);
     controller.depends_on.push(key);
@@ -97,7 +103,7 @@ pub fn configure(
 }
 
 /// What `configure` would say of the built-in manifests, on a cluster that lacks nothing.
-pub fn review(spec: &KserveSpec, mode: DeploymentMode) -> Vec<Condition> {
+pub fn review(spec: &KserveSettings, mode: DeploymentMode) -> Vec<Condition> {
     let mut config = built_in();
     set_mode(&mut config, spec, mode)
         .and_then(|()| customise(&mut config, spec))
@@ -109,7 +115,7 @@ fn built_in() -> Value {
     find::<ConfigMap>(&mut objects, CONFIG).map(|config| config.object.data.take()).unwrap_or_default()
 }
 
-fn set_mode(config: &mut Value, spec: &KserveSpec, mode: DeploymentMode) -> Result<(), Condition> {
+fn set_mode(config: &mut Value, spec: &KserveSettings, mode: DeploymentMode) -> Result<(), Condition> {
     if default_mode(config) != Some(format!("{mode:?}")) {
         let is_raw = mode == DeploymentMode::RawDeployment;
         edit(config, "deploy", |deploy| drop(deploy.insert("defaultDeploymentMode".into(), json!(mode))))?;
@@ -128,11 +134,30 @@ fn default_mode(config: &Value) -> Option<String> {
     document(config, "deploy")["defaultDeploymentMode"].as_str().map(str::to_owned)
 }
 
-fn move_gateways(ingress: &mut Map<String, Value>, namespace: &str) {
-    for key in ["localGateway", "localGatewayService", "knativeLocalGatewayService"] {
-        if let Some(Value::String(address)) = ingress.get_mut(key) {
-            *address = address.replace(USUAL_MESH_NAMESPACE, namespace);
+fn fit_to_knative(ingress: &mut Map<String, Value>, knative: &Knative) {
+    let mut replace = |keys: &[&str], usual: &str, actual: &str| {
+        for key in keys {
+            if let Some(Value::String(address)) = ingress.get_mut(*key) {
+                *address = address.replace(usual, actual);
+            }
         }
+    };
+    if let Some(namespace) = &knative.gateway_namespace {
+        replace(
+            &["localGateway", "localGatewayService", "knativeLocalGatewayService"],
+            USUAL_MESH_NAMESPACE,
+            namespace,
+        );
+    }
+    if let Some(namespace) = &knative.namespace {
+        replace(&["ingressGateway", "localGateway"], &format!("{}/", knative::NAMESPACE), &format!("{namespace}/"));
+    }
+    // A model's URL is then Knative's own host, and not one that only a VirtualService of KServe's would know.
+    if knative.is_off_istio || knative.has_only_own_routes {
+        ingress.insert("disableIstioVirtualHost".into(), true.into());
+    }
+    if knative.has_only_own_routes {
+        ingress.insert("urlScheme".into(), "https".into());
     }
 }
 

@@ -1,16 +1,23 @@
 //! How requests reach Serverless models. The domain and the certificate are the same on every network.
 
 pub mod istio;
+pub mod meshless;
+
+mod gateway_api;
+mod knative_serving;
+mod kourier;
 
 use dsc_operator_api::{
-    ManagementState::Unmanaged,
-    components::{CertificateType, Serving},
+    ManagementState::{Managed, Unmanaged},
+    components::{CertificateType, Network, ServingSettings},
     status::InventoryEntry,
 };
 use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::core::v1::Secret;
 
-use crate::{certificates::Issuer, platform::capabilities};
+pub use self::knative_serving::name as knative_name;
+use super::definitions::{KNATIVE, MESH, SERVING};
+use crate::{certificates::Issuer, platform::capabilities, prerequisites::knative};
 
 /// Label: the prerequisite that an object of KServe configures.
 pub const DEPENDENCY: &str = "platform.opendatahub.io/dependency";
@@ -18,8 +25,75 @@ const SERVERLESS: &str = "serverless";
 /// All that is made for Knative.
 pub const OBJECTS: Selection = Selection::Label(DEPENDENCY, SERVERLESS);
 
+/// Of a Managed Knative.
+pub enum Facts {
+    Istio(Box<istio::Facts>),
+    Meshless(Box<meshless::Facts>),
+}
+
+impl Facts {
+    /// Whether OpenShift's operator runs it, which makes a Route for each of Knative's hosts.
+    pub fn is_openshifts(&self) -> bool {
+        Ok(false)
+            == match self {
+                Self::Istio(facts) => facts.knative.is_community.clone(),
+                Self::Meshless(facts) => facts.knative.is_community.clone(),
+            }
+    }
+}
+
+pub fn needs_mesh(serving: &ServingSettings) -> bool {
+    serving.management_state == Managed && serving.network.unwrap_or_default() == Network::Istio
+}
+
+/// Whether Knative is known to run on another network than Istio.
+pub fn is_off_istio(view: &View, serving: &ServingSettings) -> Fact<bool> {
+    Ok(match serving.management_state {
+        Unmanaged => knative::unmanaged(view, &knative_name(serving))?.is_off_istio,
+        state => state == Managed && !needs_mesh(serving),
+    })
+}
+
+/// Also says whether Knative is ready.
+pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
+    let (mut plan, is_ready) = match facts {
+        Facts::Istio(facts) => istio::plan(serving, facts),
+        Facts::Meshless(facts) => meshless::plan(serving, facts),
+    };
+    for desired in plan.objects.iter_mut().filter(|desired| desired.policy.is_owned()) {
+        desired.object.labels_mut().insert(DEPENDENCY.into(), SERVERLESS.into());
+    }
+    if let Some(domain) = serving.ingress_gateway.domain.as_ref().filter(|it| !it.is_empty() && !it.starts_with("*."))
+        && matches!(facts, Facts::Istio(_))
+    {
+        let message =
+            format!("the gateway answers only for {domain}, but each model has a host below it: use *.{domain}");
+        plan.conditions.push(Condition::warning("DomainServed", Reason::NotExposed, message));
+    }
+    (plan, is_ready)
+}
+
+/// A condition for each prerequisite, and upstream's `ServingAvailable`, with its reasons, as their sum.
+fn conditions(mesh: Option<&Readiness>, knative: &Readiness) -> Vec<Condition> {
+    let part = |readiness: &Readiness, not_ready| {
+        let copy = readiness.condition(SERVING).copy_as(SERVING);
+        match readiness {
+            Readiness::Absent(_) => copy.with_reason(Reason::Error),
+            Readiness::Progressing(_) | Readiness::Failed(_) => copy.with_reason(not_ready),
+            Readiness::Ready(_) | Readiness::Unknown(_) => copy,
+        }
+    };
+    let all = [
+        mesh.map(|mesh| mesh.condition(MESH)),
+        Some(knative.condition(KNATIVE)),
+        mesh.map(|mesh| part(mesh, Reason::ServiceMeshNotReady)),
+        Some(part(knative, Reason::KnativeNotReady)),
+    ];
+    all.into_iter().flatten().collect()
+}
+
 /// Those of the objects in `inventory` that `serving` says are the user's now.
-pub fn handed_over(serving: &Serving, inventory: &[InventoryEntry]) -> Vec<Selection> {
+pub fn handed_over(serving: &ServingSettings, inventory: &[InventoryEntry]) -> Vec<Selection> {
     let mut theirs = Vec::from_iter((serving.management_state == Unmanaged).then_some(OBJECTS));
     // The user may have put their certificate into the Secret that we made.
     if serving.ingress_gateway.certificate.type_ == CertificateType::Provided {
@@ -29,7 +103,7 @@ pub fn handed_over(serving: &Serving, inventory: &[InventoryEntry]) -> Vec<Selec
     theirs
 }
 
-fn domain(view: &View, serving: &Serving) -> Result<String, Condition> {
+fn domain(view: &View, serving: &ServingSettings) -> Result<String, Condition> {
     if let Some(domain) = serving.ingress_gateway.domain.clone().filter(|domain| !domain.is_empty()) {
         return Ok(domain);
     }
@@ -39,7 +113,7 @@ fn domain(view: &View, serving: &Serving) -> Result<String, Condition> {
     Ok(format!("*.{domain}"))
 }
 
-fn certificate_name(serving: &Serving) -> &str {
+fn certificate_name(serving: &ServingSettings) -> &str {
     let chosen = serving.ingress_gateway.certificate.secret_name.as_deref();
     chosen.filter(|name| !name.is_empty()).unwrap_or("knative-serving-cert")
 }
@@ -48,7 +122,7 @@ fn certificate_name(serving: &Serving) -> &str {
 fn certificate(
     view: &View,
     issuer: &Issuer,
-    serving: &Serving,
+    serving: &ServingSettings,
     namespace: &str,
     domain: &Result<String, Condition>,
 ) -> Result<Option<Secret>, Condition> {

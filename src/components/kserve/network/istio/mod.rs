@@ -3,15 +3,15 @@
 mod gateways;
 mod knative_serving;
 
-use dsc_operator_api::{ManagementState, components::Serving, services::MeshProvider::Maistra};
+use dsc_operator_api::{ManagementState, components::ServingSettings, services::MeshProvider::Maistra};
 use dsc_operator_engine::{ownership, prelude::*};
 use k8s_openapi::api::core::v1::{Namespace, Secret};
 
-use super::{DEPENDENCY, SERVERLESS, certificate, certificate_name, domain};
+use super::{certificate, certificate_name, conditions, domain, knative_name};
 use crate::{
     certificates::Issuer,
     components::kserve::definitions::{KNATIVE, MESH, SERVING},
-    platform::{capabilities, or_default_name},
+    platform::capabilities,
     prerequisites::{
         knative::{self, Knative, KnativeServing, NAMESPACE},
         mesh::{
@@ -44,12 +44,13 @@ pub enum Membership {
     Label(Fact<Option<Box<Namespace>>>),
 }
 
-/// The name of the KnativeServing.
-pub fn knative_name(serving: &Serving) -> String {
-    or_default_name(&serving.name, Serving::default().name)
-}
-
-pub fn observe(view: &View, issuer: &Issuer, serving: &Serving, mesh: Mesh, mesh_state: ManagementState) -> Facts {
+pub fn observe(
+    view: &View,
+    issuer: &Issuer,
+    serving: &ServingSettings,
+    mesh: Mesh,
+    mesh_state: ManagementState,
+) -> Facts {
     let chosen = serving.ingress_gateway.service.as_deref().unwrap_or_default();
     let (gateway, domain) = (gateway::observe(view, &mesh, mesh_state, chosen, GATEWAY_FIELD), domain(view, serving));
     Facts {
@@ -60,7 +61,7 @@ pub fn observe(view: &View, issuer: &Issuer, serving: &Serving, mesh: Mesh, mesh
             true => Membership::Member(maistra::membership(view, NAMESPACE)),
             false => Membership::Label(view.get_managed(None, NAMESPACE).map(|found| found.map(Box::new))),
         },
-        knative: knative::managed(view, &knative_name(serving), &mesh),
+        knative: knative::managed(view, &knative_name(serving), mesh.is(Maistra)),
         has_olm: capabilities::has_olm(view).unwrap_or(true),
         mesh,
         gateway,
@@ -68,9 +69,9 @@ pub fn observe(view: &View, issuer: &Issuer, serving: &Serving, mesh: Mesh, mesh
     }
 }
 
-pub fn prewarm(view: &View, serving: &Serving, mesh: &Mesh) {
+pub fn prewarm(view: &View, serving: &ServingSettings, mesh: &Mesh) {
     maistra::membership(view, NAMESPACE);
-    knative::managed(view, &serving.name, mesh);
+    knative::managed(view, &serving.name, mesh.is(Maistra));
     domain(view, serving).ok();
     view.prewarm::<gateways::Gateway>();
     view.prewarm::<KnativeServing>();
@@ -78,14 +79,14 @@ pub fn prewarm(view: &View, serving: &Serving, mesh: &Mesh) {
 }
 
 /// Also says whether Knative is ready.
-pub fn plan(serving: &Serving, facts: &Facts) -> (Plan, bool) {
+pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
     let gateway = || facts.gateway.clone().map_or_else(|missing| missing, |found| found.readiness);
     let mesh = facts.mesh.readiness.clone().and(gateway);
     let (mut plan, member) = join(facts, mesh.is_ready());
     // Any earlier, and Knative's pods would start without sidecars.
     let has_joined = mesh.is_ready() && member.is_ready();
     let awaits_member = mesh.is_ready() && facts.knative.operator.is_ready() && !has_joined;
-    plan.conditions.extend(conditions(if awaits_member { &member } else { &mesh }, &facts.knative.readiness));
+    plan.conditions.extend(conditions(Some(if awaits_member { &member } else { &mesh }), &facts.knative.readiness));
 
     for missing in [facts.domain.as_ref().err(), facts.certificate.as_ref().err()].into_iter().flatten() {
         plan.incomplete(missing.clone().with_type(SERVING));
@@ -101,9 +102,6 @@ pub fn plan(serving: &Serving, facts: &Facts) -> (Plan, bool) {
         (Err(missing), _) => {
             plan.incomplete(if facts.mesh.operator.is_ready() { missing } else { &mesh }.condition(MESH))
         }
-    }
-    for desired in plan.objects.iter_mut().filter(|desired| desired.policy.is_owned()) {
-        desired.object.labels_mut().insert(DEPENDENCY.into(), SERVERLESS.into());
     }
     (plan, has_joined && facts.knative.readiness.is_ready())
 }
@@ -145,7 +143,7 @@ fn join(facts: &Facts, is_mesh_ready: bool) -> (Plan, Readiness) {
 
 /// The Gateways, their Services and the KnativeServing. The community operator makes two of the Gateways itself.
 fn routes(
-    serving: &Serving,
+    serving: &ServingSettings,
     facts: &Facts,
     gateway: &Gateway,
     is_community: bool,
@@ -154,15 +152,18 @@ fn routes(
     let (mut plan, domain, secret) = (Plan::default(), facts.domain.as_deref().ok(), certificate_name(serving));
     let has_operator = facts.knative.operator.is_ready();
     plan.add_behind(Gate::new("mesh ready", is_mesh_ready), gateways::local_addresses(gateway, is_community));
-    let resource = knative_serving::resource(&knative_name(serving), gateway);
-    let resource = if is_community {
-        domain.map(|domain| knative_serving::for_community(resource, gateway, domain, secret))
+    let spec = if is_community {
+        domain.map(|domain| knative_serving::spec_with_gateways(gateway, domain, secret))
     } else {
         let outside = domain.map(|domain| gateways::knative_ingress(gateway, domain, secret));
         let inside = gateways::knative_local(gateway, facts.mesh.is(Maistra));
         plan.add_behind(Gate::new("mesh ready", is_mesh_ready && has_operator), outside.into_iter().chain([inside]));
-        Some(resource)
+        Some(knative_serving::spec(gateway))
     };
+    let mut resource = spec.and_then(|spec| super::knative_serving::resource(serving, spec, domain, is_community));
+    if !is_community && !facts.mesh.is(Maistra) {
+        resource = resource.map(|resource| resource.with_annotation(knative_serving::NO_NETWORK_POLICIES, "true"));
+    }
     plan.add_behind(Gate::new("member ready", has_joined && has_operator), resource);
     plan
 }
@@ -175,22 +176,4 @@ fn ambiguity(gateway: &Gateway) -> Option<Condition> {
          choose one in {GATEWAY_FIELD}"
     );
     Some(Condition::warning("GatewayChosen", Reason::SeveralGateways, message))
-}
-
-/// A condition for each prerequisite, and upstream's `ServingAvailable`, with its reasons, as their sum.
-fn conditions(mesh: &Readiness, knative: &Readiness) -> [Condition; 4] {
-    let part = |readiness: &Readiness, not_ready| {
-        let copy = readiness.condition(SERVING).copy_as(SERVING);
-        match readiness {
-            Readiness::Absent(_) => copy.with_reason(Reason::Error),
-            Readiness::Progressing(_) | Readiness::Failed(_) => copy.with_reason(not_ready),
-            Readiness::Ready(_) | Readiness::Unknown(_) => copy,
-        }
-    };
-    [
-        mesh.condition(MESH),
-        knative.condition(KNATIVE),
-        part(mesh, Reason::ServiceMeshNotReady),
-        part(knative, Reason::KnativeNotReady),
-    ]
 }

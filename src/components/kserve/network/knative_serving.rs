@@ -1,0 +1,91 @@
+//! The KnativeServing, as far as it is the same on every network.
+
+use dsc_operator_api::components::ServingSettings;
+use dsc_operator_engine::prelude::*;
+use serde_json::{Map, Value, json};
+
+use crate::{
+    platform::or_default_name,
+    prerequisites::knative::{DOMAIN_TEMPLATE, KnativeServing, NAMESPACE},
+};
+
+/// The fields of a pod that Knative refuses unless it is told otherwise, and that models use.
+const POD_FIELDS: [&str; 10] = [
+    "affinity",
+    "fieldref",
+    "init-containers",
+    "nodeselector",
+    "persistent-volume-claim",
+    "persistent-volume-write",
+    "runtimeclassname",
+    "schedulername",
+    "securitycontext",
+    "tolerations",
+];
+
+pub fn name(serving: &ServingSettings) -> String {
+    or_default_name(&serving.name, ServingSettings::default().name)
+}
+
+/// `network` is the network's part of the spec. `None` while the hosts cannot be told.
+pub fn resource(
+    serving: &ServingSettings,
+    network: Value,
+    domain: Option<&str>,
+    is_community: bool,
+) -> Option<DynamicObject> {
+    let features = POD_FIELDS.map(|field| format!("kubernetes.podspec-{field}")).into_iter();
+    let features = features.chain(["multi-container-probing".into()]).map(|feature| (feature, json!("enabled")));
+    let mut spec = json!({
+        "config": {"autoscaler": {"allow-zero-initial-scale": "true"}, "features": Map::from_iter(features)},
+    });
+    // OpenShift's operator takes the cluster's domain by itself.
+    if is_community || serving.ingress_gateway.domain.as_ref().is_some_and(|domain| !domain.is_empty()) {
+        spec.set(&["config", "domain", domain?.trim_start_matches("*.")], "");
+    }
+    if is_community {
+        // A wildcard certificate covers one label, and Knative's own template has two.
+        spec.set(&["config", "network", DOMAIN_TEMPLATE], "{{.Name}}-{{.Namespace}}.{{.Domain}}");
+    }
+    merge(&mut spec, network);
+    merge(&mut spec, serving.knative.clone().unwrap_or_default().into());
+    let resource = KnativeServing::manifest(namespaced(NAMESPACE, &name(serving)), spec);
+    Some(resource.with_annotation("serverless.openshift.io/default-enable-http2", "true"))
+}
+
+/// A JSON merge patch, but for lists whose items all have names. Those are merged item by item.
+fn merge(base: &mut Value, patch: Value) {
+    let name = |item: &Value| ["name", "container"].iter().find_map(|key| item[key].as_str().map(str::to_owned));
+    match (base, patch) {
+        (Value::Object(base), Value::Object(patch)) => {
+            for (key, value) in patch {
+                match value {
+                    Value::Null => drop(base.remove(&key)),
+                    value => merge(base.entry(key).or_insert(Value::Null), value),
+                }
+            }
+        }
+        (Value::Array(base), Value::Array(patch)) if base.iter().chain(&patch).all(|item| name(item).is_some()) => {
+            for item in patch {
+                match base.iter_mut().find(|present| name(present) == name(&item)) {
+                    Some(present) => merge(present, item),
+                    None => base.push(item),
+                }
+            }
+        }
+        (base, patch) => *base = patch,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn named_things_merge_by_name_and_other_lists_are_replaced() {
+        let mut spec = json!({"workloads": [{"name": "a", "labels": {"x": "1"}}, {"name": "b"}], "hosts": ["a"]});
+        merge(&mut spec, json!({"workloads": [{"name": "a", "replicas": 3}, {"name": "c"}], "hosts": ["b"]}));
+        let workloads = json!([{"name": "a", "labels": {"x": "1"}, "replicas": 3}, {"name": "b"}, {"name": "c"}]);
+        assert_eq!(spec, json!({"workloads": workloads, "hosts": ["b"]}));
+    }
+}

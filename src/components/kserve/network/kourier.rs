@@ -1,0 +1,16 @@
+//! Kourier: Knative's own Envoy, which comes with the KnativeServing.
+
+use serde_json::{Value, json};
+
+use crate::prerequisites::knative::{INGRESS_CLASS, NAMESPACE};
+
+/// Its part of the KnativeServing. With a certificate it answers HTTPS beside plain HTTP.
+pub fn spec(secret: &str) -> Value {
+    json!({
+        "ingress": {"kourier": {"enabled": true}},
+        "config": {
+            "network": {INGRESS_CLASS: "kourier.ingress.networking.knative.dev"},
+            "kourier": {"certs-secret-namespace": NAMESPACE, "certs-secret-name": secret},
+        },
+    })
+}

@@ -56,8 +56,12 @@ pub fn definitions() -> Vec<(String, Definition)> {
 
 /// Parents come before their children.
 pub fn controllers(context: &Arc<Context>, warnings: Vec<Arc<ServiceWarning>>) -> Vec<Box<dyn Controller>> {
-    let mut all: Vec<Box<dyn Controller>> =
-        vec![Box::new(DsciController { services: services(), warnings, context: context.clone() })];
+    let mut all: Vec<Box<dyn Controller>> = vec![Box::new(DsciController {
+        services: services(),
+        components: components(),
+        warnings,
+        context: context.clone(),
+    })];
     all.extend(services().into_iter().rev().map(|service| service.controller(context.clone())));
     all.push(Box::new(DscController { components: components(), context: context.clone() }));
     all.extend(components().into_iter().map(|component| component.controller(context.clone())));

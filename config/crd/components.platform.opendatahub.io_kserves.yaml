@@ -364,6 +364,12 @@ spec:
                         pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                         type: string
                     type: object
+                  knative:
+                    description: >-
+                      Merged into the spec of the KnativeServing, after all other settings. Lists of
+                      named things are merged by name.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   managementState:
                     default: Managed
                     description: "`Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed` runs KServe without Knative."
@@ -376,7 +382,24 @@ spec:
                     default: knative-serving
                     description: The name of the KnativeServing, in the namespace `knative-serving`.
                     type: string
+                  network:
+                    description: >-
+                      What carries requests to the models of a `Managed` Knative. Only `Istio`, the
+                      default, needs a service mesh.
+                    enum:
+                    - Istio
+                    - Kourier
+                    - GatewayAPI
+                    type: string
                 type: object
+              whenModelsExist:
+                description: >-
+                  Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
+                  default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                enum:
+                - Proceed
+                - Wait
+                type: string
               wva:
                 description: The workload variant autoscaler. From Open Data Hub 3.
                 properties:

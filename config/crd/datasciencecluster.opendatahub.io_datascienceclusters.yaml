@@ -1024,6 +1024,12 @@ spec:
                                   optionalOldSelf: true
                                   rule: "!self.matches('[^./]{64}') || oldSelf == optional.of(self)"
                             type: object
+                          knative:
+                            description: >-
+                              Merged into the spec of the KnativeServing, after all other settings. Lists of
+                              named things are merged by name.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           managementState:
                             default: Managed
                             description: "`Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed` runs KServe without Knative."
@@ -1038,7 +1044,24 @@ spec:
                             maxLength: 253
                             pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
+                          network:
+                            description: >-
+                              What carries requests to the models of a `Managed` Knative. Only `Istio`, the
+                              default, needs a service mesh.
+                            enum:
+                            - Istio
+                            - Kourier
+                            - GatewayAPI
+                            type: string
                         type: object
+                      whenModelsExist:
+                        description: >-
+                          Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
+                          default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                        enum:
+                        - Proceed
+                        - Wait
+                        type: string
                       wva:
                         description: The workload variant autoscaler. From Open Data Hub 3.
                         properties:
@@ -3972,6 +3995,12 @@ spec:
                                   optionalOldSelf: true
                                   rule: "!self.matches('[^./]{64}') || oldSelf == optional.of(self)"
                             type: object
+                          knative:
+                            description: >-
+                              Merged into the spec of the KnativeServing, after all other settings. Lists of
+                              named things are merged by name.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           managementState:
                             default: Managed
                             description: "`Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed` runs KServe without Knative."
@@ -3986,7 +4015,24 @@ spec:
                             maxLength: 253
                             pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$
                             type: string
+                          network:
+                            description: >-
+                              What carries requests to the models of a `Managed` Knative. Only `Istio`, the
+                              default, needs a service mesh.
+                            enum:
+                            - Istio
+                            - Kourier
+                            - GatewayAPI
+                            type: string
                         type: object
+                      whenModelsExist:
+                        description: >-
+                          Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
+                          default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                        enum:
+                        - Proceed
+                        - Wait
+                        type: string
                       wva:
                         description: The workload variant autoscaler. From Open Data Hub 3.
                         properties:

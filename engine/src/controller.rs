@@ -15,7 +15,8 @@ pub trait Controller: Send + Sync {
     /// An error halts the resource: nothing is written or pruned, and the status says why.
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition>;
 
-    /// What is to be done when the resource is deleted, beyond pruning its inventory. An error puts both off.
+    /// What is to be done when the resource is deleted, beyond pruning its inventory. An error puts both off, and the
+    /// resource stays while a condition of the plan blocks Ready.
     fn finalize(&self, _view: &View, _resource: &DynamicObject) -> Result<Plan, Condition> {
         Ok(Plan::default())
     }

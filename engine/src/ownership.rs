@@ -23,6 +23,8 @@ pub const PLANNED_SIZE: &str = "dsc-operator.opendatahub.io/planned-size";
 pub const CREATED: &str = "dsc-operator.opendatahub.io/created";
 /// Annotation: the kind, namespace and name under which an object was made. It tells a restored object from a copy.
 pub const MADE_AS: &str = "dsc-operator.opendatahub.io/made-as";
+/// Annotation: its parent would put a resource's removal off, so the garbage collector must not get to it first.
+pub const HELD: &str = "dsc-operator.opendatahub.io/held";
 /// Annotation: the UID of the resource that made the object.
 pub const INSTANCE_UID: &str = "platform.opendatahub.io/instance.uid";
 

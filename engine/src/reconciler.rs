@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use dsc_operator_api::status::{PlatformRelease, READY, STALLED};
+use dsc_operator_api::{
+    Reason,
+    status::{PlatformRelease, READY, STALLED},
+};
 use jiff::Timestamp;
 use kube::{
     ResourceExt,
@@ -18,7 +21,8 @@ use crate::{
     apply::{Applier, ApplyState, Diff, Outcome, Outcomes, Owner, Writer},
     cache::{Cache, LIST_TIMEOUT, Observer, Query, RESYNC_PERIOD, View, Write},
     metrics,
-    object::DynamicExt,
+    object::{DynamicExt, MetaExt},
+    ownership::HELD,
     plan::{Plan, Selection},
     recovery::Recovery,
     role::orphans_its_objects,
@@ -164,8 +168,10 @@ impl Reconciler {
         let is_orphaning =
             *role == Role::Deleting && self.observer.observe(|view| orphans_its_objects(view, &owner.object)).await;
         let is_empty = || self.recovery.failure().is_none() && diff.inventory(&owner, &outcomes).is_empty();
-        let is_removed =
-            *role == Role::Deleting && outcomes.values().all(Outcome::is_settled) && (is_orphaning || is_empty());
+        let is_removed = *role == Role::Deleting
+            && outcomes.values().all(Outcome::is_settled)
+            && !plan.conditions.iter().any(|awaited| awaited.blocks_ready() && awaited.reason != Reason::Removing)
+            && (is_orphaning || is_empty());
         if let Some(ours) = finalizer.filter(|_| is_removed) {
             owner.object.remove_finalizer(ours);
             self.write_finalizers(api, &owner.object).await?;
@@ -173,10 +179,14 @@ impl Reconciler {
             return Ok(true);
         }
 
+        // The status does not wait for the pods' first list, whose end brings another reconcile.
+        let causes = |view: &View| view.without_waiting(|| status::pods::conditions(view, &outcomes));
+        plan.conditions.extend(self.observer.observe(causes).await);
         plan.conditions.extend(self.state.lock().active_conflicts().iter().map(status::contested));
         self.report(api, &mut owner, &plan, &diff, &outcomes).await?;
         if *role == Role::Active && !plan.objects.is_empty() {
-            let anchor = |view: &View| anchor::patch(view, api, &owner.object, diff.needs_ordered_removal);
+            let is_needed = diff.needs_ordered_removal || owner.object.annotation(HELD).is_some();
+            let anchor = |view: &View| anchor::patch(view, api, &owner.object, is_needed);
             if let Some(patch) = self.observer.observe(anchor).await {
                 self.patch(api, &owner.object, patch, "owners").await?;
             }
@@ -252,6 +262,7 @@ impl Reconciler {
     ) -> Fact<()> {
         let inventory = diff.inventory(owner, outcomes);
         let status = status::compute(&*self.controller, owner, plan, outcomes, inventory, Timestamp::now());
+        self.recorder.announce_warnings(&self.client, owner, &status);
         let debounce = self.debounces.entry(owner.object.uid()).or_default();
         let due = debounce.due(&owner.status, &status, self.descriptor.mirrors_children, Instant::now());
         let Some(due) = due else { return Ok(()) };

@@ -5,9 +5,11 @@ use k8s_openapi::api::{
     batch::v1::{Job, JobCondition},
 };
 use kube::api::DynamicObject;
+use serde_json::Value;
 
 use crate::{
     Fact,
+    json::JsonExt,
     object::{DynamicExt, Kind, MetaExt, ObjectKey, external::Cause},
 };
 
@@ -27,6 +29,14 @@ pub fn unready(live: &DynamicObject) -> Option<String> {
         .or_else(|| by(live, unfinished_stateful_set))
         .or_else(|| by(live, unfinished_job))?;
     verdict.unwrap_or_else(|unreadable| Some(unreadable.message))
+}
+
+/// Whether Kubernetes has given up on the rollout of a Deployment's current generation.
+pub fn is_past_deadline(live: &DynamicObject) -> bool {
+    let has_given_up =
+        |condition: &Value| condition["reason"] == "ProgressDeadlineExceeded" && condition["status"] == "False";
+    live.data.at("/status/observedGeneration").as_i64() >= live.metadata.generation
+        && live.data.items("/status/conditions").iter().any(has_given_up)
 }
 
 /// What keeps the current generation from being fully rolled out with at least one pod, as the end of a sentence.

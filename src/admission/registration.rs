@@ -23,7 +23,13 @@ const CONDITION: &str = "AdmissionWebhookRegistered";
 
 /// The Secret as it should be, in the operator's namespace.
 pub fn certificate(view: &View, issuer: &Issuer, namespace: &str) -> Fact<Secret> {
-    issuer.secret(view, namespace, CERTIFICATE, &[format!("{SERVICE}.{namespace}.svc")])
+    issuer.secret(view, namespace, CERTIFICATE, &[format!("{SERVICE}.{namespace}.svc")], &trusted(view, CONFIGURATION)?)
+}
+
+/// What the API server trusts when it calls the webhooks of a configuration that the platform made.
+pub fn trusted(view: &View, configuration: &str) -> Fact<String> {
+    let bundle = client_config(view, configuration)?.and_then(|config| config.ca_bundle).unwrap_or_default();
+    Ok(String::from_utf8_lossy(&bundle.0).into())
 }
 
 /// The certificate and the configuration. The platform works without the webhook, so trouble with either only warns.
@@ -78,20 +84,19 @@ pub fn webhook(rule: Rule, certificate: &Secret) -> MutatingWebhook {
 
 /// The namespace of the operator that has registered the webhook, if one has.
 pub fn namespace(view: &View) -> Option<String> {
-    Some(registered(view).ok()??.service?.namespace)
+    Some(client_config(view, CONFIGURATION).ok()??.service?.namespace)
 }
 
 /// The pair that the Secret holds, and whether the configuration tells the API server to trust it.
 pub(super) fn issued(view: &View, namespace: &str) -> Fact<Option<(KeyPair, bool)>> {
-    let (secret, registered) = (view.get::<Secret>(Some(namespace), CERTIFICATE), registered(view));
+    let (secret, trusted) = (view.get::<Secret>(Some(namespace), CERTIFICATE), trusted(view, CONFIGURATION));
     let Some(pair) = secret?.as_ref().map(KeyPair::from) else { return Ok(None) };
-    let bundle = registered?.and_then(|config| config.ca_bundle).unwrap_or_default();
-    let is_trusted = String::from_utf8_lossy(&bundle.0).contains(pair.certificate.trim());
+    let is_trusted = trusted?.contains(pair.certificate.trim());
     Ok(Some((pair, is_trusted)))
 }
 
-/// How the live configuration reaches the server. All its entries differ only in their paths.
-fn registered(view: &View) -> Fact<Option<WebhookClientConfig>> {
-    let live = view.get_managed::<MutatingWebhookConfiguration>(None, CONFIGURATION)?;
+/// How a live configuration reaches its server. All its entries differ only in their paths.
+fn client_config(view: &View, configuration: &str) -> Fact<Option<WebhookClientConfig>> {
+    let live = view.get_managed::<MutatingWebhookConfiguration>(None, configuration)?;
     Ok(live.and_then(|live| live.webhooks?.into_iter().next()).map(|webhook| webhook.client_config))
 }

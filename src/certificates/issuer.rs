@@ -10,28 +10,36 @@ use parking_lot::Mutex;
 
 use super::{KeyPair, issue, secret_text, trust_bundle};
 
-/// Remembers each Secret's last pair and `ca.crt`, so that neither a lagging cache nor a deletion causes a new key.
+/// Remembers each Secret's last pair and `ca.crt`, so that a lagging cache causes no new key.
 #[derive(Default)]
-pub struct Issuer(Mutex<HashMap<ObjectKey, (KeyPair, String)>>);
+pub struct Issuer(Mutex<HashMap<ObjectKey, Issued>>);
+
+struct Issued {
+    pair: KeyPair,
+    trusted: String,
+    /// The Secret has been seen to hold the pair, so its absence means that it was deleted, which asks for a new one.
+    was_stored: bool,
+}
 
 impl Issuer {
     /// The TLS Secret as it should be: what it holds if that is good for `names`, else a new certificate. Its `ca.crt`
-    /// also trusts the previous certificate.
-    pub fn secret(&self, view: &View, namespace: &str, name: &str, names: &[String]) -> Fact<Secret> {
-        let live: Secret = view.get(Some(namespace), name)?.unwrap_or_default();
-        let stored = (KeyPair::from(&live), secret_text(&live, "ca.crt"));
-        let (key, now) = (ObjectKey::new::<Secret>(Some(namespace), name), Timestamp::now());
+    /// also trusts the previous certificate. `in_use` is what its clients trust now, which outlasts the Secret.
+    pub fn secret(&self, view: &View, namespace: &str, name: &str, names: &[String], in_use: &str) -> Fact<Secret> {
+        let (key, found) =
+            (ObjectKey::new::<Secret>(Some(namespace), name), view.get::<Secret>(Some(namespace), name)?);
+        let (is_absent, live, now) = (found.is_none(), found.unwrap_or_default(), Timestamp::now());
         let refused = |error| Failure::new(Class::Terminal, format!("cannot issue a certificate for {key}: {error}"));
 
         let mut known = self.0.lock();
-        let candidates = [Some(&stored), known.get(&key)];
-        let current = candidates.into_iter().flatten().find(|(pair, _)| pair.is_current(names, now));
-        let (pair, trusted) = match current {
+        let (stored, earlier) = (KeyPair::from(&live), known.get(&key));
+        let remembered = earlier.filter(|earlier| !(is_absent && earlier.was_stored)).map(|earlier| &earlier.pair);
+        let pair = match [&stored].into_iter().chain(remembered).find(|pair| pair.is_current(names, now)) {
             Some(current) => current.clone(),
-            None => (issue(names, now).map_err(refused)?, stored.1),
+            None => issue(names, now).map_err(refused)?,
         };
-        let trusted = trust_bundle(&pair.certificate, &trusted, now);
-        known.insert(key, (pair.clone(), trusted.clone()));
+        let bundles = [in_use, &secret_text(&live, "ca.crt"), earlier.map_or("", |earlier| &earlier.trusted)].concat();
+        let trusted = trust_bundle(&pair.certificate, &bundles, now);
+        known.insert(key, Issued { was_stored: pair == stored, pair: pair.clone(), trusted: trusted.clone() });
 
         let data = [("tls.crt", pair.certificate), ("tls.key", pair.key), ("ca.crt", trusted)];
         Ok(Secret {

@@ -20,6 +20,8 @@ const ORGANIZATION: &str = "opendatahub-self-signed";
 const LIFE_SECONDS: i64 = 365 * 24 * 3600;
 /// A verifier's clock may be behind ours.
 const BACKDATE_SECONDS: i64 = 3600;
+/// The longest that a new certificate is taken to need to reach its servers.
+const SPREAD_SECONDS: i64 = 600;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -74,6 +76,12 @@ pub fn issue(names: &[String], now: Timestamp) -> Result<KeyPair, Error> {
 }
 
 impl KeyPair {
+    /// `None` for a certificate that cannot be read.
+    pub fn expires_at(&self) -> Option<Timestamp> {
+        let der = CertificateDer::from_pem_slice(self.certificate.as_bytes()).ok()?;
+        Timestamp::from_second(parse_x509_certificate(&der).ok()?.1.validity.not_after.timestamp()).ok()
+    }
+
     /// Whether the pair can go on serving `names`: it is sound, and has more than a third of its life left.
     fn is_current(&self, names: &[String], now: Timestamp) -> bool {
         let Ok(der) = CertificateDer::from_pem_slice(self.certificate.as_bytes()) else { return false };
@@ -107,18 +115,28 @@ fn covers(listed: &GeneralName<'_>, name: &str) -> bool {
 }
 
 /// What a client should trust: `current`, then its predecessor from `earlier_bundle` until that expires. A server goes
-/// on presenting the predecessor until the kubelet has refreshed its volume.
+/// on presenting the predecessor until the kubelet has refreshed its volume, so one that never got that far brings
+/// its own predecessor along.
 fn trust_bundle(current: &str, earlier_bundle: &str, now: Timestamp) -> String {
     const END: &str = "-----END CERTIFICATE-----";
     let decode = |pem: &str| CertificateDer::from_pem_slice(pem.as_bytes()).ok();
     let is_unexpired = |der: &CertificateDer<'_>| {
         parse_x509_certificate(der).is_ok_and(|(_, parsed)| now.as_second() <= parsed.validity.not_after.timestamp())
     };
-    let predecessor = earlier_bundle
-        .split_inclusive(END)
-        .filter_map(|block| block.get(block.rfind("-----BEGIN CERTIFICATE-----")?..))
-        .find(|pem| decode(pem).is_some_and(|der| is_unexpired(&der) && !holds(current, &der)));
-    [current].into_iter().chain(predecessor).flat_map(|pem| [pem.trim(), "\n"]).collect()
+    let is_fresh = |der: &CertificateDer<'_>| {
+        let start = parse_x509_certificate(der).map(|(_, parsed)| parsed.validity.not_before.timestamp());
+        start.is_ok_and(|start| now.as_second() < start + BACKDATE_SECONDS + SPREAD_SECONDS)
+    };
+    let mut bundle = format!("{}\n", current.trim());
+    let blocks = earlier_bundle.split_inclusive(END);
+    for pem in blocks.filter_map(|block| block.get(block.rfind("-----BEGIN CERTIFICATE-----")?..)) {
+        let Some(der) = decode(pem).filter(|der| is_unexpired(der) && !holds(&bundle, der)) else { continue };
+        bundle += &format!("{pem}\n");
+        if !is_fresh(&der) {
+            break;
+        }
+    }
+    bundle
 }
 
 fn holds(bundle: &str, certificate: &CertificateDer<'_>) -> bool {
@@ -220,5 +238,15 @@ mod tests {
         assert_eq!(trusted, [false, true, true]);
         assert_eq!(trust_bundle(&third.certificate, &bundle, day(300)), bundle);
         assert_eq!(trust_bundle(&third.certificate, &bundle, day(466)), third.certificate);
+    }
+
+    #[test]
+    fn rotations_in_quick_succession_keep_trusting_what_a_server_may_still_present() {
+        let pairs = [0, 100, 100, 100].map(|n| issue(&names(&["hook.test"]), day(n)).unwrap());
+        let bundle =
+            pairs.iter().fold(String::new(), |bundle, pair| trust_bundle(&pair.certificate, &bundle, day(100)));
+        assert!(pairs.iter().all(|pair| verifies(pair, &bundle, "hook.test", day(100))));
+        let later = trust_bundle(&pairs[3].certificate, &bundle, day(101));
+        assert_eq!(pairs.map(|pair| verifies(&pair, &later, "hook.test", day(101))), [false, false, true, true]);
     }
 }

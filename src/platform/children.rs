@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed},
-    status::{READY, STALLED, Status},
+    status::{self, READY, STALLED, Status},
 };
-use dsc_operator_engine::{object::status_of, plan::Details, prelude::*};
+use dsc_operator_engine::{object::status_of, ownership::HELD, plan::Details, prelude::*};
 use kube::api::{GroupVersionKind, ObjectMeta, TypeMeta};
 use serde_json::{Value, json};
 
-use super::{Context, Definition, Registered, Request, registered::FINALIZER};
+use super::{Definition, Registered, Request, registered::FINALIZER};
 
 /// What a parent knows of one component or service.
 pub struct Child {
@@ -19,13 +19,50 @@ pub struct Child {
     pub name: &'static str,
     pub request: Request<Value>,
     pub live: Fact<Option<DynamicObject>>,
+    pub removal: Removal,
+}
+
+#[derive(Default)]
+pub struct Removal {
+    /// Why it stays although it is to be removed.
+    held: Option<Condition>,
+    /// It is wanted, and a removal would be put off.
+    would_be_held: bool,
+    leftovers: Option<Condition>,
 }
 
 impl Child {
-    pub fn observe<P>(view: &View, context: &Context, parent: &P, registered: &dyn Registered<P>) -> Fact<Self> {
+    /// `said` is the parent's last status.
+    pub fn observe<P>(
+        view: &View,
+        request: Request<Value>,
+        said: &[status::Condition],
+        registered: &dyn Registered<P>,
+    ) -> Self {
         let (definition, gvk, name) = (registered.definition(), registered.gvk(), registered.resource_name());
         let live = view.find_dynamic(&gvk, Query::managed(&gvk), None, name);
-        Ok(Self { request: registered.request(view, context, parent)?, definition, gvk, name, live })
+        let mut child = Self { request, definition, gvk, name, live, removal: Removal::default() };
+        child.hold_for(view, || Ok(registered.hold(view)?.map(|hold| hold.why)));
+
+        let type_ = format!("{}Released", child.gvk.kind);
+        let earlier = said.iter().find(|stored| stored.type_ == type_).map(Condition::from);
+        let is_removed = matches!(child.request, Request::Removed) && child.removal.held.is_none();
+        if is_removed && (child.found().is_some() || earlier.is_some()) {
+            let warning = |(reason, message)| Condition::warning(&type_, reason, message);
+            child.removal.leftovers = registered.leftovers(view).map_or(earlier, |found| found.map(warning));
+        }
+        child
+    }
+
+    /// Puts its removal off if one is due and there is a `reason`, or that cannot be told.
+    pub fn hold_for(&mut self, view: &View, reason: impl FnOnce() -> Fact<Option<Condition>>) {
+        let Some(live) = self.found().filter(|live| !live.is_terminating()) else { return };
+        if matches!(self.request, Request::Removed) {
+            self.removal.held = reason().unwrap_or_else(|unknown| Some(unknown.into())).or(self.removal.held.take());
+        } else {
+            let was_held = live.annotation(HELD).is_some();
+            self.removal.would_be_held |= view.without_waiting(reason).map_or(was_held, |why| why.is_some());
+        }
     }
 
     pub fn state(&self) -> ManagementState {
@@ -58,9 +95,13 @@ impl Child {
                 plan.keep.extend(self.live.is_err().then_some(Selection::Object(self.key())));
                 why.clone()
             }
+            Request::Removed if let Some(why) = &self.removal.held => {
+                plan.keep.push(Selection::Object(self.key()));
+                why.clone()
+            }
             Request::Removed | Request::Skipped(_) => {
                 plan.retired.push((self.gvk.clone(), self.key()));
-                self.unfinished_removal().unwrap_or_else(|| self.removal(parent))
+                self.unfinished_removal().unwrap_or_else(|| self.gone_or_going(parent))
             }
         };
         let is_wanted = matches!(self.request, Request::Enabled(..)) && !self.is_terminating();
@@ -76,6 +117,7 @@ impl Child {
         let warnings = status.conditions.iter().map(of_child).filter(|found| found.severity == Severity::Warning);
         plan.conditions
             .extend(warnings.map(|warning| Condition { message: format!("{title}: {}", warning.message), ..warning }));
+        plan.conditions.extend(self.removal.leftovers.clone());
         plan
     }
 
@@ -95,6 +137,7 @@ impl Child {
         }
         // The finalizer comes with the spec. That saves a write, and upstream's own apply removes it on the way back.
         resource.finalizers_mut().push(FINALIZER.into());
+        resource.annotations_mut().extend(self.removal.would_be_held.then(|| (HELD.into(), "true".into())));
         resource.into()
     }
 
@@ -129,7 +172,7 @@ impl Child {
     }
 
     /// A child that is switched off is Removed only when it has gone.
-    fn removal(&self, parent: &ObjectMeta) -> Condition {
+    fn gone_or_going(&self, parent: &ObjectMeta) -> Condition {
         let title = self.definition.title;
         match self.request {
             _ if self.is_terminating() || self.found().is_some_and(|live| live.is_owned_by(parent)) => Condition {
@@ -142,13 +185,18 @@ impl Child {
     }
 }
 
-/// The plan of a parent that is being deleted: it says what holds its children up.
-pub fn finalize<P>(view: &View, context: &Context, parent: Fact<P>, all: &[Arc<dyn Registered<P>>]) -> Plan {
-    // What cannot be read must not keep the parent from going.
-    let children = all.iter().filter_map(|each| Child::observe(view, context, parent.as_ref().ok()?, &**each).ok());
-    Plan { conditions: children.filter_map(|child| child.unfinished_removal()).collect(), ..Plan::default() }
+/// The plan of a parent that is being deleted: it keeps the children that are held, and says what holds the others up.
+pub fn finalize<P>(view: &View, parent: &DynamicObject, all: &[Arc<dyn Registered<P>>]) -> Plan {
+    let (mut plan, said) = (Plan::default(), status_of::<Details>(parent).conditions);
+    for registered in all {
+        let child = Child::observe(view, Request::Removed, &said, &**registered);
+        plan.keep.extend(child.removal.held.is_some().then_some(Selection::Object(child.key())));
+        let all = [child.unfinished_removal(), child.removal.held, child.removal.leftovers];
+        plan.conditions.extend(all.into_iter().flatten());
+    }
+    plan
 }
 
-fn of_child(stored: &dsc_operator_api::status::Condition) -> Condition {
+fn of_child(stored: &status::Condition) -> Condition {
     Condition { is_from_child: true, ..stored.into() }
 }

@@ -61,6 +61,16 @@ pub trait Component: Send + Sync + 'static {
         Ok(Plan::default())
     }
 
+    /// Why it must not be removed just now, if it must not. Its parent then keeps it, and it goes on being repaired.
+    fn hold(&self, _view: &View) -> Fact<Option<Hold>> {
+        Ok(None)
+    }
+
+    /// A warning of what its removal leaves to the user. The parent asks from the removal's start until there is none.
+    fn leftovers(&self, _view: &View) -> Fact<Option<(Reason, String)>> {
+        Ok(None)
+    }
+
     /// Opens watches before any resource asks for them. The API server sets up a custom kind on its first request,
     /// which takes up to a tenth of a second, and would otherwise come after the user's apply.
     fn prewarm(&self, _view: &View) {}
@@ -121,6 +131,13 @@ impl Definition {
             is_users: false,
         }
     }
+}
+
+/// A removal that is put off.
+pub struct Hold {
+    pub why: Condition,
+    /// The names of the services that must stay for as long.
+    pub services: &'static [&'static str],
 }
 
 /// What a parent asks of a component.

@@ -35,7 +35,7 @@ use kube::core::object::HasStatus;
 use serde_json::Value;
 
 pub use self::{
-    component::{Component, Definition, Remark, Request, Source},
+    component::{Component, Definition, Hold, Remark, Request, Source},
     manifests::Manifests,
     registered::{Registered, register},
     settings::{Distribution, Settings},

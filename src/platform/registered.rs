@@ -7,7 +7,7 @@ use dsc_operator_engine::{Controller, Descriptor, object::gvk, prelude::*};
 use kube::{api::GroupVersionKind, core::object::HasSpec};
 use serde_json::{Value, json};
 
-use super::{Component, Context, Definition, Manifests, Remark, Request, decode, decode_own, initialization};
+use super::{Component, Context, Definition, Hold, Manifests, Remark, Request, decode, decode_own, initialization};
 use crate::admission::Hook;
 
 /// The finalizer of every resource that a parent makes.
@@ -19,6 +19,8 @@ pub trait Registered<Parent>: Send + Sync {
     fn gvk(&self) -> GroupVersionKind;
     fn request(&self, view: &View, context: &Context, parent: &Parent) -> Fact<Request<Value>>;
     fn controller(self: Arc<Self>, context: Arc<Context>) -> Box<dyn Controller>;
+    fn hold(&self, view: &View) -> Fact<Option<Hold>>;
+    fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>>;
     fn prewarm(&self, view: &View);
     fn unsupported_settings(&self, parent: &Parent) -> Vec<&'static str>;
     fn check(&self, parent: &Parent, dsci: Option<&DsciSpec>) -> Vec<Remark>;
@@ -58,6 +60,14 @@ impl<C: Component> Registered<C::Parent> for Erased<C> {
 
     fn controller(self: Arc<Self>, context: Arc<Context>) -> Box<dyn Controller> {
         Box::new(ComponentController { component: self, context })
+    }
+
+    fn hold(&self, view: &View) -> Fact<Option<Hold>> {
+        self.0.hold(view)
+    }
+
+    fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>> {
+        self.0.leftovers(view)
     }
 
     fn prewarm(&self, view: &View) {

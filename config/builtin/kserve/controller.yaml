@@ -17,7 +17,7 @@ spec:
         sidecar.istio.io/inject: "false"
     spec:
       serviceAccountName: kserve-controller-manager
-      terminationGracePeriodSeconds: 10
+      terminationGracePeriodSeconds: 15
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
@@ -47,6 +47,11 @@ spec:
             httpGet: {path: /healthz, port: health}
             timeoutSeconds: 5
             failureThreshold: 5
+          # The Service sends admission reviews here for a moment after the pod's deletion has begun.
+          lifecycle:
+            preStop:
+              sleep: {seconds: 5}
+          terminationMessagePolicy: FallbackToLogsOnError
           resources:
             requests: {cpu: 100m, memory: 200Mi}
             limits: {cpu: 500m, memory: 500Mi}

@@ -37,11 +37,11 @@ metadata:
                   "ingressGateway": {
                     "certificate": {
                       "type": "SelfSigned"
-                    },
-                    "domain": "*.apps.example.com"
+                    }
                   },
                   "managementState": "Managed"
-                }
+                },
+                "whenModelsExist": "Wait"
               }
             }
           }
@@ -871,9 +871,27 @@ spec:
           verbs:
           - create
         - apiGroups:
+          - serving.kserve.io
+          resources:
+          - inferenceservices
+          verbs:
+          - get
+          - list
+          - watch
+          - patch
+        - apiGroups:
           - ""
           resources:
           - nodes
+          - pods
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - coordination.k8s.io
+          resources:
+          - leases
           verbs:
           - get
           - list
@@ -882,6 +900,14 @@ spec:
           - apiregistration.k8s.io
           resources:
           - apiservices
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - authorino.kuadrant.io
+          resources:
+          - authconfigs
           verbs:
           - get
           - list
@@ -908,6 +934,7 @@ spec:
           - gateway.networking.k8s.io
           resources:
           - gateways
+          - httproutes
           verbs:
           - get
           - list
@@ -916,6 +943,7 @@ spec:
           - networking.k8s.io
           resources:
           - ingressclasses
+          - ingresses
           verbs:
           - get
           - list
@@ -942,14 +970,6 @@ spec:
           - sailoperator.io
           resources:
           - istiorevisions
-          verbs:
-          - get
-          - list
-          - watch
-        - apiGroups:
-          - serving.kserve.io
-          resources:
-          - inferenceservices
           verbs:
           - get
           - list

@@ -165,11 +165,11 @@ properties:
                     "ingressGateway": {
                       "certificate": {
                         "type": "SelfSigned"
-                      },
-                      "domain": "*.apps.example.com"
+                      }
                     },
                     "managementState": "Managed"
-                  }
+                  },
+                  "whenModelsExist": "Wait"
                 }
               }
             }

@@ -98,7 +98,9 @@ impl Query {
                 ObjectMeta { namespace: object.namespace(), name: object.metadata.name.clone(), ..Default::default() };
             let mut kept = json!(DynamicObject { types: object.types.clone(), metadata, data: json!({}) });
             let mut whole = json!(object);
-            for path in pointers.iter().map(|pointer| Vec::from_iter(pointer.split('/').skip(1))) {
+            for pointer in pointers {
+                let keys = Vec::from_iter(pointer.split('/').skip(1).map(|key| key.replace("~1", "/")));
+                let path = Vec::from_iter(keys.iter().map(String::as_str));
                 if let Some(value) = whole.unset(&path) {
                     kept.set(&path, value);
                 }

@@ -184,7 +184,7 @@ impl View<'_> {
     }
 
     /// Every served version of the kind, the preferred one first.
-    pub(crate) fn versions(&self, gvk: &GroupVersionKind) -> Fact<Vec<(ApiResource, Scope)>> {
+    pub fn versions(&self, gvk: &GroupVersionKind) -> Fact<Vec<(ApiResource, Scope)>> {
         self.observer.cache.discovery.versions(gvk, &self.observer.changed)
     }
 
@@ -202,6 +202,14 @@ impl View<'_> {
         if deadline > Instant::now() {
             bring_forward(&self.incomplete_until, deadline);
         }
+    }
+
+    /// Reads what is not worth a delay. A watch that has not listed yet gives an error, and its list wakes the reader.
+    pub fn without_waiting<T>(&self, read: impl FnOnce() -> T) -> T {
+        let before = self.incomplete_until.get();
+        let result = read();
+        self.incomplete_until.set(before);
+        result
     }
 
     /// Asks for another reconcile at `time`, even if nothing changes.

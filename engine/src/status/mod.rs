@@ -3,6 +3,7 @@
 mod conditions;
 mod debounce;
 mod outcomes;
+pub mod pods;
 mod recorder;
 
 use dsc_operator_api::status::{InventoryEntry, Status};

@@ -23,6 +23,8 @@ const MAX_NOTE_BYTES: usize = 1024;
 pub struct Recorder {
     /// By the condition's type. A condition's own time has whole seconds only.
     waiting_since: HashMap<&'static str, Instant>,
+    /// The types of the warnings in each resource's last status, written or not.
+    warned: HashMap<String, Vec<String>>,
 }
 
 impl Recorder {
@@ -35,6 +37,21 @@ impl Recorder {
             if let Some((metric, took)) = prerequisite.metric.zip(self.time(prerequisite.condition, status)) {
                 metrics::waited(metric, took);
             }
+        }
+    }
+
+    /// An Event for each new warning, which outlasts a resource that is about to go. A parent repeats its children's.
+    pub fn announce_warnings(&mut self, client: &Client, owner: &Owner, status: &Status<Details>) {
+        if !owner.descriptor.mirrors_children {
+            return;
+        }
+        let warnings = |status: &Status<Details>| -> Vec<_> {
+            status.conditions.iter().filter(|stored| Severity::of(stored) == Severity::Warning).cloned().collect()
+        };
+        let types = |status| warnings(status).into_iter().map(|warning| warning.type_).collect();
+        let known = self.warned.insert(owner.object.name_any(), types(status)).unwrap_or_else(|| types(&owner.status));
+        for warning in warnings(status).iter().filter(|warning| !known.contains(&warning.type_)) {
+            publish_event(client, &owner.object, EventType::Warning, &Reason::from(&*warning.reason), &warning.message);
         }
     }
 

@@ -15,6 +15,7 @@ use serde_json::Value;
 use super::{
     config::live_default_mode,
     kinds::{InferenceGraph, InferenceService},
+    models::is_serverless,
     network,
 };
 use crate::{
@@ -119,11 +120,6 @@ impl MeshAnnotations {
             .map(|(key, _)| add(&["metadata", "annotations", key], "true".into()))
             .collect()
     }
-}
-
-/// Newer KServe calls the mode `Knative`.
-fn is_serverless(mode: &str) -> bool {
-    matches!(mode, "Serverless" | "Knative")
 }
 
 fn add(path: &[&str], value: Value) -> PatchOperation {

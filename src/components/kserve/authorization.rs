@@ -1,23 +1,30 @@
 //! The mesh objects that send requests for models to Authorino.
 
 use dsc_operator_api::{dsci::DsciSpec, services::MeshProvider, status::InventoryEntry};
-use dsc_operator_engine::{external_kinds, ownership, prelude::*};
+use dsc_operator_engine::{external_kinds, object::gvk, ownership, prelude::*};
 use dsc_operator_manifests::component_labels;
+use kube::api::GroupVersionKind;
 use serde_json::json;
 
-use super::{definitions::KSERVE, network::DEPENDENCY};
+use super::{definitions::KSERVE, network::DEPENDENCY, source::Choice};
 use crate::prerequisites::{
     authorino::{self, Installation},
     mesh::Mesh,
 };
 
 external_kinds! {
-    AuthorizationPolicy("security.istio.io", "v1beta1", "authorizationpolicies");
+    AuthConfig("authorino.kuadrant.io", "v1beta2", "authconfigs");
+    pub AuthorizationPolicy("security.istio.io", "v1beta1", "authorizationpolicies");
     EnvoyFilter("networking.istio.io", "v1alpha3", "envoyfilters");
 }
 
 const LOST: &str = "Authorino is gone, so the models' AuthorizationPolicies deny every request: install the Authorino \
                     operator again, or annotate them opendatahub.io/managed=false and delete them";
+const CONDITION: &str = "AuthorizationAvailable";
+const NO_AUTH_CONFIGS: &str = "models are not authorized: nothing makes AuthConfigs beside this KServe, and Authorino \
+                               denies a host that has none, so no request is sent to it";
+const OWN_AUTH_CONFIGS: &str = "the AuthorizationPolicies stay while any AuthConfig exists. Nothing makes AuthConfigs \
+                                beside this KServe, so Authorino denies each model for which you have written none";
 const SERVICE_MESH: &str = "servicemesh";
 pub const OBJECTS: Selection = Selection::Label(DEPENDENCY, SERVICE_MESH);
 
@@ -37,18 +44,40 @@ pub struct Facts {
     pub mesh: Mesh,
     /// Policies that we made are in force, and the user has not taken them over.
     pub has_policies: Fact<bool>,
+    pub auth_configs: Fact<AuthConfigs>,
 }
 
-pub fn observe(view: &View, dsci: &DsciSpec, mesh: Mesh, inventory: &[InventoryEntry]) -> Facts {
+/// Who tells Authorino what to allow.
+#[derive(Clone, Copy)]
+pub enum AuthConfigs {
+    ModelController,
+    /// Some exist, and so do our policies, which may be what enforces them.
+    Users,
+    None,
+}
+
+pub fn observe(view: &View, dsci: &DsciSpec, mesh: Mesh, source: Choice, inventory: &[InventoryEntry]) -> Facts {
     let made = inventory.iter().filter(|entry| !entry.pending).map(ObjectKey::from);
     let has_policies = made.filter(ObjectKey::is::<AuthorizationPolicy>).try_fold(false, |has_any, key| {
         let live = view.get_managed::<AuthorizationPolicy>(key.namespace.as_deref(), &key.name)?;
         Ok(has_any || live.is_none_or(|live| !ownership::is_opted_out(&live)))
     });
-    Facts { authorino: authorino::observe(view, dsci, &mesh), mesh, has_policies }
+    let auth_configs = match has_policies {
+        _ if source.has_model_controller => Ok(AuthConfigs::ModelController),
+        Ok(false) => Ok(AuthConfigs::None),
+        _ => has_auth_configs(view).map(|has_any| if has_any { AuthConfigs::Users } else { AuthConfigs::None }),
+    };
+    Facts { authorino: authorino::observe(view, dsci, &mesh), mesh, has_policies, auth_configs }
 }
 
-pub fn plan(Facts { authorino, mesh, has_policies }: &Facts, is_serverless: bool) -> Plan {
+/// In whichever version is served, as no two releases of Authorino agree.
+fn has_auth_configs(view: &View) -> Fact<bool> {
+    let Some((api, _)) = view.versions(&gvk::<AuthConfig>())?.into_iter().next() else { return Ok(false) };
+    let served = GroupVersionKind::gvk(&api.group, &api.version, &api.kind);
+    Ok(!view.list_dynamic(&served, Query::all().keeping(&[]))?.is_empty())
+}
+
+pub fn plan(Facts { authorino, mesh, has_policies, auth_configs }: &Facts, is_serverless: bool) -> Plan {
     let mut plan = Plan::default();
     match (&authorino.is_installed, has_policies) {
         (Err(failure), _) | (Ok(false), Err(failure)) => {
@@ -58,7 +87,15 @@ pub fn plan(Facts { authorino, mesh, has_policies }: &Facts, is_serverless: bool
         (Ok(false), Ok(false)) => return plan,
         // Without the policies anyone could call the models, so they outlast Authorino.
         (Ok(false), Ok(true)) => plan.conditions.push(Condition::waiting(Reason::MissingOperator, LOST)),
-        (Ok(true), _) => {}
+        (Ok(true), _) => match auth_configs {
+            Ok(AuthConfigs::ModelController) => {}
+            Ok(AuthConfigs::Users) => plan.conditions.push(warning(OWN_AUTH_CONFIGS)),
+            Ok(AuthConfigs::None) => return Plan { conditions: vec![warning(NO_AUTH_CONFIGS)], ..plan },
+            Err(failure) => {
+                plan.incomplete(failure.into());
+                return plan;
+            }
+        },
     }
     let objects = objects(&mesh.namespace, &authorino.namespace);
     // A policy whose provider the mesh does not know denies every request.
@@ -71,6 +108,10 @@ pub fn plan(Facts { authorino, mesh, has_policies }: &Facts, is_serverless: bool
         plan.add(objects.map(Desired::optional));
     }
     plan
+}
+
+fn warning(message: &str) -> Condition {
+    Condition::warning(CONDITION, Reason::NotAuthorized, message)
 }
 
 fn objects(namespace: &str, provider: &str) -> [DynamicObject; 4] {

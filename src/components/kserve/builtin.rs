@@ -9,8 +9,8 @@ use k8s_openapi::{
 };
 use serde_json::json;
 
-use super::definitions::{KSERVE, MODEL_MESH};
-use crate::certificates::Issuer;
+use super::definitions::{KSERVE, MODEL_MESH, WEBHOOKS};
+use crate::{admission::registration, certificates::Issuer};
 
 macro_rules! files {
     ($($name:literal),+) => {
@@ -34,11 +34,15 @@ pub fn manifests() -> Arc<Rendered> {
     MANIFESTS.clone()
 }
 
+pub fn sklearn_image() -> &'static str {
+    PARAMS.lines().find_map(|line| line.strip_prefix("kserve-sklearnserver=")).unwrap_or_default()
+}
+
 /// The Secret for its webhooks, as these manifests rely on no certificate service.
 pub fn certificate(view: &View, issuer: &Issuer, namespace: &str) -> Fact<Secret> {
     let names =
         ["svc", "svc.cluster.local"].map(|suffix| format!("kserve-webhook-server-service.{namespace}.{suffix}"));
-    issuer.secret(view, namespace, "kserve-webhook-server-cert", &names)
+    issuer.secret(view, namespace, "kserve-webhook-server-cert", &names, &registration::trusted(view, WEBHOOKS)?)
 }
 
 /// Adds the certificate. The CRDs give way to any that has a schema, but for ModelMesh's older ones, which would drop

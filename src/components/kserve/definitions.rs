@@ -12,6 +12,9 @@ pub const KNATIVE: &str = "KnativeAvailable";
 /// Upstream's condition, which is the sum of those two.
 pub const SERVING: &str = "ServingAvailable";
 
+/// The name of KServe's MutatingWebhookConfiguration.
+pub const WEBHOOKS: &str = "inferenceservice.serving.kserve.io";
+
 pub const KSERVE: Definition = Definition {
     prerequisites: &[
         Prerequisite { condition: MESH, title: "mesh", metric: Some("mesh") },

@@ -17,7 +17,8 @@ use k8s_openapi::api::{
 };
 
 use super::{
-    authorization, builtin, config, foreign, model_controller,
+    authentication::{self, Protection},
+    authorization, builtin, config, foreign, lease, model_controller, models,
     network::{
         self,
         Facts::{Istio, Meshless},
@@ -27,7 +28,7 @@ use super::{
 };
 use crate::{
     admission::registration,
-    platform::{self, Context, status},
+    platform::{self, Context, capabilities, status},
     prerequisites::{authorino, knative, mesh},
 };
 
@@ -47,6 +48,9 @@ pub struct Facts {
     pub users_knative: Option<Readiness>,
     /// Serving is Removed, on a mesh that the operator made and that is Unmanaged now.
     pub knative_goes_with_mesh: bool,
+    /// Present while its controller cannot have begun its work.
+    pub awaited_lease: Option<Condition>,
+    pub unauthenticated_models: Option<Condition>,
     pub inventory: Vec<InventoryEntry>,
     pub model_controller_deployments: Vec<String>,
 }
@@ -76,6 +80,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         _ => knative::local_gateway_namespace(view, usual_namespace),
     };
     let users_knative = users_knative.transpose();
+    let (unauthenticated_models, models_routes) = observe_models(view, resource, mesh_state);
     let config = gateway_namespace.and_then(|gateway_namespace| {
         let knative = config::Knative {
             is_served: knative::is_served(view)?,
@@ -83,11 +88,21 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
             has_only_own_routes: source.is_built_in() && network.as_ref().is_some_and(network::Facts::is_openshifts),
             namespace: users_knative.as_ref().map_err(Clone::clone)?.as_ref().map(|found| found.namespace.clone()),
             gateway_namespace,
+            gateway_hosts: network.as_ref().and_then(network::Facts::gateway_hosts),
         };
-        config::observe(view, spec, namespace, knative)
+        Ok(config::Facts {
+            live_mode: config::live_default_mode(view, namespace).ok().flatten(),
+            knative,
+            routing: config::exposure::observe(view, spec, models_routes)?,
+            downloads: config::downloads::Facts {
+                ca_bundle: config::downloads::ca_bundle(&dsci, &status.inventory),
+                is_uid_assigned: source.is_built_in() && capabilities::is_openshift(view)?,
+            },
+        })
     });
-    let authorization =
-        mesh.filter(|_| mesh_state == Managed).map(|mesh| authorization::observe(view, &dsci, mesh, &status.inventory));
+    let authorization = mesh
+        .filter(|_| mesh_state == Managed)
+        .map(|mesh| authorization::observe(view, &dsci, mesh, source, &status.inventory));
     foreign?;
     Ok(Facts {
         source,
@@ -99,9 +114,23 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         network,
         users_knative: users_knative?.map(|found| found.readiness),
         knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
+        awaited_lease: lease::awaited(view, namespace),
+        unauthenticated_models,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
     })
+}
+
+/// The models can only cause warnings, so an install does not wait for their list. A restart does, or it would drop
+/// those warnings for a moment.
+fn observe_models(view: &View, resource: &Kserve, mesh: ManagementState) -> (Option<Condition>, Vec<DynamicObject>) {
+    let read = || {
+        let all = models::list(view).unwrap_or_default();
+        let routes = if all.is_empty() { Vec::new() } else { config::exposure::routes(view) };
+        (authentication::warning(view, &Protection::of(resource, mesh), &all), routes)
+    };
+    let has_warnings = status(resource).conditions.iter().any(|stored| Severity::of(stored) == Severity::Warning);
+    if has_warnings { read() } else { view.without_waiting(read) }
 }
 
 /// Reads what a Serverless install with the default names would read.

@@ -4,16 +4,16 @@ use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{object::gvk, ownership, prelude::*};
 use k8s_openapi::api::{admissionregistration::v1::MutatingWebhookConfiguration, apps::v1::Deployment};
 
-use super::{config::CONTROLLER, definitions::KSERVE};
+use super::{
+    config::CONTROLLER,
+    definitions::{KSERVE, WEBHOOKS},
+};
 use crate::platform::status;
 
 /// Fails if there is one, in any namespace.
 pub fn refuse(view: &View) -> Result<(), Condition> {
     let marks = &["/metadata/labels", "/metadata/annotations", "/metadata/ownerReferences", "/metadata/managedFields"];
-    let signs = [
-        (gvk::<Deployment>(), CONTROLLER),
-        (gvk::<MutatingWebhookConfiguration>(), "inferenceservice.serving.kserve.io"),
-    ];
+    let signs = [(gvk::<Deployment>(), CONTROLLER), (gvk::<MutatingWebhookConfiguration>(), WEBHOOKS)];
     let [deployments, webhooks] =
         signs.map(|(gvk, name)| view.list_dynamic(&gvk, Query::all().named(name).keeping(marks)));
     let is_recorded = |sign: &DynamicObject| {

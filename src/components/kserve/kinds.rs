@@ -1,4 +1,4 @@
-//! The kinds that users make: models, and the Gateways in front of them.
+//! The kinds that users make: models, and what is in front of them.
 
 use dsc_operator_engine::external_kinds;
 use serde_json::Value;
@@ -7,4 +7,5 @@ external_kinds! {
     pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
     pub InferenceGraph("serving.kserve.io", "v1alpha1", "inferencegraphs");
     pub Gateway("gateway.networking.k8s.io", "v1", "gateways"), spec: Value;
+    pub HTTPRoute("gateway.networking.k8s.io", "v1", "httproutes");
 }

@@ -3,6 +3,7 @@
 //! ModelMesh and the model controller are here too, as the three share CRDs, overrides and `devFlags`.
 
 mod admission;
+pub mod authentication;
 mod authorization;
 mod builtin;
 mod check;
@@ -11,10 +12,13 @@ mod definitions;
 mod facts;
 mod foreign;
 mod kinds;
+mod lease;
 mod model_controller;
 mod model_mesh;
+pub mod models;
 mod network;
 mod plan;
+mod removal;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -29,11 +33,16 @@ use dsc_operator_api::{
 use dsc_operator_engine::prelude::*;
 
 use self::facts::Facts;
-pub use self::{kinds::InferenceService, model_controller::ModelController, model_mesh::ModelMesh};
+pub use self::{
+    builtin::sklearn_image,
+    kinds::{Gateway, HTTPRoute, InferenceService},
+    model_controller::ModelController,
+    model_mesh::ModelMesh,
+};
 use crate::{
     admission::{Hook, registration},
     platform::{
-        Component, Context, Definition, Manifests, Remark, Request, Source, status,
+        Component, Context, Definition, Hold, Manifests, Remark, Request, Source, status,
         unsupported::{asked_for, is_managed},
     },
 };
@@ -83,7 +92,18 @@ impl Component for Kserve {
             view.list_managed::<DataScienceCluster>()?.into_iter().filter(|dsc| resource.is_owned_by(&dsc.metadata));
         let specs = parents.filter_map(|dsc| Some(dsc.spec.components.kserve?.spec)).chain([resource.spec.0.clone()]);
         let orphan = specs.flat_map(|spec| network::handed_over(&spec.serving, &status(resource).inventory)).collect();
-        Ok(Plan { orphan, ..Plan::default() })
+        Ok(Plan {
+            orphan,
+            ..removal::release(view, &resource.metadata, config::CONTROLLER, "inferenceservice.finalizers")?
+        })
+    }
+
+    fn hold(&self, view: &View) -> Fact<Option<Hold>> {
+        removal::hold(view)
+    }
+
+    fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>> {
+        removal::leftovers(view)
     }
 
     fn prewarm(&self, view: &View) {

@@ -3,8 +3,7 @@
 use dsc_operator_api::{
     ManagementState::{self, Managed},
     components::{
-        self, Followed, FollowedKserve, ManifestsArchive, ManifestsSource, ModelControllerDetails, ModelControllerSpec,
-        PlainSpec,
+        self, Followed, FollowedKserve, ManifestsArchive, ModelControllerDetails, ModelControllerSpec, PlainSpec,
     },
     dsc::DataScienceCluster,
     status::NoDetails,
@@ -13,8 +12,8 @@ use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::{dev_flags, download};
 use k8s_openapi::api::apps::v1::Deployment;
 
-use super::{definitions::MODEL_CONTROLLER, foreign, source::Choice};
-use crate::platform::{Component, Context, Definition, Manifests, Request, Source, overrides, status};
+use super::{definitions::MODEL_CONTROLLER, foreign, removal, source::Choice};
+use crate::platform::{Component, Context, Definition, Hold, Manifests, Request, Source, overrides, status};
 
 pub struct ModelController;
 
@@ -43,9 +42,7 @@ impl Component for ModelController {
         let kserve = Choice::observe(view, context, &spec.kserve.settings.common, &recorded)?;
         let is_downloaded = archive(&spec).is_some();
         // It belongs to Open Data Hub's build of KServe. Beside another, its webhook would refuse every model.
-        let is_beside_another = spec.kserve.management_state == Some(Managed)
-            && kserve.shipped == ManifestsSource::BuiltIn
-            && !(is_downloaded && kserve.in_use == ManifestsSource::Download);
+        let is_beside_another = spec.kserve.management_state == Some(Managed) && !kserve.has_model_controller;
         // A folder that goes missing must not cost what runs from it. The controller then says that it has no manifests.
         let runs_from_folder = || {
             let live = view.list_managed::<components::ModelController>()?;
@@ -64,6 +61,14 @@ impl Component for ModelController {
         foreign::refuse(view)?;
         let archives = Vec::from_iter(archive(&resource.spec));
         Ok(((), Source { trees: MODEL_CONTROLLER.trees, archives, ..Source::default() }))
+    }
+
+    fn finalize(&self, view: &View, resource: &Self::Resource) -> Fact<Plan> {
+        removal::release(view, &resource.metadata, "odh-model-controller", "odh.inferenceservice.finalizers")
+    }
+
+    fn hold(&self, view: &View) -> Fact<Option<Hold>> {
+        removal::hold(view)
     }
 
     fn plan(&self, spec: &Self::Spec, (): &(), manifests: &Manifests) -> Result<Plan<Self::Details>, Condition> {

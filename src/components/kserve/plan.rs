@@ -35,7 +35,8 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
 
     let conditions = config::configure(&mut objects, spec, mode, &facts.config)?;
     let may_start = is_knative_ready && !conditions.iter().any(Condition::blocks_ready);
-    plan.conditions.extend(conditions);
+    plan.conditions.extend(conditions.into_iter().chain(facts.awaited_lease.clone()));
+    plan.conditions.extend(facts.unauthenticated_models.clone().into_iter().chain(unsupported_pair(facts)));
     if let Some(certificate) = &facts.webhook_certificate {
         builtin::complete(&mut objects, certificate);
     }
@@ -66,6 +67,15 @@ pub fn require_mesh(serving: &ServingSettings, mesh: ManagementState) -> Result<
         return Err(Condition::stalled(Reason::ServiceMeshNotConfigured, message).with_type(SERVING));
     }
     Ok(())
+}
+
+/// Open Data Hub's model controller has the names of Service Mesh 2 built in.
+fn unsupported_pair(facts: &Facts) -> Option<Condition> {
+    let message = "Open Data Hub's model controller works only with Service Mesh 2. Here its Routes lead to a Service \
+                   istio-ingressgateway that does not exist, and its NetworkPolicies shut the gateway and Knative out \
+                   of each model's namespace: use RawDeployment, or add that Service and a policy that admits both";
+    let is_unsupported = facts.source.has_model_controller && facts.network.as_ref()?.is_off_maistra();
+    is_unsupported.then(|| Condition::warning("NetworkSupported", Reason::NotSupported, message))
 }
 
 /// Also says whether Knative is as ready as it need be.

@@ -15,6 +15,8 @@ pub struct Choice {
     pub in_use: ManifestsSource,
     /// What is used without `devFlags`.
     pub shipped: ManifestsSource,
+    /// It is Open Data Hub's build, whose model controller makes each model's Route and AuthConfig.
+    pub has_model_controller: bool,
 }
 
 impl Choice {
@@ -29,8 +31,17 @@ impl Choice {
             None if context.manifests.ships(KSERVE.name) && may_run_folder()? => ManifestsSource::Folder,
             None => ManifestsSource::BuiltIn,
         };
-        let is_downloaded = dev_flags::used(KSERVE.trees, &Source::new(&KSERVE, spec).archives).next().is_some();
-        Ok(Self { in_use: if is_downloaded { ManifestsSource::Download } else { shipped }, shipped })
+        Ok(Self::new(shipped, spec))
+    }
+
+    pub fn new(shipped: ManifestsSource, spec: &PlainSpec) -> Self {
+        let downloads = |trees| dev_flags::used(trees, &Source::new(&KSERVE, spec).archives).next().is_some();
+        Self {
+            in_use: if downloads(KSERVE.trees) { ManifestsSource::Download } else { shipped },
+            shipped,
+            has_model_controller: shipped != ManifestsSource::BuiltIn
+                || downloads(KSERVE.trees) && downloads(MODEL_CONTROLLER.trees),
+        }
     }
 
     pub fn is_built_in(self) -> bool {

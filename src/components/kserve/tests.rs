@@ -41,10 +41,14 @@ fn ready() -> Readiness {
 }
 
 fn raw() -> Facts {
-    let routing =
-        config::routing::Facts { serves_http_routes: true, ingress_classes: Ok(vec![]), gateways: Ok(vec![]) };
+    let routing = config::exposure::Facts {
+        serves_http_routes: true,
+        ingress_classes: Ok(vec![]),
+        gateways: Ok(vec![]),
+        routes: vec![],
+    };
     Facts {
-        source: Choice { in_use: BuiltIn, shipped: BuiltIn },
+        source: Choice::new(BuiltIn, &Default::default()),
         mesh_state: Managed,
         webhook_certificate: None,
         admission_certificate: None,
@@ -52,11 +56,14 @@ fn raw() -> Facts {
             live_mode: None,
             knative: config::Knative { is_served: true, gateway_namespace: Some("mesh".into()), ..Default::default() },
             routing,
+            downloads: Default::default(),
         },
         authorization: None,
         network: None,
         users_knative: None,
         knative_goes_with_mesh: false,
+        awaited_lease: None,
+        unauthenticated_models: None,
         inventory: Vec::new(),
         model_controller_deployments: Vec::new(),
     }
@@ -75,6 +82,7 @@ fn on_maistra(mesh: &Readiness, member: &Readiness, knative: &Readiness) -> Fact
         has_olm: true,
         domain: Ok("*.example.org".into()),
         certificate: Ok(None),
+        certificate_warning: None,
     };
     Facts { network: Some(network::Facts::Istio(network.into())), ..raw() }
 }
@@ -97,7 +105,8 @@ fn serverless_on_maistra_with_authorino() {
         member: None,
     };
     let mesh = on_istio(&mut facts).mesh.clone();
-    facts.authorization = Some(authorization::Facts { authorino, mesh, has_policies: Ok(false) });
+    let auth_configs = Ok(authorization::AuthConfigs::ModelController);
+    facts.authorization = Some(authorization::Facts { authorino, mesh, has_policies: Ok(false), auth_configs });
     assert_plan!(snapshots::planned(&Kserve, json!({}), &facts, MANIFESTS).unwrap());
 }
 

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::{
     Context, Registered,
     children::{self, Child},
-    decode, decode_own, initialization, unsupported,
+    decode_own, initialization, unsupported,
 };
 
 pub const COMPONENTS_READY: &str = "ComponentsReady";
@@ -42,10 +42,14 @@ impl Controller for DscController {
     }
 
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        let dsc = decode_own(resource)?;
+        let dsc: DataScienceCluster = decode_own(resource)?;
         // All are read before any may fail, so that their watches start together.
-        let children =
-            Vec::from_iter(self.components.iter().map(|each| Child::observe(view, &self.context, &dsc, &**each)));
+        let said = super::status(&dsc).conditions;
+        let children = Vec::from_iter(
+            self.components
+                .iter()
+                .map(|each| Ok(Child::observe(view, each.request(view, &self.context, &dsc)?, &said, &**each))),
+        );
         let facts = Facts {
             uninitialized: initialization(view).err(),
             children: children.into_iter().collect::<Fact<_>>()?,
@@ -56,7 +60,7 @@ impl Controller for DscController {
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        Ok(children::finalize(view, &self.context, decode(resource), &self.components))
+        Ok(children::finalize(view, resource, &self.components))
     }
 }
 

@@ -23,9 +23,11 @@ use k8s_openapi::{
 use tracing::level_filters::LevelFilter;
 
 use super::{
-    Context, Registered,
+    Context, Hold, Registered,
     children::{self, Child},
-    decode, decode_own, with_default_names,
+    decode_own,
+    dsc::Components,
+    with_default_names,
 };
 use crate::logging;
 
@@ -48,6 +50,8 @@ pub struct ServiceWarning {
 
 pub struct DsciController {
     pub services: Services,
+    /// They may need a service, or the DSCI, to stay.
+    pub components: Components,
     pub warnings: Vec<Arc<ServiceWarning>>,
     pub context: Arc<Context>,
 }
@@ -58,6 +62,13 @@ struct Facts {
     children: Vec<Child>,
     warnings: Vec<Condition>,
     release: PlatformRelease,
+}
+
+impl DsciController {
+    fn holds(&self, view: &View) -> Fact<impl Iterator<Item = Hold>> {
+        let holds: Fact<Vec<_>> = self.components.iter().map(|component| component.hold(view)).collect();
+        Ok(holds?.into_iter().flatten())
+    }
 }
 
 impl Controller for DsciController {
@@ -75,7 +86,15 @@ impl Controller for DsciController {
         };
         let warning =
             |warning: &Arc<ServiceWarning>| warning.latest.read(view).unwrap_or_else(|| earlier(warning.type_));
-        let children = self.services.iter().map(|service| Child::observe(view, &self.context, &dsci, &**service));
+        let said = super::status(&dsci).conditions;
+        let children = self.services.iter().map(|service| {
+            let mut child = Child::observe(view, service.request(view, &self.context, &dsci)?, &said, &**service);
+            let name = child.definition.name;
+            child.hold_for(view, || {
+                Ok(self.holds(view)?.find(|hold| hold.services.contains(&name)).map(|hold| hold.why))
+            });
+            Ok(child)
+        });
         let facts = Facts {
             children: children.collect::<Fact<_>>()?,
             labelled_namespaces: labelled_namespaces(view)?,
@@ -86,7 +105,10 @@ impl Controller for DsciController {
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        Ok(children::finalize(view, &self.context, decode(resource), &self.services))
+        match self.holds(view)?.next() {
+            Some(hold) => Err(hold.why),
+            None => Ok(children::finalize(view, resource, &self.services)),
+        }
     }
 
     /// As upstream's, the phase and these conditions speak only of the DSCI's own objects. `Ready` is the one that

@@ -14,10 +14,24 @@ pub const REVISION: &str = "istio.io/rev";
 /// It stands for the default revision, and whatever its value, it hides [`REVISION`].
 const INJECTION: &str = "istio-injection";
 
+/// Label and annotation of a pod.
+pub const INJECT: &str = "sidecar.istio.io/inject";
+
+/// Whether its labels bring a namespace into any kind of mesh.
+pub fn is_in_mesh(namespace: &Namespace) -> bool {
+    let has_revision = namespace.label(REVISION).or(namespace.label("maistra.io/member-of")).is_some();
+    namespace.label(INJECTION).map_or(has_revision, |value| value == "enabled")
+}
+
+/// The labels that put another namespace into the same revision.
+pub fn labels_of(namespace: &Namespace) -> BTreeMap<String, String> {
+    namespace.labels().clone().into_iter().filter(|(key, _)| [INJECTION, REVISION].contains(&key.as_str())).collect()
+}
+
 /// For a pod in a namespace that has no such label.
 pub fn pod_labels(revision: Option<&str>) -> BTreeMap<String, String> {
     let named = revision.filter(|name| *name != DEFAULT_REVISION).map(|name| (REVISION, name));
-    named.into_iter().chain([("sidecar.istio.io/inject", "true")]).map(|(k, v)| (k.into(), v.into())).collect()
+    named.into_iter().chain([(INJECT, "true")]).map(|(k, v)| (k.into(), v.into())).collect()
 }
 
 /// The same as a merge patch, for a pod that may name an earlier revision.

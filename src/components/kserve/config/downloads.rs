@@ -1,12 +1,16 @@
 //! The container that downloads a model. KServe lays a ClusterStorageContainer over its configuration's values.
 
-use dsc_operator_api::components::KserveSettings;
+use std::sync::LazyLock;
+
+use dsc_operator_api::{ManagementState, components::KserveSettings, dsci::DsciSpec, status::InventoryEntry};
 use dsc_operator_engine::prelude::*;
-use serde_json::Value;
+use k8s_openapi::api::core::v1::ConfigMap;
+use serde_json::{Map, Value};
 
 use super::custom;
 
-const KEY: &str = "storageInitializer";
+pub const KEY: &str = "storageInitializer";
+const CA_BUNDLE: &str = "kserve-trusted-ca-bundle";
 const FIELDS: [(&str, &[&str]); 5] = [
     ("image", &["image"]),
     ("cpuRequest", &["resources", "requests", "cpu"]),
@@ -14,6 +18,46 @@ const FIELDS: [(&str, &[&str]); 5] = [
     ("memoryRequest", &["resources", "requests", "memory"]),
     ("memoryLimit", &["resources", "limits", "memory"]),
 ];
+
+/// For S3, KServe trusts its bundle alone, so that has to hold the public authorities too.
+static PUBLIC_ROOTS: LazyLock<String> = LazyLock::new(|| {
+    let roots = rustls_native_certs::load_native_certs().certs;
+    pem::encode_many(&Vec::from_iter(roots.iter().map(|root| pem::Pem::new("CERTIFICATE", root.as_ref()))))
+});
+
+#[derive(Default)]
+pub struct Facts {
+    /// The ConfigMap that KServe copies into each model's namespace.
+    pub ca_bundle: Option<Desired>,
+    /// OpenShift picks each pod's user, and refuses one that the manifests name.
+    pub is_uid_assigned: bool,
+}
+
+/// The DSCI's bundle under the key that KServe reads, if it has any certificate of the user's.
+pub fn ca_bundle(dsci: &DsciSpec, inventory: &[InventoryEntry]) -> Option<Desired> {
+    let (namespace, trusted) = (&dsci.applications_namespace, &dsci.trusted_ca_bundle);
+    let custom = trusted.custom_ca_bundle.trim_start_matches('\u{feff}').trim();
+    let key = ObjectKey::new::<ConfigMap>(Some(namespace), CA_BUNDLE);
+    let initial_fields: &[_] = match trusted.management_state {
+        ManagementState::Managed if !custom.is_empty() => &[],
+        ManagementState::Unmanaged if inventory.iter().any(|entry| key == entry.into()) => &["/data"],
+        _ => return None,
+    };
+    let data = Some([("cabundle.crt".into(), format!("{custom}\n{}", *PUBLIC_ROOTS))].into());
+    let bundle = ConfigMap { metadata: namespaced(namespace, CA_BUNDLE), data, ..ConfigMap::default() };
+    Some(Desired { initial_fields, ..bundle.into() })
+}
+
+/// A bundle that the manifests name stays, as Open Data Hub's model controller fills that from the DSCI's.
+pub fn fit(settings: &mut Map<String, Value>, facts: &Facts) {
+    const BUNDLE_NAME: &str = "caBundleConfigMapName";
+    if facts.ca_bundle.is_some() && settings.get(BUNDLE_NAME).is_none_or(|name| name == "") {
+        settings.insert(BUNDLE_NAME.into(), CA_BUNDLE.into());
+    }
+    if facts.is_uid_assigned {
+        settings.remove("uidModelcar");
+    }
+}
 
 /// Gives the default storage container each value that the spec sets in `config.storageInitializer`.
 pub fn follow(objects: &mut [Desired], spec: &KserveSettings) {

@@ -1,9 +1,10 @@
 //! The edits to `inferenceservice-config`, and the restart that makes KServe's controller read them.
 
 mod custom;
-mod downloads;
+pub mod downloads;
+pub mod exposure;
 mod fields;
-pub mod routing;
+mod routing;
 mod template;
 
 use dsc_operator_api::{
@@ -28,7 +29,8 @@ pub struct Facts {
     /// The default deployment mode in the live ConfigMap.
     pub live_mode: Option<String>,
     pub knative: Knative,
-    pub routing: routing::Facts,
+    pub routing: exposure::Facts,
+    pub downloads: downloads::Facts,
 }
 
 /// What KServe must be told of Knative.
@@ -41,11 +43,8 @@ pub struct Knative {
     /// Where it runs, and where its local gateway's Service is. `None` leaves that to the manifests.
     pub namespace: Option<String>,
     pub gateway_namespace: Option<String>,
-}
-
-pub fn observe(view: &View, spec: &KserveSettings, namespace: &str, knative: Knative) -> Fact<Facts> {
-    let live_mode = live_default_mode(view, namespace).ok().flatten();
-    Ok(Facts { live_mode, knative, routing: routing::observe(view, spec)? })
+    /// The hosts that its gateway answers for, if that is not all.
+    pub gateway_hosts: Option<String>,
 }
 
 pub fn live_default_mode(view: &View, namespace: &str) -> Fact<Option<String>> {
@@ -66,20 +65,23 @@ pub fn mode(spec: &KserveSettings) -> Result<DeploymentMode, Condition> {
 
 /// Returns what there is to say of the configuration. The controller must not start while any of that blocks Ready.
 pub fn configure(
-    objects: &mut [Desired],
+    objects: &mut Vec<Desired>,
     spec: &KserveSettings,
     mode: DeploymentMode,
     facts: &Facts,
 ) -> Result<Vec<Condition>, Condition> {
-    let Desired { object, initial_fields, .. } = find::<ConfigMap>(objects, CONFIG)?;
+    let Desired { object, initial_fields, depends_on, .. } = find::<ConfigMap>(objects, CONFIG)?;
+    // KServe fails every model while the bundle that it is told of is missing.
+    depends_on.extend(facts.downloads.ca_bundle.as_ref().map(|bundle| bundle.object.key()));
     let (key, config) = (object.key(), &mut object.data);
     set_mode(config, spec, mode)?;
     edit(config, "ingress", |ingress| {
         fit_to_knative(ingress, &facts.knative);
-        routing::use_default_class(ingress, &facts.routing);
+        exposure::use_default_class(ingress, &facts.routing);
     })?;
+    edit(config, downloads::KEY, |settings| downloads::fit(settings, &facts.downloads))?;
     let mut conditions = customise(config, spec)?;
-    conditions.extend(Ingress(document(config, "ingress")).missing(spec, mode, &facts.routing));
+    conditions.extend(exposure::conditions(&Ingress(document(config, "ingress")), spec, mode, facts));
 
     // Until the routing can work, the live one stays, and so does the pod. A lost ConfigMap comes back with none.
     let is_held = conditions.iter().any(Condition::blocks_ready);
@@ -93,6 +95,7 @@ pub fn configure(
     let finds_knative = spec.serving.management_state != Removed && facts.knative.is_served;
     let digest = digest::of(format!("{}{finds_knative}", config["data"]));
     downloads::follow(objects, spec);
+    objects.extend(facts.downloads.ca_bundle.clone());
     let controller = find::<Deployment>(objects, CONTROLLER)?;
     controller.object.data.set(&["spec", "template", "metadata", "annotations", CONFIG_DIGEST], digest);
     controller.depends_on.push(key);

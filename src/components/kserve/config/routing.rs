@@ -2,22 +2,16 @@
 
 use std::sync::LazyLock;
 
-use dsc_operator_api::components::{DNS_NAME, DeploymentMode, GATEWAY_REFERENCE, KserveSettings, Routing, RoutingType};
-use dsc_operator_engine::{external_kinds, object::Kind, prelude::*};
-use k8s_openapi::api::networking::v1::IngressClass;
+use dsc_operator_api::components::{DNS_NAME, GATEWAY_REFERENCE, Routing, RoutingType};
+use dsc_operator_engine::prelude::*;
 use regex::Regex;
 use serde_json::{Map, Value, json};
 
 use super::template::{self, Inputs};
-use crate::components::kserve::kinds::Gateway;
 
-external_kinds! {
-    HTTPRoute("gateway.networking.k8s.io", "v1", "httproutes");
-}
-
-const CONDITION: &str = "RoutingAvailable";
+pub const CONDITION: &str = "RoutingAvailable";
 /// KServe's defaults.
-const DOMAIN: &str = "example.com";
+pub const DOMAIN: &str = "example.com";
 const DOMAIN_TEMPLATE: &str = "{{ .Name }}-{{ .Namespace }}.{{ .IngressDomain }}";
 
 /// A model's name and namespace; then another model of that namespace; then its namesake in another.
@@ -29,36 +23,6 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^/([^\s\x00-\x1f\x7f%]
 
 fn pattern(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is fixed, and tested")
-}
-
-/// What the cluster offers for routing requests to models.
-pub struct Facts {
-    pub serves_http_routes: bool,
-    /// Empty, and unwatched, unless the spec says something about routing.
-    pub ingress_classes: Fact<Vec<IngressClass>>,
-    /// Likewise.
-    pub gateways: Fact<Vec<Gateway>>,
-}
-
-pub fn observe(view: &View, spec: &KserveSettings) -> Fact<Facts> {
-    fn all<K: Kind>(view: &View, spec: &KserveSettings, fields: &'static [&'static str]) -> Fact<Vec<K>> {
-        if spec.sets_routing() { view.list(Query::all().keeping(fields)) } else { Ok(Vec::new()) }
-    }
-    let (ingress_classes, gateways) = (all(view, spec, &["/metadata/annotations"]), all(view, spec, &["/spec"]));
-    Ok(Facts { serves_http_routes: view.serves::<HTTPRoute>()?, ingress_classes, gateways })
-}
-
-/// The manifests' class gives way to the cluster's default if it does not exist.
-pub fn use_default_class(ingress: &mut Map<String, Value>, facts: &Facts) {
-    let classes = facts.ingress_classes.as_deref().unwrap_or_default();
-    let is_default =
-        |class: &&IngressClass| class.annotation("ingressclass.kubernetes.io/is-default-class") == Some("true");
-    if let Some(shipped) = ingress.get_mut("ingressClassName")
-        && !classes.iter().any(|class| *shipped == class.name_any())
-        && let Some(default) = classes.iter().find(is_default)
-    {
-        *shipped = default.name_any().into();
-    }
 }
 
 pub fn set(ingress: &mut Map<String, Value>, routing: &Routing) {
@@ -86,11 +50,11 @@ impl Ingress {
         self.0["enableGatewayApi"] == true
     }
 
-    fn exposes_models(&self) -> bool {
+    pub fn exposes_models(&self) -> bool {
         self.0["disableIngressCreation"] != true
     }
 
-    fn text(&self, key: &str) -> Option<&str> {
+    pub fn text(&self, key: &str) -> Option<&str> {
         self.0[key].as_str().filter(|text| !text.is_empty())
     }
 
@@ -123,7 +87,7 @@ impl Ingress {
     }
 
     /// The class, if KServe makes Ingresses that name one.
-    fn class(&self) -> Option<&str> {
+    pub fn class(&self) -> Option<&str> {
         self.0["ingressClassName"].as_str().filter(|_| self.exposes_models() && !self.uses_gateway_api())
     }
 
@@ -182,49 +146,6 @@ impl Ingress {
             .map(|(_, reason, message)| Condition::warning(CONDITION, reason, message))
             .collect()
     }
-
-    /// What the cluster lacks for this routing.
-    pub fn missing(&self, spec: &KserveSettings, mode: DeploymentMode, facts: &Facts) -> Option<Condition> {
-        if self.uses_gateway_api() && !facts.serves_http_routes {
-            let message = "routing by the Gateway API waits for the kind HTTPRoute \
-                           (httproutes.gateway.networking.k8s.io, v1): install the Gateway API's CRDs";
-            return Some(Condition::waiting(Reason::MissingKind, message).with_type(CONDITION));
-        }
-        // Serverless models come in through Knative, whatever else `config.ingress` says.
-        let is_meant = mode == DeploymentMode::RawDeployment || spec.ingress.is_some();
-        if !spec.sets_routing() || !is_meant || !self.exposes_models() {
-            return None;
-        }
-        if !self.uses_gateway_api() {
-            let key = ObjectKey::new::<IngressClass>(None, self.class()?);
-            return find(&key, &facts.ingress_classes, Reason::MissingIngressClass).err();
-        }
-        let (namespace, name) = self.text("kserveIngressGateway")?.split_once('/')?;
-        let key = ObjectKey::new::<Gateway>(Some(namespace), name);
-        find(&key, &facts.gateways, Reason::MissingGateway).map_or_else(Some, closed_to_models)
-    }
-}
-
-fn find<'a, K: Kind>(key: &ObjectKey, all: &'a Fact<Vec<K>>, if_absent: Reason) -> Result<&'a K, Condition> {
-    let unknown = |failure| {
-        Condition::warning(CONDITION, Reason::Unknown, format!("cannot tell whether {key} exists: {failure}"))
-    };
-    let found = all.as_ref().map_err(unknown)?.iter().find(|object| ObjectKey::of(*object) == *key);
-    found.ok_or_else(|| {
-        Condition::warning(CONDITION, if_absent, format!("{key} does not exist, so no request comes in"))
-    })
-}
-
-/// Unless it says otherwise, a listener takes only the routes of the Gateway's own namespace.
-fn closed_to_models(gateway: &Gateway) -> Option<Condition> {
-    let is_open = |listener: &Value| matches!(listener.text("/allowedRoutes/namespaces/from"), "All" | "Selector");
-    let message = format!(
-        "{} takes routes only from its own namespace, so no request comes in for a model elsewhere: set a listener's \
-         allowedRoutes.namespaces.from",
-        ObjectKey::of(gateway)
-    );
-    let is_closed = !gateway.spec.items("/listeners").iter().any(is_open);
-    is_closed.then(|| Condition::warning(CONDITION, Reason::NotExposed, message))
 }
 
 fn render_each(render: impl Fn(&str, &str) -> Result<String, String>) -> Result<[String; 3], String> {

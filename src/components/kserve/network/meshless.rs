@@ -5,7 +5,10 @@ use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::core::v1::Secret;
 use serde_json::Value;
 
-use super::{certificate, certificate_name, conditions, domain, gateway_api, knative_name, knative_serving, kourier};
+use super::{
+    certificate, certificate_name, conditions, domain, gateway_api, knative_name, knative_serving, kourier,
+    provided_certificate,
+};
 use crate::{
     certificates::Issuer,
     components::kserve::definitions::{KNATIVE, SERVING},
@@ -19,6 +22,7 @@ pub struct Facts {
     pub domain: Result<String, Condition>,
     /// `None` when the user provides it, or there is no gateway to put it beside.
     pub certificate: Result<Option<Secret>, Condition>,
+    pub certificate_warning: Option<Condition>,
 }
 
 pub fn observe(view: &View, issuer: &Issuer, KserveSettings { serving, ingress, .. }: &KserveSettings) -> Facts {
@@ -34,17 +38,20 @@ pub fn observe(view: &View, issuer: &Issuer, KserveSettings { serving, ingress, 
     Facts {
         knative: knative::managed(view, &knative_name(serving), false),
         certificate: gateway.as_ref().map_or(Ok(None), |(at, _)| certificate(view, issuer, serving, at, &domain)),
+        certificate_warning: gateway.as_ref().ok().and_then(|(at, _)| provided_certificate(view, serving, at)),
         spec: gateway.map(|(_, spec)| spec),
         domain,
     }
 }
 
 /// Also says whether Knative is ready.
-pub fn plan(serving: &ServingSettings, Facts { knative, spec, domain, certificate }: &Facts) -> (Plan, bool) {
+pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
+    let Facts { knative, spec, domain, certificate, certificate_warning } = facts;
     let mut plan = Plan { conditions: conditions(None, &knative.readiness), ..Plan::default() };
     for missing in [spec.as_ref().err(), domain.as_ref().err(), certificate.as_ref().err()].into_iter().flatten() {
         plan.incomplete(missing.clone().with_type(SERVING));
     }
+    plan.conditions.extend(certificate_warning.clone());
     plan.add([Desired::namespace(NAMESPACE, &[])]);
     plan.add(certificate.clone().ok().flatten());
     match (&knative.is_community, spec) {

@@ -10,14 +10,20 @@ mod kourier;
 use dsc_operator_api::{
     ManagementState::{Managed, Unmanaged},
     components::{CertificateType, Network, ServingSettings},
+    services::MeshProvider,
     status::InventoryEntry,
 };
 use dsc_operator_engine::prelude::*;
+use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Secret;
 
 pub use self::knative_serving::name as knative_name;
 use super::definitions::{KNATIVE, MESH, SERVING};
-use crate::{certificates::Issuer, platform::capabilities, prerequisites::knative};
+use crate::{
+    certificates::{Issuer, KeyPair},
+    platform::capabilities,
+    prerequisites::knative,
+};
 
 /// Label: the prerequisite that an object of KServe configures.
 pub const DEPENDENCY: &str = "platform.opendatahub.io/dependency";
@@ -32,13 +38,27 @@ pub enum Facts {
 }
 
 impl Facts {
+    /// Whether it is known to run on anything but Service Mesh 2.
+    pub fn is_off_maistra(&self) -> bool {
+        match self {
+            Self::Istio(facts) => facts.mesh.provider.is_some_and(|provider| provider != MeshProvider::Maistra),
+            Self::Meshless(_) => true,
+        }
+    }
+
+    /// The hosts that an Istio gateway is narrowed to.
+    pub fn gateway_hosts(&self) -> Option<String> {
+        let Self::Istio(facts) = self else { return None };
+        facts.domain.clone().ok()
+    }
+
     /// Whether OpenShift's operator runs it, which makes a Route for each of Knative's hosts.
     pub fn is_openshifts(&self) -> bool {
-        Ok(false)
-            == match self {
-                Self::Istio(facts) => facts.knative.is_community.clone(),
-                Self::Meshless(facts) => facts.knative.is_community.clone(),
-            }
+        let knative = match self {
+            Self::Istio(facts) => &facts.knative,
+            Self::Meshless(facts) => &facts.knative,
+        };
+        knative.is_community == Ok(false)
     }
 }
 
@@ -118,6 +138,22 @@ fn certificate_name(serving: &ServingSettings) -> &str {
     chosen.filter(|name| !name.is_empty()).unwrap_or("knative-serving-cert")
 }
 
+/// A warning if the certificate that the user provides in `namespace` is missing, unreadable or expired.
+fn provided_certificate(view: &View, serving: &ServingSettings, namespace: &str) -> Option<Condition> {
+    let is_provided = serving.ingress_gateway.certificate.type_ == CertificateType::Provided;
+    let name = is_provided.then(|| certificate_name(serving))?;
+    let secret = view.get::<Secret>(Some(namespace), name).ok()?;
+    let fault = match secret.as_ref().map(|secret| KeyPair::from(secret).expires_at()) {
+        None => "does not exist".into(),
+        Some(None) => "has no certificate in tls.crt".into(),
+        Some(Some(end)) if end < Timestamp::now() => format!("has a certificate that expired at {end}"),
+        Some(Some(_)) => return None,
+    };
+    let message =
+        format!("{} {fault}, so no model answers over HTTPS", ObjectKey::new::<Secret>(Some(namespace), name));
+    Some(Condition::warning("CertificateAvailable", Reason::MissingCertificate, message))
+}
+
 /// The gateway's Secret, in `namespace`. `None` when the user provides it.
 fn certificate(
     view: &View,
@@ -133,7 +169,7 @@ fn certificate(
             let domain = domain.as_deref().map_err(Clone::clone)?;
             let mut names = vec![domain.to_owned(), domain.trim_start_matches("*.").to_owned(), "localhost".to_owned()];
             names.dedup();
-            Ok(Some(issuer.secret(view, namespace, name, &names)?))
+            Ok(Some(issuer.secret(view, namespace, name, &names, "")?))
         }
         CertificateType::OpenshiftDefaultIngress => {
             let Secret { type_, data, .. } = capabilities::ingress_certificate(view)?.map_err(|missing| {

@@ -7,7 +7,7 @@ use dsc_operator_api::{ManagementState, components::ServingSettings, services::M
 use dsc_operator_engine::{ownership, prelude::*};
 use k8s_openapi::api::core::v1::{Namespace, Secret};
 
-use super::{certificate, certificate_name, conditions, domain, knative_name};
+use super::{certificate, certificate_name, conditions, domain, knative_name, provided_certificate};
 use crate::{
     certificates::Issuer,
     components::kserve::definitions::{KNATIVE, MESH, SERVING},
@@ -34,6 +34,7 @@ pub struct Facts {
     pub domain: Result<String, Condition>,
     /// The ingress gateway's Secret. `None` when the user provides it, or there is no gateway to put it beside.
     pub certificate: Result<Option<Secret>, Condition>,
+    pub certificate_warning: Option<Condition>,
 }
 
 /// How Knative's namespace joins the mesh.
@@ -57,6 +58,10 @@ pub fn observe(
         certificate: gateway
             .as_ref()
             .map_or(Ok(None), |found| certificate(view, issuer, serving, &found.namespace, &domain)),
+        certificate_warning: gateway
+            .as_ref()
+            .ok()
+            .and_then(|found| provided_certificate(view, serving, &found.namespace)),
         membership: match mesh.is(Maistra) {
             true => Membership::Member(maistra::membership(view, NAMESPACE)),
             false => Membership::Label(view.get_managed(None, NAMESPACE).map(|found| found.map(Box::new))),
@@ -96,7 +101,7 @@ pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
             let certificate = facts.certificate.clone().ok().flatten();
             plan.add_behind(Gate::new("mesh operator installed", facts.mesh.operator.is_ready()), certificate);
             plan.merge(routes(serving, facts, gateway, *is_community, (mesh.is_ready(), has_joined)));
-            plan.conditions.extend(ambiguity(gateway));
+            plan.conditions.extend(ambiguity(gateway).into_iter().chain(facts.certificate_warning.clone()));
         }
         (_, Err(failure)) => plan.incomplete(Readiness::from(failure).condition(KNATIVE)),
         (Err(missing), _) => {

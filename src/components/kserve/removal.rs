@@ -1,0 +1,75 @@
+//! What the users' models mean for the removal of the controllers that serve them.
+
+use dsc_operator_api::{
+    ManagementState::Removed,
+    components::{Kserve, WhenModelsExist},
+    dsc::DataScienceCluster,
+};
+use dsc_operator_engine::{object::gvk, ownership, prelude::*};
+use k8s_openapi::api::{apps::v1::Deployment, core::v1::Pod};
+use kube::api::ObjectMeta;
+use serde_json::json;
+
+use super::{config::CONTROLLER, kinds::InferenceService, models};
+use crate::platform::Hold;
+
+/// Holds while KServe runs, is to wait for its models, and has some.
+pub fn hold(view: &View) -> Fact<Option<Hold>> {
+    let fields = &["/spec", "/metadata/deletionTimestamp"];
+    let Some(kserve) = view.list::<Kserve>(Query::all().keeping(fields))?.pop().filter(|it| !it.is_terminating())
+    else {
+        return Ok(None);
+    };
+    // What the DSC says now wins. If it says nothing, as when the whole block was deleted, KServe's last spec counts.
+    let parents = view.list::<DataScienceCluster>(Query::all().keeping(fields))?;
+    let asked = parents.into_iter().find_map(|dsc| dsc.spec.components.kserve?.spec.when_models_exist);
+    if asked.or(kserve.spec.when_models_exist) != Some(WhenModelsExist::Wait) {
+        return Ok(None);
+    }
+    let Some(names) = models::names(&served(view)?) else { return Ok(None) };
+    let message = format!("KServe stays, as whenModelsExist is Wait and these InferenceServices exist: {names}");
+    let services: &[_] = if kserve.spec.serving.management_state == Removed { &[] } else { &["servicemesh"] };
+    Ok(Some(Hold { why: Condition::waiting(Reason::ModelsExist, message), services }))
+}
+
+/// Names the models that a removal leaves with no controller.
+pub fn leftovers(view: &View) -> Fact<Option<(Reason, String)>> {
+    let Some(names) = models::names(&served(view)?) else { return Ok(None) };
+    let has_heir = deployments(view, CONTROLLER)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
+    let message = format!("without KServe, nothing repairs these InferenceServices or gives them new pods: {names}");
+    Ok((!has_heir).then_some((Reason::ModelsLeft, message)))
+}
+
+/// The last step in the removal of the Deployment `controller`. Only it would take its `finalizer` off a model, so
+/// neither the models nor their namespaces could be deleted if that stayed.
+pub fn release(view: &View, owner: &ObjectMeta, controller: &str, finalizer: &str) -> Fact<Plan> {
+    let fields = &["/metadata/finalizers", "/metadata/resourceVersion"];
+    let mut models = view.list_dynamic(&gvk::<InferenceService>(), Query::all().keeping(fields))?;
+    models.retain(|model| model.finalizers().iter().any(|name| name == finalizer));
+    let Some(names) = models::names(&models) else { return Ok(Plan::default()) };
+    let deployments = deployments(view, controller)?;
+    // The models are then another installation's.
+    if !deployments.iter().all(|deployment| deployment.is_owned_by(owner)) {
+        return Ok(Plan::default());
+    }
+    // A pod that is still running would put the finalizer back.
+    let pods = view.list::<Pod>(Query::all().labelled("control-plane", controller).keeping(&[]))?;
+    if !deployments.is_empty() || !pods.is_empty() {
+        let message = format!("once the pods of {controller} have gone, its finalizer is taken off {names}");
+        return Ok(Plan { conditions: vec![Condition::waiting(Reason::NotReady, message)], ..Plan::default() });
+    }
+    let without = |model: &DynamicObject| {
+        let kept: Vec<_> = model.finalizers().iter().filter(|name| *name != finalizer).collect();
+        Patch::new(model, json!({"metadata": {"finalizers": kept}}))
+    };
+    Ok(Plan { patches: models.iter().map(without).collect(), ..Plan::default() })
+}
+
+/// ModelMesh's models do not need KServe.
+fn served(view: &View) -> Fact<Vec<DynamicObject>> {
+    Ok(models::list(view)?.into_iter().filter(|model| models::mode(model) != Some("ModelMesh")).collect())
+}
+
+fn deployments(view: &View, name: &str) -> Fact<Vec<Deployment>> {
+    view.list(Query::all().named(name).keeping(&["/metadata/labels", "/metadata/ownerReferences"]))
+}

@@ -124,7 +124,9 @@ data:
 
     -- KServe takes a revision without pods for one that is starting.
     local mode, predictor = text(status.deploymentMode), map(map(status.components).predictor)
+    local least = map(map(obj.spec).predictor).minReplicas
     local scaled_to_zero = (mode == "Serverless" or mode == "Knative" or mode == "")
+      and not (type(least) == "number" and least > 0)
       and text(predictor.latestCreatedRevision) ~= ""
       and predictor.latestCreatedRevision == predictor.latestReadyRevision
       and states.targetModelState == "Pending"

@@ -10,11 +10,13 @@ mod crds;
 mod health;
 mod input;
 mod manifests;
+mod models;
 mod options;
 mod output;
 mod plan;
 mod run;
 mod status;
+mod verify;
 
 use std::{
     process::{self, ExitCode},
@@ -30,11 +32,11 @@ use crate::terminal::{escaped, printable, report, report_line};
 /// For work that cannot be cancelled, such as a look-up that a name server does not answer.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(4);
 
-/// Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
-///
-/// With no command, it runs the operator.
+/// Turns a DSCInitialization and a DataScienceCluster into a running ML platform
 #[derive(Parser)]
 #[command(name = "dsc-operator", version, propagate_version = true, args_conflicts_with_subcommands = true)]
+#[command(mut_args = |flag: Arg| flag.hide(true))]
+#[command(after_help = "With no command, it runs the operator and takes the flags of `run`.")]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -48,9 +50,11 @@ enum Command {
     Run(Box<run::Options>),
     /// Show what is ready, what is awaited, and what to do next
     Status(status::Options),
-    /// Show what files would create, change or delete on this cluster
+    /// Show what files would create, change or delete
     Plan(plan::Options),
-    /// Judge each InferenceService, DataScienceCluster and DSCInitialization, as Argo CD would
+    /// Prove that a model answers, with a tiny one of its own
+    Verify(verify::Options),
+    /// Judge each model and the platform, as Argo CD would
     Health(health::Options),
     /// Print a script that completes commands and flags in your shell
     #[command(alias = "completions", after_help = "Example:\n  source <(dsc-operator completion bash)")]
@@ -62,7 +66,7 @@ enum Command {
         #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
         output: crds::Format,
     },
-    /// Validate DataScienceCluster and DSCInitialization files, without a cluster
+    /// Validate files, without a cluster
     Check(check::Options),
     /// Download or render the components' manifests
     #[command(
@@ -104,6 +108,7 @@ impl Cli {
             Command::Run(options) => run::run(*options).await,
             Command::Status(options) => status::run(&options).await,
             Command::Plan(options) => plan::run(&options).await,
+            Command::Verify(options) => verify::run(&options).await,
             Command::Health(options) => health::run(&options).await,
             Command::Completion { shell } => {
                 let mut script = Vec::new();

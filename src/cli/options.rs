@@ -1,9 +1,10 @@
-//! The flags that decide what the operator plans.
+//! The flags that several commands share.
 
-use std::{ffi::OsString, path::PathBuf, sync::Arc};
+use std::{ffi::OsString, path::PathBuf, sync::Arc, time::Duration};
 
 use clap::Args;
 use dsc_operator_manifests::{Store, download::UrlPrefix};
+use jiff::SignedDuration;
 
 use crate::{
     certificates::Issuer,
@@ -55,4 +56,15 @@ impl ManifestOptions {
         let default = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("dsc-operator");
         self.cache_dir.clone().unwrap_or_else(default)
     }
+}
+
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let span = if text == "0" { Ok(SignedDuration::ZERO) } else { text.parse() };
+    span.ok().and_then(|span| span.try_into().ok()).ok_or("give a duration such as 90s, 10m or 1h30m")
+}
+
+/// The name goes into a URL as it is.
+pub fn namespace(name: &str) -> Result<String, &'static str> {
+    let is_allowed = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-');
+    (!name.is_empty() && name.chars().all(is_allowed)).then(|| name.into()).ok_or("a namespace has only a-z, 0-9 and -")
 }

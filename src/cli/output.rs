@@ -1,10 +1,15 @@
 //! Printing, for people and for programs.
 
-use std::io::{self, Write};
+use std::{
+    env,
+    io::{self, Write},
+};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum, builder::styling::AnsiColor};
 use serde::Serialize;
+use terminal_size::{Width, terminal_size_of};
+use textwrap::WordSplitter;
 
 use crate::terminal::escaped;
 
@@ -55,6 +60,18 @@ impl Palette {
             Self::Coloured => format!("{0}{text}{0:#}", colour.on_default()),
         }
     }
+}
+
+/// The width to wrap at. Output for a program is not wrapped, so that `grep` finds a message whole.
+pub fn columns() -> usize {
+    let of_terminal = terminal_size_of(io::stdout()).map(|(Width(columns), _)| columns.into());
+    of_terminal.or_else(|| env::var("COLUMNS").ok()?.parse().ok()).filter(|columns| *columns > 0).unwrap_or(usize::MAX)
+}
+
+/// The lines after the first are indented by two.
+pub fn wrapped(line: &str, columns: usize) -> Vec<String> {
+    let options = textwrap::Options::new(columns).subsequent_indent("  ").word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(line, options).into_iter().map(String::from).collect()
 }
 
 /// Writes to standard output. A reader that has had enough, such as `head`, is no error.

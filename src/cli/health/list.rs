@@ -1,47 +1,97 @@
 //! Assesses what a cluster holds, a page at a time.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, anyhow, ensure};
 use dsc_operator_api::{dsc, dsci};
-use dsc_operator_engine::{Backoff, Client, Fact};
+use dsc_operator_engine::{Backoff, Client, Fact, prelude::*};
+use k8s_openapi::api::core::v1::Pod;
 use kube::{
     Api,
-    api::{ApiResource, DynamicObject, ListParams, ObjectList},
+    api::{ApiResource, ListParams, ObjectList},
 };
 use serde_json::json;
 
-use super::rules::{Assessment, assess};
-use crate::{cli::connect::promptly, components::kserve::InferenceService};
+use super::{
+    live::Surroundings,
+    rules::{Assessment, assess},
+};
+use crate::{
+    cli::connect::promptly,
+    components::kserve::{InferenceService, models::POD_LABEL},
+};
 
 const PAGE_SIZE: u32 = 500;
 /// For a page that the API server is too busy for.
 const MAX_RETRIES: usize = 5;
 
+/// By the namespace and the name of their model.
+pub type Pods = HashMap<(String, String), Vec<Pod>>;
+
 /// With a namespace, only its models.
 pub async fn assess_cluster(client: &Client, namespace: Option<&str>) -> Result<Vec<Assessment>> {
     let platform = [dsci::DEFINITION.api_resource(), dsc::DEFINITION.api_resource()];
     let models = ApiResource::erase::<InferenceService>(&());
+    let mut surroundings = Surroundings::read(client, pods(client, namespace).await).await;
     let (mut assessments, mut serves_any) = (Vec::new(), false);
     for resource in platform.into_iter().filter(|_| namespace.is_none()).chain([models]) {
-        let api = match namespace {
-            Some(namespace) => Api::namespaced_with(client.kube(), namespace, &resource),
-            None => Api::all_with(client.kube(), &resource),
-        };
-        let mut params = ListParams::default().limit(PAGE_SIZE);
+        let mut pages = Pages::new(client, &resource, namespace, ListParams::default());
         loop {
-            let page = match page(&api, &params).await {
-                Err(failure) if failure.code == Some(404) => break,
-                page => page.map_err(|failure| anyhow!("cannot list {}: {}", resource.plural, failure.message))?,
+            let page = match pages.next().await {
+                Ok(Some(page)) => page,
+                Err(failure) if failure.code != Some(404) => {
+                    return Err(anyhow!("cannot list {}: {}", resource.plural, failure.message));
+                }
+                _ => break,
             };
             serves_any = true;
-            assessments.extend(page.items.iter().filter_map(|object| assess(&json!(object))));
-            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-            if params.continue_token.is_none() {
-                break;
+            for object in &page {
+                let Some(mut assessment) = assess(&json!(object)) else { continue };
+                if object.is::<InferenceService>() {
+                    surroundings.amend(&mut assessment, object).await;
+                }
+                assessments.push(assessment);
             }
         }
     }
     ensure!(serves_any, "the cluster has no CRD for what is to be judged: install the operator and KServe, or pass -f");
     Ok(assessments)
+}
+
+/// `None` for a user who may not list them.
+async fn pods(client: &Client, namespace: Option<&str>) -> Option<Pods> {
+    let of_models = ListParams::default().labels(POD_LABEL);
+    let (mut pages, mut all) = (Pages::new(client, &ApiResource::erase::<Pod>(&()), namespace, of_models), Pods::new());
+    while let Some(page) = pages.next().await.ok()? {
+        for pod in page.iter().filter_map(|pod| pod.parse::<Pod>().ok()) {
+            all.entry((pod.namespace()?, pod.label(POD_LABEL)?.into())).or_default().push(pod);
+        }
+    }
+    Some(all)
+}
+
+struct Pages {
+    api: Api<DynamicObject>,
+    /// `None` after the last page.
+    params: Option<ListParams>,
+}
+
+impl Pages {
+    fn new(client: &Client, resource: &ApiResource, namespace: Option<&str>, params: ListParams) -> Self {
+        let api = match namespace {
+            Some(namespace) => Api::namespaced_with(client.kube(), namespace, resource),
+            None => Api::all_with(client.kube(), resource),
+        };
+        Self { api, params: Some(params.limit(PAGE_SIZE)) }
+    }
+
+    async fn next(&mut self) -> Fact<Option<Vec<DynamicObject>>> {
+        let Some(params) = self.params.take() else { return Ok(None) };
+        let page = page(&self.api, &params).await?;
+        let token = page.metadata.continue_.filter(|token| !token.is_empty());
+        self.params = token.map(|token| params.continue_token(&token));
+        Ok(Some(page.items))
+    }
 }
 
 async fn page(api: &Api<DynamicObject>, params: &ListParams) -> Fact<ObjectList<DynamicObject>> {

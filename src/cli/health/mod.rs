@@ -1,20 +1,21 @@
 //! `health`: the health of each model, DSC and DSCI in some files or in the cluster.
 
 mod list;
+mod live;
 mod rules;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use clap::Args;
 
 use self::rules::Assessment;
 pub use self::rules::assess;
-use super::{connect, input::Files, output::Output};
+use super::{connect, input::Files, options, output::Output};
 use crate::terminal::{printable, report_line};
 
 const AFTER_HELP: &str = "\
-Without -f it reads the cluster. Objects of other kinds are passed over.
+Without -f it reads the cluster, pods too. Objects of other kinds are passed over.
 The exit status is 0 whenever all could be read, whatever the verdicts.
 
 Examples:
@@ -29,19 +30,12 @@ pub struct Options {
     #[command(flatten)]
     files: Files,
     /// Judge only the models of this namespace of the cluster
-    #[arg(short, long, value_name = "NAME", conflicts_with = "paths", value_parser = namespace)]
+    #[arg(short, long, value_name = "NAME", conflicts_with = "paths", value_parser = options::namespace)]
     namespace: Option<String>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     cluster: connect::Options,
-}
-
-/// The name goes into a URL as it is.
-fn namespace(name: &str) -> Result<String> {
-    let is_allowed = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-');
-    ensure!(!name.is_empty() && name.chars().all(is_allowed), "a namespace has only a-z, 0-9 and -");
-    Ok(name.into())
 }
 
 pub async fn run(options: &Options) -> Result<ExitCode> {

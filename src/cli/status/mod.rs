@@ -12,11 +12,14 @@ use std::{process::ExitCode, time::Duration};
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use tokio::time::{Instant, timeout};
 
 use self::{overview::Overview, progress::Progress, timeline::Timeline, watch::Watches};
-use super::{connect, output::Output};
+use super::{
+    connect, options,
+    output::{Output, columns},
+};
 use crate::terminal::report_line;
 
 const FRAME_PERIOD: Duration = Duration::from_millis(100);
@@ -33,17 +36,12 @@ pub struct Options {
     #[arg(long)]
     wait: bool,
     /// How long to wait at most, such as 90s or 10m; 0 looks once [default: for ever]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    #[arg(long, value_name = "DURATION", value_parser = options::duration)]
     timeout: Option<Duration>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     cluster: connect::Options,
-}
-
-fn duration(text: &str) -> Result<Duration, String> {
-    let span = if text == "0" { Ok(SignedDuration::ZERO) } else { text.parse() };
-    span.ok().and_then(|span| span.try_into().ok()).ok_or_else(|| "give a duration such as 90s, 10m or 1h30m".into())
 }
 
 pub async fn run(options: &Options) -> anyhow::Result<ExitCode> {
@@ -77,7 +75,7 @@ pub async fn run(options: &Options) -> anyhow::Result<ExitCode> {
 
     let now = Timestamp::now();
     options.output.print(&overview, |palette| {
-        let tree = tree::text(&overview, now, palette, None);
+        let tree = tree::text(&overview, now, palette, None, columns());
         if options.wait { format!("{tree}\n{}", timeline.text(now, palette)) } else { tree }
     })?;
     if options.wait {

@@ -7,7 +7,7 @@ use terminal_size::{Height, terminal_size_of};
 
 use super::{overview::Overview, tree};
 use crate::{
-    cli::output::{Palette, print},
+    cli::output::{Palette, columns, print},
     terminal::printable,
 };
 
@@ -25,7 +25,7 @@ impl Progress {
     pub fn show(&mut self, overview: &Overview) -> io::Result<()> {
         let Some((_, Height(rows))) = terminal_size_of(io::stdout()) else { return self.log(overview) };
         self.frames += 1;
-        let tree = tree::text(overview, Timestamp::now(), Palette::for_stdout(), Some(self.frames));
+        let tree = tree::text(overview, Timestamp::now(), Palette::for_stdout(), Some(self.frames), columns());
         // The cursor cannot go back up to lines that have scrolled away, or count those that wrapped.
         let lines: Vec<_> = tree.lines().take(usize::from(rows).saturating_sub(1).max(1)).collect();
         let erase = self.erase();

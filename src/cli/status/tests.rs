@@ -75,7 +75,7 @@ fn a_wait_is_shown_once_where_it_arises_with_what_to_do() {
     ];
     let overview = Overview::of(&[resource::<DataScienceCluster>(&in_dsc, 0), resource::<Kserve>(&in_kserve, 0)]);
     assert_eq!(
-        tree::text(&overview, at(75), Palette::Plain, None),
+        tree::text(&overview, at(75), Palette::Plain, None, usize::MAX),
         format!(
             "… DataScienceCluster a  waiting for 1m 15s\n\
              └─ … Kserve a  waiting for 1m 15s\n   \
@@ -172,9 +172,9 @@ fn each_bar_starts_where_the_last_ended() {
         timeline.text(at(10), Palette::Plain).lines().collect::<Vec<_>>(),
         [
             "Timeline, 10.0 s in all:",
-            "  Kserve: mesh     ████████████████████████                    6.0 s",
-            "  Kserve: Knative                          ████████████        3.0 s",
-            "  Kserve: rollout                                      ████    1.0 s so far",
+            "  Kserve: mesh     █████████████████               6.0 s",
+            "  Kserve: Knative                   ████████       3.0 s",
+            "  Kserve: rollout                           ███    1.0 s so far",
         ]
     );
 }
@@ -201,7 +201,11 @@ proptest! {
         }
         timeline.record(&resources, at(0));
         prop_assert!(timeline.text(at(0), Palette::Plain).starts_with("Timeline"));
-        prop_assert!(!tree::text(&overview, at(0), Palette::Plain, None).contains('\x1b'));
+        let [whole, narrow] = [usize::MAX, 80].map(|columns| tree::text(&overview, at(0), Palette::Plain, None, columns));
+        prop_assert!(!whole.contains('\x1b'));
+        prop_assert!(narrow.lines().all(|line| line.chars().count() <= 80));
+        let letters = |text: &str| text.replace([' ', '\n', '│'], "");
+        prop_assert_eq!(letters(&narrow), letters(&whole));
     }
 
     #[test]

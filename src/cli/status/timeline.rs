@@ -11,7 +11,8 @@ use super::overview::last_transition;
 use crate::{cli::output::Palette, registry};
 
 /// The columns that the bars share.
-const WIDTH: usize = 40;
+/// Leaves room in 80 columns for the longest label and time.
+const WIDTH: usize = 28;
 
 /// By kind.
 #[derive(Default)]

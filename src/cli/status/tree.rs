@@ -6,23 +6,29 @@ use clap::builder::styling::AnsiColor::{Green, Red, Yellow};
 use jiff::{SignedDuration, Timestamp};
 
 use super::overview::{Node, Overview, State};
-use crate::{cli::output::Palette, terminal::printable};
+use crate::{
+    cli::output::{Palette, wrapped},
+    terminal::printable,
+};
 
+/// The width of a branch's prefix.
+const INDENT: usize = 3;
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
 
 /// `frame` counts the frames of an animation.
-pub fn text(overview: &Overview, now: Timestamp, palette: Palette, frame: Option<usize>) -> String {
+pub fn text(overview: &Overview, now: Timestamp, palette: Palette, frame: Option<usize>, columns: usize) -> String {
     let spinner = frame.map_or("…", |frame| SPINNER[frame % SPINNER.len()]);
-    let trees = overview.resources.iter().flat_map(|node| lines(node, now, palette, spinner));
-    let absence = overview.absence.iter().map(|message| warning(message, palette));
+    let trees = overview.resources.iter().flat_map(|node| lines(node, now, palette, spinner, columns));
+    let absence = overview.absence.iter().flat_map(|message| wrapped(&warning(message, palette), columns));
     let mut text: String = absence.chain(trees).map(|line| line + "\n").collect();
     if let Some(next) = overview.next {
-        text += &format!("{}Next: {next}\n", if text.is_empty() { "" } else { "\n" });
+        let next = wrapped(&format!("Next: {next}"), columns).join("\n");
+        text += &format!("{}{next}\n", if text.is_empty() { "" } else { "\n" });
     }
     text
 }
 
-fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str) -> Vec<String> {
+fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str, columns: usize) -> Vec<String> {
     let age = |prefix, since: Option<Timestamp>| {
         since.map(|since| format!("{prefix}{}", duration(now.duration_since(since)))).unwrap_or_default()
     };
@@ -31,20 +37,22 @@ fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str) -> Vec<St
         State::Waiting => (Yellow, spinner, format!("waiting{}", age(" for ", node.since))),
         State::Stalled => (Red, "✗", format!("stalled{}", age(" for ", node.since))),
     };
-    let mut branches = Vec::new();
+    let (mut branches, inner) = (Vec::new(), columns.saturating_sub(INDENT));
     for note in &node.awaited {
-        branches.push(vec![printable(&format!("{}{}: {}", note.condition, age(", ", note.since), note.message))]);
+        let line = format!("{}{}: {}", note.condition, age(", ", note.since), note.message);
+        branches.push(wrapped(&printable(&line), inner));
     }
     for note in &node.warnings {
-        branches.push(vec![warning(&note.message, palette)]);
+        branches.push(wrapped(&warning(&note.message, palette), inner));
     }
     if !node.skipped.is_empty() {
-        branches.push(vec![format!("skipped, as their kinds are missing: {}", printable(&node.skipped.join(", ")))]);
+        let line = format!("skipped, as their kinds are missing: {}", printable(&node.skipped.join(", ")));
+        branches.push(wrapped(&line, inner));
     }
-    branches.extend(node.children.iter().map(|child| lines(child, now, palette, spinner)));
+    branches.extend(node.children.iter().map(|child| lines(child, now, palette, spinner, inner)));
 
     let (sign, state) = (palette.paint(colour, sign), palette.paint(colour, &state));
-    let mut all = vec![format!("{sign} {} {}  {state}", node.kind, printable(&node.name))];
+    let mut all = wrapped(&format!("{sign} {} {}  {state}", node.kind, printable(&node.name)), columns);
     for (index, branch) in branches.iter().enumerate() {
         let (first, rest) = if index + 1 == branches.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
         let prefixes = iter::once(first).chain(iter::repeat(rest));

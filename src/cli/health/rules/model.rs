@@ -54,6 +54,7 @@ fn is_scaled_to_zero(model: &Value) -> bool {
     let created = predictor.text("/latestCreatedRevision");
     // Older releases record no mode, but only Knative has a ready revision.
     matches!(model.text("/status/deploymentMode"), "Serverless" | "Knative" | "")
+        && !model.at("/spec/predictor/minReplicas").as_f64().is_some_and(|least| least > 0.0)
         && !created.is_empty()
         && created == predictor.text("/latestReadyRevision")
         && model.text("/status/modelStatus/states/targetModelState") == "Pending"

@@ -1,0 +1,40 @@
+//! Why a model is not running, in one line, for the commands that show models.
+
+use dsc_operator_engine::{Client, prelude::*, status::pods};
+use k8s_openapi::api::core::v1::Pod;
+use kube::api::ApiResource;
+use serde_json::Value;
+
+use super::connect::promptly;
+
+const MAX_BYTES: usize = 300;
+
+/// From the newest of its pods that tells one.
+pub async fn cause_in_pods(client: &Client, mut all: Vec<Pod>) -> Option<String> {
+    all.retain(|pod| !pod.is_terminating());
+    all.sort_by_key(|pod| std::cmp::Reverse(pod.creation_timestamp()));
+    if let Some(trouble) = all.iter().find_map(pods::trouble) {
+        return Some(trouble);
+    }
+    let (newest, client) = (all.first()?, client.metadata_only());
+    let namespace = newest.metadata.namespace.as_deref();
+    for (kind, name) in pods::awaited_mounts(newest) {
+        if promptly(client.get(&ApiResource::from_gvk(&kind), namespace, name)).await == Ok(None) {
+            return Some(pods::missing(&ObjectKey::from_gvk(&kind, namespace, name)));
+        }
+    }
+    None
+}
+
+/// From KServe's status, whose conditions mostly repeat each other.
+pub fn cause_in_status(model: &Value) -> Option<String> {
+    let has_failed =
+        matches!(model.text("/status/modelStatus/transitionStatus"), "BlockedByFailedLoad" | "InvalidSpec");
+    let failure = has_failed.then(|| model.at("/status/modelStatus/lastFailureInfo"));
+    let unmet = model.items("/status/conditions").iter().filter(|each| each["status"] != "True");
+    let last_line = |said: &Value| {
+        let line = said.text("/message").lines().rfind(|line| !line.trim().is_empty())?.trim();
+        Some(line[..line.floor_char_boundary(MAX_BYTES)].to_owned())
+    };
+    failure.into_iter().chain(unmet).find_map(last_line)
+}

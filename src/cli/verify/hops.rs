@@ -1,0 +1,139 @@
+//! The hops from a model's creation to its answer. Each is tried until it is passed, or the time is up.
+
+use std::time::Duration;
+
+use dsc_operator_engine::{Class, Client, prelude::*, status::pods::is_ready};
+use http::Uri;
+use serde_json::Value;
+use tokio::time::{Instant, sleep};
+
+use super::{
+    Options, call, dns,
+    gateway::{self, Entrance},
+    model::{POLL_PERIOD, Trial},
+    report::{Hop, Obstacle, Report},
+};
+use crate::cli::models::{cause_in_pods, cause_in_status};
+
+const NO_KSERVE: &str = "Set kserve to Managed in the DataScienceCluster, and run `dsc-operator status --wait`.";
+const WEBHOOK_IS_DOWN: &str = "Run `dsc-operator status`. The webhook that is named needs a ready pod, and a network \
+                               path from the API server.";
+const REFUSED: &str = "Mend what was refused, or pass a --namespace in which you may create models.";
+const CONTROLLER_IS_SILENT: &str = "Run `dsc-operator status`, and read the log of kserve-controller-manager.";
+const POD_IS_DOWN: &str = "Mend that cause. If the image cannot be pulled, pass a copy of it as --image.";
+pub const UNREADABLE: &str = "Run this as a user who may read that, and forward ports to the gateway's pods.";
+
+/// What a try of a hop gives: its result, and what to say of it.
+type Try<T> = Result<(T, String), Obstacle>;
+
+impl From<Failure> for Obstacle {
+    fn from(failure: Failure) -> Self {
+        Self { message: failure.message, cure: UNREADABLE }
+    }
+}
+
+pub struct Journey<'a, 'output> {
+    client: &'a Client,
+    trial: &'a Trial,
+    options: &'a Options,
+    report: &'a mut Report<'output>,
+    started: Instant,
+}
+
+impl<'a, 'output> Journey<'a, 'output> {
+    pub fn new(client: &'a Client, trial: &'a Trial, options: &'a Options, report: &'a mut Report<'output>) -> Self {
+        Self { client, trial, options, report, started: Instant::now() }
+    }
+
+    pub async fn run(mut self) {
+        self.travel().await;
+    }
+
+    async fn travel(&mut self) -> Option<()> {
+        let Self { client, trial, options, .. } = *self;
+        let image = match &options.image {
+            Some(image) => image.clone(),
+            None => trial.usual_image().await,
+        };
+        // A user's creation is not tried again either.
+        self.hop(Hop::Webhook, Duration::ZERO, async || webhook(trial, &image).await).await?;
+        self.hop(Hop::Controller, options.timeout, async || controller(trial).await).await?;
+        self.hop(Hop::Pod, options.timeout, async || pod(client, trial).await).await?;
+        let found = self.hop(Hop::Gateway, options.timeout, async || gateway(client, trial, options).await);
+        let (url, entrance) = found.await?;
+        let host = async || Ok(((), call::predict(client, &entrance, &url, &trial.name).await?));
+        self.hop(Hop::Host, options.timeout, host).await;
+        if let Some(dns) = dns::check(&url, &entrance).await {
+            self.report.add_dns(dns);
+        }
+        Some(())
+    }
+
+    async fn hop<T>(&mut self, hop: Hop, timeout: Duration, attempt: impl AsyncFn() -> Try<T>) -> Option<T> {
+        let began = Instant::now();
+        loop {
+            match attempt().await {
+                Ok((result, message)) => {
+                    self.report.add(hop, began.elapsed(), Ok(message));
+                    return Some(result);
+                }
+                Err(obstacle) if self.started.elapsed() >= timeout => {
+                    self.report.add(hop, began.elapsed(), Err(obstacle));
+                    return None;
+                }
+                Err(_) => sleep(POLL_PERIOD).await,
+            }
+        }
+    }
+}
+
+async fn webhook(trial: &Trial, image: &str) -> Try<()> {
+    let obstacle = |failure: Failure| match failure.class {
+        Class::NotFound => Obstacle { message: "the cluster serves no InferenceServices".into(), cure: NO_KSERVE },
+        Class::Transient => Obstacle { message: failure.message, cure: WEBHOOK_IS_DOWN },
+        _ => Obstacle { message: failure.message, cure: REFUSED },
+    };
+    trial.submit(image).await.map_err(obstacle)?;
+    Ok(((), format!("{}/{} is admitted", trial.namespace, trial.name)))
+}
+
+async fn controller(trial: &Trial) -> Try<()> {
+    let model = trial.live().await?;
+    if model.items("/status/conditions").is_empty() {
+        let message = cause_in_status(&model).unwrap_or("KServe's controller has not taken the model up".into());
+        return Err(Obstacle { message, cure: CONTROLLER_IS_SILENT });
+    }
+    Ok(((), format!("KServe runs it in the mode {}", model.text("/status/deploymentMode"))))
+}
+
+async fn pod(client: &Client, trial: &Trial) -> Try<()> {
+    let pods = trial.pods().await?;
+    if let Some(ready) = pods.iter().find(|pod| is_ready(pod)) {
+        return Ok(((), format!("{} is ready", ready.name_any())));
+    }
+    let otherwise = if pods.is_empty() { "no pod has been made" } else { "its pod has not become ready" };
+    let cause = cause_in_pods(client, pods).await.or(cause_in_status(&trial.live().await?));
+    Err(Obstacle { message: cause.unwrap_or(otherwise.into()), cure: POD_IS_DOWN })
+}
+
+async fn gateway(client: &Client, trial: &Trial, options: &Options) -> Try<(Uri, Entrance)> {
+    let model = trial.live().await?;
+    let is_true = |each: &Value| each["type"] == "Ready" && each["status"] == "True";
+    let clues = gateway::clues(client, trial).await?;
+    // KServe makes up a public URL even for a model that it does not expose.
+    let is_exposed = clues.is_some() || options.gateway.is_some();
+    let url = model
+        .text(if is_exposed { "/status/url" } else { "/status/address/url" })
+        .parse::<Uri>()
+        .ok()
+        .filter(|url| url.host().is_some());
+    let url = url.filter(|_| model.items("/status/conditions").iter().any(is_true));
+    let entrance = gateway::find(client, trial, clues, url.as_ref(), options.gateway.as_ref()).await?;
+    let Some(url) = url else {
+        let cause = cause_in_status(&model).unwrap_or("it has no URL".into());
+        let message = format!("the model is not routed through {entrance}: {cause}");
+        return Err(Obstacle { message, cure: gateway::NOT_ROUTED });
+    };
+    let message = entrance.to_string();
+    Ok(((url, entrance), message))
+}

@@ -1,0 +1,190 @@
+//! The model that `verify` makes, and removes again.
+
+use std::{fmt, time::Duration};
+
+use anyhow::{Context, Result, anyhow};
+use dsc_operator_engine::{Client, external_kinds, object::to_dynamic, prelude::*};
+use k8s_openapi::api::core::v1::{ConfigMap, Namespace, Pod};
+use kube::{
+    Api,
+    api::{ApiResource, DeleteParams, ListParams, ObjectMeta, Patch, PatchParams, PostParams},
+};
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use crate::{
+    cli::connect::promptly,
+    components::kserve::{InferenceService, models::POD_LABEL, sklearn_image},
+    prerequisites::{
+        knative,
+        mesh::{injection, maistra::ServiceMeshMember},
+    },
+};
+
+external_kinds! {
+    ClusterServingRuntime("serving.kserve.io", "v1alpha1", "clusterservingruntimes"), spec: Value;
+}
+
+const MANAGER: &str = "dsc-operator-verify";
+/// A Python pickle, in its text form, of an object whose `predict` is `numpy.negative`. It fits in a ConfigMap, and
+/// loads in any release of KServe's scikit-learn server.
+const NEGATION: &str = "ctypes\nSimpleNamespace\n(tR(dVpredict\ncnumpy\nnegative\nsb.";
+pub const QUESTION: [[i32; 2]; 1] = [[4, -2]];
+pub const ANSWER: [[i32; 2]; 1] = [[-4, 2]];
+pub const POLL_PERIOD: Duration = Duration::from_millis(250);
+/// For KServe to take its finalizer off the model, and for the namespace to go.
+const FINALIZER_TIMEOUT: Duration = Duration::from_secs(5);
+const NAMESPACE_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub struct Trial {
+    client: Client,
+    /// Of the model and its ConfigMap. It is random, so that whatever has this name is ours.
+    pub name: String,
+    pub namespace: String,
+    has_made_namespace: bool,
+}
+
+impl Trial {
+    pub fn new(client: &Client, namespace: Option<String>) -> Result<Self> {
+        let random = ring::rand::generate::<[u8; 3]>(&ring::rand::SystemRandom::new());
+        let name = format!("verify-{}", hex::encode(random.ok().context("cannot make up a name")?.expose()));
+        let namespace = namespace.unwrap_or_else(|| format!("dsc-{name}"));
+        Ok(Self { client: client.clone(), name, namespace, has_made_namespace: false })
+    }
+
+    /// Makes the model's file, and its namespace if there is none.
+    pub async fn prepare(&mut self) -> Result<()> {
+        // A tenant may not read their namespace, and then has one.
+        let namespaces = Api::<Namespace>::all(self.client.kube());
+        if matches!(promptly(namespaces.get_opt(&self.namespace)).await, Ok(None)) {
+            self.make_namespace(&namespaces).await?;
+        }
+        let data = Some([("model.pkl".into(), NEGATION.into())].into());
+        let file = ConfigMap { metadata: namespaced(&self.namespace, &self.name), data, ..ConfigMap::default() };
+        self.create::<ConfigMap>(&to_dynamic(&file)).await
+    }
+
+    /// It joins the mesh as Knative's namespace has.
+    async fn make_namespace(&mut self, namespaces: &Api<Namespace>) -> Result<()> {
+        let labels = promptly(namespaces.get(knative::NAMESPACE)).await.ok().map(|live| injection::labels_of(&live));
+        let metadata = ObjectMeta { labels, ..cluster_scoped(&self.namespace) };
+        self.create::<Namespace>(&to_dynamic(&Namespace { metadata, ..Namespace::default() })).await?;
+        self.has_made_namespace = true;
+        let members = ApiResource::erase::<ServiceMeshMember>(&());
+        if let Ok(Some(member)) = promptly(self.client.get(&members, Some(knative::NAMESPACE), "default")).await {
+            let copy = ServiceMeshMember::manifest(namespaced(&self.namespace, "default"), member.data["spec"].clone());
+            // The model controller may have made it first, and otherwise a later hop names what comes of its absence.
+            self.create::<ServiceMeshMember>(&copy).await.ok();
+        }
+        Ok(())
+    }
+
+    async fn create<K: kube::Resource<DynamicType = ()>>(&self, object: &DynamicObject) -> Result<()> {
+        let created = promptly(self.client.create(&ApiResource::erase::<K>(&()), object, MANAGER)).await;
+        created.map(drop).map_err(|failure| anyhow!("cannot create {}: {}", object.key(), failure.message))
+    }
+
+    /// That of the cluster's runtime comes from the registry that the cluster can reach.
+    pub async fn usual_image(&self) -> String {
+        let runtimes = Api::<ClusterServingRuntime>::all(self.client.kube());
+        let runtime = promptly(runtimes.get("kserve-sklearnserver")).await.unwrap_or_default();
+        runtime.spec.at("/containers/0/image").as_str().unwrap_or(sklearn_image()).into()
+    }
+
+    pub async fn submit(&self, image: &str) -> Fact<DynamicObject> {
+        let server = json!({
+            "name": "kserve-container",
+            "image": image,
+            "args": ["--model_name", self.name, "--model_dir", "/models", "--http_port", "8080"],
+            "ports": [{"containerPort": 8080, "protocol": "TCP"}],
+            "readinessProbe": {"tcpSocket": {"port": 8080}, "periodSeconds": 1},
+            "resources": {"requests": {"cpu": "50m", "memory": "256Mi"}, "limits": {"cpu": "1", "memory": "1Gi"}},
+            "securityContext": {
+                "runAsNonRoot": true,
+                "allowPrivilegeEscalation": false,
+                "capabilities": {"drop": ["ALL"]},
+                "seccompProfile": {"type": "RuntimeDefault"},
+            },
+            "volumeMounts": [{"name": "model", "mountPath": "/models", "readOnly": true}],
+        });
+        // Knative gives a pod as long to end as a request may take.
+        let predictor = json!({
+            "timeout": 10,
+            "containers": [server],
+            "volumes": [{"name": "model", "configMap": {"name": self.name}}],
+        });
+        let model =
+            InferenceService::manifest(namespaced(&self.namespace, &self.name), json!({"predictor": predictor}));
+        promptly(self.models().create(&PostParams::default(), &model)).await
+    }
+
+    pub async fn live(&self) -> Fact<Value> {
+        Ok(json!(promptly(self.models().get(&self.name)).await?))
+    }
+
+    pub async fn pods(&self) -> Fact<Vec<Pod>> {
+        let own = ListParams::default().labels(&format!("{POD_LABEL}={}", self.name));
+        Ok(promptly(Api::namespaced(self.client.kube(), &self.namespace).list(&own)).await?.items)
+    }
+
+    /// With `is_patient` it also waits for the namespace to go.
+    pub async fn remove(&self, is_patient: bool) -> Result<()> {
+        let left = |failure: Failure| anyhow!("{self} may be left: {}", failure.message);
+        let files = Api::<ConfigMap>::namespaced(self.client.kube(), &self.namespace);
+        let namespaces = Api::<Namespace>::all(self.client.kube());
+        let (model, file) = (self.remove_model().await, delete(&files, &self.name).await);
+        if self.has_made_namespace {
+            delete(&namespaces, &self.namespace).await.map_err(left)?;
+            if is_patient {
+                goes_within(NAMESPACE_TIMEOUT, &namespaces, &self.namespace).await;
+            }
+        }
+        model.and(file).map_err(left)
+    }
+
+    /// A controller that is down would leave its finalizer on the model for ever.
+    async fn remove_model(&self) -> Fact<()> {
+        let models = self.models();
+        delete(&models, &self.name).await?;
+        if !goes_within(FINALIZER_TIMEOUT, &models, &self.name).await {
+            let patch = Patch::Merge(json!({"metadata": {"finalizers": null}}));
+            unless_gone(promptly(models.patch(&self.name, &PatchParams::default(), &patch)).await)?;
+        }
+        Ok(())
+    }
+
+    fn models(&self) -> Api<DynamicObject> {
+        Api::namespaced_with(self.client.kube(), &self.namespace, &ApiResource::erase::<InferenceService>(&()))
+    }
+}
+
+impl fmt::Display for Trial {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.has_made_namespace {
+            true => write!(formatter, "the namespace {}", self.namespace),
+            false => write!(formatter, "the InferenceService and the ConfigMap {}/{}", self.namespace, self.name),
+        }
+    }
+}
+
+trait Readable: Clone + fmt::Debug + serde::de::DeserializeOwned {}
+impl<K: Clone + fmt::Debug + serde::de::DeserializeOwned> Readable for K {}
+
+async fn delete<K: Readable>(api: &Api<K>, name: &str) -> Fact<()> {
+    unless_gone(promptly(api.delete(name, &DeleteParams::background())).await)
+}
+
+fn unless_gone<T>(result: Fact<T>) -> Fact<()> {
+    result.map(drop).or_else(|failure| if failure.code == Some(404) { Ok(()) } else { Err(failure) })
+}
+
+async fn goes_within<K: Readable>(timeout: Duration, api: &Api<K>, name: &str) -> bool {
+    let deadline = Instant::now() + timeout;
+    while Instant::now() < deadline {
+        if promptly(api.get(name)).await.is_err_and(|failure| failure.code == Some(404)) {
+            return true;
+        }
+        sleep(POLL_PERIOD).await;
+    }
+    false
+}

@@ -22,6 +22,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # KServe, and all that it needs, is not removed before the last model.
+      whenModelsExist: Wait
       defaultDeploymentMode: Serverless
       serving:
         managementState: Managed

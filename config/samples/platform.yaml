@@ -5,7 +5,7 @@
 #
 # This needs the Service Mesh and Serverless operators. Install them before or after: until they are there, the
 # DataScienceCluster's Ready condition says what is awaited. For other meshes see sail.yaml and istio.yaml, and for
-# none, raw.yaml.
+# none, kourier.yaml and raw.yaml.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -28,13 +28,14 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # KServe, and all that it needs, is not removed before the last model.
+      whenModelsExist: Wait
       defaultDeploymentMode: Serverless
       serving:
         # Managed creates the KnativeServing and its gateways. Unmanaged uses a Knative that you set up.
         managementState: Managed
         ingressGateway:
-          # Put your own domain here. On OpenShift, leave it out to use the cluster's.
-          domain: "*.apps.example.com"
+          # Models get hosts in OpenShift's own domain, unless `domain` names another.
           certificate:
             # SelfSigned works on any cluster. For a certificate that clients trust, use Provided with a secretName,
             # or OpenshiftDefaultIngress on OpenShift.

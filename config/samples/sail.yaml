@@ -26,11 +26,13 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # KServe, and all that it needs, is not removed before the last model.
+      whenModelsExist: Wait
       defaultDeploymentMode: Serverless
       serving:
         managementState: Managed
         ingressGateway:
-          # Put your own domain here. On OpenShift, leave it out to use the cluster's.
-          domain: "*.apps.example.com"
+          # Outside OpenShift, name your own domain:
+          # domain: "*.models.example.com"
           certificate:
             type: SelfSigned

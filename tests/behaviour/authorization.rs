@@ -14,7 +14,8 @@ const GUARDS: [Id; 4] = [
 #[test]
 fn authorino_is_set_up_when_it_comes_later_and_when_it_is_there_first() -> Result<()> {
     let cluster = Cluster::openshift(PREREQUISITES)?;
-    let operator = cluster.operator().start()?;
+    let tree = Tree::kserve(&[])?;
+    let operator = cluster.operator().manifests(&tree).start()?;
     cluster.deploy(&serverless_platform())?;
     cluster.until_reason(THE_DSCI, CAPABILITY, "MissingOperator")?;
     assert_eq!(cluster.existing(&GUARDS)?, [""; 0]);
@@ -39,6 +40,18 @@ fn authorino_is_set_up_when_it_comes_later_and_when_it_is_there_first() -> Resul
     cluster.remove(&[THE_DSC, THE_DSCI])?;
     let namespace = cluster.get(NAMESPACE.named("security"))?;
     assert!(!namespace.is_terminating() && namespace["metadata"]["ownerReferences"].is_null());
+    Ok(())
+}
+
+#[test]
+fn beside_the_built_in_kserve_no_policy_is_made_even_for_someones_auth_config() -> Result<()> {
+    let cluster = Cluster::openshift(&[Package::ServiceMesh, Package::Serverless, Package::Authorino])?;
+    cluster.add_auth_config()?;
+    let operator = cluster.operator().start()?;
+    cluster.deploy(&serverless_platform())?;
+    cluster.until_reason(THE_DSC, "AuthorizationAvailable", "NotAuthorized")?;
+    cluster.settle(&operator)?;
+    assert_eq!(cluster.existing(&GUARDS)?, [""; 0]);
     Ok(())
 }
 

@@ -63,13 +63,46 @@ fn a_self_signed_one_follows_the_domain(cluster: &Cluster, operator: &mut Operat
 
 fn a_provided_one_is_never_touched(cluster: &Cluster) -> Result<()> {
     let id = SECRET.at(MESH_NAMESPACE, "from-the-user");
-    let provided = cluster.apply(&Authority::new("user")?.issue(&["*.serving.example.org"])?.secret(id))?;
     set_gateway(cluster, json!({"certificate": {"type": "Provided", "secretName": id.name}}))?;
+    cluster.until_warned(&["from-the-user does not exist"])?;
+    let mut expired = rcgen::CertificateParams::default();
+    expired.not_after = rcgen::date_time_ymd(2001, 1, 1);
+    let expired = expired.self_signed(&rcgen::KeyPair::generate()?)?.pem();
+    cluster.create(&id.with(json!({"stringData": {"tls.crt": expired}})))?;
+    cluster.until_warned(&["expired at 2001-01-01"])?;
+    cluster.delete(id)?;
+    let provided = cluster.apply(&Authority::new("user")?.issue(&["*.serving.example.org"])?.secret(id))?;
+    cluster.until_unwarned("CertificateAvailable")?;
     cluster.until_field(INGRESS_GATEWAY, "/spec/servers/0/tls/credentialName", json!(id.name))?;
     cluster.until_ready(THE_DSC)?;
     cluster.until_gone(INGRESS_CERTIFICATE)?;
 
     cluster.remove(&[THE_DSC])?;
     assert_eq!(cluster.get(id)?, provided);
+    Ok(())
+}
+
+#[test]
+fn deleting_a_webhooks_secret_rotates_it_and_what_is_served_stays_trusted() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    let mut operator = cluster.operator().start()?;
+    cluster.deploy(&raw_platform())?;
+    let mut issued = vec![cluster.get(WEBHOOK_CERTIFICATE)?["data"]["tls.crt"].take()];
+    let served = cluster.get(WEBHOOK_CERTIFICATE)?.secret("tls.crt").unwrap_or_default();
+    for is_operator_down in [false, true] {
+        cluster.settle(&operator)?;
+        if is_operator_down {
+            operator.kill();
+        }
+        cluster.delete(WEBHOOK_CERTIFICATE)?;
+        if is_operator_down {
+            operator.restart()?;
+        }
+        let new = cluster.until_there(WEBHOOK_CERTIFICATE)?;
+        assert!(!issued.contains(&new["data"]["tls.crt"]), "the old certificate came back");
+        issued.push(new["data"]["tls.crt"].clone());
+        cluster.until_field(MODEL_WEBHOOKS, "/webhooks/0/clientConfig/caBundle", new["data"]["ca.crt"].clone())?;
+        assert!(new.secret("ca.crt").is_some_and(|trusted| trusted.contains(served.trim())));
+    }
     Ok(())
 }

@@ -135,6 +135,9 @@ fn each_known_situation_gets_its_verdict() -> Result<()> {
     let mut leaving = cases[0].1.clone();
     leaving["metadata"]["deletionTimestamp"] = "2026-01-01T00:00:00Z".into();
     cases.push(("Progressing".into(), leaving));
+    let mut never_zero = cases[2].1.clone();
+    never_zero["spec"] = json!({"predictor": {"minReplicas": 1}});
+    cases.push(("Progressing".into(), never_zero));
     assert_verdicts(&cases)
 }
 
@@ -295,6 +298,20 @@ fn the_cluster_is_read_page_by_page_or_the_cause_is_named() -> Result<()> {
     let ready = json!({"conditions": [{"type": "Ready", "status": "True"}]});
     sandbox.set_status(&sandbox.create(&model())?, ready)?;
     assert_eq!(judged(&mut with(sandbox.kubeconfig()))?.len(), 502);
+
+    let verdict = || -> Result<String> {
+        let model = judged(with(sandbox.kubeconfig()).args(["-n", MODEL.namespace]))?.remove(0);
+        Ok(format!("{}: {}", model.text("/health"), model.text("/message")))
+    };
+    assert!(verdict()?.starts_with("Progressing: it has no ready pod"));
+    sandbox.merge(MODEL, json!({"spec": {"predictor": {"minReplicas": 0}}}))?;
+    assert!(verdict()?.starts_with("Healthy"));
+    let mut pod = POD.at(MODEL.namespace, "iris").with_spec(json!({"containers": [{"name": "manager", "image": "a"}]}));
+    pod["metadata"]["labels"] = json!({"serving.kserve.io/inferenceservice": MODEL.name});
+    sandbox.apply(&SERVICE_ACCOUNT.at(MODEL.namespace, "default").empty())?;
+    let pod = sandbox.set_status(&sandbox.create(&pod)?, unpulled("absent:1"))?;
+    assert_eq!(verdict()?, "Progressing: the image absent:1 cannot be pulled");
+    sandbox.set_status(&pod, json!({"conditions": [{"type": "Ready", "status": "True"}]}))?;
 
     drop(sandbox.operator(BINARY).install_crds()?);
     sandbox.apply_all(&raw_platform())?;

@@ -117,7 +117,8 @@ fn sail_gets_an_istio_the_cni_and_a_gateway_and_the_users_istio_stays() -> Resul
     let name = "knative-ingressgateway";
     let pods = DEPLOYMENT.at(MESH_NAMESPACE, name);
     let cluster = Cluster::openshift(&[Package::Sail, Package::Serverless, Package::Authorino])?;
-    let mut operator = cluster.operator().start()?;
+    let tree = Tree::kserve(&[])?;
+    let mut operator = cluster.operator().manifests(&tree).start()?;
 
     cluster.mesh.hold();
     cluster.apply_all(&serverless_platform())?;
@@ -131,6 +132,7 @@ fn sail_gets_an_istio_the_cni_and_a_gateway_and_the_users_istio_stays() -> Resul
     cluster.kubelet.release();
     requests_enter_through(&cluster, SERVICE.at(MESH_NAMESPACE, name))?;
 
+    cluster.until_reason(THE_DSC, "NetworkSupported", "NotSupported")?;
     assert_eq!(cluster.get(pods)?.at(POD_LABELS)["istio.io/rev"], OURS.name);
     assert_eq!(cluster.get(KNATIVE_NAMESPACE)?["metadata"]["labels"]["istio.io/rev"], OURS.name);
     let authorino = DEPLOYMENT.at("opendatahub-auth-provider", "authorino");

@@ -10,10 +10,6 @@ fn running(cluster: &Cluster) -> Result<[Value; 2]> {
     Ok([cluster.get(KSERVE_CONFIG)?["data"].clone(), cluster.get(CONTROLLER)?["spec"]["template"].clone()])
 }
 
-fn until_ready_without(cluster: &Cluster, warning: &str) -> Result<Object> {
-    cluster.until_it(THE_DSC, &format!("to lose {warning}"), |it| it.is_ready() && it.condition(warning).is_null())
-}
-
 #[test]
 fn kserve_is_only_ever_given_a_configuration_that_it_can_run() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
@@ -48,7 +44,7 @@ fn a_missing_class_is_a_warning(cluster: &Cluster) -> Result<()> {
     assert_eq!(cluster.kserve_setting("ingress")?["ingressClassName"], "nginx");
     let class = Kind::new("networking.k8s.io/v1", "IngressClass").named("nginx");
     cluster.apply(&class.with_spec(json!({"controller": "example.org/nginx"})))?;
-    until_ready_without(cluster, ROUTING).map(drop)
+    cluster.until_unwarned(ROUTING).map(drop)
 }
 
 fn bad_values_change_nothing(cluster: &Cluster) -> Result<()> {
@@ -89,8 +85,10 @@ fn the_gateway_api_is_waited_for(cluster: &Cluster, operator: &Operator) -> Resu
     cluster.until_ready(THE_DSC)?;
     assert_eq!(cluster.kserve_setting("ingress")?["enableGatewayApi"], true);
     assert_ne!(running(cluster)?[1], before[1]);
-    cluster.apply(&Kind::new(HTTP_ROUTE.api_version, "Gateway").at("default", "edge").empty())?;
-    until_ready_without(cluster, ROUTING).map(drop)
+    cluster.apply(&EDGE.empty())?;
+    cluster.until_reason(THE_DSC, ROUTING, "NotExposed")?;
+    cluster.apply(&EDGE.with_spec(json!({"listeners": [{"allowedRoutes": {"namespaces": {"from": "All"}}}]})))?;
+    cluster.until_unwarned(ROUTING).map(drop)
 }
 
 #[test]
@@ -132,5 +130,5 @@ fn an_override_wins_over_an_edit_and_leaves_nothing_behind() -> Result<()> {
     cluster.edit_components(json!({"ray": {"deployments": null}, "modelmeshserving": {"deployments": null}}))?;
     cluster.until_field(RAY_POD, "/spec", shipped)?;
     cluster.until_field(shared, "/spec/replicas", json!(1))?;
-    until_ready_without(&cluster, OVERRIDES).map(drop)
+    cluster.until_unwarned(OVERRIDES).map(drop)
 }

@@ -43,7 +43,7 @@ impl Sandbox {
     }
 }
 
-/// It also applies Knative's two Gateways and its local Service, as the KnativeServing describes them.
+/// On Istio it also applies Knative's two Gateways and its local Service, as the KnativeServing describes them.
 struct CommunityKnative;
 
 impl Role for CommunityKnative {
@@ -57,6 +57,9 @@ impl Role for CommunityKnative {
 
     fn show(&self, api: &Api, serving: &Object, stage: Stage) -> Result<()> {
         let (overrides, local) = (serving.at("/spec/ingress/istio"), "knative-local-gateway");
+        if overrides.is_null() {
+            return Knative.show(api, serving, stage);
+        }
         for name in ["knative-ingress-gateway", local] {
             api.apply_as("manifestival", &GATEWAY.at(serving.namespace(), name).with_spec(overrides[name].clone()))?;
         }

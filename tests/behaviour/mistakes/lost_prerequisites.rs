@@ -8,7 +8,8 @@ use crate::support::*;
 #[test]
 fn the_models_stay_guarded_when_authorino_is_uninstalled() -> Result<()> {
     let cluster = Cluster::openshift(&[Package::ServiceMesh, Package::Serverless, Package::Authorino])?;
-    let operator = cluster.operator().start()?;
+    let tree = Tree::kserve(&[])?;
+    let operator = cluster.operator().manifests(&tree).start()?;
     cluster.deploy(&serverless_platform())?;
     cluster.settle(&operator)?;
     let (guards, mesh) = (cluster.list(AUTHORIZATION_POLICY)?, cluster.get(SMCP)?);

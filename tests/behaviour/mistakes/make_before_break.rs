@@ -6,8 +6,8 @@ use crate::support::*;
 #[test]
 fn a_name_that_the_cluster_refuses_costs_nothing_that_runs() -> Result<()> {
     let cluster = Cluster::openshift(&[Package::ServiceMesh, Package::Serverless, Package::Authorino])?;
-    let _policy = Policy::install(&cluster)?;
-    let operator = cluster.operator().start()?;
+    let (_policy, tree) = (Policy::install(&cluster)?, Tree::kserve(&[])?);
+    let operator = cluster.operator().manifests(&tree).start()?;
     cluster.deploy(&serverless_platform())?;
     cluster.until_ready(THE_DSCI)?;
     cluster.settle(&operator)?;

@@ -11,14 +11,19 @@ use crate::support::*;
 #[ignore = "needs RELEASED"]
 fn each_command_keeps_its_flags_with_their_variables_defaults_and_values() -> Result<()> {
     let [old, new] = binaries()?.map(|binary| interface(&binary, &[]));
-    let old = old?;
+    let (mut old, new) = (old?, new?);
+    // Those before any command are the flags of `run`. They work as before, and only its own help lists them now.
+    if let Some(entries) = old.as_object_mut() {
+        entries.retain(|name, _| new.get(name).is_some() || new["run"].get(name).is_none());
+    }
+    output_of(Command::new(BINARY).args(["--leader-elect", "--metrics-bind-address=0", "--help"]))?;
     let understood = json!({
         "run": {"--leader-elect": {"env": "ODH_MANAGER_LEADER_ELECT", "default": "false", "values": ["true", "false"]}},
         "check": {"--filename": {"short": "-f", "takes": " <>..."}},
         "manifests": {"fetch": {"--lock": {"default": null}}},
     });
     assert_eq!(losses("", &understood, &old), [""; 0], "the release's help was misread");
-    ensure_none(&losses("", &old, &new?))
+    ensure_none(&losses("", &old, &new))
 }
 
 /// The flags and subcommands that the help of a command lists, by name.
@@ -95,7 +100,7 @@ items:
 #[ignore = "needs RELEASED"]
 fn the_same_calls_give_the_same_exit_status_and_json() -> Result<()> {
     let (binaries, folder) = (binaries()?, tempfile::tempdir()?);
-    let right = text_of("config/samples/platform.yaml")?;
+    let right = serverless_platform().map(|object| format!("---\n{}\n", object.0)).concat();
     for (file, text) in [("right", &*right), ("doubtful", DOUBTFUL), ("wrong", WRONG), ("models", MODELS)] {
         fs::write(folder.path().join(file), text)?;
     }

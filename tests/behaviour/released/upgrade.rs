@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeSet, net::SocketAddr};
 
+use anyhow::Context;
+
 use super::{PACKAGES, binaries, compare::*};
 use crate::support::*;
 
@@ -10,10 +12,21 @@ const CA_BUNDLE: Id = CONFIG_MAP.at("team", "odh-trusted-ca-bundle");
 const ASKING_SECRET: Id = SECRET.at("team", "login");
 const GENERATED_SECRET: Id = SECRET.at("team", "login-generated");
 const DASHBOARD_POD: Id = DEPLOYMENT.at(APP, "dashboard");
+const STORAGE: Id = Kind::new("serving.kserve.io/v1alpha1", "ClusterStorageContainer").named("default");
+
+/// Where the release was wrong. `docs/install.md` tells users of each.
+const CORRECTED: [(Id, &str); 6] = [
+    (CONTROLLER, "/object/spec/template"),
+    (CONTROLLER, "/pods"),
+    (KSERVE_CONFIG, "/object/data/ingress/disableIstioVirtualHost"),
+    (KSERVE_CONFIG, "/object/data/ingress/urlScheme"),
+    (KSERVE_CONFIG, "/object/data/storageInitializer/uidModelcar"),
+    (STORAGE, "/object/spec/container/resources/limits/memory"),
+];
 
 #[test]
 #[ignore = "needs RELEASED"]
-fn nothing_is_deleted_made_anew_restarted_or_forgotten() -> Result<()> {
+fn nothing_is_deleted_made_anew_or_forgotten_and_only_kserve_restarts() -> Result<()> {
     let [released, current] = binaries()?;
     let (cluster, tree) = (Cluster::openshift_for(&released, PACKAGES)?, manifests()?);
     cluster.install_crds(&crds::of(&[crds::OBSERVABILITY, crds::TEMPO])?)?;
@@ -23,8 +36,9 @@ fn nothing_is_deleted_made_anew_restarted_or_forgotten() -> Result<()> {
     // The release runs with all rights, as today's role need not suit it.
     let mut operator = start(Sandbox::operator(&cluster, released), &tree, webhook)?;
     install(&cluster)?;
+    cluster.add_auth_config()?;
     cluster.settle(&operator)?;
-    let (installed, resources) = (stored(&cluster)?, ready_resources(&operator)?);
+    let (mut installed, resources) = (stored(&cluster)?, ready_resources(&operator)?);
     assert!(operator.terminate()?.success());
     let earlier = cluster.writes()?.len();
 
@@ -34,7 +48,14 @@ fn nothing_is_deleted_made_anew_restarted_or_forgotten() -> Result<()> {
     cluster.until(&format!("{resources:?} to be Ready"), || Ok(ready_resources(&operator)?.is_superset(&resources)))?;
     cluster.settle(&operator)?;
 
-    let upgraded = stored(&cluster)?;
+    let mut upgraded = stored(&cluster)?;
+    for (id, pointer) in CORRECTED {
+        let path = cluster.path(id)?;
+        let (parent, key) = pointer.rsplit_once('/').context(pointer)?;
+        for all in [&mut installed, &mut upgraded] {
+            all[&path].pointer_mut(parent).and_then(Value::as_object_mut).context(pointer)?.remove(key);
+        }
+    }
     ensure_none(&losses("", &installed, &upgraded))?;
     for (path, old) in installed.as_object().into_iter().flatten() {
         assert_eq!(old["pods"], upgraded[path]["pods"], "{path} was restarted");
@@ -43,6 +64,10 @@ fn nothing_is_deleted_made_anew_restarted_or_forgotten() -> Result<()> {
     assert_eq!(deletions.map(|it| it.to_string()).collect::<Vec<_>>(), [""; 0]);
     until_models_join_the_mesh(&cluster)?;
     cluster.assert_restart_writes_nothing(&mut operator)?;
+
+    cluster.delete(AUTH_CONFIG)?;
+    cluster
+        .until("the policies to go with the last AuthConfig", || Ok(cluster.list(AUTHORIZATION_POLICY)?.is_empty()))?;
 
     cluster.merge(THE_DSCI, json!({"spec": {"trustedCABundle": state("Removed")}}))?;
     cluster.until_gone(CA_BUNDLE)?;

@@ -115,6 +115,28 @@ impl Cluster {
         })
     }
 
+    /// Waits until the DSC is Ready, with a warning that has each of `words`.
+    pub fn until_warned(&self, words: &[&str]) -> Result<Object> {
+        let says = |it: &Value| {
+            let message = it["message"].as_str().unwrap_or_default();
+            it["severity"] == "Warning" && words.iter().all(|word| message.contains(word))
+        };
+        self.until_it(THE_DSC, &format!("to warn of {words:?}"), |dsc| {
+            dsc.is_ready() && dsc.items("/status/conditions").iter().any(says)
+        })
+    }
+
+    pub fn until_unwarned(&self, warning: &str) -> Result<Object> {
+        self.until_it(THE_DSC, &format!("to lose {warning}"), |dsc| dsc.is_ready() && dsc.condition(warning).is_null())
+    }
+
+    /// A command of today's binary, as the cluster's admin.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(args).env("KUBECONFIG", self.kubeconfig());
+        command
+    }
+
     pub fn until_reason(&self, id: Id, condition: &str, reason: &str) -> Result<Object> {
         let what = format!("to give {reason} as the reason for {condition}");
         self.until_it(id, &what, |it| it.is_current() && it.reason(condition) == reason)

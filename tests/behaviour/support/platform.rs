@@ -99,3 +99,11 @@ pub fn fail_closed_webhook(name: &str, group: &str, resources: &[&str]) -> Objec
         "rules": [{"apiGroups": [group], "apiVersions": ["*"], "resources": resources, "operations": ["*"]}],
     }]}))
 }
+
+/// The status of a pod whose image cannot be pulled.
+pub fn unpulled(image: &str) -> Value {
+    let state = json!({"waiting": {"reason": "ImagePullBackOff"}});
+    let container =
+        json!({"name": "manager", "image": image, "imageID": "", "ready": false, "restartCount": 0, "state": state});
+    json!({"phase": "Pending", "containerStatuses": [container]})
+}

@@ -5,9 +5,17 @@ use sandbox::crds::{Crd, Scope};
 use super::*;
 
 pub const HTTP_ROUTE: Kind = Kind::new("gateway.networking.k8s.io/v1", "HTTPRoute");
+pub const EDGE: Id = Kind::new(HTTP_ROUTE.api_version, "Gateway").at("default", "edge");
 pub const MODEL_PATH: &str = "/serving/{{ .Namespace }}/{{ .Name }}";
 
+pub const AUTH_CONFIG: Id = Kind::new("authorino.kuadrant.io/v1beta3", "AuthConfig").at("default", "iris");
+
 impl Cluster {
+    pub fn add_auth_config(&self) -> Result<()> {
+        self.install_crds(&[Crd("authorino.kuadrant.io", "AuthConfig", &["v1beta3"], Scope::Namespaced).object()])?;
+        self.apply(&AUTH_CONFIG.empty()).map(drop)
+    }
+
     pub fn install_gateway_api(&self) -> Result<()> {
         self.install_crds(&["Gateway", "HTTPRoute"].map(|kind| {
             let mut crd = Crd("gateway.networking.k8s.io", kind, &["v1"], Scope::Namespaced).object();

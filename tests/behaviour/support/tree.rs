@@ -68,8 +68,12 @@ impl Tree {
     }
 
     pub fn set_kserve_objects(&self, more: &[Object]) -> Result<()> {
-        let settings =
-            json!({"deploy": r#"{"defaultDeploymentMode": "Serverless"}"#, "ingress": "{}", "service": "{}"});
+        let ingress = json!({
+            "ingressGateway": "knative-serving/knative-ingress-gateway",
+            "localGateway": "knative-serving/knative-local-gateway",
+            "localGatewayService": "knative-local-gateway.istio-system.svc.cluster.local",
+        });
+        let settings = json!({"deploy": r#"{"defaultDeploymentMode": "Serverless"}"#, "ingress": ingress.to_string(), "service": "{}"});
         let basics = [workload(APP, CONTROLLER.name), KSERVE_CONFIG.with(json!({"data": settings}))];
         self.write_objects("kserve/overlays/odh", basics.iter().chain(more))
     }

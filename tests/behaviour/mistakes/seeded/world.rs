@@ -231,7 +231,10 @@ impl World {
 
 /// KServe is the built-in one, with its webhooks.
 fn manifests() -> Result<Tree> {
-    let tree = Tree::empty()?;
+    // Not the built-in KServe, beside which no AuthorizationPolicy is made.
+    let service = WEBHOOK_SERVICE.with_spec(json!({"ports": [{"port": 443}]}));
+    let role = CLUSTER_ROLE.named("kserve-manager-role").empty();
+    let tree = Tree::kserve(&[model_crd("KServe"), service, role, MODEL_WEBHOOKS.empty()])?;
     tree.add("ray/openshift", "", &[])?;
     tree.add("kueue/rhoai", "", &[])?;
     tree.add("modelregistry/overlays/odh", "", &[])?;

@@ -1,0 +1,35 @@
+# Plain Deployments behind your ingress controller, over HTTPS.
+#
+#   kubectl apply -f config/samples/ingress.yaml
+#   dsc-operator status --wait && dsc-operator verify
+#
+# KServe's Ingresses name no certificate, so the controller's default one must cover *.models.example.com:
+#   Traefik         a TLSStore called default, with spec.defaultCertificate.secretName
+#   ingress-nginx   the flag --default-ssl-certificate=NAMESPACE/SECRET
+apiVersion: dscinitialization.opendatahub.io/v1
+kind: DSCInitialization
+metadata:
+  name: default-dsci
+spec:
+  applicationsNamespace: opendatahub
+---
+apiVersion: datasciencecluster.opendatahub.io/v1
+kind: DataScienceCluster
+metadata:
+  name: default-dsc
+spec:
+  components:
+    kserve:
+      managementState: Managed
+      # KServe, and all that it needs, is not removed before the last model.
+      whenModelsExist: Wait
+      defaultDeploymentMode: RawDeployment
+      rawDeploymentServiceConfig: Headed
+      serving:
+        managementState: Removed
+      ingress:
+        # With no className, the cluster's default IngressClass is used.
+        type: Ingress
+        # Put your own domain here, and point every host below it at the controller.
+        domain: models.example.com
+        urlScheme: https

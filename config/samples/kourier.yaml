@@ -1,0 +1,32 @@
+# KServe in Serverless mode with no mesh: models run on Knative, behind Kourier, and can scale to zero.
+#
+#   kubectl apply -f config/samples/kourier.yaml
+#   dsc-operator status --wait && dsc-operator verify
+#
+# Install the Knative Operator before or after: see docs/serving.md.
+apiVersion: dscinitialization.opendatahub.io/v1
+kind: DSCInitialization
+metadata:
+  name: default-dsci
+spec:
+  applicationsNamespace: opendatahub
+---
+apiVersion: datasciencecluster.opendatahub.io/v1
+kind: DataScienceCluster
+metadata:
+  name: default-dsc
+spec:
+  components:
+    kserve:
+      managementState: Managed
+      # KServe, and all that it needs, is not removed before the last model.
+      whenModelsExist: Wait
+      defaultDeploymentMode: Serverless
+      serving:
+        managementState: Managed
+        network: Kourier
+        ingressGateway:
+          # Put your own domain here, and point it at the Service knative-serving/kourier.
+          domain: "*.models.example.com"
+          certificate:
+            type: SelfSigned

@@ -1,0 +1,59 @@
+//! Serverless on Kourier and on the Gateway API, and on a Knative of the user's.
+
+use crate::support::*;
+
+const KNATIVE_CERTIFICATE: Id = SECRET.at(KNATIVE.namespace, INGRESS_CERTIFICATE.name);
+
+#[test]
+fn knative_runs_on_each_network_with_no_mesh() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    let mut operator = cluster.operator().start()?;
+    let mut platform = objects_in("config/samples/kourier.yaml")?;
+    let activator = json!([{"name": "activator", "replicas": 3}]);
+    platform[1]["spec"]["components"]["kserve"]["serving"]["knative"] = json!({"workloads": activator});
+    cluster.apply_all(&platform)?;
+    cluster.until_awaiting(&["Knative Operator"])?;
+    cluster.install_knative_operator()?;
+    cluster.until_ready(THE_DSC)?;
+
+    let knative = cluster.get(KNATIVE)?;
+    assert_eq!(knative["spec"]["ingress"]["kourier"]["enabled"], true);
+    assert_eq!(knative["spec"]["config"]["domain"], json!({"models.example.com": ""}));
+    assert_eq!(knative["spec"]["workloads"], activator);
+    assert!(cluster.has(KNATIVE_CERTIFICATE)?);
+    assert_eq!(cluster.kserve_setting("ingress")?["disableIstioVirtualHost"], true);
+    cluster.assert_restart_writes_nothing(&mut operator)?;
+
+    cluster.edit_kserve(json!({"ingress": {"pathTemplate": MODEL_PATH}}))?;
+    cluster.until_warned(&["pathTemplate", "VirtualServices"])?;
+
+    cluster.edit_kserve(json!({"ingress": null, "serving": {"network": "GatewayAPI"}}))?;
+    cluster.until_awaiting(&["create a Gateway"])?;
+    assert_eq!(cluster.get(KNATIVE)?["spec"], knative["spec"], "Kourier has gone before its successor came");
+    cluster.install_gateway_api()?;
+    cluster.apply(&EDGE.with_spec(json!({"gatewayClassName": "envoy"})))?;
+    cluster.until_field(KNATIVE, "/spec/ingress/gateway-api/enabled", true.into())?;
+    assert!(cluster.get(KNATIVE)?.text("/spec/config/gateway/external-gateways").contains("default/edge"));
+    cluster.until_there(SECRET.at(EDGE.namespace, KNATIVE_CERTIFICATE.name))?;
+    cluster.until_ready(THE_DSC)?;
+    cluster.remove_platform()
+}
+
+#[test]
+fn kserve_follows_the_network_and_the_namespace_of_the_users_knative() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.install_knative_operator()?;
+    cluster.create_namespaces(&["functions"])?;
+    let theirs = KNATIVE_SERVING.at("functions", "theirs");
+    cluster.apply(&theirs.with_spec(json!({})))?;
+    let _operator = cluster.operator().start()?;
+    cluster.deploy(&[dsci(state("Removed")), kserve_dsc(json!({"serving": state("Unmanaged")}))])?;
+    let on_istio = cluster.kserve_setting("ingress")?;
+    assert_eq!(on_istio["ingressGateway"], "functions/knative-ingress-gateway");
+    assert_eq!(on_istio["disableIstioVirtualHost"], false);
+
+    cluster.apply(&theirs.with_spec(json!({"ingress": {"kourier": {"enabled": true}}})))?;
+    cluster.until("KServe to leave Istio out", || {
+        Ok(cluster.kserve_setting("ingress")?["disableIstioVirtualHost"] == true)
+    })
+}

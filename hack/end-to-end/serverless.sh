@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# The paths on which a model runs on Knative.
+
+KNATIVE_OPERATOR=${KNATIVE_OPERATOR:-https://github.com/knative/operator/releases/download/knative-v1.22.1/operator.yaml}
+
+path_kourier() {
+  install_knative_operator
+  deploy_serverless kourier
+  wakes_from_zero knative-serving kourier 80
+
+  url=https://${url#*://}
+  kubectl get secret/knative-serving-cert -n knative-serving -o 'jsonpath={.data.tls\.crt}' | base64 -d >"${scratch:?}/ca.crt"
+  forward knative-serving kourier 443
+  expect_prediction --cacert "$scratch/ca.crt"
+}
+
+path_istio() {
+  local gateway
+  gateway=$(kubectl get services -A -l 'istio in (ingress, ingressgateway)' -o json |
+    jq -r '.items[0].metadata // empty | "\(.namespace) \(.name)"')
+  [[ -n $gateway ]] || not_run "istiod and an ingress gateway, from Helm or istioctl"
+  install_knative_operator
+  deploy_serverless istio
+  wakes_from_zero "${gateway% *}" "${gateway#* }" 80 istio-injection=enabled
+}
+
+path_sail() {
+  has_crd istios.sailoperator.io || not_run "the Sail operator"
+  install_knative_operator
+  deploy_serverless sail '{"serving": {"ingressGateway": {"domain": "*.models.example.com"}}}'
+  wakes_from_zero istio-system knative-ingressgateway 80 istio-injection=enabled
+}
+
+path_service_mesh_2() {
+  has_crd servicemeshcontrolplanes.maistra.io || not_run "OpenShift, with the Service Mesh 2 and Serverless operators"
+  deploy_serverless platform
+  # It brings its own model, as Open Data Hub's KServe has no runtime for the sample.
+  verify
+}
+
+has_crd() {
+  [[ -n $(kubectl get "crd/$1" --ignore-not-found -o name) ]]
+}
+
+install_knative_operator() {
+  has_crd knativeservings.operator.knative.dev || kubectl apply --server-side -f "$KNATIVE_OPERATOR" >/dev/null
+}
+
+# usage: deploy_serverless SAMPLE [KSERVE_JSON]    Tags are not resolved, so that images which were only loaded will do.
+deploy_serverless() {
+  kubectl apply -f "config/samples/$1.yaml" >/dev/null
+  edit_kserve '{"serving": {"knative": {"config": {"deployment":
+    {"registries-skipping-tag-resolving": "docker.io,index.docker.io"}}}}}'
+  if [[ -n ${2:-} ]]; then edit_kserve "$2"; fi
+  until_ready
+}
+
+# usage: wakes_from_zero GATEWAY_NAMESPACE GATEWAY_SERVICE PORT [NAMESPACE_LABEL]
+wakes_from_zero() {
+  serve '.spec.predictor.minReplicas = 0 | .metadata.annotations["autoscaling.knative.dev/window"] = "6s"' "${4:-}"
+  forward "$1" "$2" "$3"
+  expect_prediction
+  eventually "the model to scale to zero" has_no_pod
+  cli health -n models | grep -q ' Healthy '
+  # The first request must be held for the pod, and not fail.
+  predicts
+  echo "    and one more, from zero"
+  verify
+}
+
+has_no_pod() {
+  [[ -z $(kubectl get pods -n models -o name) ]]
+}

@@ -205,7 +205,7 @@ impl Reconciler {
         loop {
             self.state.lock().begin_round();
             let (mut plan, mut diff) = self.plan(owner, role, DIFF_LIST_TIMEOUT).await;
-            let has_recovered = self.recovery.run(&self.writer(owner), role, &mut diff).await;
+            let has_recovered = self.recovery.run(&self.writer(api, owner), role, &mut diff).await;
             plan.conditions.extend(self.recovery.failure().map(Into::into));
             // The inventory is written before the objects, so that a crash between the two leaks nothing.
             if has_recovered || diff.has_unrecorded(owner) {
@@ -217,7 +217,7 @@ impl Reconciler {
                 self.recovery.recorded();
                 continue;
             }
-            let outcomes = Applier::new(self.writer(owner), &plan, &diff, self.observer.waker()).run().await;
+            let outcomes = Applier::new(self.writer(api, owner), &plan, &diff, self.observer.waker()).run().await;
             if !self.state.lock().is_outdated {
                 return Ok((plan, diff, outcomes));
             }
@@ -230,11 +230,12 @@ impl Reconciler {
         }
     }
 
-    fn writer(&self, owner: &Owner) -> Writer {
+    fn writer(&self, api: &ApiResource, owner: &Owner) -> Writer {
         Writer {
             client: self.client.clone(),
             cache: self.cache.clone(),
             owner: owner.clone(),
+            owner_api: api.clone(),
             state: self.state.clone(),
         }
     }

@@ -51,7 +51,7 @@ impl Recovery {
     }
 
     /// The metadata of all that is provably the resource's.
-    async fn search(&mut self, Writer { client, cache, owner, state }: &Writer) -> Vec<DynamicObject> {
+    async fn search(&mut self, Writer { client, cache, owner, state, .. }: &Writer) -> Vec<DynamicObject> {
         let labelled = format!("{PART_OF}={}", owner.descriptor.name);
         let served = Vec::from_iter(self.kinds.iter().filter_map(|(group, plural)| cache.api_resource(group, plural)));
         let lists = join_all(served.iter().map(|api| client.list_metadata(api, &labelled))).await;

@@ -40,12 +40,16 @@ impl Owner {
         live.is_owned_by(&self.object.metadata)
     }
 
+    /// Whether the object was this very resource's, and its reference has been taken off.
+    pub(super) fn has_lost(&self, live: &DynamicObject) -> bool {
+        live.annotation(ownership::INSTANCE_UID) == self.object.metadata.uid.as_deref() && !self.owns(live)
+    }
+
     /// Whether its marks prove that an object without an owner was made for this resource, or for one that this
     /// replaces, as after a restore or `--cascade=orphan`.
     pub fn inherits(&self, live: &DynamicObject) -> bool {
         // Whoever takes our reference off an object means to keep it. An anchored child loses it in a foreground deletion.
-        let was_released = live.annotation(ownership::INSTANCE_UID) == self.object.metadata.uid.as_deref()
-            && !anchor::is_anchored(live);
+        let was_released = self.has_lost(live) && !anchor::is_anchored(live);
         ownership::is_original(live)
             && live.label(PART_OF) == Some(self.descriptor.name)
             && !live.owner_references().iter().any(ownership::is_platform_owner)

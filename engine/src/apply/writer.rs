@@ -28,6 +28,7 @@ pub struct Writer {
     pub client: Client,
     pub cache: Arc<Cache>,
     pub owner: Owner,
+    pub owner_api: ApiResource,
     pub state: Arc<Mutex<ApplyState>>,
 }
 
@@ -47,7 +48,11 @@ impl Writer {
             Some(_) => None,
         };
         let action = if fetched.is_some() { decide(&self.owner, desired, fetched.as_ref()) } else { action };
-        match (action, cached.or(fetched.as_ref())) {
+        let live = cached.or(fetched.as_ref());
+        if matches!(action, Action::Apply(_)) && self.is_being_orphaned(desired, live).await? {
+            return Ok(Outcome::Waiting(format!("{} is being orphaned", target.key)));
+        }
+        match (action, live) {
             (Action::Apply(object), Some(live)) => self.update(desired, api, *object, live).await,
             (Action::Apply(object), None) => self.create(desired, api, *object).await,
             (Action::Patch(patch), Some(live)) => self.patch(api, live, patch).await,
@@ -55,6 +60,16 @@ impl Writer {
             (Action::Leave, Some(live)) => Ok(Outcome::done(live)),
             _ => Ok(awaiting_deletion(&target.key)),
         }
+    }
+
+    /// The garbage collector's work on an object can be seen before the owner's deletion is. To put the reference back
+    /// then would have the object deleted after all, so the server is asked.
+    async fn is_being_orphaned(&self, desired: &Desired, live: Option<&DynamicObject>) -> Fact<bool> {
+        if !desired.policy.is_owned() || !live.is_some_and(|live| self.owner.has_lost(live)) {
+            return Ok(false);
+        }
+        let now = self.client.get(&self.owner_api, None, &self.owner.object.name_any()).await?;
+        Ok(now.is_none_or(|now| now.is_terminating() || now.uid() != self.owner.object.uid()))
     }
 
     pub(super) async fn patch(&self, api: &ApiResource, live: &DynamicObject, patch: Value) -> Fact<Outcome> {

@@ -72,3 +72,25 @@ fn nothing_leaks_after_a_lost_status_a_restore_or_an_orphaning() -> Result<()> {
     cluster.remove(&[THE_DSC])?;
     cluster.until_all_gone(&[THE_KSERVE, CONTROLLER, KSERVE_CONFIG])
 }
+
+#[test]
+fn an_orphaning_that_is_seen_before_the_deletion_is_not_repaired() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.start_controller_manager()?;
+    let proxy = cluster.proxy()?;
+    let operator = cluster.operator().through(&proxy).start()?;
+    cluster.deploy(&raw_platform())?;
+    cluster.settle(&operator)?;
+    let (running, earlier) = (get_all(&cluster, &[THE_KSERVE, CONTROLLER])?, cluster.requests()?.len());
+
+    proxy.hold_events("datascienceclusters");
+    cluster.delete_with(THE_DSC, Cascade::Orphan)?;
+    cluster.until_it(THE_DSC, "to wait only for us", |dsc| dsc.items("/metadata/finalizers").len() == 1)?;
+    let paths = [cluster.path(THE_DSC)?, cluster.path(THE_KSERVE)?];
+    cluster.until("the operator to act on the lost reference", || {
+        Ok(cluster.requests_since(earlier)?.iter().any(|request| paths.contains(&request.object_path())))
+    })?;
+    proxy.release_events();
+    cluster.until_gone(THE_DSC)?;
+    assert_kept(&cluster, &running)
+}

@@ -19,6 +19,8 @@ impl World {
     pub fn end(&mut self) -> Result<()> {
         self.policy.lift()?;
         self.take(&Step::RegainPrerequisites)?;
+        // A rename that was waiting goes through now, and must be seen before it is undone.
+        self.check()?;
         self.apply_the_first_spec()?;
         self.delete_where(Self::was_taken_by_the_user)?;
         self.check()?;

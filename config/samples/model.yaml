@@ -14,6 +14,9 @@ kind: InferenceService
 metadata:
   name: iris
   namespace: models
+  annotations:
+    # For OpenShift's router. The operator's webhook adds it too, unless that is switched off.
+    serving.knative.openshift.io/enablePassthrough: "true"
 spec:
   predictor:
     model:

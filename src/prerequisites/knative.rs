@@ -1,6 +1,10 @@
 //! Knative Serving, whoever runs it.
 
-use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
+use dsc_operator_engine::{
+    external_kinds,
+    object::{Kind, external::Conditions},
+    prelude::*,
+};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1};
 use serde_json::{Value, json};
 
@@ -87,10 +91,14 @@ pub fn unmanaged(view: &View, name: &str) -> Fact<Unmanaged> {
     let resources = view.list::<KnativeServing>(Query::all())?;
     let distance = |live: &&KnativeServing| (live.namespace().as_deref() != Some(NAMESPACE), live.name_any() != name);
     let live = resources.iter().min_by_key(distance);
-    let namespace = live.and_then(ResourceExt::namespace).unwrap_or(NAMESPACE.into());
+    let namespace = match live {
+        Some(live) => live.namespace(),
+        None => namespace_of::<Deployment>(view, "activator", Some(NAMESPACE.into()))?,
+    };
+    let namespace = namespace.unwrap_or_default();
     let in_force = view.get::<v1::ConfigMap>(Some(&namespace), "config-network")?.and_then(|config| config.data);
     let is_off_istio = is_off_istio(&json!(in_force), live.map_or(&Value::Null, |live| &live.spec));
-    let readiness = live.map_or_else(|| from_manifests(view), |live| Ok(judge(live)))?;
+    let readiness = live.map_or_else(|| from_manifests(view, &namespace), |live| Ok(judge(live)))?;
     Ok(Unmanaged { readiness, namespace, is_off_istio })
 }
 
@@ -105,9 +113,9 @@ fn is_off_istio(in_force: &Value, spec: &Value) -> bool {
     }
 }
 
-fn from_manifests(view: &View) -> Fact<Readiness> {
+fn from_manifests(view: &View, namespace: &str) -> Fact<Readiness> {
     let [controller, webhook, activator, autoscaler] =
-        ["controller", "webhook", "activator", "autoscaler"].map(|name| view.get::<Deployment>(Some(NAMESPACE), name));
+        ["controller", "webhook", "activator", "autoscaler"].map(|name| view.get::<Deployment>(Some(namespace), name));
     let (Some(controller), Some(webhook), true) = (controller?, webhook?, is_served(view)?) else {
         return Ok(Readiness::Absent(format!(
             "serving is Unmanaged and Knative Serving is not installed: create a KnativeServing, or apply its \
@@ -121,10 +129,15 @@ fn from_manifests(view: &View) -> Fact<Readiness> {
         .unwrap_or(Readiness::Ready("Knative's Deployments are ready".into())))
 }
 
-/// Where Knative's local Service is, whoever made it. `usual` wins if it has one too, or if there is none.
+/// Where Knative's local Service is, whoever made it.
 pub fn local_gateway_namespace(view: &View, usual: Option<String>) -> Fact<Option<String>> {
-    let services = view.list::<v1::Service>(Query::all().named(LOCAL_GATEWAY).keeping(&[]))?;
-    let found = services.iter().map(ResourceExt::namespace).min_by_key(|found| (*found != usual, found.clone()));
+    namespace_of::<v1::Service>(view, LOCAL_GATEWAY, usual)
+}
+
+/// `usual` wins if it has one of that name too, or if no namespace has.
+fn namespace_of<K: Kind>(view: &View, name: &str, usual: Option<String>) -> Fact<Option<String>> {
+    let namesakes = view.list::<K>(Query::all().named(name).keeping(&[]))?;
+    let found = namesakes.iter().map(ResourceExt::namespace).min_by_key(|found| (*found != usual, found.clone()));
     Ok(found.unwrap_or(usual))
 }
 

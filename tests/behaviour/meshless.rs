@@ -1,5 +1,7 @@
 //! Serverless on Kourier and on the Gateway API, and on a Knative of the user's.
 
+use sandbox::crds::{Crd, Scope};
+
 use crate::support::*;
 
 const KNATIVE_CERTIFICATE: Id = SECRET.at(KNATIVE.namespace, INGRESS_CERTIFICATE.name);
@@ -28,11 +30,28 @@ fn knative_runs_on_each_network_with_no_mesh() -> Result<()> {
     cluster.until_warned(&["pathTemplate", "VirtualServices"])?;
 
     cluster.edit_kserve(json!({"ingress": null, "serving": {"network": "GatewayAPI"}}))?;
-    cluster.until_awaiting(&["create a Gateway"])?;
+    cluster.until_awaiting(&["GatewayClass"])?;
     assert_eq!(cluster.get(KNATIVE)?["spec"], knative["spec"], "Kourier has gone before its successor came");
     cluster.install_gateway_api()?;
-    cluster.apply(&EDGE.with_spec(json!({"gatewayClassName": "envoy"})))?;
+    cluster.apply(&Kind::new(HTTP_ROUTE.api_version, "GatewayClass").named("envoy").empty())?;
+    let mut crd = Crd("operator.knative.dev", "KnativeServing", &["v1beta1"], Scope::Namespaced).object();
+    let open = crd["spec"]["versions"].clone();
+    let object =
+        |properties| json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": properties});
+    let older = object(json!({"spec": object(json!({"ingress": object(json!({"istio": object(json!({}))}))}))}));
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = older;
+    cluster.set(crd.id(), "/spec/versions", crd["spec"]["versions"].clone())?;
+    cluster.until_warned(&["cannot install net-gateway-api"])?;
+    cluster.set(crd.id(), "/spec/versions", open)?;
     cluster.until_field(KNATIVE, "/spec/ingress/gateway-api/enabled", true.into())?;
+    let own = cluster.until_there(EDGE.kind.at(KNATIVE.namespace, INGRESS_GATEWAY.name))?;
+    assert_eq!(own.at("/spec/listeners/1/hostname"), "*.models.example.com");
+    assert_eq!(own.at("/spec/listeners/1/tls/certificateRefs/0/name"), KNATIVE_CERTIFICATE.name);
+
+    cluster.apply(&EDGE.with_spec(json!({"gatewayClassName": "envoy"})))?;
+    cluster.edit_kserve(json!({"ingress": {"gateway": "default/edge"}}))?;
+    cluster.until_warned(&["Gateway default/edge", "allowedRoutes"])?;
+    cluster.until_gone(own.id())?;
     assert!(cluster.get(KNATIVE)?.text("/spec/config/gateway/external-gateways").contains("default/edge"));
     cluster.until_there(SECRET.at(EDGE.namespace, KNATIVE_CERTIFICATE.name))?;
     cluster.until_ready(THE_DSC)?;

@@ -47,10 +47,6 @@ spec:
             httpGet: {path: /healthz, port: health}
             timeoutSeconds: 5
             failureThreshold: 5
-          # The Service sends admission reviews here for a moment after the pod's deletion has begun.
-          lifecycle:
-            preStop:
-              sleep: {seconds: 5}
           terminationMessagePolicy: FallbackToLogsOnError
           resources:
             requests: {cpu: 100m, memory: 200Mi}

@@ -787,6 +787,17 @@ spec:
           - patch
           - delete
         - apiGroups:
+          - gateway.networking.k8s.io
+          resources:
+          - gateways
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
           - operator.knative.dev
           resources:
           - knativeservings
@@ -933,7 +944,7 @@ spec:
         - apiGroups:
           - gateway.networking.k8s.io
           resources:
-          - gateways
+          - gatewayclasses
           - httproutes
           verbs:
           - get

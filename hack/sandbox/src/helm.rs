@@ -57,7 +57,7 @@ impl Role for CommunityKnative {
 
     fn show(&self, api: &Api, serving: &Object, stage: Stage) -> Result<()> {
         let (overrides, local) = (serving.at("/spec/ingress/istio"), "knative-local-gateway");
-        if overrides.is_null() {
+        if overrides["enabled"] != true {
             return Knative.show(api, serving, stage);
         }
         for name in ["knative-ingress-gateway", local] {

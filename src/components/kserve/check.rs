@@ -6,7 +6,7 @@ use dsc_operator_api::{
     dsci::DsciSpec,
 };
 
-use super::{config, plan::require_mesh};
+use super::{config, network, plan::require_mesh};
 use crate::platform::Remark;
 
 const BLOCK: &str = "/spec/components/kserve";
@@ -27,6 +27,9 @@ pub fn remarks(spec: &KserveSettings, dsci: Option<&DsciSpec>) -> Vec<Remark> {
             "the mode is Serverless but the service mesh is Removed: your Knative needs an ingress of its own";
         remarks.push(at("/defaultDeploymentMode", message.into()));
     }
+    remarks.extend(
+        network::bare_domain(&spec.serving).map(|warning| at("/serving/ingressGateway/domain", warning.message)),
+    );
     let field = match (spec.ingress.is_some(), spec.config.is_empty()) {
         (true, true) => "/ingress",
         (false, false) => "/config",

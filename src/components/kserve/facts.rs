@@ -18,12 +18,15 @@ use k8s_openapi::api::{
 
 use super::{
     authentication::{self, Protection},
-    authorization, builtin, config, foreign, lease, model_controller, models,
+    authorization, builtin,
+    config::{self, exposure::Tenants},
+    foreign, model_controller, models,
     network::{
         self,
         Facts::{Istio, Meshless},
         istio, knative_name, meshless,
     },
+    rollout,
     source::Choice,
 };
 use crate::{
@@ -80,7 +83,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         _ => knative::local_gateway_namespace(view, usual_namespace),
     };
     let users_knative = users_knative.transpose();
-    let (unauthenticated_models, models_routes) = observe_models(view, resource, mesh_state);
+    let (unauthenticated_models, tenants) = observe_models(view, resource, mesh_state);
     let config = gateway_namespace.and_then(|gateway_namespace| {
         let knative = config::Knative {
             is_served: knative::is_served(view)?,
@@ -89,11 +92,12 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
             namespace: users_knative.as_ref().map_err(Clone::clone)?.as_ref().map(|found| found.namespace.clone()),
             gateway_namespace,
             gateway_hosts: network.as_ref().and_then(network::Facts::gateway_hosts),
+            users_gateway: network.as_ref().and_then(network::Facts::users_gateway),
         };
         Ok(config::Facts {
             live_mode: config::live_default_mode(view, namespace).ok().flatten(),
             knative,
-            routing: config::exposure::observe(view, spec, models_routes)?,
+            routing: config::exposure::observe(view, spec, tenants)?,
             downloads: config::downloads::Facts {
                 ca_bundle: config::downloads::ca_bundle(&dsci, &status.inventory),
                 is_uid_assigned: source.is_built_in() && capabilities::is_openshift(view)?,
@@ -114,7 +118,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         network,
         users_knative: users_knative?.map(|found| found.readiness),
         knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
-        awaited_lease: lease::awaited(view, namespace),
+        awaited_lease: rollout::awaited_lease(view, namespace),
         unauthenticated_models,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
@@ -123,11 +127,11 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
 
 /// The models can only cause warnings, so an install does not wait for their list. A restart does, or it would drop
 /// those warnings for a moment.
-fn observe_models(view: &View, resource: &Kserve, mesh: ManagementState) -> (Option<Condition>, Vec<DynamicObject>) {
+fn observe_models(view: &View, resource: &Kserve, mesh: ManagementState) -> (Option<Condition>, Tenants) {
     let read = || {
         let all = models::list(view).unwrap_or_default();
-        let routes = if all.is_empty() { Vec::new() } else { config::exposure::routes(view) };
-        (authentication::warning(view, &Protection::of(resource, mesh), &all), routes)
+        let tenants = config::exposure::tenants(view, &resource.spec, &all);
+        (authentication::warning(view, &Protection::of(resource, mesh), &all), tenants)
     };
     let has_warnings = status(resource).conditions.iter().any(|stored| Severity::of(stored) == Severity::Warning);
     if has_warnings { read() } else { view.without_waiting(read) }

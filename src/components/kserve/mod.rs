@@ -12,13 +12,13 @@ mod definitions;
 mod facts;
 mod foreign;
 mod kinds;
-mod lease;
 mod model_controller;
 mod model_mesh;
 pub mod models;
 mod network;
 mod plan;
 mod removal;
+mod rollout;
 mod source;
 #[cfg(test)]
 mod tests;

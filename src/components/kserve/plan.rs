@@ -9,7 +9,7 @@ use dsc_operator_engine::prelude::*;
 use super::{
     Facts, admission, authorization, builtin, config,
     definitions::{KNATIVE, SERVING},
-    network,
+    network, rollout,
 };
 use crate::{
     admission::registration,
@@ -40,6 +40,7 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     if let Some(certificate) = &facts.webhook_certificate {
         builtin::complete(&mut objects, certificate);
     }
+    rollout::pause_before_stopping(&mut objects);
     let gate = Gate::new(if serving == Removed { Gate::NONE.name } else { "Knative ready" }, may_start);
     plan.merge(manifests.deploy_behind(gate, objects));
     if let Some(certificate) = &facts.admission_certificate {

@@ -45,7 +45,7 @@ fn raw() -> Facts {
         serves_http_routes: true,
         ingress_classes: Ok(vec![]),
         gateways: Ok(vec![]),
-        routes: vec![],
+        tenants: Default::default(),
     };
     Facts {
         source: Choice::new(BuiltIn, &Default::default()),

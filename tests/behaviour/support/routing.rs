@@ -17,8 +17,9 @@ impl Cluster {
     }
 
     pub fn install_gateway_api(&self) -> Result<()> {
-        self.install_crds(&["Gateway", "HTTPRoute"].map(|kind| {
-            let mut crd = Crd("gateway.networking.k8s.io", kind, &["v1"], Scope::Namespaced).object();
+        self.install_crds(&["Gateway", "GatewayClass", "HTTPRoute"].map(|kind| {
+            let scope = if kind == "GatewayClass" { Scope::Cluster } else { Scope::Namespaced };
+            let mut crd = Crd("gateway.networking.k8s.io", kind, &["v1"], scope).object();
             crd["metadata"]["annotations"] = json!({"api-approved.kubernetes.io": "unapproved, for tests"});
             crd
         }))

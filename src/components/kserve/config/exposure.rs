@@ -1,5 +1,7 @@
 //! Whether the cluster lets requests in as KServe's `ingress` document means it to, and no others.
 
+use std::collections::BTreeSet;
+
 use dsc_operator_api::{
     ManagementState::Removed,
     components::{DeploymentMode, KserveSettings},
@@ -8,7 +10,15 @@ use dsc_operator_engine::{
     object::{Kind, gvk},
     prelude::*,
 };
-use k8s_openapi::api::networking::v1::{self as networking, IngressClass};
+use k8s_openapi::{
+    api::{
+        core::v1::Namespace,
+        networking::v1::{self as networking, IngressClass},
+    },
+    apimachinery::pkg::apis::meta::v1::LabelSelector,
+};
+use kube::core::{Selector, SelectorExt};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
@@ -27,16 +37,23 @@ pub struct Facts {
     pub ingress_classes: Fact<Vec<IngressClass>>,
     /// Likewise.
     pub gateways: Fact<Vec<Gateway>>,
-    /// The Ingresses and HTTPRoutes that KServe has made.
-    pub routes: Vec<DynamicObject>,
+    pub tenants: Tenants,
 }
 
-pub fn observe(view: &View, spec: &KserveSettings, routes: Vec<DynamicObject>) -> Fact<Facts> {
+#[derive(Default)]
+pub struct Tenants {
+    /// The Ingresses and HTTPRoutes that KServe has made.
+    routes: Vec<DynamicObject>,
+    /// Those that have a model.
+    namespaces: Vec<Namespace>,
+}
+
+pub fn observe(view: &View, spec: &KserveSettings, tenants: Tenants) -> Fact<Facts> {
     fn all<K: Kind>(view: &View, spec: &KserveSettings, fields: &'static [&'static str]) -> Fact<Vec<K>> {
         if spec.sets_routing() { view.list(Query::all().keeping(fields)) } else { Ok(Vec::new()) }
     }
     let (ingress_classes, gateways) = (all(view, spec, &["/metadata/annotations"]), all(view, spec, &["/spec"]));
-    Ok(Facts { serves_http_routes: view.serves::<HTTPRoute>()?, ingress_classes, gateways, routes })
+    Ok(Facts { serves_http_routes: view.serves::<HTTPRoute>()?, ingress_classes, gateways, tenants })
 }
 
 /// The manifests' class gives way to the cluster's default if it does not exist.
@@ -52,10 +69,23 @@ pub fn use_default_class(ingress: &mut Map<String, Value>, facts: &Facts) {
     }
 }
 
-pub fn routes(view: &View) -> Vec<DynamicObject> {
-    let list = |kind| view.list_dynamic(&kind, Query::all().keeping(&["/metadata/ownerReferences"]));
+/// Nothing is watched on a platform that has neither models nor routing.
+pub fn tenants(view: &View, spec: &KserveSettings, all_models: &[DynamicObject]) -> Tenants {
+    if all_models.is_empty() && !spec.sets_routing() {
+        return Tenants::default();
+    }
+    let fields = &["/metadata/ownerReferences", "/metadata/labels/serving.kserve.io~1inferenceservice"];
+    let list = |kind| view.list_dynamic(&kind, Query::all().keeping(fields));
     let all = [gvk::<networking::Ingress>(), gvk::<HTTPRoute>()].into_iter().flat_map(list).flatten();
-    all.filter(|route| route.owner_references().iter().any(|owner| owner.kind == "InferenceService")).collect()
+    let is_of_model = |route: &DynamicObject| match route.owner_references() {
+        [] => route.label(models::POD_LABEL).is_some(),
+        owners => owners.iter().any(|owner| owner.kind == "InferenceService"),
+    };
+    let names: BTreeSet<_> = all_models.iter().filter_map(ResourceExt::namespace).collect();
+    Tenants {
+        routes: all.filter(is_of_model).collect(),
+        namespaces: names.iter().filter_map(|name| view.get_managed(None, name).ok()?).collect(),
+    }
 }
 
 pub fn conditions(
@@ -68,7 +98,8 @@ pub fn conditions(
     let all = [
         missing(ingress, spec, mode, &facts.routing),
         unserved_path(ingress, &facts.knative).filter(|_| has_knative),
-        left_open(ingress, &facts.routing.routes),
+        left_open(ingress, &facts.routing.tenants.routes),
+        facts.knative.users_gateway.as_ref().and_then(|gateway| closed_to_models(gateway, &facts.routing.tenants)),
     ];
     all.into_iter().flatten().collect()
 }
@@ -91,7 +122,8 @@ fn missing(ingress: &Ingress, spec: &KserveSettings, mode: DeploymentMode, facts
     }
     let (namespace, name) = ingress.text("kserveIngressGateway")?.split_once('/')?;
     let key = ObjectKey::new::<Gateway>(Some(namespace), name);
-    find(&key, &facts.gateways, Reason::MissingGateway).map_or_else(Some, closed_to_models)
+    find(&key, &facts.gateways, Reason::MissingGateway)
+        .map_or_else(Some, |gateway| closed_to_models(gateway, &facts.tenants))
 }
 
 /// With a `pathTemplate`, the URL of a Serverless model is on `ingressDomain`, and only a VirtualService leads there.
@@ -130,14 +162,59 @@ fn find<'a, K: Kind>(key: &ObjectKey, all: &'a Fact<Vec<K>>, if_absent: Reason) 
     })
 }
 
-/// Unless it says otherwise, a listener takes only the routes of the Gateway's own namespace.
-fn closed_to_models(gateway: &Gateway) -> Option<Condition> {
-    let is_open = |listener: &Value| matches!(listener.text("/allowedRoutes/namespaces/from"), "All" | "Selector");
-    let message = format!(
-        "{} takes routes only from its own namespace, so no request comes in for a model elsewhere: set a listener's \
-         allowedRoutes.namespaces.from",
-        ObjectKey::of(gateway)
-    );
-    let is_closed = !gateway.spec.items("/listeners").iter().any(is_open);
-    is_closed.then(|| Condition::warning(CONDITION, Reason::NotExposed, message))
+fn closed_to_models(gateway: &Gateway, tenants: &Tenants) -> Option<Condition> {
+    let takes_http = |listener: &&Value| {
+        let kinds = listener.items("/allowedRoutes/kinds");
+        kinds.is_empty() || kinds.iter().any(|kind| kind["kind"] == "HTTPRoute")
+    };
+    let listeners = gateway.spec.items("/listeners").iter().filter(takes_http);
+    let rules: Vec<_> = listeners.map(|listener| listener.at("/allowedRoutes/namespaces")).collect();
+    // Unless it says otherwise, a listener takes only the routes of the Gateway's own namespace.
+    let admits = |rule: &Value, namespace: &Namespace| match rule.text("/from") {
+        "All" => true,
+        "Selector" => {
+            let selector =
+                LabelSelector::deserialize(&rule["selector"]).ok().and_then(|it| Selector::try_from(it).ok());
+            selector.is_some_and(|selector| selector.matches(namespace.labels()))
+        }
+        _ => namespace.metadata.name == gateway.metadata.namespace,
+    };
+    let shut_out = tenants.namespaces.iter().filter(|namespace| !rules.iter().any(|rule| admits(rule, namespace)));
+    let is_open_to_others = rules.iter().any(|rule| matches!(rule.text("/from"), "All" | "Selector"));
+    let whose = match shut_out.map(ResourceExt::name_any).next() {
+        Some(name) => format!("the namespace {name}"),
+        None if tenants.namespaces.is_empty() && !is_open_to_others => "other namespaces".into(),
+        None => return None,
+    };
+    let key = ObjectKey::of(gateway);
+    let message =
+        format!("{key} takes no HTTPRoute from {whose}, so no request comes in: widen a listener's allowedRoutes");
+    Some(Condition::warning(CONDITION, Reason::NotExposed, message))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_gateway_is_closed_unless_a_listener_admits_each_models_namespace() {
+        let team = Namespace { metadata: cluster_scoped("team"), ..Namespace::default() }.with_label("edge", "yes");
+        let selecting =
+            |value| json!({"namespaces": {"from": "Selector", "selector": {"matchLabels": {"edge": value}}}});
+        for (home, allowed, is_closed) in [
+            ("edge", Value::Null, true),
+            ("team", Value::Null, false),
+            ("edge", json!({"namespaces": {"from": "All"}}), false),
+            ("edge", json!({"namespaces": {"from": "All"}, "kinds": [{"kind": "GRPCRoute"}]}), true),
+            ("edge", selecting("yes"), false),
+            ("edge", selecting("no"), true),
+        ] {
+            let gateway =
+                Gateway { metadata: namespaced(home, "a"), spec: json!({"listeners": [{"allowedRoutes": allowed}]}) };
+            let tenants = Tenants { namespaces: vec![team.clone()], ..Tenants::default() };
+            assert_eq!(closed_to_models(&gateway, &tenants).is_some(), is_closed, "{home} {allowed}");
+        }
+    }
 }

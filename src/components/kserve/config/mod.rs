@@ -16,7 +16,7 @@ use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
 use serde_json::{Map, Value, json};
 
 use self::{custom::customise, routing::Ingress};
-use super::builtin;
+use super::{builtin, kinds::Gateway};
 use crate::prerequisites::knative;
 
 pub const CONTROLLER: &str = "kserve-controller-manager";
@@ -45,6 +45,8 @@ pub struct Knative {
     pub gateway_namespace: Option<String>,
     /// The hosts that its gateway answers for, if that is not all.
     pub gateway_hosts: Option<String>,
+    /// The Gateway that its routes attach to, if that is the user's.
+    pub users_gateway: Option<Gateway>,
 }
 
 pub fn live_default_mode(view: &View, namespace: &str) -> Fact<Option<String>> {

@@ -18,7 +18,10 @@ use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Secret;
 
 pub use self::knative_serving::name as knative_name;
-use super::definitions::{KNATIVE, MESH, SERVING};
+use super::{
+    definitions::{KNATIVE, MESH, SERVING},
+    kinds::Gateway,
+};
 use crate::{
     certificates::{Issuer, KeyPair},
     platform::capabilities,
@@ -44,6 +47,12 @@ impl Facts {
             Self::Istio(facts) => facts.mesh.provider.is_some_and(|provider| provider != MeshProvider::Maistra),
             Self::Meshless(_) => true,
         }
+    }
+
+    pub fn users_gateway(&self) -> Option<Gateway> {
+        let Self::Meshless(facts) = self else { return None };
+        let Ok(Some(gateway_api::Choice::Users(gateway))) = &facts.gateway else { return None };
+        Some(*gateway.clone())
     }
 
     /// The hosts that an Istio gateway is narrowed to.
@@ -83,14 +92,15 @@ pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
     for desired in plan.objects.iter_mut().filter(|desired| desired.policy.is_owned()) {
         desired.object.labels_mut().insert(DEPENDENCY.into(), SERVERLESS.into());
     }
-    if let Some(domain) = serving.ingress_gateway.domain.as_ref().filter(|it| !it.is_empty() && !it.starts_with("*."))
-        && matches!(facts, Facts::Istio(_))
-    {
-        let message =
-            format!("the gateway answers only for {domain}, but each model has a host below it: use *.{domain}");
-        plan.conditions.push(Condition::warning("DomainServed", Reason::NotExposed, message));
-    }
+    plan.conditions.extend(bare_domain(serving));
     (plan, is_ready)
+}
+
+/// An Istio gateway answers for exactly the hosts that the domain names.
+pub fn bare_domain(serving: &ServingSettings) -> Option<Condition> {
+    let domain = serving.ingress_gateway.domain.as_ref().filter(|it| !it.is_empty() && !it.starts_with('*'))?;
+    let message = format!("the gateway answers only for {domain}, but each model has a host below it: use *.{domain}");
+    needs_mesh(serving).then(|| Condition::warning("DomainServed", Reason::NotExposed, message))
 }
 
 /// A condition for each prerequisite, and upstream's `ServingAvailable`, with its reasons, as their sum.

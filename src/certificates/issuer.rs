@@ -37,7 +37,9 @@ impl Issuer {
             Some(current) => current.clone(),
             None => issue(names, now).map_err(refused)?,
         };
-        let bundles = [in_use, &secret_text(&live, "ca.crt"), earlier.map_or("", |earlier| &earlier.trusted)].concat();
+        // Once the Secret holds the pair, only the cluster counts: a standby remembers pairs that it never wrote.
+        let once_trusted = earlier.filter(|_| pair != stored).map_or("", |earlier| &earlier.trusted);
+        let bundles = [in_use, &secret_text(&live, "ca.crt"), once_trusted].concat();
         let trusted = trust_bundle(&pair.certificate, &bundles, now);
         known.insert(key, Issued { was_stored: pair == stored, pair: pair.clone(), trusted: trusted.clone() });
 

@@ -163,6 +163,9 @@ fn do_the_main_job(sandbox: &Sandbox, resources: &[Object]) -> Result<()> {
     sandbox.install_without_olm(PREREQUISITES)?;
     sandbox.answer_webhooks(WEBHOOK_SERVICE);
     sandbox.apply_all(resources)?;
+    // The sample counts on OpenShift's domain, which this cluster lacks.
+    let kserve = json!({"serving": {"ingressGateway": {"domain": "*.apps.example.com"}}});
+    sandbox.merge(THE_DSC, json!({"spec": {"components": {"kserve": kserve}}}))?;
     sandbox.until_ready(THE_DSC)?;
     assert!(sandbox.has(KNATIVE)? && sandbox.list(LEASE)?.iter().any(|it| it.namespace() == OPERATOR_NAMESPACE));
     sandbox.until("a new model to get a sidecar", || {

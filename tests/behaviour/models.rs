@@ -90,6 +90,24 @@ fn a_model_that_is_more_open_than_was_asked_for_is_named() -> Result<()> {
 }
 
 #[test]
+fn the_last_of_a_burst_of_models_is_noticed() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.answer_all_webhooks();
+    let _operator = cluster.operator().start()?;
+    cluster.deploy(&raw_platform())?;
+    let asking = json!({"annotations": {"security.opendatahub.io/enable-auth": "true"}});
+    let spec = add_model(&cluster, asking.clone())?["spec"].clone();
+    cluster.until_warned(&["authentication", "default/iris"])?;
+
+    let create = |name: &str, metadata: &Value| {
+        cluster.create(&INFERENCE_SERVICE.at(MODEL.namespace, name).with(json!({"metadata": metadata, "spec": spec})))
+    };
+    (0..20).try_for_each(|number| create(&format!("quiet-{number}"), &json!({})).map(drop))?;
+    create("last", &asking)?;
+    cluster.until_warned(&["authentication", "default/iris, default/last"]).map(drop)
+}
+
+#[test]
 fn downloads_get_the_settings_and_the_trusted_bundle() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
     cluster.answer_all_webhooks();

@@ -24,6 +24,7 @@ pub struct Query {
     pub(super) name: Option<String>,
     pub(super) labels: Selector,
     pub(super) projection: Projection,
+    pub(super) is_rate_limited: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -79,6 +80,12 @@ impl Query {
     /// Only the object's name and the fields at these pointers are kept, and a change to any other wakes nobody.
     pub fn keeping(self, pointers: &'static [&'static str]) -> Self {
         Self { projection: Projection::Fields(pointers), ..self }
+    }
+
+    /// For users' objects, which may come by the hundred. The first wakes a reader at once, and further changes at most
+    /// once a second. What is read is as current as ever.
+    pub fn rate_limited(self) -> Self {
+        Self { is_rate_limited: true, ..self }
     }
 
     /// Whether the object's name and namespace are asked for, whatever its labels.

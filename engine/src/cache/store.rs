@@ -85,6 +85,10 @@ impl Store {
         self.delivered.keys().chain(self.pending.keys()).filter_map(|key| Some((&**key, self.get(key)?))).collect()
     }
 
+    pub fn has_listed_any(&self) -> bool {
+        self.health == Some(Ok(())) && !self.delivered.is_empty()
+    }
+
     /// When the watch is to list again, unless it delivers our writes first.
     pub fn relist_at(&self) -> Option<Instant> {
         self.pending.values().filter_map(|pending| pending.deadline).min()

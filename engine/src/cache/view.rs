@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use futures::FutureExt;
 use kube::{
     api::{ApiResource, DynamicObject, GroupVersionKind},
     core::discovery::Scope,
@@ -23,6 +24,8 @@ use crate::{
 pub(crate) const LIST_TIMEOUT: Duration = Duration::from_secs(5);
 /// A safety net, and the clock for renewing certificates. Otherwise every reader is woken by its watches.
 pub const RESYNC_PERIOD: Duration = Duration::from_secs(600);
+/// The least time between two wake-ups by [`Query::rate_limited`] watches.
+const RATE_LIMIT_PERIOD: Duration = Duration::from_secs(1);
 
 type Watches = HashMap<(GroupVersionKind, Query), Arc<Watch>>;
 
@@ -30,6 +33,9 @@ type Watches = HashMap<(GroupVersionKind, Query), Arc<Watch>>;
 pub struct Observer {
     cache: Arc<Cache>,
     changed: Arc<Notify>,
+    /// Takes the place of `changed` for rate-limited watches, and is not heard before `rate_limited_until`.
+    churned: Arc<Notify>,
+    rate_limited_until: Instant,
     /// The watches read since the last [`Observer::release_unread`].
     read: RefCell<Watches>,
     /// Those read before it, which stay open until the next one.
@@ -40,8 +46,8 @@ pub struct Observer {
 
 impl Observer {
     pub fn new(cache: Arc<Cache>) -> Self {
-        let (changed, read, _read_earlier, overlay, requeue_at) = Default::default();
-        Self { cache, changed, read, _read_earlier, overlay, requeue_at }
+        let (changed, churned, read, _read_earlier, overlay, requeue_at) = Default::default();
+        Self { cache, changed, churned, rate_limited_until: Instant::now(), read, _read_earlier, overlay, requeue_at }
     }
 
     /// Runs `read` until all the watches that it needs have listed. Those that one run starts list in parallel.
@@ -105,7 +111,13 @@ impl Observer {
     /// Waits for a change to anything that was read, or for `deadline`.
     pub async fn changed(&mut self, deadline: Instant) {
         let deadline = self.requeue_at.take().map_or(deadline, |asked| asked.min(deadline));
-        tokio::time::timeout_at(deadline, self.changed.notified()).await.ok();
+        let (churned, not_before) = (&self.churned, self.rate_limited_until);
+        tokio::select! {
+            _ = tokio::time::timeout_at(deadline, self.changed.notified()) => {}
+            () = tokio::time::sleep_until(not_before).then(|()| churned.notified()) => {
+                self.rate_limited_until = Instant::now() + RATE_LIMIT_PERIOD;
+            }
+        }
     }
 
     /// Notifying it ends [`Self::changed`].
@@ -223,10 +235,11 @@ impl View<'_> {
 
     fn read(&self, gvk: &GroupVersionKind, query: Query, key: &str) -> Fact<Vec<DynamicObject>> {
         let Some(api) = self.api_resource(gvk)? else { return Ok(Vec::new()) };
-        let Observer { cache, read, changed, overlay, .. } = self.observer;
+        let Observer { cache, read, changed, churned, overlay, .. } = self.observer;
         let mut read = read.borrow_mut();
         let watch = read.entry((gvk.clone(), query.clone())).or_insert_with(|| cache.watch(&api, &query));
-        let Some(objects) = watch.read(key, changed) else {
+        let is_rate_limited = query.is_rate_limited && watch.shared.store.lock().has_listed_any();
+        let Some(objects) = watch.read(key, if is_rate_limited { churned } else { changed }) else {
             self.incomplete_until(watch.list_deadline(self.list_timeout));
             let message = format!("the API server has not listed {} yet", query.describe(&gvk.kind));
             return Err(Failure::new(Class::NotFound, message));

@@ -121,7 +121,7 @@ impl Watch {
         K: Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>,
         K: Clone + DeserializeOwned + std::fmt::Debug + Send + 'static,
     {
-        let Query { namespace, name, labels, projection } = &self.query;
+        let Query { namespace, name, labels, projection, .. } = &self.query;
         let api: Api<K> = match namespace {
             None => Api::all_with(self.client.clone(), &self.api),
             Some(namespace) => Api::namespaced_with(self.client.clone(), namespace, &self.api),

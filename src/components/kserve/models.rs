@@ -8,7 +8,7 @@ use super::kinds::InferenceService;
 pub const POD_LABEL: &str = "serving.kserve.io/inferenceservice";
 const MAX_NAMED: usize = 5;
 
-/// All of them, cut down to what seldom changes, so that they cost little memory and wake nobody.
+/// All of them, cut down to what seldom changes, so that they cost little memory and few passes.
 pub fn list(view: &View) -> Fact<Vec<DynamicObject>> {
     let fields = &[
         "/metadata/annotations/security.opendatahub.io~1enable-auth",
@@ -17,7 +17,7 @@ pub fn list(view: &View) -> Fact<Vec<DynamicObject>> {
         "/metadata/labels/sidecar.istio.io~1inject",
         "/status/deploymentMode",
     ];
-    view.list_dynamic(&gvk::<InferenceService>(), Query::all().keeping(fields))
+    view.list_dynamic(&gvk::<InferenceService>(), Query::all().keeping(fields).rate_limited())
 }
 
 /// The mode that it runs in or asks for. With none, it gets the platform's default.

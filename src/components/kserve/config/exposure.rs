@@ -75,7 +75,7 @@ pub fn tenants(view: &View, spec: &KserveSettings, all_models: &[DynamicObject])
         return Tenants::default();
     }
     let fields = &["/metadata/ownerReferences", "/metadata/labels/serving.kserve.io~1inferenceservice"];
-    let list = |kind| view.list_dynamic(&kind, Query::all().keeping(fields));
+    let list = |kind| view.list_dynamic(&kind, Query::all().keeping(fields).rate_limited());
     let all = [gvk::<networking::Ingress>(), gvk::<HTTPRoute>()].into_iter().flat_map(list).flatten();
     let is_of_model = |route: &DynamicObject| match route.owner_references() {
         [] => route.label(models::POD_LABEL).is_some(),

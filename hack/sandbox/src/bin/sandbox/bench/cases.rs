@@ -122,6 +122,15 @@ impl Trial<'_> {
     }
 }
 
+/// The sample, without the field that upstream's CRD and those of our earlier releases would refuse.
+pub fn platform() -> Result<Vec<Object>> {
+    let mut platform = parse_yaml(SAMPLE)?;
+    for kserve in platform.iter_mut().filter_map(|it| it.0.pointer_mut("/spec/components/kserve")?.as_object_mut()) {
+        kserve.remove("whenModelsExist");
+    }
+    Ok(platform)
+}
+
 fn costs(operator: &Operator, requests: &[Request], sample: Sample) -> Sample {
     Sample {
         requests: requests.len(),
@@ -146,14 +155,14 @@ fn start(trial: &Trial) -> Result<Sample> {
 
 fn instant(trial: &Trial) -> Result<Sample> {
     let operator = trial.start()?;
-    trial.with_costs(&operator, trial.apply(&operator, &parse_yaml(SAMPLE)?)?)
+    trial.with_costs(&operator, trial.apply(&operator, &platform()?)?)
 }
 
 fn admit(trial: &Trial) -> Result<Sample> {
     trial.sandbox.install(&PREREQUISITES)?;
     let webhook = format!("--webhook-bind-address={}", trial.sandbox.route_operator_webhook()?);
     let (operator, _) = trial.subject.start_with(&trial.sandbox, &[webhook])?;
-    let sample = trial.apply(&operator, &parse_yaml(SAMPLE)?)?;
+    let sample = trial.apply(&operator, &platform()?)?;
     trial.with_costs(
         &operator,
         Sample { create_milliseconds: Some(admission::measure(&trial.sandbox, &operator)?), ..sample },
@@ -166,13 +175,13 @@ fn slow(trial: &Trial) -> Result<Sample> {
     trial.sandbox.kubelet.set_delay(POD_DELAY);
     let operator = trial.start()?;
     let wait_seconds = Some((MESH_DELAY + KNATIVE_DELAY + POD_DELAY).as_secs_f64());
-    let sample = trial.apply(&operator, &parse_yaml(SAMPLE)?)?;
+    let sample = trial.apply(&operator, &platform()?)?;
     trial.with_restart(operator, Sample { wait_seconds, ..sample })
 }
 
 fn late(trial: &Trial) -> Result<Sample> {
     let (operator, _) = trial.subject.start(&trial.sandbox)?;
-    trial.sandbox.apply_all(&parse_yaml(SAMPLE)?)?;
+    trial.sandbox.apply_all(&platform()?)?;
     // The outage is the point: it is when an operator's back-off grows.
     let outage = Duration::from_secs(trial.options.late.into());
     thread::sleep(outage);
@@ -181,7 +190,7 @@ fn late(trial: &Trial) -> Result<Sample> {
 }
 
 fn all(trial: &Trial) -> Result<Sample> {
-    let mut platform = parse_yaml(SAMPLE)?;
+    let mut platform = platform()?;
     for dsc in platform.iter_mut().filter(|it| it.id().kind == DSC) {
         COMPONENTS.iter().for_each(|key| dsc["spec"]["components"][key]["managementState"] = "Managed".into());
     }

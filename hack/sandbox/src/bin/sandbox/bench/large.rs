@@ -11,12 +11,15 @@ use base64::prelude::*;
 use sandbox::{
     Api, Change, Object,
     kinds::{CONFIG_MAP, DSC, DSCI, SECRET},
-    parse_yaml, workload,
+    workload,
 };
 use serde_json::{Value, json};
 
-use super::{cases::Trial, parallel, results::Sample};
-use crate::SAMPLE;
+use super::{
+    cases::{self, Trial},
+    parallel,
+    results::Sample,
+};
 
 const TENANT: &str = "tenant-";
 const WRITERS: usize = 8;
@@ -76,7 +79,7 @@ fn trusted_bundle(letter: char) -> Value {
 }
 
 fn platform_with_bundle(letter: char) -> Result<Vec<Object>> {
-    let mut platform = parse_yaml(SAMPLE)?;
+    let mut platform = cases::platform()?;
     for dsci in platform.iter_mut().filter(|it| it.id().kind == DSCI) {
         dsci["spec"]["trustedCABundle"] = trusted_bundle(letter);
     }

@@ -1,48 +1,54 @@
 //! Finding a resource's objects again when its inventory is lost, as with its status or in a restore from a backup.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc};
 
 use futures::future::join_all;
-use kube::api::DynamicObject;
+use kube::api::{ApiResource, DynamicObject};
 use tokio::time::Instant;
 
 use crate::{
-    Class, Failure, Role,
+    Backoff, Class, Failure, Role,
     apply::{Diff, Owner, Writer},
     object::{DynamicExt, MetaExt, ObjectKey},
     ownership::{self, DIGEST, MADE_AS, PART_OF},
 };
-
-const RETRY_DELAY: Duration = Duration::from_secs(5);
 
 /// The kinds that the operator may delete, each as its API group and its plural.
 pub type OwnableKinds = Arc<[(String, String)]>;
 
 pub struct Recovery {
     kinds: OwnableKinds,
-    /// Why the last search was incomplete, and when the next is due.
-    failed: Option<(Failure, Instant)>,
+    /// The kinds that the last search could not list, and why.
+    failed: Vec<(ApiResource, Failure)>,
+    backoff: Backoff,
+    retry_at: Option<Instant>,
     /// What the last search found has yet to reach the status.
     is_unrecorded: bool,
 }
 
 impl Recovery {
     pub fn new(kinds: OwnableKinds) -> Self {
-        Self { kinds, failed: None, is_unrecorded: false }
+        Self { kinds, failed: Vec::new(), backoff: Backoff::default(), retry_at: None, is_unrecorded: false }
     }
 
     pub fn failure(&self) -> Option<&Failure> {
-        self.failed.as_ref().map(|(failure, _)| failure)
+        self.failed.first().map(|(_, failure)| failure)
     }
 
     /// Says whether the inventory lacked some of the resource's objects. `diff` then has them. A search takes a request
     /// for each kind, so it is made only when there is a sign of a loss.
     pub async fn run(&mut self, writer: &Writer, role: &Role, diff: &mut Diff) -> bool {
         let has_new_signs = writer.state.lock().note_signs(signs_of_loss(&writer.owner, role, diff));
-        let is_retry_due = self.failed.as_ref().is_some_and(|&(_, due)| !writer.state.lock().wait_for(due));
-        if has_new_signs || is_retry_due || self.is_unrecorded {
-            self.is_unrecorded = diff.recover(&self.search(writer).await);
-        }
+        let kinds = if has_new_signs || self.is_unrecorded {
+            self.backoff = Backoff::default();
+            self.kinds.iter().filter_map(|(group, plural)| writer.cache.api_resource(group, plural)).collect()
+        } else if self.retry_at.is_some_and(|due| !writer.state.lock().wait_for(due)) {
+            // Only these: a flaky server may never answer for all kinds at once.
+            self.failed.iter().map(|(api, _)| api.clone()).collect()
+        } else {
+            return false;
+        };
+        self.is_unrecorded = diff.recover(&self.search(writer, kinds).await);
         self.is_unrecorded
     }
 
@@ -50,23 +56,27 @@ impl Recovery {
         self.is_unrecorded = false;
     }
 
-    /// The metadata of all that is provably the resource's.
-    async fn search(&mut self, Writer { client, cache, owner, state, .. }: &Writer) -> Vec<DynamicObject> {
+    /// The metadata of all that is provably the resource's, among `kinds`.
+    async fn search(&mut self, writer: &Writer, kinds: Vec<ApiResource>) -> Vec<DynamicObject> {
+        let Writer { client, owner, state, .. } = writer;
         let labelled = format!("{PART_OF}={}", owner.descriptor.name);
-        let served = Vec::from_iter(self.kinds.iter().filter_map(|(group, plural)| cache.api_resource(group, plural)));
-        let lists = join_all(served.iter().map(|api| client.list_metadata(api, &labelled))).await;
-        let (mut found, due) = (Vec::new(), Instant::now() + RETRY_DELAY);
-        self.failed = None;
-        for (api, list) in served.iter().zip(lists) {
+        let lists = join_all(kinds.iter().map(|api| client.list_metadata(api, &labelled))).await;
+        let mut found = Vec::new();
+        self.failed.clear();
+        for (api, list) in kinds.into_iter().zip(lists) {
             match list {
                 Ok(objects) => found.extend(objects.into_iter().filter(|live| is_proven(owner, live))),
                 // A role that was cut down has let us make nothing of the kind either.
                 Err(failure) if matches!(failure.class, Class::NotFound | Class::Forbidden) => {}
                 Err(failure) => {
-                    state.lock().wait_for(due);
-                    self.failed = Some((failure.context(format_args!("cannot look for {} objects", api.kind)), due));
+                    let failure = failure.context(format_args!("cannot look for {} objects", api.kind));
+                    self.failed.push((api, failure));
                 }
             }
+        }
+        self.retry_at = self.failed.first().map(|(_, failure)| Instant::now() + self.backoff.after(failure));
+        if let Some(due) = self.retry_at {
+            state.lock().wait_for(due);
         }
         found
     }

@@ -94,3 +94,26 @@ fn an_orphaning_that_is_seen_before_the_deletion_is_not_repaired() -> Result<()>
     cluster.until_gone(THE_DSC)?;
     assert_kept(&cluster, &running)
 }
+
+#[test]
+fn the_search_ends_though_the_server_never_answers_for_all_kinds_at_once() -> Result<()> {
+    let cluster = Cluster::openshift(PREREQUISITES)?;
+    let proxy = cluster.proxy()?;
+    let mut operator = cluster.operator().through(&proxy).start()?;
+    cluster.deploy(&serverless_platform())?;
+
+    operator.kill();
+    lose_status(&cluster, THE_KSERVE)?;
+    cluster.edit_kserve(json!({"serving": state("Removed")}))?;
+    let mut lists = 0;
+    proxy.fail(move |call| {
+        let is_search = call.query.contains("part-of%3Dkserve") && !call.is_watch();
+        lists += usize::from(is_search);
+        (is_search && lists % 3 == 0).then_some(Fault::Status(503))
+    });
+    operator.restart()?;
+    cluster.until_all_gone(&[KNATIVE, KNATIVE_MEMBER, INGRESS_GATEWAY, INGRESS_CERTIFICATE])?;
+    cluster.until_ready(THE_DSC)?;
+    assert!(proxy.faults() > 0);
+    Ok(())
+}

@@ -83,7 +83,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         _ => knative::local_gateway_namespace(view, usual_namespace),
     };
     let users_knative = users_knative.transpose();
-    let (unauthenticated_models, tenants) = observe_models(view, resource, mesh_state);
+    let (unauthenticated_models, tenants) = observe_models(view, resource, &dsci);
     let config = gateway_namespace.and_then(|gateway_namespace| {
         let knative = config::Knative {
             is_served: knative::is_served(view)?,
@@ -127,13 +127,17 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
 
 /// The models can only cause warnings, so an install does not wait for their list. A restart does, or it would drop
 /// those warnings for a moment.
-fn observe_models(view: &View, resource: &Kserve, mesh: ManagementState) -> (Option<Condition>, Tenants) {
+fn observe_models(view: &View, resource: &Kserve, dsci: &DsciSpec) -> (Option<Condition>, Tenants) {
+    let has_warnings = status(resource).conditions.iter().any(|stored| Severity::of(stored) == Severity::Warning);
+    // The first list of so large a kind costs the API server up to a second, which is best spent while the pod starts.
+    let controller = view.get_managed::<Deployment>(Some(&dsci.applications_namespace), config::CONTROLLER);
+    let is_list_due = has_warnings || controller.is_ok_and(|found| found.is_some());
+    let mesh = dsci.service_mesh.management_state;
     let read = || {
-        let all = models::list(view).unwrap_or_default();
+        let all = if is_list_due { models::list(view).unwrap_or_default() } else { Vec::new() };
         let tenants = config::exposure::tenants(view, &resource.spec, &all);
         (authentication::warning(view, &Protection::of(resource, mesh), &all), tenants)
     };
-    let has_warnings = status(resource).conditions.iter().any(|stored| Severity::of(stored) == Severity::Warning);
     if has_warnings { read() } else { view.without_waiting(read) }
 }
 

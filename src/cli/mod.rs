@@ -2,6 +2,7 @@
 // These macros panic if the write fails.
 #![deny(clippy::print_stderr, clippy::print_stdout)]
 
+mod apply;
 #[cfg(test)]
 mod arbitrary;
 mod check;
@@ -74,6 +75,9 @@ enum Command {
         after_help = "Example:\n  export DEFAULT_MANIFESTS_PATH=manifests\n  dsc-operator manifests fetch && dsc-operator manifests render"
     )]
     Manifests(manifests::Command),
+    /// Create or update a DSCInitialization and a DataScienceCluster, for the Helm chart
+    #[command(hide = true)]
+    Apply(apply::Options),
 }
 
 impl Cli {
@@ -119,6 +123,7 @@ impl Cli {
             Command::Crds { output } => crds::run(output),
             Command::Check(options) => check::run(&options),
             Command::Manifests(command) => command.execute().await,
+            Command::Apply(options) => apply::run(&options).await,
         }
     }
 }

@@ -12,11 +12,14 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-const PROGRAMS: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kustomize"];
+const PROGRAMS: [&str; 5] = ["etcd", "helm", "kube-apiserver", "kube-controller-manager", "kustomize"];
 const CONDA_CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
-const CONDA_PACKAGES: [&str; 4] = ["kubernetes-server=1.34", "kubernetes-client=1.34", "etcd", "kustomize"];
+const CONDA_PACKAGES: [&str; 5] =
+    ["kubernetes-server=1.34", "kubernetes-client=1.34", "etcd", "kustomize", "kubernetes-helm=4"];
+/// A finished install is never added to, so other packages need another name.
+const CACHE_FOLDER: &str = "dsc-sandbox/tools-1.34-helm-4";
 
-/// Folders that between them hold etcd, kube-apiserver, kube-controller-manager and kustomize.
+/// Folders that between them hold etcd, helm, kube-apiserver, kube-controller-manager and kustomize.
 #[derive(Clone)]
 pub struct Tools {
     folders: Vec<PathBuf>,
@@ -29,7 +32,7 @@ impl Tools {
         let folders = variables.iter().flat_map(env::split_paths).filter_map(|path| std::path::absolute(path).ok());
         let mut tools = Self { folders: folders.collect() };
         if !tools.is_complete() {
-            let cache = dirs::cache_dir().context("no cache folder: set HOME")?.join("dsc-sandbox/tools-1.34");
+            let cache = dirs::cache_dir().context("no cache folder: set HOME")?.join(CACHE_FOLDER);
             install_once(&cache, |prefix| tools.install(prefix))?;
             tools.folders.push(cache.join("bin"));
         }

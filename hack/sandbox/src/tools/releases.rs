@@ -46,7 +46,15 @@ pub fn official() -> Vec<Release> {
         sums: "checksums.txt".into(),
         member: Some("kustomize".into()),
     };
-    vec![kubernetes("kube-apiserver"), kubernetes("kube-controller-manager"), kubernetes("kubectl"), etcd, kustomize]
+    let helm = Release {
+        program: "helm",
+        folder_url: "https://get.helm.sh".into(),
+        file: format!("helm-v4.2.4-{OS}-{platform}.tar.gz"),
+        sums: format!("helm-v4.2.4-{OS}-{platform}.tar.gz.sha256"),
+        member: Some(format!("{OS}-{platform}/helm")),
+    };
+    let servers = ["kube-apiserver", "kube-controller-manager"].map(kubernetes);
+    servers.into_iter().chain([kubernetes("kubectl"), etcd, kustomize, helm]).collect()
 }
 
 pub fn download(releases: &[Release], bin: &Path) -> Result<()> {

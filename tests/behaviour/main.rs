@@ -8,6 +8,7 @@ mod arrival;
 mod authorization;
 mod bundle;
 mod certificates;
+mod chart;
 mod check;
 mod components;
 mod config;

@@ -3,6 +3,7 @@
 mod cluster;
 mod config;
 mod contract;
+mod generated;
 mod history;
 mod lax_crds;
 mod platform;
@@ -21,7 +22,7 @@ pub use anyhow::Result;
 pub use sandbox::{kinds::*, *};
 pub use serde_json::{Value, json};
 
-pub use self::{cluster::*, config::*, lax_crds::*, platform::*, routing::*, snapshot::*, tree::*};
+pub use self::{cluster::*, config::*, generated::*, lax_crds::*, platform::*, routing::*, snapshot::*, tree::*};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dsc-operator");
 

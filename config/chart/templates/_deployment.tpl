@@ -1,0 +1,27 @@
+{{- /* The operator's Deployment with the values in it. They are set as data, so that no text is read as YAML. */ -}}
+{{- define "dsc-operator.deployment" -}}
+  {{- $deployment := dict -}}
+  {{- range (.Files.Get "generated/operator.yaml" | fromYaml).objects -}}
+    {{- if eq .kind "Deployment" }}{{ $deployment = . }}{{ end -}}
+  {{- end -}}
+  {{- $_ := set $deployment.spec "replicas" .Values.replicas -}}
+
+  {{- $pod := $deployment.spec.template.spec -}}
+  {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "priorityClassName" -}}
+    {{- with get $.Values $key }}{{ $_ := set $pod $key . }}{{ end -}}
+  {{- end -}}
+  {{- range $key, $rules := .Values.affinity }}{{ $_ := set $pod.affinity $key $rules }}{{ end -}}
+
+  {{- $image := printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) -}}
+  {{- with .Values.image.digest }}{{ $image = printf "%s@%s" $image . }}{{ end -}}
+  {{- range $container := concat $pod.initContainers $pod.containers -}}
+    {{- $_ := set $container "image" $image -}}
+    {{- with $.Values.image.pullPolicy }}{{ $_ := set $container "imagePullPolicy" . }}{{ end -}}
+  {{- end -}}
+
+  {{- $manager := first $pod.containers -}}
+  {{- $_ := set $manager "resources" (.Values.resources | default dict) -}}
+  {{- $_ := set $manager "args" (concat $manager.args (.Values.extraArgs | default list)) -}}
+  {{- $_ := set $manager "env" (concat $manager.env (.Values.env | default list)) -}}
+  {{- toJson $deployment -}}
+{{- end -}}

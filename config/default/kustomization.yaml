@@ -1,5 +1,5 @@
 # The operator, for any Kubernetes:  kubectl apply --server-side -k config/default
-# The OLM bundle is generated from this too, so run `UPDATE=1 hack/test bundle` after a change.
+# The OLM bundle and the Helm chart are generated from this, so run `UPDATE=1 hack/test -- bundle chart` after a change.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: dsc-operator-system

@@ -11,10 +11,10 @@ use crate::support::*;
 /// YAML or a template would make something else of each part.
 const AWKWARD: &str = "yes: {{ .Release.Name }} # $(HOME) \"\n---\nkind: Secret\n";
 
-fn rendered(namespace: &str, values: Value) -> Result<Vec<Object>> {
+fn rendered(flags: &[&str], values: &Value) -> Result<Vec<Object>> {
     let home = tempfile::tempdir()?;
-    let args = ["template", "--kube-version=1.30.2-gke.1", "--namespace", namespace, "any-name"];
-    parse_yaml(&output_of(&mut helm(home.path(), &args, &chart()?, &values)?)?)
+    let args = [&["template", "--kube-version=1.30.2-gke.1", "any-name"], flags].concat();
+    parse_yaml(&output_of(&mut helm(home.path(), &args, &chart()?, values)?)?)
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn by_default_it_renders_config_default() -> Result<()> {
         wanted.push(crd);
     }
 
-    let mut got = rendered(OPERATOR_NAMESPACE, json!({}))?;
+    let mut got = rendered(&["--namespace", OPERATOR_NAMESPACE], &json!({}))?;
     for crd in got.iter_mut().filter(|it| it.id().kind == CRD) {
         assert_eq!(crd.annotation("helm.sh/resource-policy"), Some("keep"), "{}", crd.id());
         crd["metadata"].as_object_mut().context("no metadata")?.remove("annotations");
@@ -59,8 +59,9 @@ fn each_value_arrives_as_it_was_written() -> Result<()> {
         "dsci": {"spec": {}},
         "dsc": {"name": "123", "version": "v2", "spec": {"components": {"kserve": {"config": {"logger": {"defaultUrl": AWKWARD}}}}}},
     });
-    let objects = rendered("2024", values.clone())?;
-    for object in objects.iter().filter(|it| it.id().kind != CRD) {
+    let flags = ["--namespace=2024", "--show-only=templates/operator.yaml", "--show-only=templates/platform.yaml"];
+    let objects = rendered(&flags, &values)?;
+    for object in &objects {
         let is_namespaced = !object.id().kind.name.starts_with("Cluster");
         assert_eq!(object.namespace(), if is_namespaced { "2024" } else { "" }, "{}", object.id());
         assert!(object.items("/subjects").iter().all(|it| it["namespace"] == "2024"), "{}", object.id());
@@ -100,7 +101,7 @@ fn a_mistyped_value_is_refused_at_any_depth() -> Result<()> {
         "dsci": {"spec": {"applicationNamespace": "ml"}},
         "dsc": {"spec": {"components": {"dashbord": {}, "ray": state("managed")}}},
     });
-    let error = rendered("default", values).err().context("the values were accepted")?.to_string();
+    let error = rendered(&[], &values).err().context("the values were accepted")?.to_string();
     for word in ["replicaCount", "tag", "efect", "applicationNamespace", "dashbord", "managementState"] {
         assert!(error.contains(word), "{word}: {error}");
     }

@@ -10,13 +10,19 @@ use dsc_operator_engine::{
     prelude::*,
 };
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{
+    Value,
+    value::{RawValue, to_raw_value},
+};
 
 use crate::{
     object, params,
-    placeholder::{Filler, Placeholder, token},
+    placeholder::{Filler, MARK, Placeholder, token},
     releases, yaml,
 };
+
+/// From this size up, an embedded CRD's versions are kept from the text that each plan parses.
+const LARGE_VERSIONS_BYTES: usize = 4 * 1024;
 
 /// A tree's objects, as JSON text with placeholders.
 #[derive(Debug)]
@@ -38,8 +44,9 @@ impl Rendered {
             placeholders.push(Placeholder { key: key.into(), default: Some(default.into()), may_be_empty: false });
         }
         let mut manifests = Vec::new();
-        for manifest in yaml::objects(&text)? {
-            manifests.push((to_raw_value(&manifest)?, None));
+        for mut manifest in yaml::objects(&text)? {
+            let versions = take_large_versions(&mut manifest)?;
+            manifests.push((to_raw_value(&manifest)?, versions));
             object::parse(manifest).map_err(|error| anyhow!(error))?;
         }
         Ok(Self { manifests, placeholders, releases: releases::parse(metadata)?, cache_file: None })
@@ -58,6 +65,18 @@ impl Rendered {
     pub fn releases(&self) -> &[Release] {
         &self.releases
     }
+}
+
+fn take_large_versions(manifest: &mut Value) -> serde_json::Result<Option<CrdVersions>> {
+    if manifest["kind"] != "CustomResourceDefinition" {
+        return Ok(None);
+    }
+    let versions = to_raw_value(manifest.at("/spec/versions"))?;
+    if versions.get().len() < LARGE_VERSIONS_BYTES || versions.get().contains(MARK) {
+        return Ok(None);
+    }
+    manifest.unset(&["spec", "versions"]);
+    Ok(Some(CrdVersions::in_memory(versions)))
 }
 
 fn desired(mut object: DynamicObject, crd_versions: Option<CrdVersions>) -> Desired {
@@ -94,6 +113,22 @@ mod tests {
         assert_eq!(policies, [Policy::Owned, Policy::CreateAndOrphan, Policy::Shared(YieldTo::None)]);
         assert_eq!(objects[0].object.metadata, cluster_scoped("a"));
         assert!(objects[1].object.annotations().is_empty());
+    }
+
+    #[test]
+    fn large_versions_are_kept_apart_unless_they_need_filling() {
+        let crd = |name: &str| {
+            let text = format!("{{kind: CustomResourceDefinition, spec: {{versions: [{{name: {name}}}]}}}}");
+            objects(&text).unwrap().remove(0)
+        };
+        let long = "v".repeat(LARGE_VERSIONS_BYTES);
+        let large = crd(&long);
+        assert_eq!(large.object.data["spec"], serde_json::json!({}));
+        assert_eq!(large.crd_versions.unwrap().read().unwrap().get(), format!(r#"[{{"name":"{long}"}}]"#));
+        for (name, filled) in [("v1".to_owned(), "v1".to_owned()), (format!("{long}$(name)"), format!("{long}a"))] {
+            let whole = crd(&name);
+            assert_eq!((whole.object.data.text("/spec/versions/0/name"), whole.crd_versions), (&*filled, None));
+        }
     }
 
     #[test]

@@ -41,7 +41,7 @@ struct Index {
 impl Index {
     fn with_file(self, file: File, path: &Path) -> Rendered {
         let file = Arc::new(file);
-        let versions = |Span { offset, length, digest }| CrdVersions { file: file.clone(), offset, length, digest };
+        let versions = |Span { offset, length, digest }| CrdVersions::on_disk(file.clone(), offset, length, digest);
         let manifests = self.manifests.into_iter().map(|(text, span)| (text, span.map(versions))).collect();
         Rendered { manifests, placeholders: self.placeholders, releases: self.releases, cache_file: Some(path.into()) }
     }

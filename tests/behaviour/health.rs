@@ -9,12 +9,17 @@ use proptest::{
     strategy::ValueTree,
     test_runner::{RngAlgorithm, TestRng, TestRunner},
 };
+use sandbox::crds::{Crd, Scope};
 
 use crate::support::*;
 
-const SCRIPTS: [(Kind, &str); 3] = [(DSC, "platform.lua"), (DSCI, "platform.lua"), (INFERENCE_SERVICE, "model.lua")];
+const LLM: Id = Kind::new("serving.kserve.io/v1alpha2", "LLMInferenceService").at("default", "llama");
+const OLDER_LLM: Id = Kind::new("serving.kserve.io/v1alpha1", "LLMInferenceService").at("default", "llama");
+const SCRIPTS: [(Kind, &str); 4] =
+    [(DSC, "platform.lua"), (DSCI, "platform.lua"), (INFERENCE_SERVICE, "model.lua"), (LLM.kind, "llm.lua")];
 
 /// The verdict, the kind, conditions as `type=status:reason`, and the rest of the status. The generation is 2.
+/// `stop` is an LLMInferenceService with the stop annotation, and `old` one of the older version.
 const CASES: &str = "
 Healthy     isvc Ready=True,RoutesReady=True,Stopped=False {modelStatus: {transitionStatus: UpToDate}, observedGeneration: 1}
 Healthy     isvc Ready=True {modelStatus: {transitionStatus: '', lastFailureInfo: {reason: ModelLoadFailed}}}
@@ -33,6 +38,23 @@ Degraded    isvc - {modelStatus: {transitionStatus: InvalidSpec}}
 Degraded    isvc Ready=False {modelStatus: {transitionStatus: UpToDate, states: {activeModelState: FailedToLoad}}}
 Degraded    isvc PredictorReady=False:ProgressDeadlineExceeded {ZERO}
 Suspended   isvc Ready=False:Stopped,Stopped=True {modelStatus: {transitionStatus: InvalidSpec}}
+Healthy     llm  Ready=True,PresetsCombined=True,WorkloadsReady=True,RouterReady=True {observedGeneration: 2}
+Healthy     old  Ready=True {observedGeneration: 2}
+Healthy     llm  Ready=True,GroupReady=False:ModelNameMismatch,GroupDegraded=True,OciImageVolumeCompatible=False {}
+Healthy     stop Ready=True {observedGeneration: 2}
+Progressing llm  - null
+Progressing llm  Ready=True {observedGeneration: 1}
+Progressing llm  Ready=False,PresetsCombined=False:ConfigNotFound {observedGeneration: 1}
+Progressing llm  Ready=False:MinimumReplicasUnavailable,MainWorkloadReady=False:MinimumReplicasUnavailable {}
+Progressing llm  Ready=False:WaitingForGateway,InferencePoolReady=False:WaitingForGateway {}
+Progressing llm  Ready=False:Stopped,MainWorkloadReady=False:Stopped {}
+Degraded    llm  Ready=True,PresetsCombined=False:ConfigNotFound {observedGeneration: 2}
+Degraded    llm  Ready=Unknown,PresetsCombined=False:CombineBaseError {}
+Degraded    llm  Ready=False,GatewaysReady=False:RefsInvalid {}
+Degraded    llm  Ready=False,HTTPRoutesReady=False:GatewayPreconditionNotMet {}
+Degraded    llm  Ready=False,MainWorkloadReady=False:ScalingCRDNotFound {}
+Degraded    old  Ready=False,MainWorkloadReady=False:ProgressDeadlineExceeded {}
+Suspended   stop Ready=False:Stopped,MainWorkloadReady=False:Stopped {observedGeneration: 2}
 Progressing dsc  - null
 Progressing dsc  - {observedGeneration: -1}
 Progressing dsc  Ready=True {observedGeneration: 1}
@@ -57,10 +79,14 @@ fn case(line: &str) -> Result<(String, Object)> {
     }
     let id = match words[1] {
         "isvc" => MODEL,
+        "llm" | "stop" => LLM,
+        "old" => OLDER_LLM,
         "dsc" => THE_DSC,
         _ => THE_DSCI,
     };
-    Ok((words[0].into(), id.with(json!({"metadata": {"generation": 2}, "status": status}))))
+    let metadata =
+        json!({"generation": 2, "annotations": {"serving.kserve.io/stop": (words[1] == "stop").to_string()}});
+    Ok((words[0].into(), id.with(json!({"metadata": metadata, "status": status}))))
 }
 
 fn health() -> Command {
@@ -210,13 +236,46 @@ fn both_agree_on_any_status() -> Result<()> {
         ("phase", one_of(&["Ready", "Error", "Not Ready"])),
     ]);
 
+    assert_agreement(&[MODEL, MODEL, MODEL, THE_DSC, THE_DSCI], 1000, (Just(json!({})), status))
+}
+
+#[test]
+fn both_agree_on_any_status_of_an_llm() -> Result<()> {
+    const TYPES: &[&str] = &[
+        "Ready",
+        "Ready",
+        "Ready",
+        "Ready",
+        "WorkloadsReady",
+        "RouterReady",
+        "PresetsCombined",
+        "MainWorkloadReady",
+        "GroupReady",
+        "GroupDegraded",
+        "OciImageVolumeCompatible",
+    ];
+    let condition = fields([
+        ("type", one_of(TYPES)),
+        ("status", one_of(&["True", "True", "False", "False", "Unknown"])),
+        ("reason", one_of(&["", "Stopped", "ConfigNotFound", "WaitingForGateway"])),
+        ("message", one_of(&["", "a: b"])),
+    ]);
+    let status = fields([
+        ("conditions", mostly(prop::collection::vec(condition, 0..6).prop_map(Value::from))),
+        ("observedGeneration", mostly(select(&[2, 2, 2, 2, 1][..]).prop_map(Value::from))),
+    ]);
+    let annotations = fields([("serving.kserve.io/stop", one_of(&["true", "tRuE", "false", "yes"]))]);
+    assert_agreement(&[LLM, OLDER_LLM], 400, (annotations, status))
+}
+
+/// On so many objects, each with random annotations and a random status.
+fn assert_agreement(ids: &[Id], count: usize, parts: impl Strategy<Value = (Value, Value)>) -> Result<()> {
     let mut runner = TestRunner::new_with_rng(Default::default(), TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let random = |id: &Id| {
-        let status = status.new_tree(&mut runner).unwrap().current();
-        id.with(json!({"metadata": {"generation": 2}, "status": status}))
+        let (annotations, status) = parts.new_tree(&mut runner).unwrap().current();
+        id.with(json!({"metadata": {"generation": 2, "annotations": annotations}, "status": status}))
     };
-    let verdicts =
-        agreed(&Vec::from_iter([MODEL, MODEL, MODEL, THE_DSC, THE_DSCI].iter().cycle().take(1000).map(random)))?;
+    let verdicts = agreed(&Vec::from_iter(ids.iter().cycle().take(count).map(random)))?;
     for verdict in ["Healthy", "Progressing", "Degraded", "Suspended"] {
         assert!(verdicts.iter().any(|it| it == verdict), "no case is {verdict}");
     }
@@ -323,6 +382,39 @@ fn the_cluster_is_read_page_by_page_or_the_cause_is_named() -> Result<()> {
     sandbox.create(&SERVICE_ACCOUNT.at("default", "nobody").empty())?;
     let nobody = sandbox.kubeconfig_for("nobody", &sandbox.token_for("default", "nobody")?)?;
     assert_fails_with_one_line(&mut with(&nobody), "forbidden")?;
+    llms_are_listed_in_a_served_version_and_hide_nothing_else(&sandbox, &nobody)?;
     sandbox.stop_api_server();
     assert_fails_with_one_line(&mut with(sandbox.kubeconfig()), "cannot use the cluster at")
+}
+
+fn llms_are_listed_in_a_served_version_and_hide_nothing_else(sandbox: &Sandbox, nobody: &Path) -> Result<()> {
+    let until_it_gives = |kubeconfig: &Path, status: i32, kinds: &[Id], complaint: &str| {
+        sandbox.until(&format!("health to give {status} and {complaint:?}"), || {
+            let output = health().args(["-o", "json", "-n", LLM.namespace, "--kubeconfig"]).arg(kubeconfig).output()?;
+            let judged: Vec<Object> = serde_json::from_slice(&output.stdout)?;
+            Ok(output.status.code() == Some(status)
+                && judged.iter().map(|it| it.text("/kind")).eq(kinds.iter().map(|id| id.kind.name))
+                && String::from_utf8(output.stderr)?.contains(complaint))
+        })
+    };
+    let crd = |versions| Crd("serving.kserve.io", LLM.kind.name, versions, Scope::Namespaced).object();
+    sandbox.install_crds(&[crd(&["v1alpha1"])])?;
+    sandbox.create(&OLDER_LLM.empty())?;
+    until_it_gives(sandbox.kubeconfig(), 0, &[MODEL, LLM], "")?;
+
+    let rbac = |kind| Kind::new("rbac.authorization.k8s.io/v1", kind).at(LLM.namespace, "models");
+    let rule = json!({"apiGroups": ["serving.kserve.io"], "resources": ["inferenceservices"], "verbs": ["list"]});
+    sandbox.create(&rbac("Role").with(json!({"rules": [rule]})))?;
+    sandbox.create(&rbac("RoleBinding").with(json!({
+        "roleRef": {"kind": "Role", "name": "models"},
+        "subjects": [{"kind": "ServiceAccount", "name": "nobody"}],
+    })))?;
+    until_it_gives(nobody, 0, &[MODEL], "warning: cannot list llminferenceservices")?;
+
+    let mut both = crd(&["v1alpha1", "v1alpha2"]);
+    let client = json!({"service": {"namespace": LLM.namespace, "name": "absent"}});
+    both["spec"]["conversion"] =
+        json!({"strategy": "Webhook", "webhook": {"conversionReviewVersions": ["v1"], "clientConfig": client}});
+    sandbox.apply(&both)?;
+    until_it_gives(sandbox.kubeconfig(), 1, &[MODEL], "cannot list llminferenceservices")
 }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     cli::connect::promptly,
-    components::kserve::{InferenceService, models::POD_LABEL},
+    components::kserve::{InferenceService, LLMInferenceService, models::POD_LABEL},
 };
 
 const PAGE_SIZE: u32 = 500;
@@ -28,8 +28,14 @@ const MAX_RETRIES: usize = 5;
 /// By the namespace and the name of their model.
 pub type Pods = HashMap<(String, String), Vec<Pod>>;
 
+pub struct Survey {
+    pub assessments: Vec<Assessment>,
+    /// Why the LLMInferenceServices are missing. Their list can need KServe's conversion webhook.
+    pub unlisted: Option<Failure>,
+}
+
 /// With a namespace, only its models.
-pub async fn assess_cluster(client: &Client, namespace: Option<&str>) -> Result<Vec<Assessment>> {
+pub async fn assess_cluster(client: &Client, namespace: Option<&str>) -> Result<Survey> {
     let platform = [dsci::DEFINITION.api_resource(), dsc::DEFINITION.api_resource()];
     let models = ApiResource::erase::<InferenceService>(&());
     let mut surroundings = Surroundings::read(client, pods(client, namespace).await).await;
@@ -54,8 +60,31 @@ pub async fn assess_cluster(client: &Client, namespace: Option<&str>) -> Result<
             }
         }
     }
+    let llms = assess_llms(client, namespace).await;
+    serves_any |= !matches!(llms, Ok(None));
     ensure!(serves_any, "the cluster has no CRD for what is to be judged: install the operator and KServe, or pass -f");
-    Ok(assessments)
+    let unlisted = llms.map(|llms| assessments.extend(llms.unwrap_or_default())).err();
+    Ok(Survey { assessments, unlisted })
+}
+
+/// `None` if the kind is not served. Open Data Hub 2.35 has only its older version.
+async fn assess_llms(client: &Client, namespace: Option<&str>) -> Fact<Option<Vec<Assessment>>> {
+    let newer = ApiResource::erase::<LLMInferenceService>(&());
+    let older =
+        ApiResource { version: "v1alpha1".into(), api_version: format!("{}/v1alpha1", newer.group), ..newer.clone() };
+    for resource in [newer, older] {
+        let (mut pages, mut assessments) =
+            (Pages::new(client, &resource, namespace, ListParams::default()), Vec::new());
+        loop {
+            match pages.next().await {
+                Ok(Some(page)) => assessments.extend(page.iter().filter_map(|object| assess(&json!(object)))),
+                Ok(None) => return Ok(Some(assessments)),
+                Err(failure) if failure.code == Some(404) => break,
+                Err(failure) => return Err(failure),
+            }
+        }
+    }
+    Ok(None)
 }
 
 /// `None` for a user who may not list them.

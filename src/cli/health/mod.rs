@@ -6,11 +6,11 @@ mod rules;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 
-use self::rules::Assessment;
 pub use self::rules::assess;
+use self::{list::Survey, rules::Assessment};
 use super::{connect, input::Files, options, output::Output};
 use crate::terminal::{printable, report_line};
 
@@ -39,15 +39,20 @@ pub struct Options {
 }
 
 pub async fn run(options: &Options) -> Result<ExitCode> {
-    let assessments = match options.files.paths.is_empty() {
+    let Survey { assessments, unlisted } = match options.files.paths.is_empty() {
         true => list::assess_cluster(&options.cluster.client().await?, options.namespace.as_deref()).await?,
-        false => assess_files(&options.files)?,
+        false => Survey { assessments: assess_files(&options.files)?, unlisted: None },
     };
     if assessments.is_empty() && options.output.is_text() {
-        report_line("No InferenceService, DataScienceCluster or DSCInitialization found.");
+        report_line("No model, DataScienceCluster or DSCInitialization found.");
     } else {
         options.output.print(&assessments, |_| table(&assessments))?;
     }
+    let Some(failure) = unlisted else { return Ok(ExitCode::SUCCESS) };
+    let message = format!("cannot list llminferenceservices: {}", failure.message);
+    // A role that lacks the kind is forbidden its list even where the kind is not served.
+    ensure!(failure.code == Some(403), message);
+    report_line(&format!("warning: {message}"));
     Ok(ExitCode::SUCCESS)
 }
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 external_kinds! {
     pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
+    pub LLMInferenceService("serving.kserve.io", "v1alpha2", "llminferenceservices");
     pub InferenceGraph("serving.kserve.io", "v1alpha1", "inferencegraphs");
     pub Gateway("gateway.networking.k8s.io", "v1", "gateways"), spec: Value;
     pub HTTPRoute("gateway.networking.k8s.io", "v1", "httproutes");

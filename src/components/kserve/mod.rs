@@ -35,7 +35,7 @@ use dsc_operator_engine::prelude::*;
 use self::facts::Facts;
 pub use self::{
     builtin::sklearn_image,
-    kinds::{Gateway, HTTPRoute, InferenceService},
+    kinds::{Gateway, HTTPRoute, InferenceService, LLMInferenceService},
     model_controller::ModelController,
     model_mesh::ModelMesh,
 };

@@ -1,6 +1,7 @@
 //! Health in Argo CD's terms. The scripts in `config/argocd` must say the same of any input, word for word, so these
 //! rules read plain JSON as those do.
 
+mod llm;
 mod model;
 mod platform;
 
@@ -9,7 +10,10 @@ use dsc_operator_engine::json::JsonExt;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{cli::input::key_of, components::kserve::InferenceService};
+use crate::{
+    cli::input::key_of,
+    components::kserve::{InferenceService, LLMInferenceService},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Health {
@@ -34,6 +38,7 @@ pub fn assess(object: &Value) -> Option<Assessment> {
     let key = key_of(object);
     let check = match &key {
         key if key.is::<InferenceService>() => model::check,
+        key if key.is::<LLMInferenceService>() => llm::check,
         key if key.is::<DataScienceCluster>() || key.is::<DSCInitialization>() => platform::check,
         _ => return None,
     };
@@ -47,6 +52,18 @@ pub fn assess(object: &Value) -> Option<Assessment> {
 /// The condition of this type, or null.
 fn condition<'a>(object: &'a Value, type_: &str) -> &'a Value {
     object.items("/status/conditions").iter().find(|condition| condition["type"] == type_).unwrap_or(&Value::Null)
+}
+
+/// Whether the status is about another spec.
+fn is_behind(object: &Value) -> bool {
+    let [observed, generation] =
+        ["/status/observedGeneration", "/metadata/generation"].map(|at| object.at(at).as_f64());
+    observed.zip(generation).is_some_and(|(observed, generation)| observed != generation)
+}
+
+fn explained(what: &str, by: &Value) -> String {
+    let parts = [what, by.text("/reason"), by.text("/message")];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     Health::{self, Degraded, Healthy, Progressing, Suspended},
-    condition,
+    condition, explained,
 };
 
 /// The one condition that is False when all is well.
@@ -58,9 +58,4 @@ fn is_scaled_to_zero(model: &Value) -> bool {
         && !created.is_empty()
         && created == predictor.text("/latestReadyRevision")
         && model.text("/status/modelStatus/states/targetModelState") == "Pending"
-}
-
-fn explained(what: &str, by: &Value) -> String {
-    let parts = [what, by.text("/reason"), by.text("/message")];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }

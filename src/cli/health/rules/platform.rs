@@ -6,13 +6,11 @@ use serde_json::Value;
 
 use super::{
     Health::{self, Degraded, Healthy, Progressing},
-    condition,
+    condition, is_behind,
 };
 
 pub fn check(resource: &Value) -> (Health, String) {
-    let [observed, generation] =
-        ["/status/observedGeneration", "/metadata/generation"].map(|at| resource.at(at).as_f64());
-    if observed.zip(generation).is_some_and(|(observed, generation)| observed != generation) {
+    if is_behind(resource) {
         return (Progressing, "the operator has not seen this spec yet".into());
     }
     let is_true = |type_| condition(resource, type_)["status"] == "True";

@@ -6,6 +6,7 @@ mod admission;
 mod all_components;
 mod arrival;
 mod authorization;
+mod builtin_crds;
 mod bundle;
 mod certificates;
 mod chart;

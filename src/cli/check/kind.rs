@@ -24,11 +24,13 @@ pub static SCHEMAS: LazyLock<Vec<(String, Value)>> = LazyLock::new(|| {
 /// The kind of ours that an object is, or was meant to be.
 pub fn intended(object: &Value) -> Option<&'static Definition> {
     let key = key_of(object);
-    let name = key.kind.to_lowercase();
-    let is_named = |ours: &&Definition| {
-        name.len().abs_diff(ours.kind.len()) <= 2 && strsim::osa_distance(&name, &ours.kind.to_lowercase()) <= 2
-    };
+    let is_named = |ours: &&Definition| is_near(&key.kind, ours.kind);
     KINDS.into_iter().find(is_named).or_else(|| KINDS.into_iter().find(|ours| ours.group == key.group))
+}
+
+/// Whether `name` is `right`, or a slip of it.
+pub fn is_near(name: &str, right: &str) -> bool {
+    name.len().abs_diff(right.len()) <= 2 && strsim::osa_distance(&name.to_lowercase(), &right.to_lowercase()) <= 2
 }
 
 /// `None` for an object of another kind.
@@ -49,7 +51,7 @@ pub fn schema_of(object: &Value) -> Result<Option<&'static Value>, Remark> {
     Err(wrong(object, "/apiVersion", "is not served", &nearest))
 }
 
-fn wrong(object: &Value, pointer: &str, fault: &str, right: &str) -> Remark {
+pub fn wrong(object: &Value, pointer: &str, fault: &str, right: &str) -> Remark {
     let fault = match object.at(pointer) {
         Value::Null => "is required".into(),
         value => format!("{} {fault}", wording::show(value)),

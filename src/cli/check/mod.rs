@@ -1,7 +1,8 @@
-//! `check`: what the API server and the operator would say of DSC and DSCI files, without a cluster.
+//! `check`: what the API server and the operator would say of DSCs, DSCIs and models, without a cluster.
 
 mod kind;
 mod metadata;
+mod model;
 mod problem;
 mod schema;
 mod validate;
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-pub use self::validate::{File, Report, refusal_of_update, validate, validate_over};
+pub use self::validate::{File, Report, refusal_of_update, validate, validate_platform};
 use super::{
     input::Files,
     output::{Output, Palette},
@@ -21,10 +22,10 @@ use super::{
 const AFTER_HELP: &str = "\
 Errors, which give exit status 1, are what the API server would refuse.
 Warnings are what it would store, but may not do what you meant.
-Objects of other kinds are passed over.
+It checks each DataScienceCluster, DSCInitialization and InferenceService, and passes over other kinds.
 
 Examples:
-  dsc-operator check -f dsci.yaml dsc.yaml
+  dsc-operator check -f dsci.yaml dsc.yaml model.yaml
   kustomize build overlays/prod | dsc-operator check -f -
   kubectl get dsci,dsc -o yaml | dsc-operator check -f - -o json";
 

@@ -158,8 +158,10 @@ fn unknown_field(schema: &Value, name: &str) -> String {
     let known = || fields(&schema["properties"]);
     let names: Vec<_> = known().map(|(name, _)| name.as_str()).collect();
     let homes: Vec<_> = known().filter(|(_, block)| block["properties"].get(name).is_some()).collect();
-    match (&homes[..], nearest(name, names.iter().copied())) {
-        ([(home, _)], _) => format!("unknown field; did you mean to put it under {home:?}?"),
+    // Several blocks of an InferenceService have the same fields, and these two are the usual ones.
+    let home = homes.iter().find(|(home, _)| homes.len() == 1 || ["predictor", "model"].contains(&home.as_str()));
+    match (home, nearest(name, names.iter().copied())) {
+        (Some((home, _)), _) => format!("unknown field; did you mean to put it under {home:?}?"),
         (_, None) if !names.is_empty() => format!("unknown field; the fields here are {}", names.join(", ")),
         (_, nearest) => format!("unknown field{}", did_you_mean(nearest)),
     }

@@ -1,17 +1,18 @@
 use serde_json::Value;
 
 use super::{
-    kind,
+    kind, model,
     problem::{
         Problem,
         Severity::{self, Error, Warning},
     },
-    validate,
+    validate, validate_platform,
 };
 use crate::cli::input;
 
 const DSC: &str = "apiVersion: datasciencecluster.opendatahub.io/v1\nkind: DataScienceCluster\nmetadata: {name: a}\n";
 const DSCI: &str = "apiVersion: dscinitialization.opendatahub.io/v1\nkind: DSCInitialization\nmetadata: {name: a}\n";
+const MODEL: &str = "apiVersion: serving.kserve.io/v1beta1\nkind: InferenceService\nmetadata: {name: a}\n";
 
 fn problems(text: &str) -> Vec<Problem> {
     validate(&[("file".into(), input::parse("file", text))]).problems
@@ -90,6 +91,45 @@ fn what_is_stored_but_may_not_do_what_was_meant_is_a_warning() {
     }
 }
 
+fn predictor(fields: &str) -> String {
+    format!("{MODEL}spec:\n  predictor:\n    {fields}\n")
+}
+
+#[test]
+fn a_models_typo_has_its_line_and_the_right_spelling() {
+    for (text, wanted) in [
+        (predictor("minReplica: 0"), "6 spec.predictor.minReplica: unknown field; did you mean \"minReplicas\"?"),
+        (predictor("model:\n      storageURI: a"), "7 spec.predictor.model.storageURI*mean \"storageUri\"?"),
+        (predictor("storageUri: a"), "6 spec.predictor.storageUri*under \"model\""),
+        (predictor("containers: [{name: a, imag: b}]"), "containers[0].imag*mean \"image\"?"),
+        (predictor("model: {modelFormat: sklearn}"), "modelFormat: must be a block of fields"),
+        (predictor("model: {modelFormat: {version: 1}}"), "version*in quotes"),
+        (predictor("model: {env: [A=b]}"), "env[0]: must be a block of fields"),
+        (format!("{MODEL}spec: {{minReplicas: 1}}"), "4 spec.minReplicas*under \"predictor\""),
+        (MODEL.replace("v1beta1", "v1"), "1 apiVersion*mean \"serving.kserve.io/v1beta1\"?"),
+        (MODEL.replace("kserve", "ksrve"), "1 apiVersion*mean \"serving.kserve.io/v1beta1\"?"),
+        (MODEL.replace("Service", "Servce"), "2 kind*mean \"InferenceService\"?"),
+        (MODEL.replace("name: a", "namespace: a"), "3 metadata.name: is required"),
+    ] {
+        assert_only(&text, Error, wanted);
+    }
+    assert_only(&predictor("timeout: 1\n    timeout: 2"), Warning, "duplicate key");
+    for other in [MODEL.replace("serving.kserve.io", "example.org"), MODEL.replace("kind: ", "kind: LLM")] {
+        assert_only(&other, Warning, "has no DataScienceCluster");
+    }
+}
+
+#[test]
+fn models_are_counted_but_are_no_part_of_the_platform() {
+    let files = |text: &str| [("file".into(), input::parse("file", text))];
+    let exported = predictor("model: {resources: {limits: {cpu: 0.5}}, name: null}") + "status: {url: a}\n";
+    let report = validate(&files(&format!("{exported}---\n{}", MODEL.replace("name: a", "generateName: a-"))));
+    assert_eq!((report.checked, report.problems.len(), report.stored.len()), (2, 0, 0), "{report:?}");
+
+    let report = validate_platform(&files(&format!("{DSC}---\n{}", predictor("minReplica: 0"))), &[]);
+    assert_eq!((report.checked, report.problems.len(), report.stored.len()), (1, 0, 1), "{report:?}");
+}
+
 /// A constraint that is added to the API, and that the walk would pass over, fails here.
 #[test]
 fn the_schemas_use_only_keywords_that_are_checked() {
@@ -111,7 +151,7 @@ fn the_schemas_use_only_keywords_that_are_checked() {
             }
         }
     }
-    for (_, schema) in kind::SCHEMAS.iter() {
+    for schema in kind::SCHEMAS.iter().map(|(_, schema)| schema).chain([&*model::SCHEMA]) {
         visit(&schema["properties"]["spec"]);
         visit(&schema["properties"]["metadata"]);
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    kind, metadata,
+    kind, metadata, model,
     problem::{Problem, Severity},
     schema,
     warnings::{self, Accepted},
@@ -23,10 +23,10 @@ const MAX_OBJECT_BYTES: usize = 1536 << 10;
 pub struct Report {
     /// Whether there is no error.
     pub valid: bool,
-    /// The number of DSCs and DSCIs.
+    /// The number of objects that were not passed over.
     pub checked: usize,
     pub problems: Vec<Problem>,
-    /// The objects that would be accepted, with their defaults and in their stored version.
+    /// The DSCs and DSCIs that would be accepted, with their defaults and in their stored version.
     #[serde(skip)]
     pub stored: Vec<Value>,
 }
@@ -34,13 +34,24 @@ pub struct Report {
 /// A file's name, and its objects.
 pub type File = (String, Result<Vec<Entry>, input::Error>);
 
-/// As if each object were new.
-pub fn validate(files: &[File]) -> Report {
-    validate_over(files, &[])
+#[derive(Clone, Copy, PartialEq)]
+enum Models {
+    Checked,
+    PassedOver,
 }
 
-/// As if the cluster held `live`, whose values pass even if they were stored before a rule forbade them.
-pub fn validate_over(files: &[File], live: &[Value]) -> Report {
+/// The platform and the models, as if each object were new.
+pub fn validate(files: &[File]) -> Report {
+    report(files, &[], Models::Checked)
+}
+
+/// Only the DSCs and DSCIs, as if the cluster held `live`, whose values pass even if they were stored before a rule
+/// forbade them.
+pub fn validate_platform(files: &[File], live: &[Value]) -> Report {
+    report(files, live, Models::PassedOver)
+}
+
+fn report(files: &[File], live: &[Value], models: Models) -> Report {
     let (mut problems, mut accepted, mut checked) = (Vec::new(), Vec::new(), 0);
     for (file, entries) in files {
         let of_file =
@@ -54,6 +65,14 @@ pub fn validate_over(files: &[File], live: &[Value]) -> Report {
         };
         let before = (checked, problems.len());
         for entry in entries {
+            let error = |refusal| Problem::new(Severity::Error, entry, refusal);
+            if models == Models::Checked && model::is_intended(&entry.object) {
+                checked += 1;
+                problems.extend(warnings::repeated_keys(entry));
+                let refusals = too_large(&entry.object).unwrap_or_else(|| model::refusals(&entry.object));
+                problems.extend(refusals.into_iter().map(error));
+                continue;
+            }
             let admitted = match kind::schema_of(&entry.object) {
                 Ok(None) => continue,
                 Ok(Some(schema)) => admit(schema, &entry.object, live),
@@ -63,13 +82,12 @@ pub fn validate_over(files: &[File], live: &[Value]) -> Report {
             problems.extend(warnings::repeated_keys(entry));
             match admitted {
                 Ok(stored) => accepted.push(Accepted { entry, stored }),
-                Err(refusals) => {
-                    problems.extend(refusals.into_iter().map(|refusal| Problem::new(Severity::Error, entry, refusal)));
-                }
+                Err(refusals) => problems.extend(refusals.into_iter().map(error)),
             }
         }
         if before == (checked, problems.len()) {
-            problems.push(of_file(Severity::Warning, None, "has no DataScienceCluster or DSCInitialization".into()));
+            let message = "has no DataScienceCluster, DSCInitialization or InferenceService";
+            problems.push(of_file(Severity::Warning, None, message.into()));
         }
     }
     problems.extend(warnings::of(&accepted));
@@ -85,10 +103,15 @@ pub fn refusal_of_update(stored: &Value, live: &Value) -> Option<String> {
     broken.first().map(|rule| format!("{}: {}", wording::path(&rule.pointer), rule.message))
 }
 
+fn too_large(object: &Value) -> Option<Vec<Remark>> {
+    (object.to_string().len() > MAX_OBJECT_BYTES)
+        .then(|| vec![Remark::new("", "the object is larger than the 1.5 MiB that a cluster stores")])
+}
+
 /// The object as the API server would store it, or the reasons that it would not.
 fn admit(schema: &Value, object: &Value, live: &[Value]) -> Result<Value, Vec<Remark>> {
-    if object.to_string().len() > MAX_OBJECT_BYTES {
-        return Err(vec![Remark::new("", "the object is larger than the 1.5 MiB that a cluster stores")]);
+    if let Some(refusals) = too_large(object) {
+        return Err(refusals);
     }
     let mut stored = object.clone();
     let identity = |object| (key_of(object).kind, key_of(object).name);

@@ -81,12 +81,12 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
 
 /// A value that is refused in a new resource passes if the cluster has it already. Only then is the cluster asked.
 async fn validate(files: &[check::File], cluster: &connect::Options) -> check::Report {
-    let as_new = check::validate(files);
+    let as_new = check::validate_platform(files, &[]);
     let entries = files.iter().flat_map(|(_, entries)| entries.iter().flatten());
-    if as_new.valid || !check::validate_over(files, &Vec::from_iter(entries.map(|it| it.object.clone()))).valid {
+    if as_new.valid || !check::validate_platform(files, &Vec::from_iter(entries.map(|it| it.object.clone()))).valid {
         return as_new;
     }
-    stored(cluster).await.map_or(as_new, |live| check::validate_over(files, &live))
+    stored(cluster).await.map_or(as_new, |live| check::validate_platform(files, &live))
 }
 
 /// The cluster's DSCs and DSCIs.

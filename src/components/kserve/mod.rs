@@ -19,6 +19,7 @@ mod network;
 mod plan;
 mod removal;
 mod rollout;
+mod schemas;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -38,6 +39,7 @@ pub use self::{
     kinds::{Gateway, HTTPRoute, InferenceService, LLMInferenceService},
     model_controller::ModelController,
     model_mesh::ModelMesh,
+    schemas::model_schema,
 };
 use crate::{
     admission::{Hook, registration},

@@ -13,15 +13,22 @@ const ASKING_SECRET: Id = SECRET.at("team", "login");
 const GENERATED_SECRET: Id = SECRET.at("team", "login-generated");
 const DASHBOARD_POD: Id = DEPLOYMENT.at(APP, "dashboard");
 const STORAGE: Id = Kind::new("serving.kserve.io/v1alpha1", "ClusterStorageContainer").named("default");
+const SCHEMA: &str = "/object/spec/versions/0/schema";
 
 /// Where the release was wrong. `docs/install.md` tells users of each.
-const CORRECTED: [(Id, &str); 6] = [
+const CORRECTED: [(Id, &str); 12] = [
     (CONTROLLER, "/object/spec/template"),
     (CONTROLLER, "/pods"),
     (KSERVE_CONFIG, "/object/data/ingress/disableIstioVirtualHost"),
     (KSERVE_CONFIG, "/object/data/ingress/urlScheme"),
     (KSERVE_CONFIG, "/object/data/storageInitializer/uidModelcar"),
     (STORAGE, "/object/spec/container/resources/limits/memory"),
+    (CRD.named("clusterservingruntimes.serving.kserve.io"), SCHEMA),
+    (CRD.named("clusterstoragecontainers.serving.kserve.io"), SCHEMA),
+    (CRD.named("inferencegraphs.serving.kserve.io"), SCHEMA),
+    (CRD.named("inferenceservices.serving.kserve.io"), SCHEMA),
+    (CRD.named("servingruntimes.serving.kserve.io"), SCHEMA),
+    (CRD.named("trainedmodels.serving.kserve.io"), SCHEMA),
 ];
 
 #[test]

@@ -1,0 +1,47 @@
+//! InferenceServices, by the schema of the built-in CRD. What KServe's webhook would say is not known here.
+
+use std::sync::LazyLock;
+
+use dsc_operator_engine::json::JsonExt;
+use kube::Resource;
+use serde_json::{Value, json};
+
+use super::{kind, metadata, schema};
+use crate::{
+    cli::input::key_of,
+    components::kserve::{InferenceService, model_schema},
+    platform::Remark,
+};
+
+pub static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    let mut schema = model_schema();
+    schema["properties"]["apiVersion"] = json!({"type": "string"});
+    schema["properties"]["kind"] = json!({"type": "string"});
+    schema["properties"]["metadata"] = metadata::schema();
+    schema
+});
+
+/// Whether the object is one, or was meant to be. Other projects have a kind of this name too.
+pub fn is_intended(object: &Value) -> bool {
+    let key = key_of(object);
+    kind::is_near(&key.kind, &InferenceService::kind(&()))
+        && (key.group.is_empty() || kind::is_near(&key.group, &InferenceService::group(&())))
+}
+
+/// Why the API server would not create it.
+pub fn refusals(object: &Value) -> Vec<Remark> {
+    for (pointer, fault, right) in [
+        ("/kind", "is not a known kind", InferenceService::kind(&())),
+        ("/apiVersion", "is not served", InferenceService::api_version(&())),
+    ] {
+        if object.text(pointer) != right {
+            return vec![kind::wrong(object, pointer, fault, &right)];
+        }
+    }
+    let mut refusals = schema::admit(&SCHEMA, &mut object.clone(), &Value::Null);
+    if object.at("/metadata/name").is_null() && !object.text("/metadata/generateName").is_empty() {
+        refusals.retain(|refusal| refusal.pointer != "/metadata/name");
+    }
+    refusals.extend(metadata::refusals(object));
+    refusals
+}

@@ -1,5 +1,12 @@
 # What `dsc-operator manifests fetch` downloads: `path` of each repository becomes `folder`.
 archive: https://github.com/{repository}/archive/{commit}.tar.gz
+# The tag of each image that no manifest pins.
+tags:
+  # KServe's runtime says `latest`. This is the vLLM that KServe 0.20 builds its own servers with.
+  docker.io/vllm/vllm-openai: v0.24.0
+  # The Knative that is pulled from a mirror, and the Envoy of its Kourier.
+  gcr.io/knative-releases/knative.dev: v1.22.0
+  docker.io/envoyproxy/envoy: v1.37-latest
 sources:
   - folder: codeflare
     repository: opendatahub-io/codeflare-operator
@@ -20,6 +27,14 @@ sources:
   - folder: kserve
     repository: opendatahub-io/kserve
     commit: 907f0f3addebb4a1a8505e4a9358368435fad902 # odh-v2.35
+    path: config
+  - folder: kserve-community/v0.19.0
+    repository: kserve/kserve
+    commit: b0eda63d2c105479140af8ec9149d992b7e44be5 # v0.19.0
+    path: config
+  - folder: kserve-community/v0.20.0
+    repository: kserve/kserve
+    commit: 1fb781055dd1567164358233e1125142ca6ef1fe # v0.20.0
     path: config
   - folder: kueue
     repository: red-hat-data-services/kueue

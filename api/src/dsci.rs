@@ -5,9 +5,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+#[allow(deprecated)]
+pub use crate::deprecated::DsciSpec;
 use crate::{
     ManagementState,
     crds::{Column, Definition},
+    images::Images,
     names,
     schema::{immutable, managed_or_removed, namespace_name},
     services::{MonitoringSpec, ServiceMeshSpec},
@@ -44,7 +47,8 @@ pub const DEFAULT_NAMESPACE: &str = "opendatahub";
 #[kube(group = "dscinitialization.opendatahub.io", version = "v1", kind = "DSCInitialization", shortname = "dsci")]
 #[kube(plural = "dscinitializations", status = "Status<PlatformDetails>", derive = "PartialEq", schema = "disabled")]
 #[serde(default, rename_all = "camelCase")]
-pub struct DsciSpec {
+#[non_exhaustive]
+pub struct DSCInitializationSpec {
     /// The namespace that the components run in. It is created if it is missing. It cannot be changed later.
     #[schemars(transform = namespace_name, transform = immutable)]
     pub applications_namespace: String,
@@ -55,17 +59,20 @@ pub struct DsciSpec {
     /// Certificate authorities that workloads trust, as the ConfigMap `odh-trusted-ca-bundle` in their namespaces.
     #[serde(rename = "trustedCABundle")]
     pub trusted_ca_bundle: TrustedCaBundle,
+    /// Where the images of all components are pulled from.
+    pub images: Option<Images>,
     /// Settings for debugging the operator.
     pub dev_flags: Option<DevFlags>,
 }
 
-impl Default for DsciSpec {
+impl Default for DSCInitializationSpec {
     fn default() -> Self {
         Self {
             applications_namespace: DEFAULT_NAMESPACE.into(),
             monitoring: Monitoring::default(),
             service_mesh: ServiceMeshSpec::default(),
             trusted_ca_bundle: TrustedCaBundle::default(),
+            images: None,
             dev_flags: None,
         }
     }

@@ -9,6 +9,7 @@ pub mod components;
 pub mod crds;
 pub mod dsc;
 pub mod dsci;
+pub mod images;
 pub mod infrastructure;
 pub mod names;
 pub mod services;

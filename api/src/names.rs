@@ -8,7 +8,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{quantity, schema::NAMESPACE};
+use crate::{images, quantity, schema::NAMESPACE};
 
 /// A form of text.
 struct Form {
@@ -39,11 +39,16 @@ const QUANTITY_OR_EMPTY: Form =
 pub fn in_words(pattern: &str) -> Option<&'static str> {
     let namespace = "a namespace's name: lower-case letters, digits and '-', with a letter or digit at each end";
     let forms = [OBJECT, OBJECT_OR_EMPTY, CONTAINER, HOST_OR_EMPTY, QUANTITY_OR_EMPTY];
-    forms
-        .iter()
-        .find(|form| form.pattern == pattern)
-        .map(|form| form.words)
-        .or((pattern == NAMESPACE).then_some(namespace))
+    let others = [
+        (NAMESPACE, namespace),
+        (
+            images::REPOSITORY,
+            "a registry with an optional path, such as docker.io/kserve: no scheme, tag or last slash",
+        ),
+        (images::IMAGE, "an image, such as registry.example.org/models/server:2"),
+    ];
+    let mut all = forms.iter().map(|form| (form.pattern, form.words)).chain(others);
+    all.find(|(known, _)| *known == pattern).map(|(_, words)| words)
 }
 
 pub(crate) fn restrict_dsci(spec: &mut Value) {

@@ -56,6 +56,7 @@ pub enum Reason {
     QuotaExceeded,
     Refused,
     ServiceMeshNotConfigured,
+    UnknownVersion,
 
     // Warnings.
     AnotherWriter,
@@ -64,18 +65,22 @@ pub enum Reason {
     MissingGateway,
     MissingIngressClass,
     ModelsLeft,
+    ModelsRoll,
     NotAuthenticated,
     NotAuthorized,
     NotExposed,
     NotGenerated,
     OtherNamespace,
+    SettingsLost,
     SeveralGateways,
     SharedPath,
     StillExposed,
     Unknown,
     UnknownContainer,
     UnknownDeployment,
+    UnknownImage,
     UnknownKey,
+    UnknownRuntime,
     UnusedEntry,
 
     // The Open Data Hub operator's words for a DSCInitialization's state, and for a missing monitoring operator.
@@ -137,7 +142,7 @@ impl Reason {
             }
             Self::NotSupported => Act("Set the component to Removed."),
             Self::OutdatedCRD => Act("Migrate the CRD's stored objects to its new version, or delete the CRD."),
-            Self::OwnedByAnother => Act("Remove what someone else installed, or set the component to Removed."),
+            Self::OwnedByAnother => Act("Do as the message says, or set the component to Removed."),
             Self::ModelsExist => Act("Delete the models, or set kserve.whenModelsExist to Proceed."),
             Self::ProgressDeadlineExceeded => Act("Mend what keeps the pods from starting. The rollout then goes on."),
             Self::QuotaExceeded => Act("Raise the quota that the message names, or free some of it."),
@@ -147,6 +152,7 @@ impl Reason {
             Self::ServiceMeshNotConfigured => {
                 Act("Give the DSCInitialization a service mesh, or set KServe's serving to Removed.")
             }
+            Self::UnknownVersion => Act("Set kserve.version to one of those that the message names."),
             Self::Applying => Wait("Wait: the operator is at work."),
             Self::DeploymentsNotReady => {
                 Wait("Wait for the rollout. If it takes long, look at the Deployment's pods and their events.")

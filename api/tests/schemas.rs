@@ -4,7 +4,7 @@ use dsc_operator_api::{
     ManagementState, Quantity,
     crds::definitions,
     dsc::{self, DataScienceClusterSpec},
-    dsci::{self, DsciSpec},
+    dsci::{self, DSCInitializationSpec},
     status::{Condition, InventoryEntry, Status},
 };
 use kube::core::cel::apply_defaults;
@@ -44,7 +44,7 @@ fn assert_same_defaults<Spec: Serialize + DeserializeOwned>(root: &Value) {
 
 #[test]
 fn serde_fills_in_the_same_defaults_as_the_schema_and_no_null() {
-    assert_same_defaults::<DsciSpec>(&dsci::DEFINITION.schema("v1"));
+    assert_same_defaults::<DSCInitializationSpec>(&dsci::DEFINITION.schema("v1"));
     assert_same_defaults::<DataScienceClusterSpec>(&dsc::DEFINITION.schema("v1"));
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use dsc_operator_api::{crds, dsc::DataScienceClusterSpec, dsci::DsciSpec};
+use dsc_operator_api::{crds, dsc::DataScienceClusterSpec, dsci::DSCInitializationSpec};
 use sandbox::{
     Kind, Object, Sandbox,
     kinds::{DSC, DSCI},
@@ -55,7 +55,7 @@ fn accept_whole(sandbox: &Sandbox, folder: &Path) -> Result<usize> {
             let spec = stored.with_context(|| file.display().to_string())?["spec"].take();
             let typed = match name == DSC.name {
                 true => json!(serde_json::from_value::<DataScienceClusterSpec>(spec.clone())?),
-                false => json!(serde_json::from_value::<DsciSpec>(spec.clone())?),
+                false => json!(serde_json::from_value::<DSCInitializationSpec>(spec.clone())?),
             };
             assert!(contains(&spec, &object["spec"]) && contains(&typed, &spec), "{} lost a setting", file.display());
             sandbox.delete(object.id())?;

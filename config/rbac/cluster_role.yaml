@@ -97,7 +97,10 @@ rules:
 
   # Further kinds in the manifests and plans of single components.
   - apiGroups: [serving.kserve.io]
-    resources: [clusterservingruntimes, clusterstoragecontainers, llminferenceserviceconfigs]
+    resources: [clusterservingruntimes, clusterstoragecontainers, llminferenceserviceconfigs, localmodelnodegroups]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims, persistentvolumes]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [cert-manager.io]
     resources: [certificates, issuers]
@@ -193,7 +196,7 @@ rules:
 
   # When KServe is removed, its finalizer is taken off the models.
   - apiGroups: [serving.kserve.io]
-    resources: [inferenceservices]
+    resources: [inferenceservices, llminferenceservices]
     verbs: [get, list, watch, patch]
 
   # What it only reads.

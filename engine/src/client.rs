@@ -63,7 +63,7 @@ impl Client {
         Self { fence, ..self.clone() }
     }
 
-    /// The same, but `get` and `apply` are answered with the object's metadata alone.
+    /// The same, but `get`, `apply` and `merge_patch` are answered with the object's metadata alone.
     pub fn metadata_only(&self) -> Self {
         Self { metadata_only: true, ..self.clone() }
     }
@@ -130,7 +130,8 @@ impl Client {
     ) -> Fact<DynamicObject> {
         patch.set(&["metadata", "resourceVersion"], live.resource_version.clone());
         let params = PatchParams { dry_run: self.dry_run, ..managed_by(manager) };
-        self.send("patch", api, request(api, live).patch(name(live), &params, &Patch::Merge(patch))).await
+        let send = if self.wants_metadata(api) { Request::patch_metadata } else { Request::patch };
+        self.send("patch", api, send(&request(api, live), name(live), &params, &Patch::Merge(patch))).await
     }
 
     /// Fails if the object has changed since `live`.

@@ -29,7 +29,9 @@ pub const HELD: &str = "dsc-operator.opendatahub.io/held";
 pub const INSTANCE_UID: &str = "platform.opendatahub.io/instance.uid";
 
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
-const HELM_RELEASE: &str = "meta.helm.sh/release-name";
+/// Annotations: the Helm release that an object belongs to.
+pub const HELM_NAMESPACE: &str = "meta.helm.sh/release-namespace";
+pub const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
 /// The field manager of CRDs, which belong to no one resource.
 pub const PLATFORM_MANAGER: &str = "platform.opendatahub.io";
@@ -78,6 +80,11 @@ pub fn is_marked(object: &impl Resource) -> bool {
     object.label(PART_OF).or(object.annotation(DIGEST)).or(object.annotation(INSTANCE_UID)).is_some()
         || object.owner_references().iter().any(is_platform_owner)
         || managers(object).iter().any(is_platforms)
+}
+
+/// Whether a tool made the object and left it: it is not ours, and no controller owns it.
+pub fn is_installers(object: &impl Resource) -> bool {
+    !is_marked(object) && !object.owner_references().iter().any(|owner| owner.controller == Some(true))
 }
 
 /// For an object that was stripped of its marks: whether we made one of this name, and `manager` has applied this one.

@@ -21,9 +21,11 @@ mod rendered;
 mod store;
 mod task;
 mod tree;
+mod version;
 
 pub use place::{component_label, component_labels, place};
 pub use render::{RenderError, Renderer};
 pub use rendered::Rendered;
 pub use store::{Store, Trees};
 pub use tree::{Params, RenderKey, Tree};
+pub use version::Version;

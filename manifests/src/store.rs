@@ -1,8 +1,7 @@
 //! The rendered manifests. Rendering runs in the background, and what is shipped is rendered before it is needed.
 
 use std::{
-    collections::{HashMap, HashSet},
-    fs,
+    collections::{BTreeMap, HashMap, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, SystemTime},
@@ -12,6 +11,7 @@ use dsc_operator_api::{Reason, components::ManifestsArchive};
 use dsc_operator_engine::{Condition, cache::View};
 use parking_lot::Mutex;
 use tokio::{sync::oneshot, time::Instant};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     dev_flags,
@@ -20,6 +20,7 @@ use crate::{
     rendered::Rendered,
     task::{Retry, Task},
     tree::{RenderKey, Tree},
+    version::Version,
 };
 
 /// How long a reconcile waits for the first render of a shipped tree before it reports `Rendering`.
@@ -39,8 +40,8 @@ type Slot = (&'static str, usize);
 pub struct Store {
     renderer: Arc<Renderer>,
     downloads: DownloadCache,
-    /// The folders of shipped manifests, by name.
-    folders: HashMap<String, PathBuf>,
+    /// The folders of shipped manifests and their subfolders, by their paths below the root.
+    folders: BTreeMap<String, PathBuf>,
     shipped: Mutex<HashMap<RenderKey, Render>>,
     replacements: Mutex<HashMap<Slot, Replacement>>,
 }
@@ -68,13 +69,16 @@ struct Download {
 impl Store {
     /// `root` has a folder for each component that is shipped. `devFlags` may download only from `allowed`.
     pub fn new(root: Option<&Path>, cache_dir: PathBuf, allowed: Vec<UrlPrefix>) -> Arc<Self> {
-        let entries = root.and_then(|root| fs::read_dir(root).ok()).into_iter().flatten().flatten();
-        let folders = entries.filter(|entry| entry.path().is_dir());
+        let folders = root.into_iter().flat_map(|root| {
+            let entries = WalkDir::new(root).min_depth(1).max_depth(2).follow_links(true).into_iter().flatten();
+            let paths = entries.filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path);
+            paths.filter_map(move |path| Some((path.strip_prefix(root).ok()?.to_str()?.to_owned(), path)))
+        });
         let downloader = Downloader { allowed: Allowed::Only(allowed), limits: LIMITS };
         Arc::new(Self {
             renderer: Renderer::new(cache_dir.clone()).into(),
             downloads: DownloadCache { cache_dir, downloader },
-            folders: folders.map(|entry| (entry.file_name().to_string_lossy().into(), entry.path())).collect(),
+            folders: folders.collect(),
             shipped: Mutex::default(),
             replacements: Mutex::default(),
         })
@@ -85,6 +89,14 @@ impl Store {
         self.folders.contains_key(name)
     }
 
+    /// The subfolders of `name` that are named after a release, the oldest first.
+    pub fn versions(&self, name: &str) -> Vec<Version> {
+        let below = self.folders.keys().filter_map(|path| path.strip_prefix(name)?.strip_prefix('/'));
+        let mut versions: Vec<_> = below.filter_map(Version::parse).collect();
+        versions.sort();
+        versions
+    }
+
     fn shipped_key(&self, name: &str, tree: &Tree) -> Option<RenderKey> {
         Some(tree.render_key(&self.folders.get(name)?.join(tree.folder)))
     }
@@ -92,11 +104,11 @@ impl Store {
     /// Starts to render those of the components that are shipped. The future waits for them, and logs the failures.
     pub fn prewarm<I>(&self, components: I) -> impl Future<Output = ()> + use<I>
     where
-        I: IntoIterator<Item = (&'static str, &'static [Tree])>,
+        I: IntoIterator<Item = (String, &'static [Tree])>,
     {
         let mut failures = Vec::new();
         for (name, trees) in components {
-            for key in trees.iter().filter_map(|tree| self.shipped_key(name, tree)) {
+            for key in trees.iter().filter_map(|tree| self.shipped_key(&name, tree)) {
                 let (render, (report, failure)) = (self.render(&key), oneshot::channel());
                 failures.push((key.folder.clone(), failure));
                 let work = async move { render.await.inspect_err(|error| drop(report.send(error.clone()))) };
@@ -135,7 +147,8 @@ impl Store {
         Ok(Trees { rendered: rendered.into_iter().collect::<Result<_, _>>()?, warnings })
     }
 
-    fn shipped(&self, view: &View, name: &str, tree: &Tree) -> Result<Arc<Rendered>, Condition> {
+    /// One tree of the folder `name`.
+    pub fn shipped(&self, view: &View, name: &str, tree: &Tree) -> Result<Arc<Rendered>, Condition> {
         let Some(key) = self.shipped_key(name, tree) else {
             let message = format!("there are no manifests: DEFAULT_MANIFESTS_PATH has no folder {name}");
             return Err(Condition::stalled(Reason::NoManifests, message));

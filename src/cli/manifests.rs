@@ -10,10 +10,10 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use clap::Subcommand;
 use dsc_operator_manifests::{
-    Renderer,
+    Renderer, Store,
     download::{
         Allowed, Downloader, LIMITS,
-        lock::{self, Pin},
+        lock::{self, Pin, RECEIPT},
     },
 };
 use futures::{StreamExt, stream::FuturesUnordered};
@@ -22,13 +22,11 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use super::{options::ManifestOptions, output::print};
 use crate::{
+    platform::LOCK,
     registry,
     terminal::{printable, report, report_line},
 };
 
-const BUILT_IN_LOCK: &str = include_str!("../../config/manifests.lock.yaml");
-/// A copy of the lock file, by which `fetch` knows a folder that it made.
-const RECEIPT: &str = ".manifests.lock.yaml";
 const NO_FOLDER: &str = "name the manifests folder with --manifests-path or DEFAULT_MANIFESTS_PATH";
 
 #[derive(Subcommand)]
@@ -74,11 +72,18 @@ impl Command {
 
 async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
     let (root, renderer) = (options.folder().context(NO_FOLDER)?, &Renderer::new(options.cache_dir()));
-    let mut renders = FuturesUnordered::new();
+    let (store, mut trees) = (Store::new(Some(&root), options.cache_dir(), Vec::new()), Vec::new());
     for component in registry::components().iter().map(|component| component.definition()) {
-        let folder = root.join(component.name);
-        for tree in component.trees.iter().filter(|_| folder.is_dir()) {
-            let key = tree.render_key(&folder.join(tree.folder));
+        trees.extend(store.ships(component.name).then(|| (component.name.to_owned(), component.trees)));
+        for all in component.releases.iter() {
+            for folder in store.versions(all.parent).iter().map(|version| all.folder(version)) {
+                trees.extend([&all.trees].into_iter().chain(all.add_ons).map(|part| (folder.clone(), *part)));
+            }
+        }
+    }
+    let mut renders = FuturesUnordered::new();
+    for (folder, trees) in trees {
+        for key in trees.iter().map(|tree| tree.render_key(&root.join(&folder).join(tree.folder))) {
             renders.push(async move { (renderer.render(&key).await, key.folder.join(key.overlay)) });
         }
     }
@@ -101,7 +106,7 @@ async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
 
 async fn fetch(folder: &Path, lock_file: Option<&Path>) -> anyhow::Result<()> {
     let unusable = || format!("cannot use the lock file {}", lock_file.unwrap_or(Path::new("built in")).display());
-    let lock = lock_file.map_or(Ok(BUILT_IN_LOCK.into()), fs::read_to_string).with_context(unusable)?;
+    let lock = lock_file.map_or(Ok(LOCK.into()), fs::read_to_string).with_context(unusable)?;
     let pins = lock::parse(&lock).with_context(unusable)?;
     // Through a link, it is the folder that is replaced.
     let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).context(NO_FOLDER)?;

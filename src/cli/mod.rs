@@ -9,6 +9,7 @@ mod check;
 mod connect;
 mod crds;
 mod health;
+mod images;
 mod input;
 mod manifests;
 mod models;
@@ -69,6 +70,8 @@ enum Command {
     },
     /// Validate files, without a cluster
     Check(check::Options),
+    /// List the images that files need, for copying to a mirror
+    Images(images::Options),
     /// Download or render the components' manifests
     #[command(
         subcommand,
@@ -122,6 +125,7 @@ impl Cli {
             }
             Command::Crds { output } => crds::run(output),
             Command::Check(options) => check::run(&options),
+            Command::Images(options) => images::run(&options).await,
             Command::Manifests(command) => command.execute().await,
             Command::Apply(options) => apply::run(&options).await,
         }

@@ -28,7 +28,11 @@ impl PlatformOptions {
     pub fn context(&self, webhook_namespace: Option<String>) -> Arc<Context> {
         let (folder, cache_dir) = (self.manifests.folder(), self.manifests.cache_dir());
         Arc::new(Context {
-            settings: Settings::from_process(self.platform_type.unwrap_or_default(), webhook_namespace),
+            settings: Settings::from_process(
+                self.platform_type.unwrap_or_default(),
+                webhook_namespace,
+                folder.as_deref(),
+            ),
             manifests: Store::new(folder.as_deref(), cache_dir, self.allow_manifests_from.clone()),
             issuer: Issuer::default(),
         })

@@ -2,9 +2,9 @@
 
 use dsc_operator_api::{
     ManagementState::Managed,
-    components::{self, PipelinesSpec},
+    components::{self, PipelinesSettings},
     dsc::DataScienceCluster,
-    dsci::DsciSpec,
+    dsci::DSCInitializationSpec,
     status::Releases,
 };
 use dsc_operator_engine::{object::gvk, prelude::*};
@@ -61,7 +61,7 @@ pub struct Facts {
 impl Component for Pipelines {
     type Parent = DataScienceCluster;
     type Resource = components::DataSciencePipelines;
-    type Spec = PipelinesSpec;
+    type Spec = PipelinesSettings;
     type Details = Releases;
     type Facts = Facts;
 
@@ -69,7 +69,7 @@ impl Component for Pipelines {
         DEFINITION
     }
 
-    fn request(&self, view: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<PipelinesSpec>> {
+    fn request(&self, view: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<PipelinesSettings>> {
         let all = &dsc.spec.components;
         let (Some(_), Some(alias)) = (&all.datasciencepipelines, &all.aipipelines) else {
             return Ok(Request::of(&all.aipipelines.clone().or(all.datasciencepipelines.clone())));
@@ -97,7 +97,12 @@ impl Component for Pipelines {
         Ok((facts, Source::new(&DEFINITION, &resource.spec.common)))
     }
 
-    fn plan(&self, spec: &PipelinesSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
+    fn plan(
+        &self,
+        spec: &PipelinesSettings,
+        facts: &Facts,
+        manifests: &Manifests,
+    ) -> Result<Plan<Releases>, Condition> {
         let label = component_label(DEFINITION.legacy_name);
         let is_theirs = facts.argo_crd.as_ref().is_some_and(|crd| crd.label(&label) != Some("true"));
         let argo = argo(spec, facts, is_theirs)?;
@@ -118,7 +123,7 @@ impl Component for Pipelines {
         Ok(plan)
     }
 
-    fn check(&self, dsc: &DataScienceCluster, _: Option<&DsciSpec>) -> Vec<Remark> {
+    fn check(&self, dsc: &DataScienceCluster, _: Option<&DSCInitializationSpec>) -> Vec<Remark> {
         Vec::from_iter(conflict(dsc).map(|conflict| Remark::new(format!("/spec/components/{ALIAS}"), conflict.message)))
     }
 }
@@ -134,7 +139,7 @@ fn conflict(dsc: &DataScienceCluster) -> Option<Condition> {
 }
 
 /// Whose Argo Workflows is used, or that it is missing. Fails if ours would be a second one.
-fn argo(spec: &PipelinesSpec, facts: &Facts, is_theirs: bool) -> Result<Condition, Condition> {
+fn argo(spec: &PipelinesSettings, facts: &Facts, is_theirs: bool) -> Result<Condition, Condition> {
     match (spec.argo_workflows_controllers.management_state == Managed, &facts.argo_crd) {
         (true, _) if is_theirs => {
             let message = format!(

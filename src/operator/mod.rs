@@ -24,7 +24,7 @@ use self::probes::ReadyState;
 use crate::{
     admission::{Hook, Webhook},
     logging::Verbosity,
-    platform::{self, Context, dsci},
+    platform::{self, Context, ReleaseFolders, dsci},
     registry,
     services::{ca_bundle, secret_generator},
 };
@@ -85,8 +85,12 @@ impl Operator {
     }
 
     async fn start(&mut self, Startup { context, readiness, verbosity, webhook, default_dsci }: Startup) {
-        let trees = registry::definitions().into_iter().map(|(_, definition)| (definition.name, definition.trees));
-        let renders = tokio::spawn(context.manifests.prewarm(trees));
+        let trees = registry::definitions().into_iter().flat_map(|(_, definition)| {
+            let newest =
+                |all: ReleaseFolders| Some((all.folder(context.manifests.versions(all.parent).last()?), all.trees));
+            definition.releases.and_then(newest).into_iter().chain([(definition.name.into(), definition.trees)])
+        });
+        let renders = tokio::spawn(context.manifests.prewarm(Vec::from_iter(trees)));
         self.tasks.spawn(context.manifests.clone().sweep_periodically());
         self.discover(&readiness).await;
         self.await_crds(&readiness).await;

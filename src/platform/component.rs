@@ -4,19 +4,22 @@ use std::{borrow::Borrow, sync::Arc};
 
 use dsc_operator_api::{
     ManagementState::{self, Managed},
-    components::{self, ManifestsArchive, PlainSpec},
-    dsci::DsciSpec,
+    components::{self, CommonSettings, ManifestsArchive},
+    dsci::DSCInitializationSpec,
     status::Status,
 };
 use dsc_operator_engine::{Prerequisite, object::Kind, prelude::*};
-use dsc_operator_manifests::{Rendered, Tree};
+use dsc_operator_manifests::{Rendered, Tree, Version};
 use kube::{
     api::ApiResource,
     core::object::{HasSpec, HasStatus},
 };
 use serde::Serialize;
 
-use super::{Context, Manifests};
+use super::{
+    Context, Manifests,
+    images::{self, Reference},
+};
 use crate::admission::Hook;
 
 /// A parent asks for it, it observes the cluster, and it plans from what it saw.
@@ -81,8 +84,19 @@ pub trait Component: Send + Sync + 'static {
     }
 
     /// What `check` warns of without a cluster. `dsci` is there if the files hold one.
-    fn check(&self, _parent: &Self::Parent, _dsci: Option<&DsciSpec>) -> Vec<Remark> {
+    fn check(&self, _parent: &Self::Parent, _dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
         Vec::new()
+    }
+
+    /// Its objects as far as they name images, told without a cluster.
+    fn offline_objects(&self, offline: &Offline, _spec: &Self::Spec) -> Result<Vec<Desired>, Condition> {
+        let definition = self.definition();
+        Manifests::offline(offline, definition, Source { trees: definition.trees, ..Source::default() })?.objects(&[])
+    }
+
+    /// The images that one of those objects causes to run.
+    fn images(&self, object: &DynamicObject) -> Vec<Reference> {
+        images::list(object)
     }
 
     fn admission_hooks(&self) -> Vec<Arc<dyn Hook>> {
@@ -100,6 +114,7 @@ pub struct Definition {
     /// Its name in the labels of its manifests, and so in selectors that cannot be changed.
     pub legacy_name: &'static str,
     pub trees: &'static [Tree],
+    pub releases: Option<ReleaseFolders>,
     /// Kinds that its controller cannot start without.
     pub requires: &'static [fn(&()) -> ApiResource],
     pub prerequisites: &'static [Prerequisite],
@@ -122,6 +137,7 @@ impl Definition {
             title: name,
             legacy_name: name,
             trees: &[],
+            releases: None,
             requires: &[],
             prerequisites: &[],
             summaries: &[],
@@ -131,6 +147,35 @@ impl Definition {
             is_users: false,
         }
     }
+
+    /// Each parameter of its manifests that a variable replaces, with that variable.
+    pub fn image_variables(self) -> impl Iterator<Item = (&'static str, String)> {
+        let images = self.trees.iter().flat_map(|tree| tree.params).flat_map(|params| params.images);
+        images.map(|&(key, name)| (key, format!("RELATED_IMAGE_{name}_IMAGE")))
+    }
+}
+
+/// A project's own releases, which a component can deploy in the place of its usual trees.
+#[derive(Clone, Copy)]
+pub struct ReleaseFolders {
+    /// It has a subfolder for each, named after its version.
+    pub parent: &'static str,
+    pub trees: &'static [Tree],
+    /// Trees that most platforms do without, and that are not loaded before they are asked for.
+    pub add_ons: &'static [&'static [Tree]],
+}
+
+impl ReleaseFolders {
+    pub fn folder(&self, version: &Version) -> String {
+        format!("{}/{version}", self.parent)
+    }
+}
+
+/// What `images` works from. Its view is of a cluster that holds nothing.
+pub struct Offline<'a> {
+    pub view: &'a View<'a>,
+    pub context: &'a Context,
+    pub dsci: &'a DSCInitializationSpec,
 }
 
 /// A removal that is put off.
@@ -171,12 +216,14 @@ pub struct Source {
     pub archives: Vec<ManifestsArchive>,
     /// The trees of another component that also looks among `archives`, so that its entries are not called unused.
     pub shared_with: &'static [Tree],
+    /// A folder of one release, and the trees to take from it.
+    pub release: Option<(String, Vec<&'static Tree>)>,
     /// Manifests from the binary itself.
     pub embedded: Option<Arc<Rendered>>,
 }
 
 impl Source {
-    pub fn new(definition: &Definition, spec: &PlainSpec) -> Self {
+    pub fn new(definition: &Definition, spec: &CommonSettings) -> Self {
         let archives = spec.dev_flags.iter().flat_map(|flags| flags.manifests.clone()).collect();
         Self { trees: definition.trees, archives, ..Self::default() }
     }

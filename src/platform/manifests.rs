@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use dsc_operator_api::{components::PlainSpec, status::Releases};
+use dsc_operator_api::{components::CommonSettings, dsci::DSCInitializationSpec, images::Images, status::Releases};
 use dsc_operator_engine::{apply::Wave, object::parse_gvk, prelude::*};
-use dsc_operator_manifests::{Rendered, Trees, dev_flags, place};
+use dsc_operator_manifests::{Rendered, Trees, dev_flags, download::lock::Tags, place};
 use kube::api::ApiResource;
 
-use super::{Context, Definition, Source, capabilities, overrides};
+use super::{Context, Definition, Offline, Source, capabilities, overrides};
 
 /// The annotations with which a Service asks OpenShift's service CA for a certificate.
 const SERVING_CERTIFICATE: [&str; 2] =
@@ -16,11 +16,15 @@ const SERVING_CERTIFICATE: [&str; 2] =
 pub struct Manifests {
     /// The applications namespace.
     pub namespace: String,
+    /// The mirrors and pull secrets, which the finished plan is given.
+    pub images: Images,
     definition: Definition,
     /// An error counts only when the objects are asked for, as the plan may have a better reason to halt.
     trees: Result<Vec<Arc<Rendered>>, Condition>,
     /// The images that the environment sets, by parameter.
-    images: BTreeMap<String, String>,
+    pub related_images: BTreeMap<String, String>,
+    /// What the lock file pins.
+    pub tags: Tags,
     has_service_ca: bool,
     missing_kinds: Vec<ApiResource>,
     pub(super) warnings: Vec<Condition>,
@@ -31,37 +35,66 @@ impl Manifests {
         view: &View,
         context: &Context,
         definition: Definition,
-        namespace: String,
-        Source { trees, archives, shared_with, embedded }: Source,
+        dsci: &DSCInitializationSpec,
+        Source { trees, archives, shared_with, release, embedded }: Source,
     ) -> Result<Self, Condition> {
         let mut warnings = dev_flags::unused(definition.name, trees.iter().chain(shared_with), &archives);
-        let trees = context.manifests.trees(view, definition.name, trees, &archives).map(|trees: Trees| {
+        let store = &context.manifests;
+        // All are read before any may fail, so that their renders run together.
+        let released = Vec::from_iter(
+            release.iter().flat_map(|(folder, trees)| trees.iter().map(|tree| store.shipped(view, folder, tree))),
+        );
+        let trees = store.trees(view, definition.name, trees, &archives).and_then(|trees: Trees| {
             warnings.extend(trees.warnings);
-            trees.rendered.into_iter().chain(embedded).collect()
+            trees.rendered.into_iter().chain(embedded).map(Ok).chain(released).collect()
         });
-        let variables = definition.trees.iter().flat_map(|tree| tree.params).flat_map(|params| params.images);
-        let images =
-            variables.filter_map(|&(key, name)| Some((key.into(), context.settings.images.get(name)?.clone())));
+        let given = |(key, name): (&str, String)| Some((key.into(), context.settings.images.get(&name)?.clone()));
         let mut missing_kinds = Vec::new();
         for api in definition.requires.iter().map(|required| required(&())) {
             let served = view.api_resource(&parse_gvk(&api.api_version, &api.kind))?;
             missing_kinds.extend(served.is_none().then_some(api));
         }
-        let has_service_ca = capabilities::has_service_ca(view)?;
-        Ok(Self { namespace, definition, trees, images: images.collect(), has_service_ca, missing_kinds, warnings })
+        Ok(Self {
+            namespace: dsci.applications_namespace.clone(),
+            images: dsci.images.clone().unwrap_or_default(),
+            related_images: definition.image_variables().filter_map(given).collect(),
+            tags: context.settings.tags.clone(),
+            has_service_ca: capabilities::has_service_ca(view)?,
+            definition,
+            trees,
+            missing_kinds,
+            warnings,
+        })
     }
 
-    /// On a cluster that lacks nothing, with no image set.
+    /// As on a cluster that lacks nothing.
+    pub fn offline(offline: &Offline, definition: Definition, source: Source) -> Result<Self, Condition> {
+        let loaded = Self::load(offline.view, offline.context, definition, offline.dsci, source)?;
+        Ok(Self { has_service_ca: true, ..loaded })
+    }
+
+    /// The same, with no image set.
     #[cfg(test)]
     pub fn of(definition: Definition, tree: Arc<Rendered>) -> Self {
-        let (images, missing_kinds, warnings) = Default::default();
+        let (images, related_images, missing_kinds, warnings) = Default::default();
         let (namespace, trees) = ("apps".into(), Ok(vec![tree]));
-        Self { namespace, definition, trees, images, has_service_ca: true, missing_kinds, warnings }
+        let tags = dsc_operator_manifests::download::lock::tags(super::LOCK).unwrap();
+        Self {
+            namespace,
+            images,
+            definition,
+            trees,
+            related_images,
+            tags,
+            has_service_ca: true,
+            missing_kinds,
+            warnings,
+        }
     }
 
     /// The objects, with these values for their parameters, placed in the applications namespace.
     pub fn objects(&self, parameters: &[(&str, &str)]) -> Result<Vec<Desired>, Condition> {
-        let mut values = self.images.clone();
+        let mut values = self.related_images.clone();
         values.insert("namespace".into(), self.namespace.clone());
         values.extend(parameters.iter().map(|&(key, value)| (key.into(), value.into())));
         let mut objects = self.trees.clone()?.iter().flat_map(|tree| tree.objects(&values)).collect();
@@ -77,7 +110,7 @@ impl Manifests {
     }
 
     /// The plan for `objects`, with the Deployments as `spec` overrides them, and with the releases as its details.
-    pub fn deploy(&self, objects: Vec<Desired>, spec: &PlainSpec) -> Plan<Releases> {
+    pub fn deploy(&self, objects: Vec<Desired>, spec: &CommonSettings) -> Plan<Releases> {
         let mut plan = self.deploy_behind(self.required_kinds(), objects);
         overrides::apply(&mut plan, &spec.deployments);
         overrides::report_unknown(&mut plan, &spec.deployments, &[]);

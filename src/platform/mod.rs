@@ -5,6 +5,7 @@
 pub mod capabilities;
 pub mod dsc;
 pub mod dsci;
+pub mod images;
 pub mod overrides;
 pub mod rbac;
 #[cfg(test)]
@@ -20,7 +21,7 @@ mod settings;
 use std::sync::Arc;
 
 use dsc_operator_api::{
-    dsci::{DSCInitialization, DsciSpec},
+    dsci::{DEFAULT_NAMESPACE, DSCInitialization, DSCInitializationSpec},
     services::ServiceMeshSpec,
     status::Status,
 };
@@ -35,10 +36,10 @@ use kube::core::object::HasStatus;
 use serde_json::Value;
 
 pub use self::{
-    component::{Component, Definition, Hold, Remark, Request, Source},
+    component::{Component, Definition, Hold, Offline, ReleaseFolders, Remark, Request, Source},
     manifests::Manifests,
     registered::{Registered, register},
-    settings::{Distribution, Settings},
+    settings::{Distribution, LOCK, Settings},
 };
 use crate::certificates::Issuer;
 
@@ -50,7 +51,7 @@ pub struct Context {
 }
 
 /// What every component and service starts from: the active DSCI's spec, with blank names replaced by their defaults.
-pub fn initialization(view: &View) -> Result<DsciSpec, Condition> {
+pub fn initialization(view: &View) -> Result<DSCInitializationSpec, Condition> {
     let missing = || Condition::waiting(Reason::MissingDSCInitialization, "there is no DSCInitialization: apply one");
     Ok(with_default_names(active_spec::<DSCInitialization>(view)?.ok_or_else(missing)?.spec))
 }
@@ -85,10 +86,10 @@ pub fn with_default_mesh_names(mut mesh: ServiceMeshSpec) -> ServiceMeshSpec {
     mesh
 }
 
-fn with_default_names(spec: DsciSpec) -> DsciSpec {
-    let applications_namespace =
-        or_default_name(&spec.applications_namespace, DsciSpec::default().applications_namespace);
-    DsciSpec { applications_namespace, service_mesh: with_default_mesh_names(spec.service_mesh), ..spec }
+fn with_default_names(mut spec: DSCInitializationSpec) -> DSCInitializationSpec {
+    spec.applications_namespace = or_default_name(&spec.applications_namespace, DEFAULT_NAMESPACE.into());
+    spec.service_mesh = with_default_mesh_names(spec.service_mesh);
+    spec
 }
 
 /// One of our resources as its type. A status that does not fit is passed over, or it could never be replaced.

@@ -1,9 +1,9 @@
 //! A component's `deployments`.
 
-use dsc_operator_api::components::DeploymentOverride;
+use dsc_operator_api::components::DeploymentSettings;
 use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::apps::v1::Deployment;
-use serde_json::json;
+use serde_json::{Value, json};
 
 const CONDITION: &str = "OverridesApplied";
 const CONTAINERS: &str = "/spec/template/spec/containers";
@@ -13,7 +13,7 @@ pub fn warning(reason: Reason, message: String) -> Condition {
 }
 
 /// Of two overrides of one field, the later wins.
-pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride]) {
+pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentSettings]) {
     for deployment in plan.objects.iter_mut().filter(|desired| desired.object.is::<Deployment>()) {
         // Left unstated, the number could not be taken back from someone who has also set it.
         if deployment.object.data.at("/spec/replicas").is_null() {
@@ -27,49 +27,69 @@ pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride]) {
 }
 
 /// Warns of each override that names no Deployment of the plan, and none that is handled `elsewhere`.
-pub fn report_unknown<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride], elsewhere: &[String]) {
+pub fn report_unknown<D>(plan: &mut Plan<D>, overrides: &[DeploymentSettings], elsewhere: &[String]) {
     let own = plan.objects.iter().map(|desired| &desired.object).filter(|object| object.is::<Deployment>());
     let known: Vec<_> = own.map(ResourceExt::name_any).chain(elsewhere.to_vec()).collect();
-    for DeploymentOverride { name, .. } in overrides.iter().filter(|wanted| !known.contains(&wanted.name)) {
+    for DeploymentSettings { name, .. } in overrides.iter().filter(|wanted| !known.contains(&wanted.name)) {
         let message = format!("deployments names {name:?}, which is not among its Deployments {known:?}");
         plan.conditions.push(warning(Reason::UnknownDeployment, message));
     }
 }
 
-fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentOverride) -> Result<(), Condition> {
+fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentSettings) -> Result<(), Condition> {
     let deployment = &mut object.data;
     if let Some(replicas) = wanted.replicas {
         deployment.set(&["spec", "replicas"], replicas);
         pinned.push("replicas".into());
     }
-    for (field, value) in [("nodeSelector", json!(wanted.node_selector)), ("tolerations", json!(wanted.tolerations))] {
+    for (field, value) in [
+        ("affinity", json!(wanted.affinity)),
+        ("nodeSelector", json!(wanted.node_selector)),
+        ("priorityClassName", json!(wanted.priority_class_name)),
+        ("tolerations", json!(wanted.tolerations)),
+    ] {
         if !value.is_null() {
             deployment.set(&["spec", "template", "spec", field], value);
             pinned.push(format!("/spec/template/spec/{field}"));
         }
     }
-    let Some(resources) = &wanted.resources else { return Ok(()) };
+    if wanted.resources.is_none() && wanted.env.is_empty() {
+        return Ok(());
+    }
     let names: Vec<_> = deployment.items(CONTAINERS).iter().map(|container| container.text("/name")).collect();
     let name = wanted.container.as_deref().or(names.first().copied()).unwrap_or_default();
     let Some(index) = names.iter().position(|found| *found == name) else {
         let message = format!("deployments names the container {name:?}, but {} has only {names:?}", wanted.name);
         return Err(warning(Reason::UnknownContainer, message));
     };
-    pinned.push(format!("resources/{name}"));
-    deployment.items_mut(CONTAINERS)[index].set(&["resources"], json!(resources));
+    let name = name.to_owned();
+    let container = &mut deployment.items_mut(CONTAINERS)[index];
+    if let Some(resources) = &wanted.resources {
+        pinned.push(format!("resources/{name}"));
+        container.set(&["resources"], json!(resources));
+    }
+    wanted.env.iter().for_each(|variable| set_variable(container, json!(variable)));
     Ok(())
+}
+
+/// One that the container has keeps its place, as later ones may refer to it.
+pub fn set_variable(container: &mut Value, variable: Value) {
+    let mut all = container.items("/env").to_vec();
+    match all.iter_mut().find(|present| present["name"] == variable["name"]) {
+        Some(present) => *present = variable,
+        None => all.push(variable),
+    }
+    container.set(&["env"], all);
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::Value;
-
     use super::*;
 
     fn planned(overrides: Value) -> (Desired, Vec<Condition>) {
-        let containers = json!([{"name": "main", "resources": {"limits": {"cpu": "1"}}}, {"name": "proxy"}]);
+        let containers = json!([{"name": "main", "resources": {"limits": {"cpu": "1"}}, "env": [{"name": "A"}, {"name": "B"}]}, {"name": "proxy"}]);
         let spec = json!({"template": {"spec": {"containers": containers}}});
-        let overrides: Vec<DeploymentOverride> = serde_json::from_value(overrides).unwrap();
+        let overrides: Vec<DeploymentSettings> = serde_json::from_value(overrides).unwrap();
         let mut plan = <Plan>::default();
         plan.add([Deployment {
             metadata: namespaced("apps", "web"),
@@ -95,6 +115,16 @@ mod tests {
             assert_eq!(web.object.data.items(CONTAINERS)[index]["resources"], resources);
             assert_eq!(web.pinned, [pin]);
         }
+    }
+
+    #[test]
+    fn variables_are_merged_by_name_and_the_placement_is_replaced() {
+        let (env, affinity) =
+            (json!([{"name": "C", "value": "$(A)"}, {"name": "A", "value": "1"}]), json!({"podAffinity": {}}));
+        let (web, _) = planned(json!([{"name": "web", "env": env, "affinity": affinity, "priorityClassName": "high"}]));
+        let pod = web.object.data.at("/spec/template/spec");
+        assert_eq!(pod.at("/containers/0/env"), &json!([env[1], {"name": "B"}, env[0]]));
+        assert_eq!((&pod["affinity"], pod.text("/priorityClassName")), (&affinity, "high"));
     }
 
     #[test]

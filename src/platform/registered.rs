@@ -2,12 +2,16 @@
 
 use std::{borrow::Borrow, sync::Arc};
 
-use dsc_operator_api::{crds, dsci::DsciSpec, services};
+use dsc_operator_api::{ManagementState::Managed, crds, dsci::DSCInitializationSpec, services};
 use dsc_operator_engine::{Controller, Descriptor, object::gvk, prelude::*};
 use kube::{api::GroupVersionKind, core::object::HasSpec};
 use serde_json::{Value, json};
 
-use super::{Component, Context, Definition, Hold, Manifests, Remark, Request, decode, decode_own, initialization};
+use super::{
+    Component, Context, Definition, Hold, Manifests, Offline, Remark, Request, decode, decode_own,
+    images::{self, Reference},
+    initialization,
+};
 use crate::admission::Hook;
 
 /// The finalizer of every resource that a parent makes.
@@ -23,7 +27,9 @@ pub trait Registered<Parent>: Send + Sync {
     fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>>;
     fn prewarm(&self, view: &View);
     fn unsupported_settings(&self, parent: &Parent) -> Vec<&'static str>;
-    fn check(&self, parent: &Parent, dsci: Option<&DsciSpec>) -> Vec<Remark>;
+    fn check(&self, parent: &Parent, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark>;
+    /// Each image that the parent needs for it, under its own name and under the one that it is pulled by.
+    fn images(&self, offline: &Offline, parent: &Parent) -> Result<Vec<(Reference, Reference)>, Condition>;
     fn admission_hooks(&self) -> Vec<Arc<dyn Hook>>;
 
     /// The only name that its resource may have.
@@ -78,8 +84,19 @@ impl<C: Component> Registered<C::Parent> for Erased<C> {
         self.0.unsupported_settings(parent)
     }
 
-    fn check(&self, parent: &C::Parent, dsci: Option<&DsciSpec>) -> Vec<Remark> {
+    fn check(&self, parent: &C::Parent, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
         self.0.check(parent, dsci)
+    }
+
+    fn images(&self, offline: &Offline, parent: &C::Parent) -> Result<Vec<(Reference, Reference)>, Condition> {
+        let Request::Enabled(Managed, spec) = self.0.request(offline.view, offline.context, parent)? else {
+            return Ok(Vec::new());
+        };
+        let list = |objects: &[Desired]| Vec::from_iter(objects.iter().flat_map(|it| self.0.images(&it.object)));
+        let mut objects = self.0.offline_objects(offline, &spec)?;
+        let sources = list(&objects);
+        images::apply(&mut objects, &offline.dsci.images.clone().unwrap_or_default());
+        Ok(sources.into_iter().zip(list(&objects)).collect())
     }
 
     fn admission_hooks(&self) -> Vec<Arc<dyn Hook>> {
@@ -96,10 +113,11 @@ impl<C: Component> ComponentController<C> {
     fn whole_plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         let (component, resource) = (&self.component.0, decode_own::<C::Resource>(resource)?);
         let spec = resource.spec().borrow();
-        let namespace = initialization(view)?.applications_namespace;
+        let dsci = initialization(view)?;
         let (facts, source) = component.observe(view, &self.context, &resource)?;
-        let manifests = Manifests::load(view, &self.context, component.definition(), namespace, source)?;
+        let manifests = Manifests::load(view, &self.context, component.definition(), &dsci, source)?;
         let mut plan = component.plan(spec, &facts, &manifests)?.erase();
+        images::apply(&mut plan.objects, &manifests.images);
         plan.conditions.extend(manifests.warnings);
         Ok(plan)
     }

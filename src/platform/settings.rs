@@ -1,8 +1,14 @@
 //! What the process was started with. `run` and `plan` take it from the same flags and variables.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, env, ffi::OsString, fs, path::Path};
 
 use dsc_operator_api::status::PlatformRelease;
+use dsc_operator_engine::prelude::*;
+use dsc_operator_manifests::download::lock;
+
+use super::Definition;
+
+pub const LOCK: &str = include_str!("../../config/manifests.lock.yaml");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 #[value(rename_all = "verbatim")]
@@ -18,17 +24,30 @@ pub struct Settings {
     pub distribution: Distribution,
     /// Where the webhook's Service and certificate are, if it is the operator's job to register it.
     pub webhook_namespace: Option<String>,
-    /// The value of each `RELATED_IMAGE_X_IMAGE` variable, under `X`.
+    /// The value of each variable that begins with `RELATED_IMAGE_`, by its whole name.
     pub images: BTreeMap<String, String>,
+    /// What the lock file pins.
+    pub tags: lock::Tags,
 }
 
 impl Settings {
-    pub fn from_process(distribution: Distribution, webhook_namespace: Option<String>) -> Self {
-        let image = |(variable, value): (std::ffi::OsString, std::ffi::OsString)| {
-            let name = variable.to_str()?.strip_prefix("RELATED_IMAGE_")?.strip_suffix("_IMAGE")?.to_owned();
+    /// `folder` holds the manifests. If it was fetched with another lock file, that one's tags win.
+    pub fn from_process(distribution: Distribution, webhook_namespace: Option<String>, folder: Option<&Path>) -> Self {
+        let image = |(variable, value): (OsString, OsString)| {
+            let name = variable.into_string().ok().filter(|name| name.starts_with("RELATED_IMAGE_"))?;
             Some((name, value.into_string().ok().filter(|value| !value.is_empty())?))
         };
-        Self { distribution, webhook_namespace, images: std::env::vars_os().filter_map(image).collect() }
+        let receipt = folder.and_then(|folder| fs::read_to_string(folder.join(lock::RECEIPT)).ok());
+        let tags = [LOCK].into_iter().chain(receipt.as_deref()).flat_map(lock::tags).flatten().collect();
+        Self { distribution, webhook_namespace, images: env::vars_os().filter_map(image).collect(), tags }
+    }
+
+    /// Names the variables that none of these components reads.
+    pub fn unknown_images(&self, components: impl Iterator<Item = Definition>) -> Option<Condition> {
+        let known: Vec<_> = components.flat_map(|each| each.image_variables()).map(|(_, name)| name).collect();
+        let unknown: Vec<_> = self.images.keys().filter(|name| !known.contains(name)).map(String::as_str).collect();
+        let message = format!("variables of the operator that replace no image: {}", unknown.join(", "));
+        (!unknown.is_empty()).then(|| Condition::warning("ImagesKnown", Reason::UnknownImage, message))
     }
 
     /// The platform's name and version, as statuses and annotations give them.

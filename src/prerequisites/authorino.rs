@@ -1,6 +1,6 @@
 //! Authorino, which a Managed mesh asks who may call a model.
 
-use dsc_operator_api::{dsci::DsciSpec, services::MeshProvider::Maistra};
+use dsc_operator_api::{dsci::DSCInitializationSpec, services::MeshProvider::Maistra};
 use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
 use k8s_openapi::api::apps::v1::Deployment;
 
@@ -31,7 +31,7 @@ pub struct Installation {
     pub member: Option<Readiness>,
 }
 
-pub fn observe(view: &View, dsci: &DsciSpec, mesh: &Mesh) -> Installation {
+pub fn observe(view: &View, dsci: &DSCInitializationSpec, mesh: &Mesh) -> Installation {
     let chosen = dsci.service_mesh.auth.namespace.clone().filter(|name| !name.is_empty());
     let namespace = chosen.unwrap_or_else(|| format!("{}-auth-provider", dsci.applications_namespace));
     let operator = OPERATOR.observe::<Authorino>(view);

@@ -5,14 +5,29 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use super::{KserveV3Settings, PlainSpec, Routing, overrides::documents};
-use crate::{ManagementState, schema::managed_or_removed, status::Releases};
+use super::{CommonSettings, Component, DNS_NAME, KserveV3Settings, Routing, overrides::documents};
+use crate::{ManagementState, images::IMAGE, schema::managed_or_removed, status::Releases};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct KserveSettings {
+    /// Whose KServe runs: the project's own release (`Community`), the one in the operator (`BuiltIn`) or that of
+    /// `OpenDataHub`. When omitted, a KServe that runs stays as it is. A new one is Open Data Hub's on OpenShift and
+    /// `Community` elsewhere, as far as the operator has their manifests.
+    pub distribution: Option<Distribution>,
+    /// The release of `Community`, such as `v0.20.0`. When omitted, the one that runs, or else the newest.
+    #[schemars(length(min = 1, max = 63))]
+    pub version: Option<String>,
+    /// Whether to take over a KServe that Helm or kubectl installed in the applications namespace.
+    pub adopt: Option<bool>,
+    /// Changes to the distribution's ClusterServingRuntimes. Those that are not named are installed as they are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
+    pub runtimes: Vec<RuntimeSettings>,
+    /// The controller of LLMInferenceServices, and its presets. It needs `Community` and the Gateway API.
+    pub llm: Option<Component>,
     /// Knative Serving, which runs models in Serverless mode. When omitted it is `Managed`, except in a `v2`
     /// DataScienceCluster, where it is `Removed`.
     pub serving: ServingSettings,
@@ -34,7 +49,7 @@ pub struct KserveSettings {
     /// The integration with NVIDIA NIM.
     pub nim: Nim,
     #[serde(flatten)]
-    pub common: PlainSpec,
+    pub common: CommonSettings,
     #[serde(flatten)]
     pub v3: KserveV3Settings,
 }
@@ -43,6 +58,35 @@ impl KserveSettings {
     pub fn sets_routing(&self) -> bool {
         self.ingress.as_ref().is_some_and(|it| *it != Routing::default()) || self.config.contains_key("ingress")
     }
+
+    pub fn adopts(&self) -> bool {
+        self.adopt == Some(true)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub enum Distribution {
+    BuiltIn,
+    Community,
+    OpenDataHub,
+}
+
+/// Changes to one runtime.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RuntimeSettings {
+    /// The name of the ClusterServingRuntime, such as `kserve-sklearnserver`.
+    #[schemars(length(max = 253), pattern(DNS_NAME))]
+    pub name: String,
+    /// `Managed`, or no value, installs it. `Removed` takes it away.
+    #[schemars(transform = managed_or_removed)]
+    pub management_state: Option<ManagementState>,
+    /// The image of its model server.
+    #[schemars(length(max = 512), pattern(IMAGE))]
+    pub image: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -168,11 +212,16 @@ impl Default for Nim {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct KserveDetails {
+#[non_exhaustive]
+pub struct KserveState {
     /// The mode that KServe is configured to use for a model that does not choose one.
     pub default_deployment_mode: Option<String>,
     /// `Managed` when models can run in Serverless mode, else `Removed`.
     pub serverless_mode: Option<String>,
+    /// Whose KServe is installed. It stays so until the spec names another.
+    pub distribution: Option<Distribution>,
+    /// The release that runs. During an upgrade it is the old one, until the rollout has finished.
+    pub version: Option<String>,
     /// Where KServe's manifests come from: the operator's binary (`BuiltIn`), its manifests folder (`Folder`) or
     /// `devFlags` (`Download`).
     pub manifests_source: Option<ManifestsSource>,

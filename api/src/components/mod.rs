@@ -15,7 +15,10 @@ use serde_with::skip_serializing_none;
 
 pub use self::{kserve::*, model_controller::*, overrides::*, routing::*, settings::*, v3::*};
 #[allow(deprecated)]
-pub use crate::deprecated::{ComponentStatuses, Components, KserveSpec, Serving};
+pub use crate::deprecated::{
+    ComponentStatuses, Components, DeploymentOverride, FollowedKserve, KserveDetails, KserveSpec, KueueSpec,
+    ModelControllerSpec, ModelRegistrySpec, PipelinesSpec, PlainSpec, Serving, TrustyAiSpec, WorkbenchesSpec,
+};
 use crate::{
     ManagementState,
     crds::{Definition, READY, REASON, URL, written_whole},
@@ -84,7 +87,7 @@ macro_rules! components {
         pub struct ComponentSpecs {
             $(#[doc = $doc] $(#[$attribute])* pub $key: Option<$block>,)*
             /// Another name for `datasciencepipelines`. If both are given, their states must agree.
-            pub aipipelines: Option<Component<PipelinesSpec>>,
+            pub aipipelines: Option<Component<PipelinesSettings>>,
             #[serde(flatten)]
             pub modules: Modules,
         }
@@ -105,32 +108,32 @@ macro_rules! components {
 
 components! {
     /// CodeFlare, which secures Ray clusters and queues groups of workloads.
-    codeflare: Component<PlainSpec> => CodeFlare("CodeFlare", "codeflares"), Releases;
+    codeflare: Component<CommonSettings> => CodeFlare("CodeFlare", "codeflares"), Releases;
     /// The web interface of the platform.
-    dashboard: Component<PlainSpec> => Dashboard("Dashboard", "dashboards"), Address, columns: [READY, REASON, URL];
+    dashboard: Component<CommonSettings> => Dashboard("Dashboard", "dashboards"), Address, columns: [READY, REASON, URL];
     /// Pipelines, which run the steps of an ML workflow.
-    datasciencepipelines: Component<PipelinesSpec> => DataSciencePipelines("DataSciencePipelines", "datasciencepipelines"), Releases;
+    datasciencepipelines: Component<PipelinesSettings> => DataSciencePipelines("DataSciencePipelines", "datasciencepipelines"), Releases;
     /// Feast, a feature store.
-    feastoperator: Component<PlainSpec> => FeastOperator("FeastOperator", "feastoperators"), Releases;
+    feastoperator: Component<CommonSettings> => FeastOperator("FeastOperator", "feastoperators"), Releases;
     /// KServe, which serves each model from its own pods.
-    kserve: Component<KserveSettings> => Kserve("Kserve", "kserves"), KserveDetails;
+    kserve: Component<KserveSettings> => Kserve("Kserve", "kserves"), KserveState;
     /// Kueue, which queues jobs and shares out quota.
-    kueue: KueueSpec => Kueue("Kueue", "kueues"), Releases;
+    kueue: KueueSettings => Kueue("Kueue", "kueues"), Releases;
     /// Llama Stack, a server for generative AI applications.
-    llamastackoperator: Component<PlainSpec> => LlamaStackOperator("LlamaStackOperator", "llamastackoperators"), Releases;
+    llamastackoperator: Component<CommonSettings> => LlamaStackOperator("LlamaStackOperator", "llamastackoperators"), Releases;
     /// ModelMesh, which serves many models from shared pods.
-    modelmeshserving: Component<PlainSpec> => ModelMeshServing("ModelMeshServing", "modelmeshservings"), Releases;
+    modelmeshserving: Component<CommonSettings> => ModelMeshServing("ModelMeshServing", "modelmeshservings"), Releases;
     /// The model registry, which records models and their versions.
     #[schemars(transform = rule(REGISTRIES_STAY, "registriesNamespace is immutable while the state is Managed"))]
-    modelregistry: Component<ModelRegistrySpec> => ModelRegistry("ModelRegistry", "modelregistries"), ModelRegistryDetails;
+    modelregistry: Component<ModelRegistrySettings> => ModelRegistry("ModelRegistry", "modelregistries"), ModelRegistryDetails;
     /// KubeRay, which runs Ray clusters.
-    ray: Component<PlainSpec> => Ray("Ray", "rays"), Releases;
+    ray: Component<CommonSettings> => Ray("Ray", "rays"), Releases;
     /// The Kubeflow training operator, which runs distributed training jobs.
-    trainingoperator: Component<PlainSpec> => TrainingOperator("TrainingOperator", "trainingoperators"), Releases;
+    trainingoperator: Component<CommonSettings> => TrainingOperator("TrainingOperator", "trainingoperators"), Releases;
     /// TrustyAI, which evaluates, explains and guards models.
-    trustyai: Component<TrustyAiSpec> => TrustyAI("TrustyAI", "trustyais"), Releases;
+    trustyai: Component<TrustyAiSettings> => TrustyAI("TrustyAI", "trustyais"), Releases;
     /// Workbenches: notebook servers and their images.
-    workbenches: Component<WorkbenchesSpec> => Workbenches("Workbenches", "workbenches"), WorkbenchesDetails;
+    workbenches: Component<WorkbenchesSettings> => Workbenches("Workbenches", "workbenches"), WorkbenchesDetails;
 }
 
 const REGISTRIES_STAY: &str = "!has(self.managementState) || self.managementState != 'Managed' \
@@ -147,7 +150,7 @@ impl<Spec: Default> Block for Component<Spec> {
 }
 
 /// Kueue's resource keeps the state, because it also exists when Kueue is `Unmanaged`.
-impl Block for KueueSpec {
+impl Block for KueueSettings {
     type Spec = Self;
 }
 

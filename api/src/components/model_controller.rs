@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{GROUP, Nim, PlainSpec};
+use super::{CommonSettings, GROUP, Nim};
 use crate::{
     ManagementState,
     crds::{Column, Definition, READY, REASON, written_whole},
@@ -34,11 +34,12 @@ pub const MODEL_CONTROLLER: Definition = Definition {
     schema = "disabled"
 )]
 #[serde(default, rename_all = "camelCase")]
-pub struct ModelControllerSpec {
+#[non_exhaustive]
+pub struct ModelControllerSettings {
     /// What the DataScienceCluster says of KServe.
-    pub kserve: Followed<FollowedKserve>,
+    pub kserve: Followed<FollowedKserveSettings>,
     /// What the DataScienceCluster says of ModelMesh.
-    pub model_mesh_serving: Followed<PlainSpec>,
+    pub model_mesh_serving: Followed<CommonSettings>,
     /// What the DataScienceCluster says of the model registry.
     pub model_registry: Followed<NoDetails>,
 }
@@ -56,11 +57,12 @@ pub struct Followed<Settings: Default> {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct FollowedKserve {
+#[non_exhaustive]
+pub struct FollowedKserveSettings {
     /// The integration with NVIDIA NIM.
     pub nim: Nim,
     #[serde(flatten)]
-    pub common: PlainSpec,
+    pub common: CommonSettings,
 }
 
 #[skip_serializing_none]

@@ -11,19 +11,20 @@ use crate::{
     status::Releases,
 };
 
-use super::{Component, DeploymentOverride};
+use super::{Component, DeploymentSettings};
 
 /// The spec of a component with no settings of its own, and a part of every other's.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct PlainSpec {
+#[non_exhaustive]
+pub struct CommonSettings {
     /// Settings for trying out a change to the component. Not for production.
     pub dev_flags: Option<DevFlags>,
     /// The size and placement of the component's Deployments. These win over an edit of the Deployment itself.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
-    pub deployments: Vec<DeploymentOverride>,
+    pub deployments: Vec<DeploymentSettings>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,11 +55,12 @@ impl Default for ManifestsArchive {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct PipelinesSpec {
+#[non_exhaustive]
+pub struct PipelinesSettings {
     /// The Argo Workflows controllers that run the pipelines.
     pub argo_workflows_controllers: ArgoWorkflowsControllers,
     #[serde(flatten)]
-    pub common: PlainSpec,
+    pub common: CommonSettings,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -78,7 +80,8 @@ impl Default for ArgoWorkflowsControllers {
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct KueueSpec {
+#[non_exhaustive]
+pub struct KueueSettings {
     /// `Managed` installs Kueue. `Unmanaged` sets up queues for a Kueue operator that you installed. `Removed`, or no
     /// value, does neither.
     pub management_state: Option<ManagementState>,
@@ -89,34 +92,35 @@ pub struct KueueSpec {
     /// Whether the default queues are created. From Open Data Hub 3.
     pub auto_create_queues: Option<bool>,
     #[serde(flatten)]
-    pub common: PlainSpec,
+    pub common: CommonSettings,
 }
 
-impl Default for KueueSpec {
+impl Default for KueueSettings {
     fn default() -> Self {
         Self {
             management_state: None,
             default_cluster_queue_name: "default".into(),
             default_local_queue_name: "default".into(),
             auto_create_queues: None,
-            common: PlainSpec::default(),
+            common: CommonSettings::default(),
         }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct ModelRegistrySpec {
+#[non_exhaustive]
+pub struct ModelRegistrySettings {
     /// The namespace that registries run in. It cannot be changed while the component is `Managed`.
     #[schemars(transform = namespace_name)]
     pub registries_namespace: String,
     #[serde(flatten)]
-    pub common: PlainSpec,
+    pub common: CommonSettings,
 }
 
-impl Default for ModelRegistrySpec {
+impl Default for ModelRegistrySettings {
     fn default() -> Self {
-        Self { registries_namespace: "odh-model-registries".into(), common: PlainSpec::default() }
+        Self { registries_namespace: "odh-model-registries".into(), common: CommonSettings::default() }
     }
 }
 
@@ -133,13 +137,14 @@ pub struct ModelRegistryDetails {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct TrustyAiSpec {
+#[non_exhaustive]
+pub struct TrustyAiSettings {
     /// What evaluation jobs may do.
     pub eval: Evaluation,
     /// Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
     pub mcp_guardrails_mode: Option<bool>,
     #[serde(flatten)]
-    pub common: PlainSpec,
+    pub common: CommonSettings,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -170,19 +175,20 @@ pub enum Permission {
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct WorkbenchesSpec {
+#[non_exhaustive]
+pub struct WorkbenchesSettings {
     /// The namespace that workbenches run in by default. It cannot be changed later.
     #[schemars(transform = namespace_name, transform = immutable)]
     pub workbench_namespace: String,
     /// The second generation of workbenches. From Open Data Hub 3.
     pub workbenches_v2: Option<Component>,
     #[serde(flatten)]
-    pub common: PlainSpec,
+    pub common: CommonSettings,
 }
 
-impl Default for WorkbenchesSpec {
+impl Default for WorkbenchesSettings {
     fn default() -> Self {
-        Self { workbench_namespace: DEFAULT_NAMESPACE.into(), workbenches_v2: None, common: PlainSpec::default() }
+        Self { workbench_namespace: DEFAULT_NAMESPACE.into(), workbenches_v2: None, common: CommonSettings::default() }
     }
 }
 

@@ -100,7 +100,7 @@ pub struct KserveV3Settings {
     /// Whether the console has dashboards for LLMInferenceServices. From Open Data Hub 3.
     #[serde(rename = "enableLLMInferenceServiceConsoleDashboards")]
     pub enable_llm_console_dashboards: Option<bool>,
-    /// A cache of models on the nodes' disks. From Open Data Hub 3.
+    /// A cache of models on the nodes' disks. It needs the distribution `Community`.
     #[schemars(transform = rule(
         CACHE_IS_PLACED,
         "a Managed modelCache needs cacheSize, and nodeNames or nodeSelector",

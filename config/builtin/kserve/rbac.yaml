@@ -85,26 +85,3 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kserve-leader-election-role}
 subjects:
   - {kind: ServiceAccount, name: kserve-controller-manager}
----
-# Whoever may edit or view a namespace may do the same with its models.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: kserve-edit
-  labels:
-    rbac.authorization.k8s.io/aggregate-to-edit: "true"
-rules:
-  - apiGroups: [serving.kserve.io]
-    resources: [inferenceservices, inferencegraphs, servingruntimes, trainedmodels]
-    verbs: [create, update, patch, delete, deletecollection]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: kserve-view
-  labels:
-    rbac.authorization.k8s.io/aggregate-to-view: "true"
-rules:
-  - apiGroups: [serving.kserve.io]
-    resources: [inferenceservices, inferencegraphs, servingruntimes, trainedmodels]
-    verbs: [get, list, watch]

@@ -43,12 +43,15 @@ impl<'a> Applier<'a> {
     pub async fn run(&self) -> Outcomes {
         let mut outcomes = self.find_foreign().await;
         if outcomes.is_empty() {
+            self.patch_all(|patch| patch.before_apply, &mut outcomes).await;
+        }
+        if outcomes.is_empty() {
             for wave in Wave::ALL {
                 let targets = self.diff.targets.iter().filter(|target| Wave::of(&target.key) == wave);
                 let applies = targets.map(|target| async { (target.key.clone(), self.apply(target, &outcomes).await) });
                 outcomes.extend(join_all(applies).await);
             }
-            let may_delete = self.patch_all(&mut outcomes).await;
+            let may_delete = self.patch_all(|patch| !patch.before_apply, &mut outcomes).await;
             self.prune_all(may_delete, &mut outcomes).await;
         } else {
             self.stand_aside(&mut outcomes).await;
@@ -99,8 +102,9 @@ impl<'a> Applier<'a> {
     }
 
     /// Says whether nothing refers to the stale objects any more.
-    async fn patch_all(&self, outcomes: &mut Outcomes) -> bool {
-        let patches = self.diff.patches.iter().map(|(api, patch)| async move { (patch, self.patch(api, patch).await) });
+    async fn patch_all(&self, is_due: fn(&Patch) -> bool, outcomes: &mut Outcomes) -> bool {
+        let due = self.diff.patches.iter().filter(|(_, patch)| is_due(patch));
+        let patches = due.map(|(api, patch)| async move { (patch, self.patch(api, patch).await) });
         let mut unsettled = join_all(patches).await;
         unsettled.retain(|(_, outcome)| !outcome.is_settled());
         let may_delete = !unsettled.iter().any(|(patch, _)| patch.before_prune);

@@ -82,7 +82,12 @@ fn is_ours(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
     let is_marked = ownership::is_marked(live)
         || desired.adopt_if_annotated.is_some_and(|key| live.annotation(key).is_some())
         || ownership::is_recorded(live, owner.field_manager_of(live), &owner.status.inventory);
-    is_marked && !is_claimed(owner, desired, live)
+    is_marked && !is_claimed(owner, desired, live) || is_taken_over(desired, live)
+}
+
+/// It happens once. Whoever claims the object afterwards gets it back, so two installers never fight.
+pub fn is_taken_over(desired: &Desired, live: &DynamicObject) -> bool {
+    desired.takes_over && ownership::is_installers(live)
 }
 
 /// For an object that has dropped out of the plan. Only what is provably ours is touched.

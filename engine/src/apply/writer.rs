@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::{sync::Semaphore, time::Instant};
 
-use super::{Action, ApplyState, Competitor, Outcome, Owner, Stale, Target, decide, decide_prune, replace, restored};
+use super::{Action, ApplyState, Competitor, Outcome, Owner, Stale, Target, decide, decide_prune, replace};
 use crate::{
     Client, Fact, Failure, Refusal,
     cache::{Cache, Query, Write},
@@ -142,9 +142,7 @@ impl Writer {
         mut object: DynamicObject,
         live: &DynamicObject,
     ) -> Fact<Outcome> {
-        if restored::has_lost_managers(live, self.owner.field_manager_of(live)) {
-            object.metadata.resource_version = self.reclaim_fields(api, live).await?.resource_version();
-        }
+        object.metadata.resource_version = self.inherit_fields(api, desired, live).await?;
         match self.apply(desired, api, &object).await {
             Err(refusal) if replace::is_called_for(desired, live, &refusal) => {
                 self.rehearse_replacement(api, &object, live).await?;

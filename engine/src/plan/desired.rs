@@ -38,6 +38,9 @@ pub struct Desired {
     /// An annotation by which upstream's copy of this object is known, as it bears none of the usual marks.
     #[serde(skip_serializing_if = "is_default")]
     pub adopt_if_annotated: Option<&'static str>,
+    /// One that an installer made, such as Helm or kubectl, is taken over. One that a controller owns never is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub takes_over: bool,
     /// Many namespaces have an object of this name, so those that lack our label share one watch.
     #[serde(skip_serializing_if = "is_default")]
     pub in_many_namespaces: bool,
@@ -61,6 +64,7 @@ impl Desired {
             pinned: Vec::new(),
             warns_as: None,
             adopt_if_annotated: None,
+            takes_over: false,
             in_many_namespaces: false,
         }
     }

@@ -112,6 +112,9 @@ pub struct Patch {
     pub patch: Value,
     /// It removes a reference to an object that is to be pruned, so pruning waits for it.
     pub before_prune: bool,
+    /// It makes the plan's objects safe to write, so all of them wait for it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub before_apply: bool,
     /// As [`Desired::warns_as`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warns_as: Option<&'static str>,
@@ -119,11 +122,15 @@ pub struct Patch {
 
 impl Patch {
     pub fn new(live: &(impl Resource + Serialize), patch: Value) -> Self {
-        Self { live: to_dynamic(live), patch, before_prune: false, warns_as: None }
+        Self { live: to_dynamic(live), patch, before_prune: false, before_apply: false, warns_as: None }
     }
 
     pub fn before_prune(self) -> Self {
         Self { before_prune: true, ..self }
+    }
+
+    pub fn before_apply(self) -> Self {
+        Self { before_apply: true, ..self }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The lock file, which pins the source of each folder of manifests.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
@@ -8,12 +8,20 @@ use serde::Deserialize;
 use super::{Source, unpack::within};
 use crate::yaml;
 
+/// A copy of the lock file, which `fetch` leaves in the folder that it made.
+pub const RECEIPT: &str = ".manifests.lock.yaml";
+
+/// The tag of each image that no manifest pins, by its repository.
+pub type Tags = BTreeMap<String, String>;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Lock {
     /// An archive's URL, with `{repository}` and `{commit}` to fill in.
     archive: String,
     sources: Vec<Line>,
+    #[serde(default)]
+    tags: Tags,
 }
 
 #[derive(Deserialize)]
@@ -34,7 +42,7 @@ pub struct Pin {
 
 pub fn parse(text: &str) -> anyhow::Result<Vec<Pin>> {
     let mut pins: Vec<Pin> = Vec::new();
-    for Lock { archive, sources } in yaml::documents(text)? {
+    for Lock { archive, sources, .. } in yaml::documents(text)? {
         for Line { folder, repository, commit, path } in sources {
             let is_commit = [40, 64].contains(&commit.len()) && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
             ensure!(is_commit, "{folder:?}: {commit:?} is not a full commit hash");
@@ -50,4 +58,8 @@ pub fn parse(text: &str) -> anyhow::Result<Vec<Pin>> {
     }
     ensure!(!pins.is_empty(), "it has no sources");
     Ok(pins)
+}
+
+pub fn tags(text: &str) -> anyhow::Result<Tags> {
+    Ok(yaml::documents::<Lock>(text)?.into_iter().flat_map(|lock| lock.tags).collect())
 }

@@ -3,7 +3,7 @@
 use dsc_operator_api::{
     ManagementState::Managed,
     dsc::{DataScienceCluster, DataScienceClusterSpec},
-    dsci::{DSCInitialization, DsciSpec},
+    dsci::{DSCInitialization, DSCInitializationSpec},
 };
 use dsc_operator_engine::json::JsonExt;
 use serde::Deserialize;
@@ -31,7 +31,7 @@ pub fn of(accepted: &[Accepted]) -> Vec<Problem> {
     let mut problems: Vec<_> = duplicates(&dscs).chain(duplicates(&dscis)).collect();
     for Accepted { entry, stored } in dscs {
         let dsci = dscis.iter().find(|dsci| dsci.entry.file == entry.file).or(dscis.first());
-        let dsci = dsci.map(|dsci| DsciSpec::deserialize(&dsci.stored["spec"]).unwrap_or_default());
+        let dsci = dsci.map(|dsci| DSCInitializationSpec::deserialize(&dsci.stored["spec"]).unwrap_or_default());
         let dsc = DataScienceCluster::new("", DataScienceClusterSpec::deserialize(&stored["spec"]).unwrap_or_default());
         let of_components = registry::components().into_iter().flat_map(|each| each.check(&dsc, dsci.as_ref()));
         let remarks = of_components.chain(downloads(stored)).chain(without_effect(&dsc));

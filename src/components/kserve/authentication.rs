@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Unmanaged},
-    components::{Kserve, ManifestsSource},
+    components::Kserve,
 };
 use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::core::v1::Namespace;
@@ -32,8 +32,7 @@ impl Protection {
     pub fn of(kserve: &Kserve, mesh: ManagementState) -> Self {
         let status = status(kserve);
         let has = |is_of_kind: fn(&ObjectKey) -> bool| status.inventory.iter().any(|entry| is_of_kind(&entry.into()));
-        let shipped = status.details.shipped_manifests_source.or(status.details.manifests_source);
-        let source = Choice::new(shipped.unwrap_or(ManifestsSource::BuiltIn), &kserve.spec.common);
+        let source = Choice::recorded(&kserve.spec.common, &status.details);
         Self {
             has_model_controller: source.has_model_controller,
             has_policies: has(ObjectKey::is::<AuthorizationPolicy>),

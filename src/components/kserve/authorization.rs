@@ -1,6 +1,6 @@
 //! The mesh objects that send requests for models to Authorino.
 
-use dsc_operator_api::{dsci::DsciSpec, services::MeshProvider, status::InventoryEntry};
+use dsc_operator_api::{dsci::DSCInitializationSpec, services::MeshProvider, status::InventoryEntry};
 use dsc_operator_engine::{external_kinds, object::gvk, ownership, prelude::*};
 use dsc_operator_manifests::component_labels;
 use kube::api::GroupVersionKind;
@@ -56,7 +56,13 @@ pub enum AuthConfigs {
     None,
 }
 
-pub fn observe(view: &View, dsci: &DsciSpec, mesh: Mesh, source: Choice, inventory: &[InventoryEntry]) -> Facts {
+pub fn observe(
+    view: &View,
+    dsci: &DSCInitializationSpec,
+    mesh: Mesh,
+    source: Choice,
+    inventory: &[InventoryEntry],
+) -> Facts {
     let made = inventory.iter().filter(|entry| !entry.pending).map(ObjectKey::from);
     let has_policies = made.filter(ObjectKey::is::<AuthorizationPolicy>).try_fold(false, |has_any, key| {
         let live = view.get_managed::<AuthorizationPolicy>(key.namespace.as_deref(), &key.name)?;

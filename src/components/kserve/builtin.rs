@@ -3,14 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use dsc_operator_engine::{plan::YieldTo, prelude::*};
-use dsc_operator_manifests::{Rendered, component_label, component_labels};
-use k8s_openapi::{
-    api::core::v1::Secret, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
-};
-use serde_json::json;
+use dsc_operator_manifests::{Rendered, component_label};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 
-use super::definitions::{KSERVE, MODEL_MESH, WEBHOOKS};
-use crate::{admission::registration, certificates::Issuer};
+use super::definitions::MODEL_MESH;
 
 macro_rules! files {
     ($($name:literal),+) => {
@@ -20,7 +16,7 @@ macro_rules! files {
 
 /// Each file starts with a document marker.
 const OBJECTS: &str =
-    files!("crds.yaml", "rbac.yaml", "config.yaml", "runtimes.yaml", "controller.yaml", "webhooks.yaml");
+    files!("crds.yaml", "rbac.yaml", "users.yaml", "config.yaml", "runtimes.yaml", "controller.yaml", "webhooks.yaml");
 const PARAMS: &str = files!("params.env");
 const METADATA: &str = files!("component_metadata.yaml");
 
@@ -34,42 +30,32 @@ pub fn manifests() -> Arc<Rendered> {
     MANIFESTS.clone()
 }
 
+/// What users may do with models and runtimes. KServe's own releases have no such roles.
+pub fn user_roles() -> Arc<Rendered> {
+    static ROLES: LazyLock<Arc<Rendered>> = LazyLock::new(|| {
+        Rendered::embedded(files!("users.yaml"), "", "releases: []").expect("the built-in manifests are tested").into()
+    });
+    ROLES.clone()
+}
+
 pub fn sklearn_image() -> &'static str {
     PARAMS.lines().find_map(|line| line.strip_prefix("kserve-sklearnserver=")).unwrap_or_default()
 }
 
-/// The Secret for its webhooks, as these manifests rely on no certificate service.
-pub fn certificate(view: &View, issuer: &Issuer, namespace: &str) -> Fact<Secret> {
-    let names =
-        ["svc", "svc.cluster.local"].map(|suffix| format!("kserve-webhook-server-service.{namespace}.{suffix}"));
-    issuer.secret(view, namespace, "kserve-webhook-server-cert", &names, &registration::trusted(view, WEBHOOKS)?)
-}
-
-/// Adds the certificate. The CRDs give way to any that has a schema, but for ModelMesh's older ones, which would drop
-/// KServe's newer fields.
-pub fn complete(objects: &mut Vec<Desired>, certificate: &Secret) {
-    let ca_bundle = json!(certificate.data.as_ref().and_then(|data| data.get("ca.crt")));
-    for Desired { object, policy, depends_on, .. } in objects.iter_mut() {
-        if object.is::<CustomResourceDefinition>() {
-            object.annotations_mut().insert(MINIMAL.into(), "true".into());
-            *policy =
-                Policy::Shared(YieldTo::AllButMarked(vec![MINIMAL.into(), component_label(MODEL_MESH.legacy_name)]));
-        }
-        for webhook in object.data.items_mut("/webhooks") {
-            webhook.set(&["clientConfig", "caBundle"], ca_bundle.clone());
-            *depends_on = vec![ObjectKey::of(certificate)];
-        }
+/// The CRDs give way to any that has a full schema, but for ModelMesh's older ones, which would drop KServe's newer
+/// fields.
+pub fn yield_to_full_schemas(objects: &mut [Desired]) {
+    for Desired { object, policy, .. } in objects.iter_mut().filter(|it| it.object.is::<CustomResourceDefinition>()) {
+        object.annotations_mut().insert(MINIMAL.into(), "true".into());
+        *policy = Policy::Shared(YieldTo::AllButMarked(vec![MINIMAL.into(), component_label(MODEL_MESH.legacy_name)]));
     }
-    let mut certificate = certificate.clone();
-    certificate.labels_mut().extend(component_labels(KSERVE.legacy_name));
-    objects.push(certificate.into());
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;
 
-    use serde_json::Value;
+    use serde_json::{Value, json};
 
     use super::*;
 

@@ -3,7 +3,7 @@
 use dsc_operator_api::{
     ManagementState::{Managed, Removed},
     components::{DeploymentMode, KserveSettings},
-    dsci::DsciSpec,
+    dsci::DSCInitializationSpec,
 };
 
 use super::{config, network, plan::require_mesh};
@@ -11,7 +11,7 @@ use crate::platform::Remark;
 
 const BLOCK: &str = "/spec/components/kserve";
 
-pub fn remarks(spec: &KserveSettings, dsci: Option<&DsciSpec>) -> Vec<Remark> {
+pub fn remarks(spec: &KserveSettings, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
     let at = |field: &str, message: String| Remark::new(format!("{BLOCK}{field}"), message);
     let mode = match config::mode(spec) {
         Ok(mode) => mode,

@@ -5,7 +5,7 @@ use dsc_operator_manifests::{Params, Tree};
 use kube::api::ApiResource;
 
 use super::kinds::InferenceService;
-use crate::platform::Definition;
+use crate::platform::{Definition, ReleaseFolders};
 
 pub const MESH: &str = "MeshAvailable";
 pub const KNATIVE: &str = "KnativeAvailable";
@@ -15,7 +15,18 @@ pub const SERVING: &str = "ServingAvailable";
 /// The name of KServe's MutatingWebhookConfiguration.
 pub const WEBHOOKS: &str = "inferenceservice.serving.kserve.io";
 
+pub const LLM_TREES: &[Tree] = &[Tree::new("overlays/addons/llmisvc", &[]), Tree::new("llmisvcconfig", &[])];
+pub const MODEL_CACHE_TREES: &[Tree] = &[Tree::new("overlays/addons/localmodel", &[])];
+
+/// Each is the folder `config` of a release of KServe.
+pub const COMMUNITY: ReleaseFolders = ReleaseFolders {
+    parent: "kserve-community",
+    trees: &[Tree::new("overlays/standalone/kserve", &[]), Tree::new("runtimes", &[])],
+    add_ons: &[LLM_TREES, MODEL_CACHE_TREES],
+};
+
 pub const KSERVE: Definition = Definition {
+    releases: Some(COMMUNITY),
     prerequisites: &[
         Prerequisite { condition: MESH, title: "mesh", metric: Some("mesh") },
         Prerequisite { condition: KNATIVE, title: "Knative", metric: Some("knative") },

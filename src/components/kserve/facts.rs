@@ -2,8 +2,8 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{Kserve, ServingSettings},
-    dsci::DsciSpec,
+    components::{Distribution::Community, Kserve, KserveState, ServingSettings},
+    dsci::DSCInitializationSpec,
     services::ServiceMeshSpec,
     status::InventoryEntry,
 };
@@ -17,16 +17,20 @@ use k8s_openapi::api::{
 };
 
 use super::{
+    adoption,
     authentication::{self, Protection},
-    authorization, builtin,
+    authorization,
+    certificates::{self, Certificate},
+    community::{self, AddOns, Release, llm},
     config::{self, exposure::Tenants},
+    controllers::{self, MODELS},
     foreign, model_controller, models,
     network::{
         self,
         Facts::{Istio, Meshless},
         istio, knative_name, meshless,
     },
-    rollout,
+    rollout, runtimes,
     source::Choice,
 };
 use crate::{
@@ -37,9 +41,16 @@ use crate::{
 
 pub struct Facts {
     pub source: Choice,
+    /// Present for the distribution `Community`.
+    pub release: Option<Release>,
+    pub llm: llm::Facts,
+    /// The Deployments of the controllers that run.
+    pub controllers: Vec<Deployment>,
+    /// Present while the spec says `adopt`.
+    pub adoption: Option<adoption::Facts>,
     pub mesh_state: ManagementState,
-    /// The Secret for KServe's webhooks, when the manifests leave it to us.
-    pub webhook_certificate: Option<Secret>,
+    /// Those of KServe's webhooks, when the manifests leave them to us.
+    pub certificates: Vec<Certificate>,
     /// The Secret for the operator's own webhook, when it registers that itself.
     pub admission_certificate: Option<Fact<Secret>>,
     pub config: config::Facts,
@@ -51,22 +62,39 @@ pub struct Facts {
     pub users_knative: Option<Readiness>,
     /// Serving is Removed, on a mesh that the operator made and that is Unmanaged now.
     pub knative_goes_with_mesh: bool,
-    /// Present while its controller cannot have begun its work.
-    pub awaited_lease: Option<Condition>,
+    /// Present while there are mirrors or pull secrets for a Knative of the project's own images.
+    pub mirrored_knative: Option<network::mirror::Facts>,
+    /// One for each controller that cannot have begun its work.
+    pub awaited_leases: Vec<Condition>,
     pub unauthenticated_models: Option<Condition>,
+    /// `None` while the models are unknown.
+    pub runtimes_in_use: Option<Vec<String>>,
+    pub recorded: KserveState,
     pub inventory: Vec<InventoryEntry>,
     pub model_controller_deployments: Vec<String>,
 }
 
 pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Facts, Condition> {
     let (spec, status, dsci) = (&resource.spec, status(resource), platform::initialization(view)?);
-    let source = Choice::observe(view, context, &spec.common, &status.details)?;
+    let source = Choice::observe(view, context, spec, &status.details)?;
     let (serving, mesh_state) = (spec.serving.management_state, dsci.service_mesh.management_state);
 
     // All are read before any may fail, so that their watches start together.
-    let foreign = foreign::refuse(view);
+    let foreign = foreign::refuse(view, spec.adopts());
     let (issuer, namespace) = (&context.issuer, &dsci.applications_namespace);
-    let webhook_certificate = source.is_built_in().then(|| builtin::certificate(view, issuer, namespace));
+    let controllers = controllers::live(view, namespace, spec.adopts());
+    let adoption = spec.adopts().then(|| adoption::observe(view, namespace));
+    let llm = llm::observe(view, resource, source.is(Community));
+    let add_ons = AddOns {
+        llm: llm.as_ref().is_ok_and(|llm| llm.is_deployed),
+        model_cache: source.is(Community) && AddOns::asked(spec).model_cache,
+    };
+    let release = source.is(Community).then(|| {
+        let running = controllers.as_deref().map_err(Clone::clone)?.iter().find(|it| it.name_any() == MODELS.name);
+        community::observe(view, context, spec, &status.details, running, add_ons)
+    });
+    let certified = add_ons.controllers().filter(|_| source.is_plain());
+    let certificates = Vec::from_iter(certified.map(|it| certificates::observe(view, issuer, namespace, it)));
     let own_namespace = context.settings.webhook_namespace.as_ref();
     let admission_certificate = own_namespace.map(|namespace| registration::certificate(view, issuer, namespace));
     let mesh = (mesh_state != Removed).then(|| mesh::observe_recorded(view, &dsci.service_mesh));
@@ -83,12 +111,13 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         _ => knative::local_gateway_namespace(view, usual_namespace),
     };
     let users_knative = users_knative.transpose();
-    let (unauthenticated_models, tenants) = observe_models(view, resource, &dsci);
+    let mirrored_knative = network::mirror::observe(view, &spec.serving, &dsci, network.as_ref());
+    let (unauthenticated_models, tenants, runtimes_in_use) = observe_models(view, resource, &dsci);
     let config = gateway_namespace.and_then(|gateway_namespace| {
         let knative = config::Knative {
             is_served: knative::is_served(view)?,
             is_off_istio: network::is_off_istio(view, &spec.serving)?,
-            has_only_own_routes: source.is_built_in() && network.as_ref().is_some_and(network::Facts::is_openshifts),
+            has_only_own_routes: source.is_plain() && network.as_ref().is_some_and(network::Facts::is_openshifts),
             namespace: users_knative.as_ref().map_err(Clone::clone)?.as_ref().map(|found| found.namespace.clone()),
             gateway_namespace,
             gateway_hosts: network.as_ref().and_then(network::Facts::gateway_hosts),
@@ -100,7 +129,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
             routing: config::exposure::observe(view, spec, tenants)?,
             downloads: config::downloads::Facts {
                 ca_bundle: config::downloads::ca_bundle(&dsci, &status.inventory),
-                is_uid_assigned: source.is_built_in() && capabilities::is_openshift(view)?,
+                is_uid_assigned: source.is_plain() && capabilities::is_openshift(view)?,
             },
         })
     });
@@ -112,43 +141,56 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         source,
         mesh_state,
         config: config?,
-        webhook_certificate: webhook_certificate.transpose()?,
+        release: release.transpose()?,
+        llm: llm?,
+        controllers: controllers?,
+        adoption: adoption.transpose()?,
+        certificates: certificates.into_iter().collect::<Fact<_>>()?,
+        mirrored_knative: mirrored_knative?,
         admission_certificate,
         authorization,
         network,
         users_knative: users_knative?.map(|found| found.readiness),
         knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
-        awaited_lease: rollout::awaited_lease(view, namespace),
+        awaited_leases: add_ons.controllers().filter_map(|it| rollout::awaited_lease(view, namespace, it)).collect(),
+        runtimes_in_use,
+        recorded: status.details,
         unauthenticated_models,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
     })
 }
 
-/// The models can only cause warnings, so an install does not wait for their list. A restart does, or it would drop
+/// The models can only cause warnings and put off a pruning, so an install does not wait for their list. A restart does, or it would drop
 /// those warnings for a moment.
-fn observe_models(view: &View, resource: &Kserve, dsci: &DsciSpec) -> (Option<Condition>, Tenants) {
+fn observe_models(
+    view: &View,
+    resource: &Kserve,
+    dsci: &DSCInitializationSpec,
+) -> (Option<Condition>, Tenants, Option<Vec<String>>) {
     let has_warnings = status(resource).conditions.iter().any(|stored| Severity::of(stored) == Severity::Warning);
     // The first list of so large a kind costs the API server up to a second, which is best spent while the pod starts.
-    let controller = view.get_managed::<Deployment>(Some(&dsci.applications_namespace), config::CONTROLLER);
+    let controller = view.get_managed::<Deployment>(Some(&dsci.applications_namespace), MODELS.name);
     let is_list_due = has_warnings || controller.is_ok_and(|found| found.is_some());
     let mesh = dsci.service_mesh.management_state;
     let read = || {
-        let all = if is_list_due { models::list(view).unwrap_or_default() } else { Vec::new() };
+        let known = is_list_due.then(|| models::list(view).ok()).flatten();
+        let runtimes = known.as_ref().and_then(|all| runtimes::in_use(view, all).ok());
+        let all = known.unwrap_or_default();
         let tenants = config::exposure::tenants(view, &resource.spec, &all);
-        (authentication::warning(view, &Protection::of(resource, mesh), &all), tenants)
+        (authentication::warning(view, &Protection::of(resource, mesh), &all), tenants, runtimes)
     };
     if has_warnings { read() } else { view.without_waiting(read) }
 }
 
 /// Reads what a Serverless install with the default names would read.
 pub fn prewarm(view: &View) {
-    let dsci = DsciSpec::default();
+    let dsci = DSCInitializationSpec::default();
     let mesh =
         mesh::observe_recorded(view, &ServiceMeshSpec { management_state: Managed, ..ServiceMeshSpec::default() });
     authorino::observe(view, &dsci, &mesh);
     istio::prewarm(view, &ServingSettings::default(), &mesh);
-    foreign::refuse(view).ok();
+    foreign::refuse(view, false).ok();
     let kinds = [
         View::prewarm::<ClusterRole>,
         View::prewarm::<ClusterRoleBinding>,

@@ -2,20 +2,19 @@
 
 use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{object::gvk, ownership, prelude::*};
-use k8s_openapi::api::{admissionregistration::v1::MutatingWebhookConfiguration, apps::v1::Deployment};
+use k8s_openapi::api::admissionregistration::v1::MutatingWebhookConfiguration;
 
 use super::{
-    config::CONTROLLER,
+    controllers::{MARKS, MODELS},
     definitions::{KSERVE, WEBHOOKS},
 };
-use crate::platform::status;
+use crate::platform::{initialization, status};
 
-/// Fails if there is one, in any namespace.
-pub fn refuse(view: &View) -> Result<(), Condition> {
-    let marks = &["/metadata/labels", "/metadata/annotations", "/metadata/ownerReferences", "/metadata/managedFields"];
-    let signs = [(gvk::<Deployment>(), CONTROLLER), (gvk::<MutatingWebhookConfiguration>(), WEBHOOKS)];
-    let [deployments, webhooks] =
-        signs.map(|(gvk, name)| view.list_dynamic(&gvk, Query::all().named(name).keeping(marks)));
+/// Fails if there is one, in any namespace, unless it `adopts` that one.
+pub fn refuse(view: &View, adopts: bool) -> Result<(), Condition> {
+    let webhooks = Query::all().named(WEBHOOKS).keeping(MARKS);
+    let (deployments, webhooks) =
+        (MODELS.find_all(view), view.list_dynamic(&gvk::<MutatingWebhookConfiguration>(), webhooks));
     let is_recorded = |sign: &DynamicObject| {
         let resources = view.list_managed::<Kserve>().unwrap_or_default();
         resources.iter().any(|kserve| ownership::is_recorded(sign, KSERVE.name, &status(kserve).inventory))
@@ -25,10 +24,22 @@ pub fn refuse(view: &View) -> Result<(), Condition> {
             (ownership::is_marked(sign) || is_recorded(sign)) && !ownership::is_claimed(sign, KSERVE.name, None);
         !is_ours && !ownership::is_opted_out(sign)
     };
-    let Some(sign) = deployments?.into_iter().chain(webhooks?).find(is_foreign) else { return Ok(()) };
-    let (creator, key) = (ownership::creator(&sign), sign.key());
-    let message = format!(
-        "KServe is already installed by {creator} ({key}) and is left alone: uninstall it, or set kserve to Removed"
-    );
-    Err(Condition::stalled(Reason::OwnedByAnother, message))
+    for sign in deployments?.into_iter().chain(webhooks?).filter(is_foreign) {
+        let applications = initialization(view)?.applications_namespace;
+        let way_in = match sign.namespace().filter(|namespace| *namespace != applications) {
+            _ if !ownership::is_installers(&sign) => "uninstall it".into(),
+            Some(namespace) => format!(
+                "to take it over, make {namespace} the DSCInitialization's applicationsNamespace and set adopt: true"
+            ),
+            None if adopts => continue,
+            None => "to take it over with its models, set adopt: true".into(),
+        };
+        let (creator, key) = (ownership::creator(&sign), sign.key());
+        let message = format!(
+            "KServe is already installed by {creator} ({key}) and is left alone: {way_in}, or set kserve to Removed. \
+             Do not remove its CRDs or their Helm release (kserve-crd), as that deletes every model"
+        );
+        return Err(Condition::stalled(Reason::OwnedByAnother, message));
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! The kinds that users make: models, and what is in front of them.
+//! The kinds that users make: models, what they run on, and what is in front of them.
 
 use dsc_operator_engine::external_kinds;
 use serde_json::Value;
@@ -7,6 +7,10 @@ external_kinds! {
     pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
     pub LLMInferenceService("serving.kserve.io", "v1alpha2", "llminferenceservices");
     pub InferenceGraph("serving.kserve.io", "v1alpha1", "inferencegraphs");
+    pub LLMInferenceServiceConfig("serving.kserve.io", "v1alpha2", "llminferenceserviceconfigs");
+    pub ClusterServingRuntime("serving.kserve.io", "v1alpha1", "clusterservingruntimes");
+    pub ClusterStorageContainer("serving.kserve.io", "v1alpha1", "clusterstoragecontainers");
+    pub LocalModelNodeGroup("serving.kserve.io", "v1alpha1", "localmodelnodegroups"), spec: Value;
     pub Gateway("gateway.networking.k8s.io", "v1", "gateways"), spec: Value;
     pub HTTPRoute("gateway.networking.k8s.io", "v1", "httproutes");
 }

@@ -3,14 +3,19 @@
 //! ModelMesh and the model controller are here too, as the three share CRDs, overrides and `devFlags`.
 
 mod admission;
+mod adoption;
 pub mod authentication;
 mod authorization;
 mod builtin;
+mod certificates;
 mod check;
+mod community;
 mod config;
+mod controllers;
 mod definitions;
 mod facts;
 mod foreign;
+mod images;
 mod kinds;
 mod model_controller;
 mod model_mesh;
@@ -19,21 +24,22 @@ mod network;
 mod plan;
 mod removal;
 mod rollout;
+mod runtimes;
 mod schemas;
 mod source;
 #[cfg(test)]
 mod tests;
+mod version;
 
 use std::sync::Arc;
 
 use dsc_operator_api::{
-    components::{self, KserveDetails, KserveSettings, OauthProxy},
+    components::{self, KserveSettings, KserveState, OauthProxy},
     dsc::DataScienceCluster,
-    dsci::DsciSpec,
+    dsci::DSCInitializationSpec,
 };
 use dsc_operator_engine::prelude::*;
 
-use self::facts::Facts;
 pub use self::{
     builtin::sklearn_image,
     kinds::{Gateway, HTTPRoute, InferenceService, LLMInferenceService},
@@ -41,10 +47,13 @@ pub use self::{
     model_mesh::ModelMesh,
     schemas::model_schema,
 };
+use self::{controllers::MODELS, facts::Facts};
 use crate::{
     admission::{Hook, registration},
     platform::{
-        Component, Context, Definition, Hold, Manifests, Remark, Request, Source, status,
+        Component, Context, Definition, Hold, Manifests, Offline, Remark, Request, Source,
+        images::Reference,
+        status,
         unsupported::{asked_for, is_managed},
     },
 };
@@ -55,7 +64,7 @@ impl Component for Kserve {
     type Parent = DataScienceCluster;
     type Resource = components::Kserve;
     type Spec = KserveSettings;
-    type Details = KserveDetails;
+    type Details = KserveState;
     type Facts = Facts;
 
     fn definition(&self) -> Definition {
@@ -68,7 +77,7 @@ impl Component for Kserve {
 
     fn observe(&self, view: &View, context: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
         let facts = facts::observe(view, context, resource)?;
-        let source = facts.source.manifests(&resource.spec.common);
+        let source = facts.source.manifests(&resource.spec.common, facts.release.as_ref());
         Ok((facts, source))
     }
 
@@ -77,7 +86,7 @@ impl Component for Kserve {
         spec: &KserveSettings,
         facts: &Facts,
         manifests: &Manifests,
-    ) -> Result<Plan<KserveDetails>, Condition> {
+    ) -> Result<Plan<KserveState>, Condition> {
         plan::plan(spec, facts, manifests)
     }
 
@@ -94,10 +103,10 @@ impl Component for Kserve {
             view.list_managed::<DataScienceCluster>()?.into_iter().filter(|dsc| resource.is_owned_by(&dsc.metadata));
         let specs = parents.filter_map(|dsc| Some(dsc.spec.components.kserve?.spec)).chain([resource.spec.0.clone()]);
         let orphan = specs.flat_map(|spec| network::handed_over(&spec.serving, &status(resource).inventory)).collect();
-        Ok(Plan {
-            orphan,
-            ..removal::release(view, &resource.metadata, config::CONTROLLER, "inferenceservice.finalizers")?
-        })
+        let mut plan =
+            removal::release::<InferenceService>(view, &resource.metadata, MODELS.name, "inferenceservice.finalizers")?;
+        plan.merge(community::llm::release(view, resource)?);
+        Ok(Plan { orphan, ..plan })
     }
 
     fn hold(&self, view: &View) -> Fact<Option<Hold>> {
@@ -117,7 +126,6 @@ impl Component for Kserve {
         asked_for([
             ("enableLLMInferenceServiceConsoleDashboards", v3.enable_llm_console_dashboards.is_some()),
             ("enableLLMInferenceServiceTLS", v3.enable_llm_tls.is_some()),
-            ("modelCache", is_managed(&v3.model_cache)),
             ("modelsAsService", is_managed(&v3.models_as_service)),
             ("nim.airGapped", nim.air_gapped == Some(true)),
             ("oauthProxy", v3.oauth_proxy.is_some_and(|proxy| proxy != OauthProxy::default())),
@@ -125,9 +133,17 @@ impl Component for Kserve {
         ])
     }
 
-    fn check(&self, dsc: &DataScienceCluster, dsci: Option<&DsciSpec>) -> Vec<Remark> {
+    fn check(&self, dsc: &DataScienceCluster, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
         let managed = dsc.spec.components.kserve.as_ref().filter(|block| block.is_managed());
         managed.map(|block| check::remarks(&block.spec, dsci)).unwrap_or_default()
+    }
+
+    fn offline_objects(&self, offline: &Offline, spec: &KserveSettings) -> Result<Vec<Desired>, Condition> {
+        images::objects(offline, spec)
+    }
+
+    fn images(&self, object: &DynamicObject) -> Vec<Reference> {
+        images::of(object)
     }
 
     fn admission_hooks(&self) -> Vec<Arc<dyn Hook>> {

@@ -3,7 +3,8 @@
 use dsc_operator_api::{
     ManagementState::{self, Managed},
     components::{
-        self, Followed, FollowedKserve, ManifestsArchive, ModelControllerDetails, ModelControllerSpec, PlainSpec,
+        self, CommonSettings, Followed, FollowedKserveSettings, ManifestsArchive, ModelControllerDetails,
+        ModelControllerSettings,
     },
     dsc::DataScienceCluster,
     status::NoDetails,
@@ -12,7 +13,7 @@ use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::{dev_flags, download};
 use k8s_openapi::api::apps::v1::Deployment;
 
-use super::{definitions::MODEL_CONTROLLER, foreign, removal, source::Choice};
+use super::{definitions::MODEL_CONTROLLER, foreign, kinds::InferenceService, removal, source::Choice};
 use crate::platform::{Component, Context, Definition, Hold, Manifests, Request, Source, overrides, status};
 
 pub struct ModelController;
@@ -20,7 +21,7 @@ pub struct ModelController;
 impl Component for ModelController {
     type Parent = DataScienceCluster;
     type Resource = components::ModelController;
-    type Spec = ModelControllerSpec;
+    type Spec = ModelControllerSettings;
     type Details = ModelControllerDetails;
     type Facts = ();
 
@@ -30,16 +31,19 @@ impl Component for ModelController {
 
     fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<Self::Spec>> {
         let all = &dsc.spec.components;
-        let spec = ModelControllerSpec {
-            kserve: follow(&all.kserve, |kserve| FollowedKserve { nim: kserve.nim, common: kserve.common }),
-            model_mesh_serving: follow(&all.modelmeshserving, |model_mesh| model_mesh),
-            model_registry: follow(&all.modelregistry, |_| NoDetails {}),
-        };
+        let mut spec = ModelControllerSettings::default();
+        spec.kserve = follow(&all.kserve, |kserve| {
+            let mut followed = FollowedKserveSettings::default();
+            (followed.nim, followed.common) = (kserve.nim, kserve.common);
+            followed
+        });
+        spec.model_mesh_serving = follow(&all.modelmeshserving, |model_mesh| model_mesh);
+        spec.model_registry = follow(&all.modelregistry, |_| NoDetails {});
         if managed(&spec).is_empty() {
             return Ok(Request::Removed);
         }
         let recorded = view.list_managed::<components::Kserve>()?.first().map(status).unwrap_or_default().details;
-        let kserve = Choice::observe(view, context, &spec.kserve.settings.common, &recorded)?;
+        let kserve = Choice::observe(view, context, &all.kserve.clone().unwrap_or_default().spec, &recorded)?;
         let is_downloaded = archive(&spec).is_some();
         // It belongs to Open Data Hub's build of KServe. Beside another, its webhook would refuse every model.
         let is_beside_another = spec.kserve.management_state == Some(Managed) && !kserve.has_model_controller;
@@ -49,7 +53,7 @@ impl Component for ModelController {
             Ok::<_, Failure>(live.iter().any(|live| !live.is_terminating() && archive(&live.spec).is_none()))
         };
         Ok(if is_beside_another {
-            Request::Skipped("the built-in KServe does not use it")
+            Request::Skipped("only Open Data Hub's KServe uses it")
         } else if !is_downloaded && !context.manifests.ships(MODEL_CONTROLLER.name) && !runs_from_folder()? {
             Request::Skipped("DEFAULT_MANIFESTS_PATH has no folder for it")
         } else {
@@ -58,13 +62,18 @@ impl Component for ModelController {
     }
 
     fn observe(&self, view: &View, _: &Context, resource: &Self::Resource) -> Result<((), Source), Condition> {
-        foreign::refuse(view)?;
+        foreign::refuse(view, false)?;
         let archives = Vec::from_iter(archive(&resource.spec));
         Ok(((), Source { trees: MODEL_CONTROLLER.trees, archives, ..Source::default() }))
     }
 
     fn finalize(&self, view: &View, resource: &Self::Resource) -> Fact<Plan> {
-        removal::release(view, &resource.metadata, "odh-model-controller", "odh.inferenceservice.finalizers")
+        removal::release::<InferenceService>(
+            view,
+            &resource.metadata,
+            "odh-model-controller",
+            "odh.inferenceservice.finalizers",
+        )
     }
 
     fn hold(&self, view: &View) -> Fact<Option<Hold>> {
@@ -99,19 +108,21 @@ fn follow<Spec: Clone + Default, Settings: Default>(
 }
 
 /// The settings of those that it follows and that are Managed, KServe's first.
-fn managed(ModelControllerSpec { kserve, model_mesh_serving: mesh, .. }: &ModelControllerSpec) -> Vec<&PlainSpec> {
+fn managed(
+    ModelControllerSettings { kserve, model_mesh_serving: mesh, .. }: &ModelControllerSettings,
+) -> Vec<&CommonSettings> {
     let both = [(kserve.management_state, &kserve.settings.common), (mesh.management_state, &mesh.settings)];
     both.into_iter().filter_map(|(state, settings)| (state == Some(Managed)).then_some(settings)).collect()
 }
 
 /// It has no `devFlags` of its own. It looks among KServe's, or among ModelMesh's if KServe has none.
-fn archive(spec: &ModelControllerSpec) -> Option<ManifestsArchive> {
+fn archive(spec: &ModelControllerSettings) -> Option<ManifestsArchive> {
     let mut lists = managed(spec).into_iter().filter_map(|settings| Some(&settings.dev_flags.as_ref()?.manifests));
     dev_flags::used(MODEL_CONTROLLER.trees, lists.find(|list| !list.is_empty())?).next().cloned()
 }
 
 /// The names of its Deployments, which the `deployments` of those that it follows may name.
-pub fn deployments(view: &View, followed: &PlainSpec) -> Vec<String> {
+pub fn deployments(view: &View, followed: &CommonSettings) -> Vec<String> {
     if followed.deployments.is_empty() {
         return Vec::new();
     }

@@ -2,7 +2,7 @@
 
 use dsc_operator_engine::{object::gvk, prelude::*};
 
-use super::kinds::InferenceService;
+use super::kinds::{InferenceService, LLMInferenceService};
 
 /// Label of a model's pods: its name.
 pub const POD_LABEL: &str = "serving.kserve.io/inferenceservice";
@@ -15,9 +15,17 @@ pub fn list(view: &View) -> Fact<Vec<DynamicObject>> {
         "/metadata/annotations/serving.kserve.io~1deploymentMode",
         "/metadata/annotations/sidecar.istio.io~1inject",
         "/metadata/labels/sidecar.istio.io~1inject",
+        "/spec/predictor/model/modelFormat/name",
+        "/spec/predictor/model/runtime",
+        "/status/clusterServingRuntimeName",
         "/status/deploymentMode",
+        "/status/servingRuntimeName",
     ];
     view.list_dynamic(&gvk::<InferenceService>(), Query::all().keeping(fields).rate_limited())
+}
+
+pub fn list_llms(view: &View) -> Fact<Vec<DynamicObject>> {
+    view.list_dynamic(&gvk::<LLMInferenceService>(), Query::all().keeping(&[]).rate_limited())
 }
 
 /// The mode that it runs in or asks for. With none, it gets the platform's default.
@@ -31,9 +39,12 @@ pub fn is_serverless(mode: &str) -> bool {
     matches!(mode, "Serverless" | "Knative")
 }
 
-/// The first few as `namespace/name`, for a message. `None` if there is none.
+pub fn name(object: &DynamicObject) -> String {
+    format!("{}/{}", object.namespace().unwrap_or_default(), object.name_any())
+}
+
+/// The first few, for a message. `None` if there is none.
 pub fn names<'a>(objects: impl IntoIterator<Item = &'a DynamicObject>) -> Option<String> {
-    let name = |object: &DynamicObject| format!("{}/{}", object.namespace().unwrap_or_default(), object.name_any());
     let mut names: Vec<_> = objects.into_iter().map(name).collect();
     names.sort();
     if names.len() > MAX_NAMED {

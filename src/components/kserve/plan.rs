@@ -2,23 +2,26 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{KserveDetails, KserveSettings, ServingSettings},
+    components::{DeploymentMode, Distribution::BuiltIn, KserveSettings, KserveState, ServingSettings},
 };
 use dsc_operator_engine::prelude::*;
 
 use super::{
-    Facts, admission, authorization, builtin, config,
+    Facts, admission, adoption, authorization, builtin, certificates,
+    community::{self, llm},
+    config,
+    controllers::MODELS,
     definitions::{KNATIVE, SERVING},
-    network, rollout,
+    network, rollout, runtimes, version,
 };
 use crate::{
     admission::registration,
     platform::{Manifests, overrides},
 };
 
-pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
+pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveState>, Condition> {
     let (serving, mesh) = (spec.serving.management_state, facts.mesh_state);
-    let mut objects = manifests.objects(&[])?;
+    let mut objects = objects(spec, facts, manifests)?;
     let mode = config::mode(spec)?;
     require_mesh(&spec.serving, mesh)?;
 
@@ -26,6 +29,9 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
         Some(network) => network::plan(&spec.serving, network),
         None => without_own_knative(serving, facts.users_knative.as_ref()),
     };
+    if let Some(mirrored) = &facts.mirrored_knative {
+        network::mirror::apply(&mut plan.objects, &spec.serving, mirrored, manifests);
+    }
     if let Some(authorization) = &facts.authorization {
         plan.merge(authorization::plan(authorization, network::needs_mesh(&spec.serving)));
     }
@@ -33,14 +39,18 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     plan.orphan.extend((mesh == Unmanaged).then_some(authorization::OBJECTS));
     plan.orphan.extend(network::handed_over(&spec.serving, &facts.inventory));
 
+    plan.conditions.extend(runtimes::apply(&mut objects, &spec.runtimes, &facts.inventory));
+    plan.keep.extend(runtimes::kept(&spec.runtimes, &facts.inventory, facts.runtimes_in_use.as_deref()));
     let conditions = config::configure(&mut objects, spec, mode, &facts.config)?;
     let may_start = is_knative_ready && !conditions.iter().any(Condition::blocks_ready);
-    plan.conditions.extend(conditions.into_iter().chain(facts.awaited_lease.clone()));
+    plan.conditions.extend(conditions.into_iter().chain(facts.awaited_leases.clone()));
     plan.conditions.extend(facts.unauthenticated_models.clone().into_iter().chain(unsupported_pair(facts)));
-    if let Some(certificate) = &facts.webhook_certificate {
-        builtin::complete(&mut objects, certificate);
+    plan.conditions.extend(community::ignored_cache(spec).filter(|_| facts.release.is_none()));
+    plan.merge(llm::plan(&objects, &facts.llm));
+    if let Some(adoption) = &facts.adoption {
+        plan.patches.extend(adoption::take_over(&mut objects, adoption));
     }
-    rollout::pause_before_stopping(&mut objects);
+    facts.certificates.iter().for_each(|certificate| certificates::add(&mut objects, certificate));
     let gate = Gate::new(if serving == Removed { Gate::NONE.name } else { "Knative ready" }, may_start);
     plan.merge(manifests.deploy_behind(gate, objects));
     if let Some(certificate) = &facts.admission_certificate {
@@ -48,16 +58,57 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     }
     overrides::apply(&mut plan, &spec.common.deployments);
     overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
+    if let Some(adoption) = &facts.adoption {
+        plan.conditions.extend(adoption::warnings(&plan.objects, adoption, &manifests.images));
+    }
+    Ok(plan.with_details(state(spec, mode, facts, manifests)))
+}
 
-    let has_network = mesh != Removed || serving == Managed || facts.config.knative.is_off_istio;
-    Ok(plan.with_details(KserveDetails {
-        // The live ConfigMap decides, as the user may have taken it over.
-        default_deployment_mode: facts.config.live_mode.clone().or(Some(format!("{mode:?}"))),
-        serverless_mode: Some(if serving == Removed || !has_network { Removed } else { Managed }.to_string()),
-        manifests_source: Some(facts.source.in_use),
-        shipped_manifests_source: Some(facts.source.shipped).filter(|shipped| *shipped != facts.source.in_use),
-        common: manifests.releases(),
-    }))
+/// The distribution's objects, fit to replace those that run.
+fn objects(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Vec<Desired>, Condition> {
+    let mut objects = match &facts.release {
+        Some(release) => community::objects(spec, release, manifests, facts.config.downloads.is_uid_assigned)?,
+        None => manifests.objects(&[])?,
+    };
+    let wanted = wanted_version(facts, manifests);
+    if facts.release.is_none() && !facts.source.is_downloaded {
+        version::refuse_another(spec, wanted.as_deref())?;
+        community::refuse_llm(spec)?;
+    }
+    if facts.source.is(BuiltIn) {
+        builtin::yield_to_full_schemas(&mut objects);
+    }
+    if let Some(controller) = MODELS.find_in(&mut objects) {
+        version::mark(controller, facts.source.distribution, wanted.as_deref());
+    }
+    if facts.source.is_plain() || spec.adopts() {
+        rollout::keep_selectors(&mut objects, &facts.controllers);
+    }
+    rollout::pause_before_stopping(&mut objects);
+    config::add_pull_secrets(&mut objects, &manifests.images.pull_secrets)?;
+    Ok(objects)
+}
+
+fn wanted_version(facts: &Facts, manifests: &Manifests) -> Option<String> {
+    let stated = || manifests.releases().releases.into_iter().next()?.version;
+    facts.release.as_ref().map(|release| release.version.to_string()).or_else(stated)
+}
+
+fn state(spec: &KserveSettings, mode: DeploymentMode, facts: &Facts, manifests: &Manifests) -> KserveState {
+    let serving = spec.serving.management_state;
+    let has_network = facts.mesh_state != Removed || serving == Managed || facts.config.knative.is_off_istio;
+    let mut state = KserveState::default();
+    facts.source.record(&mut state);
+    // The live ConfigMap decides, as the user may have taken it over.
+    state.default_deployment_mode = facts.config.live_mode.clone().or(Some(format!("{mode:?}")));
+    state.serverless_mode = Some(if serving == Removed || !has_network { Removed } else { Managed }.to_string());
+    state.version = version::running(facts.controllers.iter().find(|it| it.name_any() == MODELS.name), &facts.recorded);
+    state.common = manifests.releases();
+    if facts.release.is_some() {
+        state.common.releases =
+            Vec::from_iter(state.version.clone().or(wanted_version(facts, manifests)).map(version::release));
+    }
+    state
 }
 
 pub fn require_mesh(serving: &ServingSettings, mesh: ManagementState) -> Result<(), Condition> {

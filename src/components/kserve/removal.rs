@@ -5,12 +5,16 @@ use dsc_operator_api::{
     components::{Kserve, WhenModelsExist},
     dsc::DataScienceCluster,
 };
-use dsc_operator_engine::{object::gvk, ownership, prelude::*};
+use dsc_operator_engine::{
+    object::{Kind, gvk},
+    ownership,
+    prelude::*,
+};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1::Pod};
 use kube::api::ObjectMeta;
 use serde_json::json;
 
-use super::{config::CONTROLLER, kinds::InferenceService, models};
+use super::{community::llm, controllers::MODELS, models};
 use crate::platform::Hold;
 
 /// Holds while KServe runs, is to wait for its models, and has some.
@@ -35,16 +39,16 @@ pub fn hold(view: &View) -> Fact<Option<Hold>> {
 /// Names the models that a removal leaves with no controller.
 pub fn leftovers(view: &View) -> Fact<Option<(Reason, String)>> {
     let Some(names) = models::names(&served(view)?) else { return Ok(None) };
-    let has_heir = deployments(view, CONTROLLER)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
+    let has_heir = deployments(view, MODELS.name)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
     let message = format!("without KServe, nothing repairs these InferenceServices or gives them new pods: {names}");
     Ok((!has_heir).then_some((Reason::ModelsLeft, message)))
 }
 
 /// The last step in the removal of the Deployment `controller`. Only it would take its `finalizer` off a model, so
 /// neither the models nor their namespaces could be deleted if that stayed.
-pub fn release(view: &View, owner: &ObjectMeta, controller: &str, finalizer: &str) -> Fact<Plan> {
+pub fn release<K: Kind>(view: &View, owner: &ObjectMeta, controller: &str, finalizer: &str) -> Fact<Plan> {
     let fields = &["/metadata/finalizers", "/metadata/resourceVersion"];
-    let mut models = view.list_dynamic(&gvk::<InferenceService>(), Query::all().keeping(fields))?;
+    let mut models = view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))?;
     models.retain(|model| model.finalizers().iter().any(|name| name == finalizer));
     let Some(names) = models::names(&models) else { return Ok(Plan::default()) };
     let deployments = deployments(view, controller)?;
@@ -58,16 +62,19 @@ pub fn release(view: &View, owner: &ObjectMeta, controller: &str, finalizer: &st
         let message = format!("once the pods of {controller} have gone, its finalizer is taken off {names}");
         return Ok(Plan { conditions: vec![Condition::waiting(Reason::NotReady, message)], ..Plan::default() });
     }
-    let without = |model: &DynamicObject| {
-        let kept: Vec<_> = model.finalizers().iter().filter(|name| *name != finalizer).collect();
-        Patch::new(model, json!({"metadata": {"finalizers": kept}}))
-    };
-    Ok(Plan { patches: models.iter().map(without).collect(), ..Plan::default() })
+    Ok(Plan { patches: models.iter().map(|model| without(model, finalizer)).collect(), ..Plan::default() })
+}
+
+pub fn without(object: &DynamicObject, finalizer: &str) -> Patch {
+    let kept: Vec<_> = object.finalizers().iter().filter(|name| *name != finalizer).collect();
+    Patch::new(object, json!({"metadata": {"finalizers": kept}}))
 }
 
 /// ModelMesh's models do not need KServe.
 fn served(view: &View) -> Fact<Vec<DynamicObject>> {
-    Ok(models::list(view)?.into_iter().filter(|model| models::mode(model) != Some("ModelMesh")).collect())
+    let has_llms = view.list_managed::<Kserve>()?.iter().any(llm::was_deployed);
+    let llms = if has_llms { models::list_llms(view)? } else { Vec::new() };
+    Ok(models::list(view)?.into_iter().filter(|model| models::mode(model) != Some("ModelMesh")).chain(llms).collect())
 }
 
 fn deployments(view: &View, name: &str) -> Fact<Vec<Deployment>> {

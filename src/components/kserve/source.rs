@@ -1,55 +1,103 @@
-//! Which KServe is deployed: the built-in one, that of the manifests folder, or a download.
+//! Which KServe is deployed: the built-in one, a release of the project, Open Data Hub's, or a download.
 
-use dsc_operator_api::components::{KserveDetails, ManifestsSource, PlainSpec};
-use dsc_operator_engine::prelude::*;
+use dsc_operator_api::components::{
+    CommonSettings,
+    Distribution::{self, BuiltIn, Community, OpenDataHub},
+    KserveSettings, KserveState, ManifestsSource,
+};
+use dsc_operator_engine::{ownership, prelude::*};
 use dsc_operator_manifests::dev_flags;
 
 use super::{
     builtin,
-    definitions::{KSERVE, MODEL_CONTROLLER},
+    community::{self, Release},
+    controllers::MODELS,
+    definitions::{COMMUNITY, KSERVE, MODEL_CONTROLLER},
+    version,
 };
 use crate::platform::{Context, Source, capabilities};
 
 #[derive(Clone, Copy)]
 pub struct Choice {
-    pub in_use: ManifestsSource,
     /// What is used without `devFlags`.
-    pub shipped: ManifestsSource,
+    pub distribution: Distribution,
+    pub is_downloaded: bool,
     /// It is Open Data Hub's build, whose model controller makes each model's Route and AuthConfig.
     pub has_model_controller: bool,
 }
 
 impl Choice {
-    /// What is shipped is chosen once and `recorded`, so that a passing change of the cluster never swaps one KServe
-    /// for the other. Open Data Hub's build cannot start without OpenShift's Routes and service CA.
-    pub fn observe(view: &View, context: &Context, spec: &PlainSpec, recorded: &KserveDetails) -> Fact<Self> {
-        let mut recorded = [recorded.shipped_manifests_source, recorded.manifests_source].into_iter().flatten();
-        let may_run_folder =
-            || Ok::<_, Failure>(capabilities::has_routes(view)? && capabilities::has_service_ca(view)?);
-        let shipped = match recorded.find(|source| *source != ManifestsSource::Download) {
-            Some(recorded) => recorded,
-            None if context.manifests.ships(KSERVE.name) && may_run_folder()? => ManifestsSource::Folder,
-            None => ManifestsSource::BuiltIn,
+    /// A distribution is chosen once and `recorded`, so that a passing change of the cluster never swaps one KServe
+    /// for another.
+    pub fn observe(view: &View, context: &Context, spec: &KserveSettings, recorded: &KserveState) -> Fact<Self> {
+        let asked = spec.distribution.or(spec.version.as_ref().map(|_| Community));
+        let distribution = match asked.or(recorded_distribution(recorded)) {
+            Some(distribution) => distribution,
+            None => first_choice(view, context)?,
         };
-        Ok(Self::new(shipped, spec))
+        Ok(Self::new(distribution, &spec.common))
     }
 
-    pub fn new(shipped: ManifestsSource, spec: &PlainSpec) -> Self {
+    pub fn recorded(spec: &CommonSettings, recorded: &KserveState) -> Self {
+        Self::new(recorded_distribution(recorded).unwrap_or(BuiltIn), spec)
+    }
+
+    pub fn new(distribution: Distribution, spec: &CommonSettings) -> Self {
         let downloads = |trees| dev_flags::used(trees, &Source::new(&KSERVE, spec).archives).next().is_some();
-        Self {
-            in_use: if downloads(KSERVE.trees) { ManifestsSource::Download } else { shipped },
-            shipped,
-            has_model_controller: shipped != ManifestsSource::BuiltIn
-                || downloads(KSERVE.trees) && downloads(MODEL_CONTROLLER.trees),
+        let is_downloaded = downloads(KSERVE.trees);
+        let has_model_controller = distribution == OpenDataHub || is_downloaded && downloads(MODEL_CONTROLLER.trees);
+        Self { distribution, is_downloaded, has_model_controller }
+    }
+
+    pub fn is(self, distribution: Distribution) -> bool {
+        self.distribution == distribution && !self.is_downloaded
+    }
+
+    /// It is KServe as its own project builds it, which knows nothing of OpenShift and gets its certificates from us.
+    pub fn is_plain(self) -> bool {
+        self.is(BuiltIn) || self.is(Community)
+    }
+
+    /// `release` is there for `Community`.
+    pub fn manifests(self, spec: &CommonSettings, release: Option<&Release>) -> Source {
+        let source = Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&KSERVE, spec) };
+        match release {
+            Some(Release { version, add_ons, .. }) => {
+                let release = Some((COMMUNITY.folder(version), community::trees(*add_ons)));
+                Source { trees: &[], release, embedded: Some(builtin::user_roles()), ..source }
+            }
+            None if self.is(BuiltIn) => Source { trees: &[], embedded: Some(builtin::manifests()), ..source },
+            None => source,
         }
     }
 
-    pub fn is_built_in(self) -> bool {
-        self.in_use == ManifestsSource::BuiltIn
+    pub fn record(self, state: &mut KserveState) {
+        let shipped = if self.distribution == BuiltIn { ManifestsSource::BuiltIn } else { ManifestsSource::Folder };
+        state.distribution = Some(self.distribution);
+        state.manifests_source = Some(if self.is_downloaded { ManifestsSource::Download } else { shipped });
+        state.shipped_manifests_source = self.is_downloaded.then_some(shipped);
     }
+}
 
-    pub fn manifests(self, spec: &PlainSpec) -> Source {
-        let source = Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&KSERVE, spec) };
-        if self.is_built_in() { Source { trees: &[], embedded: Some(builtin::manifests()), ..source } } else { source }
+/// A status of format 1 has only the source of the manifests.
+fn recorded_distribution(state: &KserveState) -> Option<Distribution> {
+    state.distribution.or(match state.shipped_manifests_source.or(state.manifests_source) {
+        Some(ManifestsSource::BuiltIn) => Some(BuiltIn),
+        Some(ManifestsSource::Folder) => Some(OpenDataHub),
+        _ => None,
+    })
+}
+
+/// A restore loses the status, so a controller of ours that runs counts first. Open Data Hub's build cannot start
+/// without OpenShift's Routes and service CA.
+fn first_choice(view: &View, context: &Context) -> Fact<Distribution> {
+    let running = MODELS.find_all(view)?.into_iter().find(ownership::is_marked);
+    if let Some(distribution) = running.as_ref().and_then(version::distribution) {
+        return Ok(distribution);
     }
+    let store = &context.manifests;
+    if store.ships(KSERVE.name) && capabilities::has_routes(view)? && capabilities::has_service_ca(view)? {
+        return Ok(OpenDataHub);
+    }
+    Ok(if running.is_some() || store.versions(COMMUNITY.parent).is_empty() { BuiltIn } else { Community })
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use dsc_operator_api::{
     ManagementState::Managed,
-    components::ManifestsSource::BuiltIn,
+    components::Distribution::BuiltIn,
     services::{MeshProvider, ServiceMeshSpec},
 };
 use dsc_operator_engine::{Class, object::Kind};
@@ -50,7 +50,11 @@ fn raw() -> Facts {
     Facts {
         source: Choice::new(BuiltIn, &Default::default()),
         mesh_state: Managed,
-        webhook_certificate: None,
+        release: None,
+        llm: Default::default(),
+        controllers: Vec::new(),
+        adoption: None,
+        certificates: Vec::new(),
         admission_certificate: None,
         config: config::Facts {
             live_mode: None,
@@ -62,7 +66,10 @@ fn raw() -> Facts {
         network: None,
         users_knative: None,
         knative_goes_with_mesh: false,
-        awaited_lease: None,
+        mirrored_knative: None,
+        awaited_leases: Vec::new(),
+        runtimes_in_use: None,
+        recorded: Default::default(),
         unauthenticated_models: None,
         inventory: Vec::new(),
         model_controller_deployments: Vec::new(),
@@ -121,8 +128,8 @@ fn serverless_through_the_community_operator() {
 fn raw_and_built_in() {
     let certificate: Secret =
         serde_json::from_value(json!({"metadata": {"name": "cert"}, "data": {"ca.crt": "cGVt"}})).unwrap();
-    let facts =
-        Facts { webhook_certificate: Some(certificate.clone()), admission_certificate: Some(Ok(certificate)), ..raw() };
+    let certificates = vec![certificates::Certificate { controller: &MODELS, secret: certificate.clone() }];
+    let facts = Facts { certificates, admission_certificate: Some(Ok(certificate)), ..raw() };
     assert_plan!(snapshots::planned(&Kserve, without_serving(json!({})), &facts, MANIFESTS).unwrap());
 }
 
@@ -141,7 +148,7 @@ fn without_serving(mut spec: Value) -> Value {
     spec
 }
 
-fn built_in(spec: Value, facts: &Facts) -> Result<Plan<KserveDetails>, Condition> {
+fn built_in(spec: Value, facts: &Facts) -> Result<Plan<KserveState>, Condition> {
     Kserve.plan(
         &serde_json::from_value(spec).unwrap(),
         facts,
@@ -149,11 +156,11 @@ fn built_in(spec: Value, facts: &Facts) -> Result<Plan<KserveDetails>, Condition
     )
 }
 
-fn may_create<K: Kind>(plan: &Plan<KserveDetails>) -> bool {
+fn may_create<K: Kind>(plan: &Plan<KserveState>) -> bool {
     plan.objects.iter().any(|desired| desired.gate.is_open && desired.object.is::<K>())
 }
 
-fn setting(plan: &Plan<KserveDetails>, key: &str) -> Value {
+fn setting(plan: &Plan<KserveState>, key: &str) -> Value {
     let config = plan.objects.iter().find(|desired| desired.object.is::<ConfigMap>()).unwrap();
     serde_json::from_str(config.object.data["data"][key].as_str().unwrap_or("null")).expect("each value stays JSON")
 }

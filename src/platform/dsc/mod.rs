@@ -31,6 +31,7 @@ struct Facts {
     uninitialized: Option<Condition>,
     children: Vec<Child>,
     unsupported_settings: Vec<String>,
+    unknown_images: Option<Condition>,
     release: PlatformRelease,
 }
 
@@ -54,6 +55,7 @@ impl Controller for DscController {
             uninitialized: initialization(view).err(),
             children: children.into_iter().collect::<Fact<_>>()?,
             unsupported_settings: unsupported::settings(&dsc, &self.components),
+            unknown_images: self.context.settings.unknown_images(self.components.iter().map(|it| it.definition())),
             release: self.context.settings.release(),
         };
         Ok(plan(&dsc, &facts).erase())
@@ -68,6 +70,7 @@ fn plan(dsc: &DataScienceCluster, facts: &Facts) -> Plan<DataScienceClusterDetai
     let mut plan: Plan = Plan::default();
     plan.conditions.extend(facts.uninitialized.clone());
     plan.conditions.extend(unsupported::conditions(dsc, &facts.unsupported_settings));
+    plan.conditions.extend(facts.unknown_images.clone());
     let mut unready = unsupported::managed_components(dsc);
     for child in &facts.children {
         let mut part = child.plan(&dsc.metadata);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dsc_operator_api::{
     ManagementState::Managed,
-    dsci::{DSCInitialization, DsciSpec},
+    dsci::{DSCInitialization, DSCInitializationSpec},
     status::{ConditionStatus, PROVISIONING, PlatformDetails, PlatformRelease, Status},
 };
 use dsc_operator_engine::{
@@ -155,14 +155,14 @@ fn plan(dsci: &DSCInitialization, facts: &Facts) -> Result<Plan<PlatformDetails>
 }
 
 /// The level that the spec asks the operator to log at.
-pub fn log_level(spec: &DsciSpec) -> Result<Option<LevelFilter>, Condition> {
+pub fn log_level(spec: &DSCInitializationSpec) -> Result<Option<LevelFilter>, Condition> {
     let asked = spec.dev_flags.as_ref().and_then(|flags| flags.log_level.as_deref()).filter(|text| !text.is_empty());
     asked.map(logging::level).transpose().map_err(|why| {
         Condition::warning("LogLevelApplied", Reason::InvalidLogLevel, format!("devFlags.logLevel is ignored: {why}"))
     })
 }
 
-fn network_policy(spec: &DsciSpec) -> NetworkPolicy {
+fn network_policy(spec: &DSCInitializationSpec) -> NetworkPolicy {
     const NAME: &str = "kubernetes.io/metadata.name";
     let mut neighbours = vec![
         (GENERATED_NAMESPACE, "true"),
@@ -195,7 +195,7 @@ fn network_policy(spec: &DsciSpec) -> NetworkPolicy {
 }
 
 /// The namespace of monitoring, if it is on and has one of its own.
-fn monitoring_namespace(spec: &DsciSpec) -> Option<&str> {
+fn monitoring_namespace(spec: &DSCInitializationSpec) -> Option<&str> {
     let name = spec.monitoring.spec.namespace.as_str();
     let is_apart = !name.is_empty() && name != spec.applications_namespace;
     (spec.monitoring.management_state == Some(Managed) && is_apart).then_some(name)

@@ -9,7 +9,7 @@ mod tests;
 
 use dsc_operator_api::{
     ManagementState::{Managed, Removed},
-    dsci::{DSCInitialization, DsciSpec},
+    dsci::DSCInitialization,
     services::{self, MeshProvider, MetricsCollection, ServiceMeshDetails, ServiceMeshSpec},
 };
 use dsc_operator_engine::{
@@ -77,7 +77,8 @@ impl Component for ServiceMesh {
 
     fn observe(&self, view: &View, _: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
         let service_mesh = platform::with_default_mesh_names(resource.spec.clone());
-        let dsci = DsciSpec { service_mesh, ..platform::initialization(view)? };
+        let mut dsci = platform::initialization(view)?;
+        dsci.service_mesh = service_mesh;
         let mesh = mesh::observe(view, &dsci.service_mesh, status(resource).details.provider);
         let is_our_sail = mesh.is(MeshProvider::Sail) && resource.spec.management_state == Managed;
         let facts = Facts {

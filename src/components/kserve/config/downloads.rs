@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use dsc_operator_api::{ManagementState, components::KserveSettings, dsci::DsciSpec, status::InventoryEntry};
+use dsc_operator_api::{
+    ManagementState, components::KserveSettings, dsci::DSCInitializationSpec, status::InventoryEntry,
+};
 use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::core::v1::ConfigMap;
 use serde_json::{Map, Value};
@@ -11,7 +13,8 @@ use super::custom;
 
 pub const KEY: &str = "storageInitializer";
 const CA_BUNDLE: &str = "kserve-trusted-ca-bundle";
-const FIELDS: [(&str, &[&str]); 5] = [
+/// Each setting, with its place in the container.
+pub const FIELDS: [(&str, &[&str]); 5] = [
     ("image", &["image"]),
     ("cpuRequest", &["resources", "requests", "cpu"]),
     ("cpuLimit", &["resources", "limits", "cpu"]),
@@ -34,7 +37,7 @@ pub struct Facts {
 }
 
 /// The DSCI's bundle under the key that KServe reads, if it has any certificate of the user's.
-pub fn ca_bundle(dsci: &DsciSpec, inventory: &[InventoryEntry]) -> Option<Desired> {
+pub fn ca_bundle(dsci: &DSCInitializationSpec, inventory: &[InventoryEntry]) -> Option<Desired> {
     let (namespace, trusted) = (&dsci.applications_namespace, &dsci.trusted_ca_bundle);
     let custom = trusted.custom_ca_bundle.trim_start_matches('\u{feff}').trim();
     let key = ObjectKey::new::<ConfigMap>(Some(namespace), CA_BUNDLE);

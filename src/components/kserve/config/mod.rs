@@ -16,11 +16,10 @@ use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
 use serde_json::{Map, Value, json};
 
 use self::{custom::customise, routing::Ingress};
-use super::{builtin, kinds::Gateway};
+use super::{builtin, controllers::MODELS, kinds::Gateway};
 use crate::prerequisites::knative;
 
-pub const CONTROLLER: &str = "kserve-controller-manager";
-const CONFIG: &str = "inferenceservice-config";
+pub const CONFIG: &str = "inferenceservice-config";
 const CONFIG_DIGEST: &str = "app.opendatahub.io/KserveConfigHash";
 /// The namespace that the manifests assume for the mesh.
 const USUAL_MESH_NAMESPACE: &str = "istio-system";
@@ -98,7 +97,7 @@ pub fn configure(
     let digest = digest::of(format!("{}{finds_knative}", config["data"]));
     downloads::follow(objects, spec);
     objects.extend(facts.downloads.ca_bundle.clone());
-    let controller = find::<Deployment>(objects, CONTROLLER)?;
+    let controller = find::<Deployment>(objects, MODELS.name)?;
     controller.object.data.set(&["spec", "template", "metadata", "annotations", CONFIG_DIGEST], digest);
     controller.depends_on.push(key);
     if is_held {
@@ -130,8 +129,39 @@ fn set_mode(config: &mut Value, spec: &KserveSettings, mode: DeploymentMode) -> 
     edit(config, "service", |service| drop(service.insert("serviceClusterIPNone".into(), is_headless.into())))
 }
 
+/// The spec's own edits, for when no cluster is at hand.
+pub fn customise_in(objects: &mut [Desired], spec: &KserveSettings) -> Result<(), Condition> {
+    customise(&mut find::<ConfigMap>(objects, CONFIG)?.object.data, spec)?;
+    downloads::follow(objects, spec);
+    Ok(())
+}
+
+/// The router of an InferenceGraph has no runtime to take them from.
+pub fn add_pull_secrets(objects: &mut [Desired], names: &[String]) -> Result<(), Condition> {
+    edit_in(objects, "router", |router| {
+        router.extend((!names.is_empty()).then(|| ("imagePullSecrets".into(), json!(names))));
+    })
+}
+
+pub fn edit_in(
+    objects: &mut [Desired],
+    key: &str,
+    change: impl FnOnce(&mut Map<String, Value>),
+) -> Result<(), Condition> {
+    edit(&mut find::<ConfigMap>(objects, CONFIG)?.object.data, key, change)
+}
+
+pub fn document_in(objects: &[Desired], key: &str) -> Value {
+    let config = objects.iter().map(|desired| &desired.object).find(|object| is(object));
+    config.map(|config| document(&config.data, key)).unwrap_or_default()
+}
+
+pub fn is(object: &DynamicObject) -> bool {
+    object.is::<ConfigMap>() && object.name_any() == CONFIG
+}
+
 /// The JSON document under `key`, or null.
-fn document(config: &Value, key: &str) -> Value {
+pub fn document(config: &Value, key: &str) -> Value {
     config["data"][key].as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
 }
 

@@ -54,7 +54,7 @@ pub fn resource(
 }
 
 /// A JSON merge patch, but for lists whose items all have names. Those are merged item by item.
-fn merge(base: &mut Value, patch: Value) {
+pub fn merge(base: &mut Value, patch: Value) {
     let name = |item: &Value| ["name", "container"].iter().find_map(|key| item[key].as_str().map(str::to_owned));
     match (base, patch) {
         (Value::Object(base), Value::Object(patch)) => {

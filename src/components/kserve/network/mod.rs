@@ -2,6 +2,7 @@
 
 pub mod istio;
 pub mod meshless;
+pub mod mirror;
 
 mod gateway_api;
 mod knative_serving;

@@ -1,0 +1,103 @@
+//! The controller of LLMInferenceServices: what it needs of the Gateway API, and when it may go.
+
+use dsc_operator_api::components::{Kserve, WhenModelsExist};
+use dsc_operator_engine::{object::gvk, prelude::*};
+use serde_json::json;
+
+use super::AddOns;
+use crate::{
+    components::kserve::{
+        config,
+        controllers::LLM,
+        kinds::{Gateway, HTTPRoute, LLMInferenceService, LLMInferenceServiceConfig},
+        models, removal,
+    },
+    platform::{overrides, status},
+};
+
+const CONDITION: &str = "LLMAvailable";
+const MODEL_FINALIZER: &str = "serving.kserve.io/llmisvc-finalizer";
+const PRESET_FINALIZER: &str = "serving.kserve.io/llmisvcconfig-finalizer";
+
+#[derive(Default)]
+pub struct Facts {
+    pub is_deployed: bool,
+    /// Each as `namespace/name`.
+    gateways: Vec<String>,
+    /// What there is to say and to do while it cannot start, or is on its way out.
+    transition: Plan,
+}
+
+pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Fact<Facts> {
+    let is_asked = is_community && AddOns::asked(&resource.spec).llm;
+    let was_deployed = was_deployed(resource);
+    if !is_asked && !was_deployed {
+        return Ok(Facts::default());
+    }
+    let mut transition = let_presets_go(view)?;
+    if !is_asked {
+        let waits = is_community && resource.spec.when_models_exist == Some(WhenModelsExist::Wait);
+        let Some(names) = models::names(&models::list_llms(view)?).filter(|_| waits) else {
+            return Ok(Facts { transition: release(view, resource)?, ..Facts::default() });
+        };
+        let message = format!("llm stays, as whenModelsExist is Wait and these LLMInferenceServices exist: {names}");
+        transition.conditions.push(Condition::warning(CONDITION, Reason::ModelsExist, message));
+    }
+    if !view.serves::<Gateway>()? || !view.serves::<HTTPRoute>()? {
+        let message = "llm needs the Gateway API, which the cluster does not serve: install its CRDs for Gateway and \
+                       HTTPRoute (gateway.networking.k8s.io/v1), and a controller for them";
+        transition.conditions.push(Condition::waiting(Reason::MissingKind, message).with_type(CONDITION));
+        transition.keep.extend(was_deployed.then_some(Selection::All));
+        return Ok(Facts { transition, ..Facts::default() });
+    }
+    let gateways = view.list_dynamic(&gvk::<Gateway>(), Query::all().keeping(&[]))?;
+    Ok(Facts { is_deployed: true, gateways: gateways.iter().map(models::name).collect(), transition })
+}
+
+/// Its presets are the last of it to be pruned.
+pub fn was_deployed(resource: &Kserve) -> bool {
+    let inventory = status(resource).inventory;
+    inventory.iter().map(ObjectKey::from).any(|key| key.name == LLM.name || key.is::<LLMInferenceServiceConfig>())
+}
+
+/// Takes the controller's finalizers off what it leaves behind.
+pub fn release(view: &View, resource: &Kserve) -> Fact<Plan> {
+    if !was_deployed(resource) && !AddOns::asked(&resource.spec).llm {
+        return Ok(Plan::default());
+    }
+    let (owner, mut plan) = (&resource.metadata, let_presets_go(view)?);
+    plan.merge(removal::release::<LLMInferenceService>(view, owner, LLM.name, MODEL_FINALIZER)?);
+    plan.merge(removal::release::<LLMInferenceServiceConfig>(view, owner, LLM.name, PRESET_FINALIZER)?);
+    Ok(plan)
+}
+
+/// The controller holds on to a preset that a model uses, and so would block its own removal.
+fn let_presets_go(view: &View) -> Fact<Plan> {
+    let kind = gvk::<LLMInferenceServiceConfig>();
+    let mut presets = view.list_dynamic(&kind, Query::managed(&kind))?;
+    presets.retain(|preset| preset.is_terminating() && preset.finalizers().iter().any(|name| name == PRESET_FINALIZER));
+    Ok(Plan { patches: presets.iter().map(|it| removal::without(it, PRESET_FINALIZER)).collect(), ..Plan::default() })
+}
+
+/// Its webhook would refuse to let a preset be pruned. One that a user deletes is put back anyway.
+pub fn fit(objects: &mut [Desired]) {
+    let containers = LLM.find_in(objects).map(|found| found.data.items_mut("/spec/template/spec/containers"));
+    if let Some(manager) = containers.and_then(<[_]>::first_mut) {
+        overrides::set_variable(manager, json!({"name": "PREVENT_WELL_KNOWN_CONFIG_DELETION", "value": "false"}));
+    }
+}
+
+/// `objects` hold the finished configuration.
+pub fn plan(objects: &[Desired], facts: &Facts) -> Plan {
+    let mut plan = facts.transition.clone();
+    let ingress = config::document_in(objects, "ingress");
+    let gateway = ingress.text("/kserveIngressGateway");
+    if facts.is_deployed && !facts.gateways.iter().any(|found| found == gateway) {
+        let message = format!(
+            "the Gateway {gateway} does not exist, and an LLMInferenceService that names no other gets no address: \
+             create it, or name yours in config.ingress.kserveIngressGateway"
+        );
+        plan.conditions.push(Condition::warning(CONDITION, Reason::MissingGateway, message));
+    }
+    plan
+}

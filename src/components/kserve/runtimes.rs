@@ -1,0 +1,59 @@
+//! The ClusterServingRuntimes: the spec's changes to them, and those that models need.
+
+use dsc_operator_api::{ManagementState::Removed, components::RuntimeSettings, status::InventoryEntry};
+use dsc_operator_engine::{object::gvk, prelude::*};
+
+use super::kinds::ClusterServingRuntime;
+use crate::platform::{images, overrides};
+
+/// Returns a warning for each name that is neither among the objects nor in the `inventory`.
+pub fn apply(objects: &mut Vec<Desired>, wanted: &[RuntimeSettings], inventory: &[InventoryEntry]) -> Vec<Condition> {
+    let planned = objects.iter().map(|desired| desired.object.key());
+    let known: Vec<_> = planned.filter(ObjectKey::is::<ClusterServingRuntime>).map(|key| key.name).collect();
+    objects.retain_mut(|Desired { object, .. }| {
+        let is_named = |it: &&RuntimeSettings| object.is::<ClusterServingRuntime>() && it.name == object.name_any();
+        let Some(settings) = wanted.iter().find(is_named) else { return true };
+        if let Some(image) = &settings.image {
+            images::for_each_pod(&mut object.data, &mut |pod| {
+                pod.items_mut("/containers")[0].set(&["image"], &**image)
+            });
+        }
+        settings.management_state != Some(Removed)
+    });
+    let is_known = |name: &String| known.contains(name) || recorded(inventory).any(|key| key.name == *name);
+    let warning = |RuntimeSettings { name, .. }: &RuntimeSettings| {
+        let message = format!("runtimes names {name:?}, which is not among this KServe's: {}", known.join(", "));
+        overrides::warning(Reason::UnknownRuntime, message)
+    };
+    wanted.iter().filter(|settings| !is_known(&settings.name)).map(warning).collect()
+}
+
+fn recorded(inventory: &[InventoryEntry]) -> impl Iterator<Item = ObjectKey> {
+    inventory.iter().map(ObjectKey::from).filter(ObjectKey::is::<ClusterServingRuntime>)
+}
+
+/// Whether the model runs on it. One that has not been told yet may run on any that knows its format.
+pub fn serves(runtime: &DynamicObject, model: &DynamicObject) -> bool {
+    let named = ["/spec/predictor/model/runtime", "/status/clusterServingRuntimeName", "/status/servingRuntimeName"];
+    match named.iter().map(|pointer| model.data.text(pointer)).find(|name| !name.is_empty()) {
+        Some(name) => name == runtime.name_any(),
+        None => runtime.data.items("/spec/supportedModelFormats").iter().any(|format| {
+            format["autoSelect"] == true
+                && format.text("/name") == model.data.text("/spec/predictor/model/modelFormat/name")
+        }),
+    }
+}
+
+/// The names of ours that one of the models needs.
+pub fn in_use(view: &View, models: &[DynamicObject]) -> Fact<Vec<String>> {
+    let kind = gvk::<ClusterServingRuntime>();
+    let ours = view.list_dynamic(&kind, Query::managed(&kind))?.into_iter();
+    Ok(ours.filter(|runtime| models.iter().any(|model| serves(runtime, model))).map(|it| it.name_any()).collect())
+}
+
+/// A runtime that another release or distribution lacks stays for as long as it is `in_use`, or that is unknown.
+pub fn kept(wanted: &[RuntimeSettings], inventory: &[InventoryEntry], in_use: Option<&[String]>) -> Vec<Selection> {
+    let is_removed = |name: &str| wanted.iter().any(|it| it.name == name && it.management_state == Some(Removed));
+    let is_kept = |key: &ObjectKey| !is_removed(&key.name) && in_use.is_none_or(|names| names.contains(&key.name));
+    recorded(inventory).filter(is_kept).map(Selection::Object).collect()
+}

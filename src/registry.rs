@@ -67,3 +67,14 @@ pub fn controllers(context: &Arc<Context>, warnings: Vec<Arc<ServiceWarning>>) -
     all.extend(components().into_iter().map(|component| component.controller(context.clone())));
     all
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_lists_each_image_variable() {
+        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/images.md")).unwrap();
+        for (_, variable) in super::definitions().into_iter().flat_map(|(_, definition)| definition.image_variables()) {
+            assert!(manual.contains(&format!("`{variable}`")), "docs/images.md lacks {variable}");
+        }
+    }
+}

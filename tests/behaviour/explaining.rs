@@ -29,12 +29,6 @@ fn run(kubeconfig: &Path, args: &[&str]) -> Result<(Option<i32>, String)> {
     Ok((output.status.code(), String::from_utf8([output.stdout, output.stderr].concat())?))
 }
 
-fn saved(cluster: &Cluster, objects: &[Object]) -> Result<String> {
-    let path = cluster.dir().join("platform.json");
-    fs::write(&path, json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string())?;
-    Ok(path.display().to_string())
-}
-
 /// The objects for which a plan gives `action`, as `Kind name`.
 fn planned(plan: &Value, action: &str) -> BTreeSet<String> {
     let each = |value: &Value, key: &str| value[key].as_array().cloned().unwrap_or_default();
@@ -54,7 +48,7 @@ fn plan_foretells_an_install_and_status_follows_it() -> Result<()> {
     let admin = cluster.kubeconfig();
     // These requests are audited as the operator's, which is not running yet.
     let (launch, audited) = (cluster.operator(), cluster.operator_kubeconfig()?);
-    let file = saved(&cluster, &serverless_platform())?;
+    let file = cluster.save(&serverless_platform())?;
     let (code, text) = run(&audited, &["plan", "-f", &file])?;
     assert_eq!(code, Some(0), "{text}");
     let place = |words: &str| text.find(words).unwrap_or_else(|| panic!("no {words} in {text}"));
@@ -92,21 +86,21 @@ fn plan_foretells_an_install_and_status_follows_it() -> Result<()> {
 
     // A new certificate is a change to a Secret.
     let own = json!({"serving": {"ingressGateway": {"domain": "*.other.example.org", "certificate": {"type": "SelfSigned"}}}});
-    let (_, text) = run(admin, &["plan", "-f", &saved(&cluster, &[kserve_dsc(own)])?])?;
+    let (_, text) = run(admin, &["plan", "-f", &cluster.save(&[kserve_dsc(own)])?])?;
     assert!(
         text.contains("~ change Secret") && text.contains("*.other.example.org") && !text.contains("LS0tLS1"),
         "{text}"
     );
 
     let raw = [kserve_dsc(json!({"serving": state("Removed")}))];
-    let to_raw: Value = serde_json::from_str(&run(admin, &["plan", "-f", &saved(&cluster, &raw)?, "-o", "json"])?.1)?;
+    let to_raw: Value = serde_json::from_str(&run(admin, &["plan", "-f", &cluster.save(&raw)?, "-o", "json"])?.1)?;
     assert!(planned(&to_raw, "change").contains("ConfigMap inferenceservice-config"));
     cluster.deploy(&raw)?;
     assert_eq!(planned(&to_raw, "delete"), &before - &inventory(&cluster)?);
 
     let mut moved = dsci(state("Removed"));
     moved.0["spec"]["applicationsNamespace"] = "elsewhere".into();
-    let (code, text) = run(admin, &["plan", "-f", &saved(&cluster, &[moved])?])?;
+    let (code, text) = run(admin, &["plan", "-f", &cluster.save(&[moved])?])?;
     assert!(code == Some(1) && text.contains("would refuse"), "{text}");
 
     cluster.edit_kserve(json!({"defaultDeploymentMode": "Serverless"}))?;

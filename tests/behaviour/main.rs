@@ -3,6 +3,7 @@
 mod support;
 
 mod admission;
+mod adoption;
 mod all_components;
 mod arrival;
 mod authorization;
@@ -11,6 +12,7 @@ mod bundle;
 mod certificates;
 mod chart;
 mod check;
+mod community;
 mod components;
 mod config;
 mod crashes;
@@ -23,6 +25,7 @@ mod fights;
 mod folder_manifests;
 mod foreign;
 mod health;
+mod images;
 mod install;
 mod installation;
 mod kserve;

@@ -9,17 +9,10 @@ use std::{fs, path::Path, process::Command};
 
 use crate::support::*;
 
-/// Helm with these values, and with none of the user's settings, plugins or clusters.
 fn helm(home: &Path, args: &[&str], chart: &Path, values: &Value) -> Result<Command> {
     let file = home.join("values.json");
     fs::write(&file, values.to_string())?;
     let mut helm = bare_helm(home)?;
     helm.args(args).arg(chart).arg("--values").arg(file);
-    Ok(helm)
-}
-
-fn bare_helm(home: &Path) -> Result<Command> {
-    let mut helm = Command::new(Tools::find()?.path("helm")?);
-    helm.env_clear().env("HOME", home);
     Ok(helm)
 }

@@ -137,6 +137,13 @@ impl Cluster {
         command
     }
 
+    /// Writes the objects to a file, for a command's `-f`.
+    pub fn save(&self, objects: &[Object]) -> Result<String> {
+        let path = self.dir().join("platform.json");
+        std::fs::write(&path, json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string())?;
+        Ok(path.display().to_string())
+    }
+
     pub fn until_reason(&self, id: Id, condition: &str, reason: &str) -> Result<Object> {
         let what = format!("to give {reason} as the reason for {condition}");
         self.until_it(id, &what, |it| it.is_current() && it.reason(condition) == reason)

@@ -38,3 +38,10 @@ pub fn assert_nothing_was_denied(sandbox: &Sandbox) -> Result<()> {
     assert_eq!(denied, [""; 0]);
     Ok(())
 }
+
+/// Helm with none of the user's settings, plugins or clusters.
+pub fn bare_helm(home: &Path) -> Result<Command> {
+    let mut helm = Command::new(Tools::find()?.path("helm")?);
+    helm.env_clear().env("HOME", home);
+    Ok(helm)
+}

@@ -25,6 +25,8 @@ pub const WEBHOOK_CERTIFICATE: Id = SECRET.at(APP, "kserve-webhook-server-cert")
 pub const MODEL_WEBHOOKS: Id = MUTATING_WEBHOOKS.named("inferenceservice.serving.kserve.io");
 pub const MODEL_CRD: Id = CRD.named("inferenceservices.serving.kserve.io");
 pub const MODEL: Id = INFERENCE_SERVICE.at("default", "iris");
+pub const RUNTIME: Kind = Kind::new("serving.kserve.io/v1alpha1", "ClusterServingRuntime");
+pub const SKLEARN: Id = RUNTIME.named("kserve-sklearnserver");
 
 pub const THE_RAY: Id = component("Ray", "default-ray");
 pub const RAY_POD: Id = DEPLOYMENT.at(APP, "ray");

@@ -1,0 +1,51 @@
+//! Which images run: mirrors, pull secrets, the runtimes' settings, and the command that lists them.
+
+use std::collections::BTreeSet;
+
+use crate::support::*;
+
+const MIRROR: &str = "registry.example.org";
+
+/// Each word that could be an image.
+fn images_in(value: &Value) -> BTreeSet<String> {
+    let is_image =
+        |word: &&str| word.split_once('/').is_some_and(|(host, path)| host.contains('.') && path.contains(':'));
+    value.to_string().split(['"', '\\', ' ']).filter(is_image).map(Into::into).collect()
+}
+
+#[test]
+fn all_that_runs_is_from_the_mirror_and_is_listed() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.install_knative_operator()?;
+    let mut operator = cluster.operator().env("RELATED_IMAGE_ODH_KSERV_IMAGE", "a").start()?;
+    let mut platform = objects_in("config/samples/kourier.yaml")?;
+    let mirrors =
+        ["docker.io", "gcr.io"].map(|source| json!({"source": source, "mirror": format!("{MIRROR}/{source}")}));
+    platform[0]["spec"]["images"] = json!({"mirrors": mirrors, "pullSecrets": ["registry"]});
+    cluster.deploy(&platform)?;
+    cluster.until_warned(&["RELATED_IMAGE_ODH_KSERV_IMAGE"])?;
+
+    let [controller, config, runtime, knative] =
+        [CONTROLLER, KSERVE_CONFIG, SKLEARN, KNATIVE].map(|id| cluster.get(id).unwrap());
+    let secrets = [controller.at("/spec/template/spec"), &runtime["spec"], knative.at("/spec/registry")];
+    assert_eq!(secrets.map(|pod| &pod["imagePullSecrets"]), [&json!([{"name": "registry"}]); 3]);
+    let running = images_in(&json!([controller["spec"], config["data"], runtime["spec"], knative["spec"]]));
+    assert!(running.len() > 10 && running.iter().all(|image| image.starts_with(MIRROR)), "{running:#?}");
+
+    let listed = output_of(&mut cluster.command(&["images", "-f", &cluster.save(&platform)?]))?;
+    let copies = BTreeSet::from_iter(listed.lines().filter_map(|line| Some(line.split_once(' ')?.1.to_owned())));
+    assert!(running.is_subset(&copies) && copies.len() == listed.lines().count(), "{running:#?} {listed}");
+    assert!(listed.contains("docker.io/kserve/huggingfaceserver:v0.20.0-gpu "), "{listed}");
+    cluster.assert_restart_writes_nothing(&mut operator)?;
+
+    let runtimes = json!([
+        {"name": SKLEARN.name, "image": "trees:2"},
+        {"name": "kserve-xgbserver", "managementState": "Removed"},
+        {"name": "kserve-typo"},
+    ]);
+    cluster.set_kserve("runtimes", runtimes)?;
+    cluster.until_warned(&["kserve-typo", SKLEARN.name])?;
+    cluster.until_gone(RUNTIME.named("kserve-xgbserver"))?;
+    assert_eq!(cluster.get(SKLEARN)?.text("/spec/containers/0/image"), format!("{MIRROR}/docker.io/library/trees:2"));
+    Ok(())
+}

@@ -16,11 +16,11 @@ pub const IMAGE: &str = r"^[a-zA-Z0-9][-._:/a-zA-Z0-9]*(@[a-z0-9]+:[a-f0-9]+)?$"
 pub struct Images {
     /// Each image is pulled from the mirror whose `source` is the longest that it starts with, in whole segments.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = 100), extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["source"]))]
+    #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["source"]))]
     pub mirrors: Vec<Mirror>,
     /// The names of Secrets that pods pull with. None is copied: create each in every namespace that runs such pods.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = 100), inner(length(max = 253), pattern(DNS_NAME)))]
+    #[schemars(inner(length(max = 253), pattern(DNS_NAME)))]
     pub pull_secrets: Vec<String>,
 }
 

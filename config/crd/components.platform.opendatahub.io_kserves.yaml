@@ -39,6 +39,11 @@ spec:
           spec:
             description: The state that is asked for.
             properties:
+              adopt:
+                description: >-
+                  Whether to take over a KServe that Helm or kubectl installed in the
+                  applications namespace.
+                type: boolean
               config:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
@@ -60,9 +65,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -73,6 +178,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -154,6 +264,13 @@ spec:
                       type: object
                     type: array
                 type: object
+              distribution:
+                description: "Whose KServe runs: the project's own release (`Community`), the one in the operator (`BuiltIn`) or that of `OpenDataHub`. When omitted, a KServe that runs stays as it is. A new one is Open Data Hub's on OpenShift and `Community` elsewhere, as far as the operator has their manifests."
+                enum:
+                - BuiltIn
+                - Community
+                - OpenDataHub
+                type: string
               enableLLMInferenceServiceConsoleDashboards:
                 description: >-
                   Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
@@ -215,8 +332,20 @@ spec:
                     - https
                     type: string
                 type: object
+              llm:
+                description: >-
+                  The controller of LLMInferenceServices, and its presets. It needs `Community`
+                  and the Gateway API.
+                properties:
+                  managementState:
+                    description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                    enum:
+                    - Managed
+                    - Removed
+                    type: string
+                type: object
               modelCache:
-                description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                description: A cache of models on the nodes' disks. It needs the distribution `Community`.
                 properties:
                   cacheSize:
                     description: The disk space of the cache on each node.
@@ -325,6 +454,36 @@ spec:
                 - Headless
                 - Headed
                 type: string
+              runtimes:
+                description: >-
+                  Changes to the distribution's ClusterServingRuntimes. Those that are not named
+                  are installed as they are.
+                items:
+                  description: Changes to one runtime.
+                  properties:
+                    image:
+                      description: The image of its model server.
+                      maxLength: 512
+                      pattern: ^[a-zA-Z0-9][-._:/a-zA-Z0-9]*(@[a-z0-9]+:[a-f0-9]+)?$
+                      type: string
+                    managementState:
+                      description: "`Managed`, or no value, installs it. `Removed` takes it away."
+                      enum:
+                      - Managed
+                      - Removed
+                      type: string
+                    name:
+                      description: The name of the ClusterServingRuntime, such as `kserve-sklearnserver`.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               serving:
                 description: >-
                   Knative Serving, which runs models in Serverless mode. When omitted it is
@@ -392,6 +551,13 @@ spec:
                     - GatewayAPI
                     type: string
                 type: object
+              version:
+                description: >-
+                  The release of `Community`, such as `v0.20.0`. When omitted, the one that runs,
+                  or else the newest.
+                maxLength: 63
+                minLength: 1
+                type: string
               whenModelsExist:
                 description: >-
                   Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
@@ -467,6 +633,13 @@ spec:
                 x-kubernetes-list-type: atomic
               defaultDeploymentMode:
                 description: The mode that KServe is configured to use for a model that does not choose one.
+                type: string
+              distribution:
+                description: Whose KServe is installed. It stays so until the spec names another.
+                enum:
+                - BuiltIn
+                - Community
+                - OpenDataHub
                 type: string
               inventory:
                 description: >-
@@ -554,6 +727,11 @@ spec:
                 items:
                   type: string
                 type: array
+              version:
+                description: >-
+                  The release that runs. During an upgrade it is the old one, until the rollout
+                  has finished.
+                type: string
             type: object
         type: object
         x-kubernetes-validations:

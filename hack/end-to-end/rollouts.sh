@@ -2,24 +2,38 @@
 # Rollouts and rotations, under a stream of predictions and of model creations.
 
 path_rollouts() {
-  kubectl apply -f config/samples/raw.yaml >/dev/null
-  until_ready
-  serve
-  use_its_service
-  expect_prediction
-
-  # A stopped model passes every webhook and gets no pod.
-  model '.metadata = {generateName: "churn-", namespace: "models", labels: {churn: "true"},
-    annotations: {"serving.kserve.io/stop": "true"}}' >"${scratch:?}/churn.json"
-  stream predictions 0.1 predicts &
-  stream creations 0.4 kubectl create -f "$scratch/churn.json" &
-
+  start_serving
+  start_streams
   disturb "the operator is rolled" roll_operator
   disturb "KServe is rolled by a change of the spec" roll_kserve
   disturb "both certificates are rotated" rotate
   disturb "both are rotated while the operator is down" rotate_unseen
-  jobs -p | xargs kill
+  judge_streams
+}
 
+start_serving() {
+  kubectl apply -f config/samples/raw.yaml >/dev/null
+  until_ready
+  serve
+}
+
+start_streams() {
+  # A forwarded port leads to one pod, and the model's may be replaced. The API server's proxy follows its Service.
+  eventually "a prediction" predicts_by_proxy
+  # A stopped model passes every webhook and gets no pod.
+  model '.metadata = {generateName: "churn-", namespace: "models", labels: {churn: "true"},
+    annotations: {"serving.kserve.io/stop": "true"}}' >"${scratch:?}/churn.json"
+  stream predictions 0.1 predicts_by_proxy &
+  stream creations 0.4 kubectl create -f "$scratch/churn.json" &
+}
+
+predicts_by_proxy() {
+  kubectl create --raw /api/v1/namespaces/models/services/iris-predictor:80/proxy/v1/models/iris:predict -f - <<<"$IRISES" |
+    grep -q "$SPECIES"
+}
+
+judge_streams() {
+  jobs -p | xargs kill
   local name failed=0
   for name in predictions creations; do
     echo "    $name: $(grep -c '^ok' "$scratch/$name") succeeded, $(grep -c '^failed' "$scratch/$name") failed"
@@ -37,9 +51,10 @@ stream() {
   done >"$log"
 }
 
+# usage: disturb WHAT COMMAND...
 disturb() {
   echo "    $(date +%T) $1"
-  "$2"
+  "${@:2}"
   until_ready
   kubectl delete inferenceservices -n models -l churn --wait=false >/dev/null
 }

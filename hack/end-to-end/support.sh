@@ -4,6 +4,8 @@
 OPERATOR_NAMESPACE=dsc-operator-system
 # The exit status of a path that lacks what it needs.
 NOT_RUN=77
+IRISES='{"instances": [[6.8, 2.8, 4.8, 1.4], [5.1, 3.5, 1.4, 0.2]]}'
+SPECIES='"predictions": *\[1, *0\]'
 
 not_run() {
   echo "not run: it needs $1"
@@ -22,7 +24,7 @@ eventually() {
 
 # The operator's own commands, in its pod, so that they are those of the image.
 cli() {
-  kubectl exec -n "$OPERATOR_NAMESPACE" deployment/dsc-operator -c manager -- dsc-operator "$@"
+  kubectl exec -i -n "$OPERATOR_NAMESPACE" deployment/dsc-operator -c manager -- dsc-operator "$@"
 }
 
 # `verify` needs rights that the operator's account lacks, so it runs here.
@@ -31,12 +33,18 @@ verify() {
 }
 
 until_ready() {
-  cli status --wait --timeout=10m >"${scratch:?}/status" || { cat "$scratch/status" >&2 && return 1; }
+  cli status --wait --timeout=10m </dev/null >"${scratch:?}/status" || { cat "$scratch/status" >&2 && return 1; }
 }
 
 # usage: edit_kserve JSON
 edit_kserve() {
   kubectl patch dsc/default-dsc --type=merge -p "{\"spec\": {\"components\": {\"kserve\": $1}}}" >/dev/null
+}
+
+# usage: raw_platform DSCI_FILTER KSERVE_FILTER    The sample, as jq changes it. Offline, as its kinds may be unknown yet.
+raw_platform() {
+  kubectl patch --local -f config/samples/raw.yaml --type=merge -p '{}' -o json |
+    jq -s "{apiVersion: \"v1\", kind: \"List\", items: [(.[0] | $1), (.[1] | .spec.components.kserve |= ($2))]}"
 }
 
 # usage: model [JQ_FILTER]    The sample, with the download that MODEL_URI names, and small enough for a laptop.
@@ -76,8 +84,7 @@ use_its_service() {
 # usage: predicts [CURL_OPTION...]    Whether the model at `url` tells two irises apart, through `port`.
 predicts() {
   curl --silent --noproxy '*' --max-time 90 --connect-to "::127.0.0.1:$port" "$@" "$url/v1/models/iris:predict" \
-    --header 'Content-Type: application/json' --data '{"instances": [[6.8, 2.8, 4.8, 1.4], [5.1, 3.5, 1.4, 0.2]]}' |
-    grep -q '"predictions": *\[1, *0\]'
+    --header 'Content-Type: application/json' --data "$IRISES" | grep -q "$SPECIES"
 }
 
 expect_prediction() {

@@ -60,7 +60,10 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let dsci = first::<DSCInitialization>(&checked.stored)?.map(|dsci| dsci.spec).unwrap_or_default();
 
     // A cache that is never told to discover knows no kind, and so sends no request.
-    let unused = Client::new(kube::Config::new(http::Uri::from_static("http://localhost")))?;
+    let mut nowhere = kube::Config::new(http::Uri::from_static("http://localhost"));
+    // Or it would ask for the system's authorities, of which an image may have none.
+    nowhere.root_cert = Some(Vec::new());
+    let unused = Client::new(nowhere)?;
     let (mut observer, context) = (Observer::new(Cache::new(unused)), options.platform.context(None));
     let read = |view: &View| {
         let offline = Offline { view, context: &context, dsci: &dsci };

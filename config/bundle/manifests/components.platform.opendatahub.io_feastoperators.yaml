@@ -46,9 +46,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -59,6 +159,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32

@@ -100,11 +100,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -116,6 +216,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -214,11 +319,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -230,6 +435,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -328,11 +538,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -344,6 +654,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -453,11 +768,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -469,6 +884,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -567,11 +987,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -583,6 +1103,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -674,6 +1199,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      adopt:
+                        description: >-
+                          Whether to take over a KServe that Helm or kubectl installed in the
+                          applications namespace.
+                        type: boolean
                       config:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -695,11 +1225,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -711,6 +1341,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -792,6 +1427,13 @@ spec:
                               type: object
                             type: array
                         type: object
+                      distribution:
+                        description: "Whose KServe runs: the project's own release (`Community`), the one in the operator (`BuiltIn`) or that of `OpenDataHub`. When omitted, a KServe that runs stays as it is. A new one is Open Data Hub's on OpenShift and `Community` elsewhere, as far as the operator has their manifests."
+                        enum:
+                        - BuiltIn
+                        - Community
+                        - OpenDataHub
+                        type: string
                       enableLLMInferenceServiceConsoleDashboards:
                         description: >-
                           Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
@@ -857,6 +1499,18 @@ spec:
                             - https
                             type: string
                         type: object
+                      llm:
+                        description: >-
+                          The controller of LLMInferenceServices, and its presets. It needs `Community`
+                          and the Gateway API.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
                         enum:
@@ -864,7 +1518,7 @@ spec:
                         - Removed
                         type: string
                       modelCache:
-                        description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                        description: A cache of models on the nodes' disks. It needs the distribution `Community`.
                         properties:
                           cacheSize:
                             description: The disk space of the cache on each node.
@@ -975,6 +1629,36 @@ spec:
                         - Headless
                         - Headed
                         type: string
+                      runtimes:
+                        description: >-
+                          Changes to the distribution's ClusterServingRuntimes. Those that are not named
+                          are installed as they are.
+                        items:
+                          description: Changes to one runtime.
+                          properties:
+                            image:
+                              description: The image of its model server.
+                              maxLength: 512
+                              pattern: ^[a-zA-Z0-9][-._:/a-zA-Z0-9]*(@[a-z0-9]+:[a-f0-9]+)?$
+                              type: string
+                            managementState:
+                              description: "`Managed`, or no value, installs it. `Removed` takes it away."
+                              enum:
+                              - Managed
+                              - Removed
+                              type: string
+                            name:
+                              description: The name of the ClusterServingRuntime, such as `kserve-sklearnserver`.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       serving:
                         default: {}
                         description: >-
@@ -1054,6 +1738,13 @@ spec:
                             - GatewayAPI
                             type: string
                         type: object
+                      version:
+                        description: >-
+                          The release of `Community`, such as `v0.20.0`. When omitted, the one that runs,
+                          or else the newest.
+                        maxLength: 63
+                        minLength: 1
+                        type: string
                       whenModelsExist:
                         description: >-
                           Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
@@ -1098,11 +1789,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1114,6 +1905,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1213,11 +2009,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1229,6 +2125,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1374,11 +2275,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1390,6 +2391,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1488,11 +2494,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1504,6 +2610,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1625,11 +2736,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1641,6 +2852,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1761,11 +2977,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1777,6 +3093,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1875,11 +3196,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1891,6 +3312,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2016,11 +3442,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2032,6 +3558,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2340,6 +3871,13 @@ spec:
                       defaultDeploymentMode:
                         description: The mode that KServe is configured to use for a model that does not choose one.
                         type: string
+                      distribution:
+                        description: Whose KServe is installed. It stays so until the spec names another.
+                        enum:
+                        - BuiltIn
+                        - Community
+                        - OpenDataHub
+                        type: string
                       managementState:
                         description: The state that the operator acts on.
                         enum:
@@ -2386,6 +3924,11 @@ spec:
                         - BuiltIn
                         - Folder
                         - Download
+                        type: string
+                      version:
+                        description: >-
+                          The release that runs. During an upgrade it is the old one, until the rollout
+                          has finished.
                         type: string
                     type: object
                   kueue:
@@ -3070,11 +4613,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -3086,6 +4729,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -3184,11 +4832,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -3200,6 +4948,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -3298,11 +5051,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -3314,6 +5167,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -3423,11 +5281,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -3439,6 +5397,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -3537,11 +5500,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -3553,6 +5616,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -3644,6 +5712,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      adopt:
+                        description: >-
+                          Whether to take over a KServe that Helm or kubectl installed in the
+                          applications namespace.
+                        type: boolean
                       config:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -3665,11 +5738,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -3681,6 +5854,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -3762,6 +5940,13 @@ spec:
                               type: object
                             type: array
                         type: object
+                      distribution:
+                        description: "Whose KServe runs: the project's own release (`Community`), the one in the operator (`BuiltIn`) or that of `OpenDataHub`. When omitted, a KServe that runs stays as it is. A new one is Open Data Hub's on OpenShift and `Community` elsewhere, as far as the operator has their manifests."
+                        enum:
+                        - BuiltIn
+                        - Community
+                        - OpenDataHub
+                        type: string
                       enableLLMInferenceServiceConsoleDashboards:
                         description: >-
                           Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
@@ -3827,6 +6012,18 @@ spec:
                             - https
                             type: string
                         type: object
+                      llm:
+                        description: >-
+                          The controller of LLMInferenceServices, and its presets. It needs `Community`
+                          and the Gateway API.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
                         enum:
@@ -3834,7 +6031,7 @@ spec:
                         - Removed
                         type: string
                       modelCache:
-                        description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                        description: A cache of models on the nodes' disks. It needs the distribution `Community`.
                         properties:
                           cacheSize:
                             description: The disk space of the cache on each node.
@@ -3945,6 +6142,36 @@ spec:
                         - Headless
                         - Headed
                         type: string
+                      runtimes:
+                        description: >-
+                          Changes to the distribution's ClusterServingRuntimes. Those that are not named
+                          are installed as they are.
+                        items:
+                          description: Changes to one runtime.
+                          properties:
+                            image:
+                              description: The image of its model server.
+                              maxLength: 512
+                              pattern: ^[a-zA-Z0-9][-._:/a-zA-Z0-9]*(@[a-z0-9]+:[a-f0-9]+)?$
+                              type: string
+                            managementState:
+                              description: "`Managed`, or no value, installs it. `Removed` takes it away."
+                              enum:
+                              - Managed
+                              - Removed
+                              type: string
+                            name:
+                              description: The name of the ClusterServingRuntime, such as `kserve-sklearnserver`.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       serving:
                         default:
                           managementState: Removed
@@ -4025,6 +6252,13 @@ spec:
                             - GatewayAPI
                             type: string
                         type: object
+                      version:
+                        description: >-
+                          The release of `Community`, such as `v0.20.0`. When omitted, the one that runs,
+                          or else the newest.
+                        maxLength: 63
+                        minLength: 1
+                        type: string
                       whenModelsExist:
                         description: >-
                           Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
@@ -4069,11 +6303,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4085,6 +6419,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4184,11 +6523,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4200,6 +6639,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4345,11 +6789,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4361,6 +6905,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4459,11 +7008,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4475,6 +7124,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4596,11 +7250,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4612,6 +7366,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4732,11 +7491,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4748,6 +7607,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4846,11 +7710,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4862,6 +7826,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4987,11 +7956,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5003,6 +8072,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -5311,6 +8385,13 @@ spec:
                       defaultDeploymentMode:
                         description: The mode that KServe is configured to use for a model that does not choose one.
                         type: string
+                      distribution:
+                        description: Whose KServe is installed. It stays so until the spec names another.
+                        enum:
+                        - BuiltIn
+                        - Community
+                        - OpenDataHub
+                        type: string
                       managementState:
                         description: The state that the operator acts on.
                         enum:
@@ -5357,6 +8438,11 @@ spec:
                         - BuiltIn
                         - Folder
                         - Download
+                        type: string
+                      version:
+                        description: >-
+                          The release that runs. During an upgrade it is the old one, until the rollout
+                          has finished.
                         type: string
                     type: object
                   kueue:

@@ -582,6 +582,19 @@ spec:
           - clusterservingruntimes
           - clusterstoragecontainers
           - llminferenceserviceconfigs
+          - localmodelnodegroups
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - ""
+          resources:
+          - persistentvolumeclaims
+          - persistentvolumes
           verbs:
           - get
           - list
@@ -885,6 +898,7 @@ spec:
           - serving.kserve.io
           resources:
           - inferenceservices
+          - llminferenceservices
           verbs:
           - get
           - list

@@ -74,6 +74,44 @@ spec:
                     description: Has no effect. Use a component's `devFlags.manifests`.
                     type: string
                 type: object
+              images:
+                description: Where the images of all components are pulled from.
+                properties:
+                  mirrors:
+                    description: >-
+                      Each image is pulled from the mirror whose `source` is the longest that it
+                      starts with, in whole segments.
+                    items:
+                      description: A copy of a registry, or of a part of it.
+                      properties:
+                        mirror:
+                          description: What takes its place, such as `registry.example.org/kserve`.
+                          maxLength: 253
+                          pattern: >-
+                            ^[a-zA-Z0-9]([-.a-zA-Z0-9]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]([-._a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        source:
+                          description: The start of the images' names, with the registry, such as `docker.io/kserve`.
+                          maxLength: 253
+                          pattern: >-
+                            ^[a-zA-Z0-9]([-.a-zA-Z0-9]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]([-._a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - source
+                      - mirror
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - source
+                    x-kubernetes-list-type: map
+                  pullSecrets:
+                    description: "The names of Secrets that pods pull with. None is copied: create each in every namespace that runs such pods."
+                    items:
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    type: array
+                type: object
               monitoring:
                 description: Metrics, traces and alerts of the platform.
                 properties:
@@ -528,6 +566,44 @@ spec:
                   manifestsUri:
                     description: Has no effect. Use a component's `devFlags.manifests`.
                     type: string
+                type: object
+              images:
+                description: Where the images of all components are pulled from.
+                properties:
+                  mirrors:
+                    description: >-
+                      Each image is pulled from the mirror whose `source` is the longest that it
+                      starts with, in whole segments.
+                    items:
+                      description: A copy of a registry, or of a part of it.
+                      properties:
+                        mirror:
+                          description: What takes its place, such as `registry.example.org/kserve`.
+                          maxLength: 253
+                          pattern: >-
+                            ^[a-zA-Z0-9]([-.a-zA-Z0-9]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]([-._a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        source:
+                          description: The start of the images' names, with the registry, such as `docker.io/kserve`.
+                          maxLength: 253
+                          pattern: >-
+                            ^[a-zA-Z0-9]([-.a-zA-Z0-9]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]([-._a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - source
+                      - mirror
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - source
+                    x-kubernetes-list-type: map
+                  pullSecrets:
+                    description: "The names of Secrets that pods pull with. None is copied: create each in every namespace that runs such pods."
+                    items:
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    type: array
                 type: object
               monitoring:
                 description: Metrics, traces and alerts of the platform.

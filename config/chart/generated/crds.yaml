@@ -79,6 +79,44 @@ spec:
                     description: Has no effect. Use a component's `devFlags.manifests`.
                     type: string
                 type: object
+              images:
+                description: Where the images of all components are pulled from.
+                properties:
+                  mirrors:
+                    description: >-
+                      Each image is pulled from the mirror whose `source` is the longest that it
+                      starts with, in whole segments.
+                    items:
+                      description: A copy of a registry, or of a part of it.
+                      properties:
+                        mirror:
+                          description: What takes its place, such as `registry.example.org/kserve`.
+                          maxLength: 253
+                          pattern: >-
+                            ^[a-zA-Z0-9]([-.a-zA-Z0-9]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]([-._a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        source:
+                          description: The start of the images' names, with the registry, such as `docker.io/kserve`.
+                          maxLength: 253
+                          pattern: >-
+                            ^[a-zA-Z0-9]([-.a-zA-Z0-9]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]([-._a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - source
+                      - mirror
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - source
+                    x-kubernetes-list-type: map
+                  pullSecrets:
+                    description: "The names of Secrets that pods pull with. None is copied: create each in every namespace that runs such pods."
+                    items:
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    type: array
+                type: object
               monitoring:
                 description: Metrics, traces and alerts of the platform.
                 properties:
@@ -533,6 +571,44 @@ spec:
                   manifestsUri:
                     description: Has no effect. Use a component's `devFlags.manifests`.
                     type: string
+                type: object
+              images:
+                description: Where the images of all components are pulled from.
+                properties:
+                  mirrors:
+                    description: >-
+                      Each image is pulled from the mirror whose `source` is the longest that it
+                      starts with, in whole segments.
+                    items:
+                      description: A copy of a registry, or of a part of it.
+                      properties:
+                        mirror:
+                          description: What takes its place, such as `registry.example.org/kserve`.
+                          maxLength: 253
+                          pattern: >-
+                            ^[a-zA-Z0-9]([-.a-zA-Z0-9]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]([-._a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        source:
+                          description: The start of the images' names, with the registry, such as `docker.io/kserve`.
+                          maxLength: 253
+                          pattern: >-
+                            ^[a-zA-Z0-9]([-.a-zA-Z0-9]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]([-._a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - source
+                      - mirror
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - source
+                    x-kubernetes-list-type: map
+                  pullSecrets:
+                    description: "The names of Secrets that pods pull with. None is copied: create each in every namespace that runs such pods."
+                    items:
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    type: array
                 type: object
               monitoring:
                 description: Metrics, traces and alerts of the platform.
@@ -1038,11 +1114,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1054,6 +1230,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1152,11 +1333,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1168,6 +1449,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1266,11 +1552,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1282,6 +1668,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1391,11 +1782,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1407,6 +1898,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1505,11 +2001,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1521,6 +2117,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1612,6 +2213,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      adopt:
+                        description: >-
+                          Whether to take over a KServe that Helm or kubectl installed in the
+                          applications namespace.
+                        type: boolean
                       config:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -1633,11 +2239,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -1649,6 +2355,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -1730,6 +2441,13 @@ spec:
                               type: object
                             type: array
                         type: object
+                      distribution:
+                        description: "Whose KServe runs: the project's own release (`Community`), the one in the operator (`BuiltIn`) or that of `OpenDataHub`. When omitted, a KServe that runs stays as it is. A new one is Open Data Hub's on OpenShift and `Community` elsewhere, as far as the operator has their manifests."
+                        enum:
+                        - BuiltIn
+                        - Community
+                        - OpenDataHub
+                        type: string
                       enableLLMInferenceServiceConsoleDashboards:
                         description: >-
                           Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
@@ -1795,6 +2513,18 @@ spec:
                             - https
                             type: string
                         type: object
+                      llm:
+                        description: >-
+                          The controller of LLMInferenceServices, and its presets. It needs `Community`
+                          and the Gateway API.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
                         enum:
@@ -1802,7 +2532,7 @@ spec:
                         - Removed
                         type: string
                       modelCache:
-                        description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                        description: A cache of models on the nodes' disks. It needs the distribution `Community`.
                         properties:
                           cacheSize:
                             description: The disk space of the cache on each node.
@@ -1913,6 +2643,36 @@ spec:
                         - Headless
                         - Headed
                         type: string
+                      runtimes:
+                        description: >-
+                          Changes to the distribution's ClusterServingRuntimes. Those that are not named
+                          are installed as they are.
+                        items:
+                          description: Changes to one runtime.
+                          properties:
+                            image:
+                              description: The image of its model server.
+                              maxLength: 512
+                              pattern: ^[a-zA-Z0-9][-._:/a-zA-Z0-9]*(@[a-z0-9]+:[a-f0-9]+)?$
+                              type: string
+                            managementState:
+                              description: "`Managed`, or no value, installs it. `Removed` takes it away."
+                              enum:
+                              - Managed
+                              - Removed
+                              type: string
+                            name:
+                              description: The name of the ClusterServingRuntime, such as `kserve-sklearnserver`.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       serving:
                         default: {}
                         description: >-
@@ -1992,6 +2752,13 @@ spec:
                             - GatewayAPI
                             type: string
                         type: object
+                      version:
+                        description: >-
+                          The release of `Community`, such as `v0.20.0`. When omitted, the one that runs,
+                          or else the newest.
+                        maxLength: 63
+                        minLength: 1
+                        type: string
                       whenModelsExist:
                         description: >-
                           Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
@@ -2036,11 +2803,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2052,6 +2919,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2151,11 +3023,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2167,6 +3139,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2312,11 +3289,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2328,6 +3405,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2426,11 +3508,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2442,6 +3624,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2563,11 +3750,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2579,6 +3866,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2699,11 +3991,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2715,6 +4107,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2813,11 +4210,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2829,6 +4326,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -2954,11 +4456,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -2970,6 +4572,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -3278,6 +4885,13 @@ spec:
                       defaultDeploymentMode:
                         description: The mode that KServe is configured to use for a model that does not choose one.
                         type: string
+                      distribution:
+                        description: Whose KServe is installed. It stays so until the spec names another.
+                        enum:
+                        - BuiltIn
+                        - Community
+                        - OpenDataHub
+                        type: string
                       managementState:
                         description: The state that the operator acts on.
                         enum:
@@ -3324,6 +4938,11 @@ spec:
                         - BuiltIn
                         - Folder
                         - Download
+                        type: string
+                      version:
+                        description: >-
+                          The release that runs. During an upgrade it is the old one, until the rollout
+                          has finished.
                         type: string
                     type: object
                   kueue:
@@ -4008,11 +5627,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4024,6 +5743,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4122,11 +5846,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4138,6 +5962,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4236,11 +6065,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4252,6 +6181,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4361,11 +6295,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4377,6 +6411,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4475,11 +6514,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4491,6 +6630,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4582,6 +6726,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      adopt:
+                        description: >-
+                          Whether to take over a KServe that Helm or kubectl installed in the
+                          applications namespace.
+                        type: boolean
                       config:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -4603,11 +6752,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -4619,6 +6868,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -4700,6 +6954,13 @@ spec:
                               type: object
                             type: array
                         type: object
+                      distribution:
+                        description: "Whose KServe runs: the project's own release (`Community`), the one in the operator (`BuiltIn`) or that of `OpenDataHub`. When omitted, a KServe that runs stays as it is. A new one is Open Data Hub's on OpenShift and `Community` elsewhere, as far as the operator has their manifests."
+                        enum:
+                        - BuiltIn
+                        - Community
+                        - OpenDataHub
+                        type: string
                       enableLLMInferenceServiceConsoleDashboards:
                         description: >-
                           Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
@@ -4765,6 +7026,18 @@ spec:
                             - https
                             type: string
                         type: object
+                      llm:
+                        description: >-
+                          The controller of LLMInferenceServices, and its presets. It needs `Community`
+                          and the Gateway API.
+                        properties:
+                          managementState:
+                            description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                            enum:
+                            - Managed
+                            - Removed
+                            type: string
+                        type: object
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
                         enum:
@@ -4772,7 +7045,7 @@ spec:
                         - Removed
                         type: string
                       modelCache:
-                        description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                        description: A cache of models on the nodes' disks. It needs the distribution `Community`.
                         properties:
                           cacheSize:
                             description: The disk space of the cache on each node.
@@ -4883,6 +7156,36 @@ spec:
                         - Headless
                         - Headed
                         type: string
+                      runtimes:
+                        description: >-
+                          Changes to the distribution's ClusterServingRuntimes. Those that are not named
+                          are installed as they are.
+                        items:
+                          description: Changes to one runtime.
+                          properties:
+                            image:
+                              description: The image of its model server.
+                              maxLength: 512
+                              pattern: ^[a-zA-Z0-9][-._:/a-zA-Z0-9]*(@[a-z0-9]+:[a-f0-9]+)?$
+                              type: string
+                            managementState:
+                              description: "`Managed`, or no value, installs it. `Removed` takes it away."
+                              enum:
+                              - Managed
+                              - Removed
+                              type: string
+                            name:
+                              description: The name of the ClusterServingRuntime, such as `kserve-sklearnserver`.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
                       serving:
                         default:
                           managementState: Removed
@@ -4963,6 +7266,13 @@ spec:
                             - GatewayAPI
                             type: string
                         type: object
+                      version:
+                        description: >-
+                          The release of `Community`, such as `v0.20.0`. When omitted, the one that runs,
+                          or else the newest.
+                        maxLength: 63
+                        minLength: 1
+                        type: string
                       whenModelsExist:
                         description: >-
                           Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
@@ -5007,11 +7317,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5023,6 +7433,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -5122,11 +7537,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5138,6 +7653,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -5283,11 +7803,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5299,6 +7919,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -5397,11 +8022,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5413,6 +8138,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -5534,11 +8264,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5550,6 +8380,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -5670,11 +8505,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5686,6 +8621,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -5784,11 +8724,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5800,6 +8840,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -5925,11 +8970,111 @@ spec:
                         items:
                           description: Each field that is given replaces the value in the manifests.
                           properties:
+                            affinity:
+                              description: The nodes and pods to run on or beside, as in a pod.
+                              properties:
+                                nodeAffinity:
+                                  description: The nodes to run on.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAffinity:
+                                  description: The pods to run beside.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                podAntiAffinity:
+                                  description: The pods to keep away from.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
                             container:
-                              description: The container that `resources` is for. When omitted, the first.
+                              description: The container that `resources` and `env` are for. When omitted, the first.
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            env:
+                              description: >-
+                                Variables of the container, as in a pod. Each replaces the one of its name, and
+                                the others stay.
+                              items:
+                                description: One variable.
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                  valueFrom:
+                                    description: Where its value comes from.
+                                    properties:
+                                      configMapKeyRef:
+                                        description: A key of a ConfigMap.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                      fieldRef:
+                                        description: A field of the pod.
+                                        properties:
+                                          apiVersion:
+                                            description: The version that the path is for.
+                                            type: string
+                                          fieldPath:
+                                            description: The path, such as `metadata.name`.
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      resourceFieldRef:
+                                        description: A request or limit.
+                                        properties:
+                                          containerName:
+                                            description: The container that has it.
+                                            type: string
+                                          divisor:
+                                            description: The unit, such as `1Mi`.
+                                            type: string
+                                          resource:
+                                            description: Which, such as `limits.memory`.
+                                            type: string
+                                        required:
+                                        - resource
+                                        type: object
+                                      secretKeyRef:
+                                        description: A key of a Secret.
+                                        properties:
+                                          key:
+                                            description: The key.
+                                            type: string
+                                          name:
+                                            description: Its name, in the pod's namespace.
+                                            type: string
+                                          optional:
+                                            description: Whether the pod may start without it.
+                                            type: boolean
+                                        required:
+                                        - name
+                                        - key
+                                        type: object
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
                             name:
                               description: The name of one of the component's Deployments.
                               maxLength: 253
@@ -5941,6 +9086,11 @@ spec:
                                 type: string
                               description: The labels that a node must have.
                               type: object
+                            priorityClassName:
+                              description: The PriorityClass of the pods.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
                             replicas:
                               description: The number of pods. With 0, the component is not Ready.
                               format: int32
@@ -6249,6 +9399,13 @@ spec:
                       defaultDeploymentMode:
                         description: The mode that KServe is configured to use for a model that does not choose one.
                         type: string
+                      distribution:
+                        description: Whose KServe is installed. It stays so until the spec names another.
+                        enum:
+                        - BuiltIn
+                        - Community
+                        - OpenDataHub
+                        type: string
                       managementState:
                         description: The state that the operator acts on.
                         enum:
@@ -6295,6 +9452,11 @@ spec:
                         - BuiltIn
                         - Folder
                         - Download
+                        type: string
+                      version:
+                        description: >-
+                          The release that runs. During an upgrade it is the old one, until the rollout
+                          has finished.
                         type: string
                     type: object
                   kueue:
@@ -6948,9 +10110,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -6961,6 +10223,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -7229,9 +10496,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -7242,6 +10609,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -7500,9 +10872,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -7513,6 +10985,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -7780,9 +11257,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -7793,6 +11370,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -8051,6 +11633,11 @@ spec:
           spec:
             description: The state that is asked for.
             properties:
+              adopt:
+                description: >-
+                  Whether to take over a KServe that Helm or kubectl installed in the
+                  applications namespace.
+                type: boolean
               config:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
@@ -8072,9 +11659,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -8085,6 +11772,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -8166,6 +11858,13 @@ spec:
                       type: object
                     type: array
                 type: object
+              distribution:
+                description: "Whose KServe runs: the project's own release (`Community`), the one in the operator (`BuiltIn`) or that of `OpenDataHub`. When omitted, a KServe that runs stays as it is. A new one is Open Data Hub's on OpenShift and `Community` elsewhere, as far as the operator has their manifests."
+                enum:
+                - BuiltIn
+                - Community
+                - OpenDataHub
+                type: string
               enableLLMInferenceServiceConsoleDashboards:
                 description: >-
                   Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
@@ -8227,8 +11926,20 @@ spec:
                     - https
                     type: string
                 type: object
+              llm:
+                description: >-
+                  The controller of LLMInferenceServices, and its presets. It needs `Community`
+                  and the Gateway API.
+                properties:
+                  managementState:
+                    description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
+                    enum:
+                    - Managed
+                    - Removed
+                    type: string
+                type: object
               modelCache:
-                description: A cache of models on the nodes' disks. From Open Data Hub 3.
+                description: A cache of models on the nodes' disks. It needs the distribution `Community`.
                 properties:
                   cacheSize:
                     description: The disk space of the cache on each node.
@@ -8337,6 +12048,36 @@ spec:
                 - Headless
                 - Headed
                 type: string
+              runtimes:
+                description: >-
+                  Changes to the distribution's ClusterServingRuntimes. Those that are not named
+                  are installed as they are.
+                items:
+                  description: Changes to one runtime.
+                  properties:
+                    image:
+                      description: The image of its model server.
+                      maxLength: 512
+                      pattern: ^[a-zA-Z0-9][-._:/a-zA-Z0-9]*(@[a-z0-9]+:[a-f0-9]+)?$
+                      type: string
+                    managementState:
+                      description: "`Managed`, or no value, installs it. `Removed` takes it away."
+                      enum:
+                      - Managed
+                      - Removed
+                      type: string
+                    name:
+                      description: The name of the ClusterServingRuntime, such as `kserve-sklearnserver`.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               serving:
                 description: >-
                   Knative Serving, which runs models in Serverless mode. When omitted it is
@@ -8404,6 +12145,13 @@ spec:
                     - GatewayAPI
                     type: string
                 type: object
+              version:
+                description: >-
+                  The release of `Community`, such as `v0.20.0`. When omitted, the one that runs,
+                  or else the newest.
+                maxLength: 63
+                minLength: 1
+                type: string
               whenModelsExist:
                 description: >-
                   Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
@@ -8479,6 +12227,13 @@ spec:
                 x-kubernetes-list-type: atomic
               defaultDeploymentMode:
                 description: The mode that KServe is configured to use for a model that does not choose one.
+                type: string
+              distribution:
+                description: Whose KServe is installed. It stays so until the spec names another.
+                enum:
+                - BuiltIn
+                - Community
+                - OpenDataHub
                 type: string
               inventory:
                 description: >-
@@ -8566,6 +12321,11 @@ spec:
                 items:
                   type: string
                 type: array
+              version:
+                description: >-
+                  The release that runs. During an upgrade it is the old one, until the rollout
+                  has finished.
+                type: string
             type: object
         type: object
         x-kubernetes-validations:
@@ -8639,9 +12399,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -8652,6 +12512,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -8924,9 +12789,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -8937,6 +12902,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -9202,9 +13172,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -9215,6 +13285,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -9480,9 +13555,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -9493,6 +13668,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -9769,9 +13949,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -9782,6 +14062,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -10047,9 +14332,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -10060,6 +14445,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -10325,9 +14715,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -10338,6 +14828,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -10628,9 +15123,109 @@ spec:
                 items:
                   description: Each field that is given replaces the value in the manifests.
                   properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     container:
-                      description: The container that `resources` is for. When omitted, the first.
+                      description: The container that `resources` and `env` are for. When omitted, the first.
                       type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     name:
                       description: The name of one of the component's Deployments.
                       maxLength: 253
@@ -10641,6 +15236,11 @@ spec:
                         type: string
                       description: The labels that a node must have.
                       type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
                     replicas:
                       description: The number of pods. With 0, the component is not Ready.
                       format: int32
@@ -10934,9 +15534,109 @@ spec:
                     items:
                       description: Each field that is given replaces the value in the manifests.
                       properties:
+                        affinity:
+                          description: The nodes and pods to run on or beside, as in a pod.
+                          properties:
+                            nodeAffinity:
+                              description: The nodes to run on.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            podAffinity:
+                              description: The pods to run beside.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            podAntiAffinity:
+                              description: The pods to keep away from.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
                         container:
-                          description: The container that `resources` is for. When omitted, the first.
+                          description: The container that `resources` and `env` are for. When omitted, the first.
                           type: string
+                        env:
+                          description: >-
+                            Variables of the container, as in a pod. Each replaces the one of its name, and
+                            the others stay.
+                          items:
+                            description: One variable.
+                            properties:
+                              name:
+                                description: The variable's name.
+                                minLength: 1
+                                type: string
+                              value:
+                                description: Its value.
+                                type: string
+                              valueFrom:
+                                description: Where its value comes from.
+                                properties:
+                                  configMapKeyRef:
+                                    description: A key of a ConfigMap.
+                                    properties:
+                                      key:
+                                        description: The key.
+                                        type: string
+                                      name:
+                                        description: Its name, in the pod's namespace.
+                                        type: string
+                                      optional:
+                                        description: Whether the pod may start without it.
+                                        type: boolean
+                                    required:
+                                    - name
+                                    - key
+                                    type: object
+                                  fieldRef:
+                                    description: A field of the pod.
+                                    properties:
+                                      apiVersion:
+                                        description: The version that the path is for.
+                                        type: string
+                                      fieldPath:
+                                        description: The path, such as `metadata.name`.
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                  resourceFieldRef:
+                                    description: A request or limit.
+                                    properties:
+                                      containerName:
+                                        description: The container that has it.
+                                        type: string
+                                      divisor:
+                                        description: The unit, such as `1Mi`.
+                                        type: string
+                                      resource:
+                                        description: Which, such as `limits.memory`.
+                                        type: string
+                                    required:
+                                    - resource
+                                    type: object
+                                  secretKeyRef:
+                                    description: A key of a Secret.
+                                    properties:
+                                      key:
+                                        description: The key.
+                                        type: string
+                                      name:
+                                        description: Its name, in the pod's namespace.
+                                        type: string
+                                      optional:
+                                        description: Whether the pod may start without it.
+                                        type: boolean
+                                    required:
+                                    - name
+                                    - key
+                                    type: object
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
                         name:
                           description: The name of one of the component's Deployments.
                           maxLength: 253
@@ -10947,6 +15647,11 @@ spec:
                             type: string
                           description: The labels that a node must have.
                           type: object
+                        priorityClassName:
+                          description: The PriorityClass of the pods.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
                         replicas:
                           description: The number of pods. With 0, the component is not Ready.
                           format: int32
@@ -11056,9 +15761,109 @@ spec:
                     items:
                       description: Each field that is given replaces the value in the manifests.
                       properties:
+                        affinity:
+                          description: The nodes and pods to run on or beside, as in a pod.
+                          properties:
+                            nodeAffinity:
+                              description: The nodes to run on.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            podAffinity:
+                              description: The pods to run beside.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            podAntiAffinity:
+                              description: The pods to keep away from.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
                         container:
-                          description: The container that `resources` is for. When omitted, the first.
+                          description: The container that `resources` and `env` are for. When omitted, the first.
                           type: string
+                        env:
+                          description: >-
+                            Variables of the container, as in a pod. Each replaces the one of its name, and
+                            the others stay.
+                          items:
+                            description: One variable.
+                            properties:
+                              name:
+                                description: The variable's name.
+                                minLength: 1
+                                type: string
+                              value:
+                                description: Its value.
+                                type: string
+                              valueFrom:
+                                description: Where its value comes from.
+                                properties:
+                                  configMapKeyRef:
+                                    description: A key of a ConfigMap.
+                                    properties:
+                                      key:
+                                        description: The key.
+                                        type: string
+                                      name:
+                                        description: Its name, in the pod's namespace.
+                                        type: string
+                                      optional:
+                                        description: Whether the pod may start without it.
+                                        type: boolean
+                                    required:
+                                    - name
+                                    - key
+                                    type: object
+                                  fieldRef:
+                                    description: A field of the pod.
+                                    properties:
+                                      apiVersion:
+                                        description: The version that the path is for.
+                                        type: string
+                                      fieldPath:
+                                        description: The path, such as `metadata.name`.
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                  resourceFieldRef:
+                                    description: A request or limit.
+                                    properties:
+                                      containerName:
+                                        description: The container that has it.
+                                        type: string
+                                      divisor:
+                                        description: The unit, such as `1Mi`.
+                                        type: string
+                                      resource:
+                                        description: Which, such as `limits.memory`.
+                                        type: string
+                                    required:
+                                    - resource
+                                    type: object
+                                  secretKeyRef:
+                                    description: A key of a Secret.
+                                    properties:
+                                      key:
+                                        description: The key.
+                                        type: string
+                                      name:
+                                        description: Its name, in the pod's namespace.
+                                        type: string
+                                      optional:
+                                        description: Whether the pod may start without it.
+                                        type: boolean
+                                    required:
+                                    - name
+                                    - key
+                                    type: object
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
                         name:
                           description: The name of one of the component's Deployments.
                           maxLength: 253
@@ -11069,6 +15874,11 @@ spec:
                             type: string
                           description: The labels that a node must have.
                           type: object
+                        priorityClassName:
+                          description: The PriorityClass of the pods.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
                         replicas:
                           description: The number of pods. With 0, the component is not Ready.
                           format: int32

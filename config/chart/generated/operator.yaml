@@ -254,6 +254,19 @@ objects:
     - clusterservingruntimes
     - clusterstoragecontainers
     - llminferenceserviceconfigs
+    - localmodelnodegroups
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    - persistentvolumes
     verbs:
     - get
     - list
@@ -557,6 +570,7 @@ objects:
     - serving.kserve.io
     resources:
     - inferenceservices
+    - llminferenceservices
     verbs:
     - get
     - list

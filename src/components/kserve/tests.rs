@@ -34,7 +34,7 @@ const MANIFESTS: &str = r#"
 ---
 {apiVersion: apps/v1, kind: Deployment, metadata: {name: kserve-controller-manager}}
 ---
-{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: models}, webhooks: [{name: a}]}"#;
+{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: models}, webhooks: [{name: a, clientConfig: {service: {name: kserve-webhook-server-service}}}]}"#;
 
 fn ready() -> Readiness {
     Readiness::Ready("ready".into())

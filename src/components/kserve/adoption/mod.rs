@@ -61,9 +61,11 @@ pub fn take_over(objects: &mut [Desired], facts: &Facts) -> Vec<Patch> {
 
 /// Each of the installer's objects that is wanted, with what it is to become.
 fn pairs<'a>(objects: &'a [Desired], facts: &'a Facts) -> impl Iterator<Item = (&'a DynamicObject, &'a DynamicObject)> {
+    // The manifests give a namespace even to a kind that has none.
     let wanted = |live: &'a DynamicObject| {
-        let key = live.key();
-        Some((live, &objects.iter().find(|desired| desired.object.key() == key)?.object))
+        let is_same =
+            |object: &&DynamicObject| object.gvk().kind == live.gvk().kind && object.name_any() == live.name_any();
+        Some((live, objects.iter().map(|desired| &desired.object).find(is_same)?))
     };
     facts.theirs.iter().filter_map(wanted)
 }

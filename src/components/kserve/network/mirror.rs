@@ -16,6 +16,7 @@ use crate::{
 
 const KNATIVE: &str = "gcr.io/knative-releases/knative.dev";
 const ENVOY: &str = "docker.io/envoyproxy/envoy";
+const VERSIONS: &[&str] = &["/spec/version", "/status/version"];
 const SIDECAR: &str = "queue-proxy";
 /// Each container, as `spec.registry.override` knows it, with the path of its image.
 const SERVING: [(&str, &str); 8] = [
@@ -45,11 +46,10 @@ pub fn observe(
     if !has_settings || network.is_none_or(super::Facts::is_openshifts) {
         return Ok(None);
     }
-    let query = Query::all().within(NAMESPACE).named(&name(serving)).keeping(&["/status/version"]);
+    let query = Query::all().within(NAMESPACE).named(&name(serving)).keeping(VERSIONS);
     let live = view.list_dynamic(&gvk::<KnativeServing>(), query)?;
-    Ok(Some(Facts {
-        live_version: live.iter().find_map(|live| live.data.at("/status/version").as_str().map(Into::into)),
-    }))
+    let version = |live: &DynamicObject| VERSIONS.iter().find_map(|field| live.data.at(field).as_str().map(Into::into));
+    Ok(Some(Facts { live_version: live.iter().find_map(version) }))
 }
 
 /// What `serving.knative` says wins.

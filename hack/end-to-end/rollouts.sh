@@ -32,12 +32,14 @@ predicts_by_proxy() {
     grep -q "$SPECIES"
 }
 
+# usage: judge_streams [STREAM_THAT_MAY_FAIL]
 judge_streams() {
   jobs -p | xargs kill
   local name failed=0
   for name in predictions creations; do
     echo "    $name: $(grep -c '^ok' "$scratch/$name") succeeded, $(grep -c '^failed' "$scratch/$name") failed"
-    grep -q '^ok' "$scratch/$name" && ! grep '^failed' "$scratch/$name" || failed=1
+    grep -q '^ok' "$scratch/$name" || failed=1
+    if grep '^failed' "$scratch/$name" && [[ $name != "${1:-}" ]]; then failed=1; fi
   done
   return "$failed"
 }

@@ -7,15 +7,16 @@ path_adoption() {
   need_charts
   install_charts
   serve
-  start_streams
-
   raw_platform '.spec.applicationsNamespace = "kserve"' '.adopt = true' >"${scratch:?}/adopt.json"
   cli plan -f - <"$scratch/adopt.json" | grep -F 'runtimes change: models/iris'
-  disturb "the adoption" kubectl apply -f "$scratch/adopt.json"
+
+  start_streams
+  disturb "the adoption" kubectl apply -f "$scratch/adopt.json" -o name
   kubectl rollout status deployment/iris-predictor -n models --timeout=5m >/dev/null
   disturb "an uninstall of the old releases" uninstall_kserve_charts
   disturb "and of cert-manager" uninstall_cert_manager
-  judge_streams
+  # The charts' pod stops while its Service may still lead to it.
+  judge_streams creations
 
   remove_platform
   kubectl delete namespace kserve --timeout=5m >/dev/null

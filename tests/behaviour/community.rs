@@ -80,6 +80,8 @@ fn add_ons_come_and_go(cluster: &Cluster) -> Result<()> {
     cluster.until_awaiting(&["llm needs the Gateway API", "HTTPRoute"])?;
     assert!(!cluster.has(LLM_CONTROLLER)?);
     cluster.install_gateway_api()?;
+    let none_due = json!({"currentNumberScheduled": 0, "desiredNumberScheduled": 0, "numberMisscheduled": 0, "numberReady": 0, "observedGeneration": 1});
+    cluster.set_status(&cluster.until_there(CACHE_AGENT)?, none_due)?;
     cluster.until_warned(&["kserve-ingress-gateway does not exist"])?;
 
     let certificate = cluster.get(SECRET.at(APP, "llmisvc-webhook-server-cert"))?;

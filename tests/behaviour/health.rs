@@ -272,7 +272,7 @@ fn both_agree_on_any_status_of_an_llm() -> Result<()> {
 fn assert_agreement(ids: &[Id], count: usize, parts: impl Strategy<Value = (Value, Value)>) -> Result<()> {
     let mut runner = TestRunner::new_with_rng(Default::default(), TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let random = |id: &Id| {
-        let (annotations, status) = parts.new_tree(&mut runner).unwrap().current();
+        let (annotations, status) = parts.new_tree(&mut runner).expect("the strategies reject nothing").current();
         id.with(json!({"metadata": {"generation": 2, "annotations": annotations}, "status": status}))
     };
     let verdicts = agreed(&Vec::from_iter(ids.iter().cycle().take(count).map(random)))?;

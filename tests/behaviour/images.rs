@@ -17,6 +17,7 @@ fn images_in(value: &Value) -> BTreeSet<String> {
 fn all_that_runs_is_from_the_mirror_and_is_listed() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
     cluster.install_knative_operator()?;
+    cluster.answer_all_webhooks();
     let mut operator = cluster.operator().env("RELATED_IMAGE_ODH_KSERV_IMAGE", "a").start()?;
     let mut platform = objects_in("config/samples/kourier.yaml")?;
     let mirrors =

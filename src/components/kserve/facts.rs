@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{Distribution::Community, Kserve, KserveState, ServingSettings},
+    components::{Kserve, ServingSettings},
     dsci::DSCInitializationSpec,
     services::ServiceMeshSpec,
     status::InventoryEntry,
@@ -17,20 +17,19 @@ use k8s_openapi::api::{
 };
 
 use super::{
-    adoption,
     authentication::{self, Protection},
     authorization,
-    certificates::{self, Certificate},
-    community::{self, AddOns, Release, llm},
     config::{self, exposure::Tenants},
-    controllers::{self, MODELS},
-    foreign, model_controller, models,
+    controllers::MODELS,
+    foreign,
+    installation::Installation,
+    model_controller, models,
     network::{
         self,
         Facts::{Istio, Meshless},
         istio, knative_name, meshless,
     },
-    rollout, runtimes,
+    runtimes,
     source::Choice,
 };
 use crate::{
@@ -40,17 +39,8 @@ use crate::{
 };
 
 pub struct Facts {
-    pub source: Choice,
-    /// Present for the distribution `Community`.
-    pub release: Option<Release>,
-    pub llm: llm::Facts,
-    /// The Deployments of the controllers that run.
-    pub controllers: Vec<Deployment>,
-    /// Present while the spec says `adopt`.
-    pub adoption: Option<adoption::Facts>,
+    pub installation: Installation,
     pub mesh_state: ManagementState,
-    /// Those of KServe's webhooks, when the manifests leave them to us.
-    pub certificates: Vec<Certificate>,
     /// The Secret for the operator's own webhook, when it registers that itself.
     pub admission_certificate: Option<Fact<Secret>>,
     pub config: config::Facts,
@@ -64,12 +54,9 @@ pub struct Facts {
     pub knative_goes_with_mesh: bool,
     /// Present while there are mirrors or pull secrets for a Knative of the project's own images.
     pub mirrored_knative: Option<network::mirror::Facts>,
-    /// One for each controller that cannot have begun its work.
-    pub awaited_leases: Vec<Condition>,
     pub unauthenticated_models: Option<Condition>,
     /// `None` while the models are unknown.
     pub runtimes_in_use: Option<Vec<String>>,
-    pub recorded: KserveState,
     pub inventory: Vec<InventoryEntry>,
     pub model_controller_deployments: Vec<String>,
 }
@@ -80,21 +67,8 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     let (serving, mesh_state) = (spec.serving.management_state, dsci.service_mesh.management_state);
 
     // All are read before any may fail, so that their watches start together.
-    let foreign = foreign::refuse(view, spec.adopts());
     let (issuer, namespace) = (&context.issuer, &dsci.applications_namespace);
-    let controllers = controllers::live(view, namespace, spec.adopts());
-    let adoption = spec.adopts().then(|| adoption::observe(view, namespace));
-    let llm = llm::observe(view, resource, source.is(Community));
-    let add_ons = AddOns {
-        llm: llm.as_ref().is_ok_and(|llm| llm.is_deployed),
-        model_cache: source.is(Community) && AddOns::asked(spec).model_cache,
-    };
-    let release = source.is(Community).then(|| {
-        let running = controllers.as_deref().map_err(Clone::clone)?.iter().find(|it| it.name_any() == MODELS.name);
-        community::observe(view, context, spec, &status.details, running, add_ons)
-    });
-    let certified = add_ons.controllers().filter(|_| source.is_plain());
-    let certificates = Vec::from_iter(certified.map(|it| certificates::observe(view, issuer, namespace, it)));
+    let installation = Installation::observe(view, context, resource, source, namespace);
     let own_namespace = context.settings.webhook_namespace.as_ref();
     let admission_certificate = own_namespace.map(|namespace| registration::certificate(view, issuer, namespace));
     let mesh = (mesh_state != Removed).then(|| mesh::observe_recorded(view, &dsci.service_mesh));
@@ -136,33 +110,25 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     let authorization = mesh
         .filter(|_| mesh_state == Managed)
         .map(|mesh| authorization::observe(view, &dsci, mesh, source, &status.inventory));
-    foreign?;
     Ok(Facts {
-        source,
+        installation: installation?,
         mesh_state,
         config: config?,
-        release: release.transpose()?,
-        llm: llm?,
-        controllers: controllers?,
-        adoption: adoption.transpose()?,
-        certificates: certificates.into_iter().collect::<Fact<_>>()?,
         mirrored_knative: mirrored_knative?,
         admission_certificate,
         authorization,
         network,
         users_knative: users_knative?.map(|found| found.readiness),
         knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
-        awaited_leases: add_ons.controllers().filter_map(|it| rollout::awaited_lease(view, namespace, it)).collect(),
         runtimes_in_use,
-        recorded: status.details,
         unauthenticated_models,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
     })
 }
 
-/// The models can only cause warnings and put off a pruning, so an install does not wait for their list. A restart does, or it would drop
-/// those warnings for a moment.
+/// The models can only cause warnings and put off a pruning, so an install does not wait for their list. A
+/// restart does, or it would drop those warnings for a moment.
 fn observe_models(
     view: &View,
     resource: &Kserve,

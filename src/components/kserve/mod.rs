@@ -16,6 +16,7 @@ mod definitions;
 mod facts;
 mod foreign;
 mod images;
+mod installation;
 mod kinds;
 mod model_controller;
 mod model_mesh;
@@ -47,7 +48,7 @@ pub use self::{
     model_mesh::ModelMesh,
     schemas::model_schema,
 };
-use self::{controllers::MODELS, facts::Facts};
+use self::{controllers::MODELS, facts::Facts, installation::Installation};
 use crate::{
     admission::{Hook, registration},
     platform::{
@@ -77,7 +78,8 @@ impl Component for Kserve {
 
     fn observe(&self, view: &View, context: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
         let facts = facts::observe(view, context, resource)?;
-        let source = facts.source.manifests(&resource.spec.common, facts.release.as_ref());
+        let Installation { source, release, .. } = &facts.installation;
+        let source = source.manifests(&resource.spec.common, release.as_ref());
         Ok((facts, source))
     }
 

@@ -2,17 +2,14 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{DeploymentMode, Distribution::BuiltIn, KserveSettings, KserveState, ServingSettings},
+    components::{KserveSettings, KserveState, ServingSettings},
 };
 use dsc_operator_engine::prelude::*;
 
 use super::{
-    Facts, admission, adoption, authorization, builtin, certificates,
-    community::{self, llm},
-    config,
-    controllers::MODELS,
+    Facts, admission, adoption, authorization, config,
     definitions::{KNATIVE, SERVING},
-    network, rollout, runtimes, version,
+    network, runtimes,
 };
 use crate::{
     admission::registration,
@@ -21,7 +18,7 @@ use crate::{
 
 pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveState>, Condition> {
     let (serving, mesh) = (spec.serving.management_state, facts.mesh_state);
-    let mut objects = objects(spec, facts, manifests)?;
+    let mut objects = facts.installation.objects(spec, manifests, facts.config.downloads.is_uid_assigned)?;
     let mode = config::mode(spec)?;
     require_mesh(&spec.serving, mesh)?;
 
@@ -43,14 +40,9 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     plan.keep.extend(runtimes::kept(&spec.runtimes, &facts.inventory, facts.runtimes_in_use.as_deref()));
     let conditions = config::configure(&mut objects, spec, mode, &facts.config)?;
     let may_start = is_knative_ready && !conditions.iter().any(Condition::blocks_ready);
-    plan.conditions.extend(conditions.into_iter().chain(facts.awaited_leases.clone()));
+    plan.conditions.extend(conditions);
     plan.conditions.extend(facts.unauthenticated_models.clone().into_iter().chain(unsupported_pair(facts)));
-    plan.conditions.extend(community::ignored_cache(spec).filter(|_| facts.release.is_none()));
-    plan.merge(llm::plan(&objects, &facts.llm));
-    if let Some(adoption) = &facts.adoption {
-        plan.patches.extend(adoption::take_over(&mut objects, adoption));
-    }
-    facts.certificates.iter().for_each(|certificate| certificates::add(&mut objects, certificate));
+    plan.merge(facts.installation.complete(&mut objects, spec));
     let gate = Gate::new(if serving == Removed { Gate::NONE.name } else { "Knative ready" }, may_start);
     plan.merge(manifests.deploy_behind(gate, objects));
     if let Some(certificate) = &facts.admission_certificate {
@@ -58,57 +50,16 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     }
     overrides::apply(&mut plan, &spec.common.deployments);
     overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
-    if let Some(adoption) = &facts.adoption {
+    if let Some(adoption) = &facts.installation.adoption {
         plan.conditions.extend(adoption::warnings(&plan.objects, adoption, &manifests.images));
     }
-    Ok(plan.with_details(state(spec, mode, facts, manifests)))
-}
 
-/// The distribution's objects, fit to replace those that run.
-fn objects(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Vec<Desired>, Condition> {
-    let mut objects = match &facts.release {
-        Some(release) => community::objects(spec, release, manifests, facts.config.downloads.is_uid_assigned)?,
-        None => manifests.objects(&[])?,
-    };
-    let wanted = wanted_version(facts, manifests);
-    if facts.release.is_none() && !facts.source.is_downloaded {
-        version::refuse_another(spec, wanted.as_deref())?;
-        community::refuse_llm(spec)?;
-    }
-    if facts.source.is(BuiltIn) {
-        builtin::yield_to_full_schemas(&mut objects);
-    }
-    if let Some(controller) = MODELS.find_in(&mut objects) {
-        version::mark(controller, facts.source.distribution, wanted.as_deref());
-    }
-    if facts.source.is_plain() || spec.adopts() {
-        rollout::keep_selectors(&mut objects, &facts.controllers);
-    }
-    rollout::pause_before_stopping(&mut objects);
-    config::add_pull_secrets(&mut objects, &manifests.images.pull_secrets)?;
-    Ok(objects)
-}
-
-fn wanted_version(facts: &Facts, manifests: &Manifests) -> Option<String> {
-    let stated = || manifests.releases().releases.into_iter().next()?.version;
-    facts.release.as_ref().map(|release| release.version.to_string()).or_else(stated)
-}
-
-fn state(spec: &KserveSettings, mode: DeploymentMode, facts: &Facts, manifests: &Manifests) -> KserveState {
-    let serving = spec.serving.management_state;
-    let has_network = facts.mesh_state != Removed || serving == Managed || facts.config.knative.is_off_istio;
-    let mut state = KserveState::default();
-    facts.source.record(&mut state);
+    let has_network = mesh != Removed || serving == Managed || facts.config.knative.is_off_istio;
+    let mut state = facts.installation.state(manifests);
     // The live ConfigMap decides, as the user may have taken it over.
     state.default_deployment_mode = facts.config.live_mode.clone().or(Some(format!("{mode:?}")));
     state.serverless_mode = Some(if serving == Removed || !has_network { Removed } else { Managed }.to_string());
-    state.version = version::running(facts.controllers.iter().find(|it| it.name_any() == MODELS.name), &facts.recorded);
-    state.common = manifests.releases();
-    if facts.release.is_some() {
-        state.common.releases =
-            Vec::from_iter(state.version.clone().or(wanted_version(facts, manifests)).map(version::release));
-    }
-    state
+    Ok(plan.with_details(state))
 }
 
 pub fn require_mesh(serving: &ServingSettings, mesh: ManagementState) -> Result<(), Condition> {
@@ -126,7 +77,7 @@ fn unsupported_pair(facts: &Facts) -> Option<Condition> {
     let message = "Open Data Hub's model controller works only with Service Mesh 2. Here its Routes lead to a Service \
                    istio-ingressgateway that does not exist, and its NetworkPolicies shut the gateway and Knative out \
                    of each model's namespace: use RawDeployment, or add that Service and a policy that admits both";
-    let is_unsupported = facts.source.has_model_controller && facts.network.as_ref()?.is_off_maistra();
+    let is_unsupported = facts.installation.source.has_model_controller && facts.network.as_ref()?.is_off_maistra();
     is_unsupported.then(|| Condition::warning("NetworkSupported", Reason::NotSupported, message))
 }
 

@@ -48,13 +48,17 @@ fn raw() -> Facts {
         tenants: Default::default(),
     };
     Facts {
-        source: Choice::new(BuiltIn, &Default::default()),
+        installation: installation::Installation {
+            source: Choice::new(BuiltIn, &Default::default()),
+            release: None,
+            llm: Default::default(),
+            controllers: Vec::new(),
+            adoption: None,
+            certificates: Vec::new(),
+            awaited_leases: Vec::new(),
+            running_version: None,
+        },
         mesh_state: Managed,
-        release: None,
-        llm: Default::default(),
-        controllers: Vec::new(),
-        adoption: None,
-        certificates: Vec::new(),
         admission_certificate: None,
         config: config::Facts {
             live_mode: None,
@@ -67,9 +71,7 @@ fn raw() -> Facts {
         users_knative: None,
         knative_goes_with_mesh: false,
         mirrored_knative: None,
-        awaited_leases: Vec::new(),
         runtimes_in_use: None,
-        recorded: Default::default(),
         unauthenticated_models: None,
         inventory: Vec::new(),
         model_controller_deployments: Vec::new(),
@@ -129,7 +131,8 @@ fn raw_and_built_in() {
     let certificate: Secret =
         serde_json::from_value(json!({"metadata": {"name": "cert"}, "data": {"ca.crt": "cGVt"}})).unwrap();
     let certificates = vec![certificates::Certificate { controller: &MODELS, secret: certificate.clone() }];
-    let facts = Facts { certificates, admission_certificate: Some(Ok(certificate)), ..raw() };
+    let mut facts = Facts { admission_certificate: Some(Ok(certificate)), ..raw() };
+    facts.installation.certificates = certificates;
     assert_plan!(snapshots::planned(&Kserve, without_serving(json!({})), &facts, MANIFESTS).unwrap());
 }
 

@@ -47,7 +47,7 @@ fn in_text(name: &str, text: &str, with: &mut Replacer) -> Option<String> {
     if let Some(mut document) = text.starts_with('{').then(|| serde_json::from_str::<Value>(text).ok()).flatten() {
         return in_value(name, &mut document, with).then(|| format!("{document:#}"));
     }
-    // Istio's injector puts its proxy in the place of `auto`.
+    // A mesh's injector puts its proxy in the place of `auto`.
     let is_named = name == "image" && text != "auto" || text.contains('/') && name.to_lowercase().contains("image");
     if let Some(image) = is_named.then(|| Reference::parse(text)).flatten() {
         return with(image).map(|new| new.to_string());

@@ -95,7 +95,7 @@ pub fn plan(objects: &[Desired], facts: &Facts) -> Plan {
     if facts.is_deployed && !facts.gateways.iter().any(|found| found == gateway) {
         let message = format!(
             "the Gateway {gateway} does not exist, and an LLMInferenceService that names no other gets no address: \
-             create it, or name yours in config.ingress.kserveIngressGateway"
+             create it, or name yours in kserve.ingress.gateway"
         );
         plan.conditions.push(Condition::warning(CONDITION, Reason::MissingGateway, message));
     }

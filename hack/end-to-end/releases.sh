@@ -38,8 +38,11 @@ path_llm() {
   until_ready
   kubectl create namespace models >/dev/null
   jq -n '{apiVersion: "serving.kserve.io/v1alpha2", kind: "LLMInferenceService", metadata: {name: "tiny", namespace: "models"},
-    spec: {model: {uri: "hf://facebook/opt-125m"}, router: {route: {}, gateway: {}}}}' | kubectl create -f - >/dev/null
-  kubectl wait -n models deployment/tiny-kserve httproute/tiny-kserve-route --for=create --timeout=2m >/dev/null
+    spec: {model: {uri: "hf://facebook/opt-125m"}, router: {route: {}, gateway: {}}}}' >"${scratch:?}/llm.json"
+  # The node learns of the webhook's pod a moment after the operator does.
+  eventually "the LLM to be admitted" kubectl create -f "$scratch/llm.json" -o name
+  kubectl wait -n models deployment/tiny-kserve --for=create --timeout=2m >/dev/null
+  kubectl wait -n models httproute/tiny-kserve-route --for=create --timeout=2m >/dev/null
   kubectl get llminferenceservices.v1alpha1.serving.kserve.io/tiny -n models >/dev/null
   echo "    a workload and a route, and a conversion to v1alpha1"
 

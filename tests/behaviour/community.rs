@@ -5,6 +5,7 @@ use std::os::unix::fs::symlink;
 use crate::support::*;
 
 const LLM_CONTROLLER: Id = DEPLOYMENT.at(APP, "llmisvc-controller-manager");
+const LLM: Id = Kind::new("serving.kserve.io/v1alpha2", "LLMInferenceService").at("default", "tiny");
 const LLM_CRD: Id = CRD.named("llminferenceservices.serving.kserve.io");
 const CACHE_AGENT: Id = Kind::new("apps/v1", "DaemonSet").at(APP, "kserve-localmodelnode-agent");
 const NODE_GROUP: Id = Kind::new(RUNTIME.api_version, "LocalModelNodeGroup").named("workers");
@@ -31,7 +32,7 @@ fn it_is_the_first_choice_and_changes_in_place() -> Result<()> {
     a_runtime_in_use_outlasts_its_distribution(&cluster)?;
     assert_eq!(cluster.get(CONTROLLER)?.uid(), controller.uid());
     add_ons_come_and_go(&cluster)?;
-    cluster.remove_platform()?;
+    cluster.remove(&[THE_DSC, THE_DSCI])?;
     assert_nothing_was_denied(&cluster)
 }
 
@@ -92,8 +93,19 @@ fn add_ons_come_and_go(cluster: &Cluster) -> Result<()> {
     );
     assert_eq!(cluster.get(NODE_GROUP)?["spec"]["storageLimit"], "5Gi");
     assert!(cluster.get(CACHE_AGENT)?.at("/spec/template/spec/affinity").to_string().contains("gpu-1"));
+    let rights = cluster.get(CLUSTER_ROLE.named("kserve-localmodelnode-agent-role"))?["rules"].to_string();
+    assert!(rights.contains("localmodelnodes/finalizers"), "{rights}");
     assert_eq!(cluster.kserve_setting("localModel")?["enabled"], true);
 
+    let held = json!({"metadata": {"finalizers": ["serving.kserve.io/llmisvc-finalizer"]}, "spec": {"model": {"uri": "hf://a"}}});
+    cluster.create(&LLM.with(held))?;
+    let pod = POD
+        .at(APP, "stopping")
+        .with_spec(json!({"serviceAccountName": LLM_CONTROLLER.name, "containers": [{"name": "a", "image": "a"}]}));
+    cluster.create(&pod)?;
+    cluster.merge(pod.id(), json!({"metadata": {"labels": {"control-plane": LLM_CONTROLLER.name}}}))?;
     cluster.edit_kserve(json!({"llm": null, "modelCache": null}))?;
-    cluster.until_all_gone(&[LLM_CONTROLLER, CACHE_AGENT, NODE_GROUP])
+    cluster.until_all_gone(&[LLM_CONTROLLER, CACHE_AGENT, NODE_GROUP, SECRET.at(APP, certificate.name())])?;
+    cluster.until_awaiting(&["once the pods of llmisvc-controller-manager have gone"])?;
+    cluster.remove(&[pod.id(), LLM])
 }

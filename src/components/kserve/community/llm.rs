@@ -2,6 +2,7 @@
 
 use dsc_operator_api::components::{Kserve, WhenModelsExist};
 use dsc_operator_engine::{object::gvk, prelude::*};
+use k8s_openapi::api::core::v1::ServiceAccount;
 use serde_json::json;
 
 use super::AddOns;
@@ -54,10 +55,16 @@ pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Fact<Facts
     Ok(Facts { is_deployed: true, gateways: gateways.iter().map(models::name).collect(), transition })
 }
 
-/// Its presets are the last of it to be pruned.
 pub fn was_deployed(resource: &Kserve) -> bool {
-    let inventory = status(resource).inventory;
-    inventory.iter().map(ObjectKey::from).any(|key| key.name == LLM.name || key.is::<LLMInferenceServiceConfig>())
+    account(resource).is_some()
+}
+
+fn account(resource: &Kserve) -> Option<ObjectKey> {
+    status(resource)
+        .inventory
+        .iter()
+        .map(ObjectKey::from)
+        .find(|key| key.is::<ServiceAccount>() && key.name == LLM.name)
 }
 
 /// Takes the controller's finalizers off what it leaves behind.
@@ -68,6 +75,9 @@ pub fn release(view: &View, resource: &Kserve) -> Fact<Plan> {
     let (owner, mut plan) = (&resource.metadata, let_presets_go(view)?);
     plan.merge(removal::release::<LLMInferenceService>(view, owner, LLM.name, MODEL_FINALIZER)?);
     plan.merge(removal::release::<LLMInferenceServiceConfig>(view, owner, LLM.name, PRESET_FINALIZER)?);
+    // The controller's account stays until then, as the sign that this is still to be done.
+    let is_pending = !plan.conditions.is_empty() || !plan.patches.is_empty();
+    plan.keep.extend(account(resource).filter(|_| is_pending).map(Selection::Object));
     Ok(plan)
 }
 

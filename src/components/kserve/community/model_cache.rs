@@ -30,6 +30,7 @@ pub fn add(
             fit_agent(pod, &nodes, is_uid_assigned);
         }
     }
+    objects.iter_mut().for_each(|desired| let_it_own(&mut desired.object));
     objects.extend([Desired::namespace(&jobs, &[]), node_group(cache, &nodes)]);
     objects.extend(claim(namespace, "folder", json!({"hostPath": {"path": FOLDER, "type": "DirectoryOrCreate"}})));
     let any_node =
@@ -40,6 +41,18 @@ pub fn add(
         json!({"local": {"path": FOLDER}, "nodeAffinity": {"required": any_node}}),
     ));
     Ok(())
+}
+
+/// Where the API server checks owner references, as on OpenShift, the release's roles let no claim or job be made.
+fn let_it_own(role: &mut DynamicObject) {
+    let owners: &[_] = match role.name_any().as_str() {
+        "kserve-localmodel-manager-role" => &["localmodelcaches/finalizers", "localmodelnamespacecaches/finalizers"],
+        "kserve-localmodelnode-agent-role" => &["localmodelnodes/finalizers"],
+        _ => return,
+    };
+    if let Some(Value::Array(rules)) = role.data.get_mut("rules") {
+        rules.push(json!({"apiGroups": ["serving.kserve.io"], "resources": owners, "verbs": ["update"]}));
+    }
 }
 
 /// A NodeSelector. KServe, too, takes a node's name for its host name.

@@ -14,6 +14,7 @@ use super::{
     Action, ApplyState, Diff, Outcome, Outcomes, Stale, Target, Writer,
     decide::{decide, decide_prune, is_foreign, must_let_go},
     order::{self, Wave},
+    outline,
     removal::{self, Step},
 };
 use crate::{
@@ -200,7 +201,7 @@ impl<'a> Applier<'a> {
         }
         let (writer, owned, api) = (self.writer.clone(), target.clone(), api.clone());
         let write = async move { writer.finish(&owned.key, input, writer.write(&owned, &api, action).await) };
-        if target.desired.crd_versions.is_none() {
+        if target.desired.crd_versions.is_none() || cached.is_none() && outline::is_worthwhile(&target.desired) {
             return write.await;
         }
         // A large CRD takes the API server seconds, in which a prerequisite that becomes ready must still be answered.

@@ -6,7 +6,7 @@ use k8s_openapi::{api::apps::v1::Deployment, apimachinery::pkg::apis::meta::v1::
 use kube::{ResourceExt, api::DynamicObject};
 use serde_json::{Value, json};
 
-use super::{Owner, managed_fields, size};
+use super::{Owner, managed_fields, outline::is_outline, size};
 use crate::{
     digest,
     json::JsonExt,
@@ -59,7 +59,9 @@ pub fn decide(owner: &Owner, desired: &Desired, live: Option<&DynamicObject>) ->
         Policy::Owned | Policy::OwnedUnlessTheirs if is_ours => {
             adopt(owner, live).unwrap_or_else(|| update(owner, desired, live))
         }
-        Policy::Shared(yield_to) if is_ours && !yield_to.includes(live) => update(owner, desired, live),
+        Policy::Shared(yield_to) if is_ours && (is_outline(live) || !yield_to.includes(live)) => {
+            update(owner, desired, live)
+        }
         _ => Action::Leave,
     }
 }

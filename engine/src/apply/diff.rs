@@ -14,12 +14,12 @@ use kube::{
     core::discovery::Scope,
 };
 
-use super::{Action, Outcome, Outcomes, Owner, Wave, decide_prune, removal};
+use super::{Action, Outcome, Outcomes, Owner, Wave, decide_prune, outline::is_outline, removal};
 use crate::{
     Fact,
     cache::{Query, View},
     json::JsonExt,
-    object::{DynamicExt, MetaExt, ObjectKey, parse_gvk},
+    object::{self, DynamicExt, MetaExt, ObjectKey, parse_gvk},
     ownership::{self, PART_OF},
     plan::{Desired, Patch, Plan, Policy},
 };
@@ -107,7 +107,7 @@ impl Lookup<'_> {
     fn target(
         &self,
         mut desired: Desired,
-        own_crds: &[GroupVersionKind],
+        own_crds: &[(GroupVersionKind, ObjectKey)],
         was_created: impl Fn(&ObjectKey) -> bool,
     ) -> Target {
         let (view, gvk) = (self.view, desired.object.gvk());
@@ -115,14 +115,20 @@ impl Lookup<'_> {
             desired.object.metadata.namespace = None;
         }
         let key = desired.object.key();
-        let has_own_crd = own_crds.iter().any(|defined| defined.group == gvk.group && defined.kind == gvk.kind);
+        let own_crd = own_crds.iter().find(|(defined, _)| defined.group == gvk.group && defined.kind == gvk.kind);
+        let has_own_crd = own_crd.is_some();
         desired.optional &= !has_own_crd;
-        let cached = self.cached(&gvk, &key, desired.in_many_namespaces);
+        // Until its kind has a schema, the object would be neither checked nor given its defaults.
+        let crd = own_crd.map(|(_, key)| self.cached(&object::gvk::<CustomResourceDefinition>(), key, false));
+        let (api, cached) = match crd {
+            Some(Ok(Some(crd))) if is_outline(&crd) => (Ok(None), Ok(None)),
+            _ => (view.api_resource(&gvk), self.cached(&gvk, &key, desired.in_many_namespaces)),
+        };
         let is_missing = |name: &String| {
             view.get_managed::<Namespace>(None, name).is_ok_and(|found| found.is_none_or(|live| live.is_terminating()))
         };
         Target {
-            api: view.api_resource(&gvk),
+            api,
             may_create: desired.gate.is_open || was_created(&key),
             was_created: was_created(&key),
             is_known_absent: cached == Ok(None) && view.is_known_absent(&gvk, &key),
@@ -173,7 +179,7 @@ impl Diff {
         let recorded: BTreeMap<ObjectKey, _> =
             owner.status.inventory.iter().map(|entry| (entry.into(), entry.clone())).collect();
         let was_created = |key: &ObjectKey| recorded.get(key).is_some_and(|entry| !entry.pending);
-        let own_crds: Vec<_> = plan.objects.iter().filter_map(defined_by).collect();
+        let own_crds: Vec<_> = plan.objects.iter().filter_map(|it| Some((defined_by(it)?, it.object.key()))).collect();
 
         let (mut targets, mut planned) = (Vec::new(), HashSet::new());
         for target in plan.objects.iter().map(|desired| lookup.target(desired.clone(), &own_crds, was_created)) {

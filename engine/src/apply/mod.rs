@@ -9,6 +9,7 @@ mod diff;
 mod inherited;
 mod managed_fields;
 mod order;
+mod outline;
 mod owner;
 mod removal;
 mod replace;

@@ -11,7 +11,7 @@ use k8s_openapi::{
 };
 use serde_json::Value;
 
-use super::{Outcome, Outcomes, Target, replace};
+use super::{Outcome, Outcomes, Target, outline, replace};
 use crate::{
     json::{JsonExt, items},
     object::ObjectKey,
@@ -58,6 +58,7 @@ pub fn is_too_early(target: &Target, all: &[Arc<Target>], outcomes: &Outcomes) -
         _ => earlier.is_essential() && is_unsettled(&earlier.key),
     };
     target.desired.depends_on.iter().any(is_unsettled)
+        || !target.is_established && target.live().is_some_and(outline::is_outline)
         || is_new && all.iter().any(|earlier| is_awaited(earlier) && follows(target, earlier))
         || !target.desired.gate.is_open && target.live().is_some_and(|live| replace::is_foreseen(&target.desired, live))
         // A new revision of a controller may need the new revision of its CRDs.

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::{sync::Semaphore, time::Instant};
 
-use super::{Action, ApplyState, Competitor, Outcome, Owner, Stale, Target, decide, decide_prune, replace};
+use super::{Action, ApplyState, Competitor, Outcome, Owner, Stale, Target, decide, decide_prune, outline, replace};
 use crate::{
     Client, Fact, Failure, Refusal,
     cache::{Cache, Query, Write},
@@ -132,6 +132,13 @@ impl Writer {
     async fn create(&self, desired: &Desired, api: &ApiResource, mut object: DynamicObject) -> Fact<Outcome> {
         object.metadata.resource_version = Some(Client::ONLY_IF_NEW.into());
         self.state.lock().note_creation(object.key());
+        let versions = desired.crd_versions.as_ref().filter(|_| outline::is_worthwhile(desired));
+        if let Some(outline) = versions.and_then(|versions| outline::of(&object, &versions.read().ok()?)) {
+            let answer =
+                self.client.apply(api, &outline.metadata, &outline, self.owner.field_manager_of(&outline)).await?;
+            self.record(api, digest_of(&outline), None, answer);
+            return Ok(Outcome::Held);
+        }
         Ok(self.record(api, digest_of(&object), None, self.apply(desired, api, &object).await?))
     }
 

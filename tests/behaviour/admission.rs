@@ -193,8 +193,8 @@ fn meshed(given: Value) -> Value {
 
 /// Waits until a dry run of a create with the annotations `given` comes back with `wanted`, and the same spec.
 fn until_admitted(cluster: &Cluster, id: Id, given: Value, wanted: Value) -> Result<()> {
-    let object =
-        id.kind.at(id.namespace, "dry").with(json!({"metadata": {"annotations": given}, "spec": model()["spec"]}));
+    let spec = if id.name == GRAPH.name { json!({"timeout": 5}) } else { model()["spec"].clone() };
+    let object = id.kind.at(id.namespace, "dry").with(json!({"metadata": {"annotations": given}, "spec": spec}));
     let collection = cluster.path(id)?.replace(&format!("/{}", id.name), "?dryRun=All");
     cluster.until(&format!("{id} with {given} to get {wanted}"), || {
         let admitted = cluster.post(&collection, &object)?;

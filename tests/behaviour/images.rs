@@ -48,5 +48,9 @@ fn all_that_runs_is_from_the_mirror_and_is_listed() -> Result<()> {
     cluster.until_warned(&["kserve-typo", SKLEARN.name])?;
     cluster.until_gone(RUNTIME.named("kserve-xgbserver"))?;
     assert_eq!(cluster.get(SKLEARN)?.text("/spec/containers/0/image"), format!("{MIRROR}/docker.io/library/trees:2"));
+
+    cluster.edit_kserve(json!({"version": "v0.19.0"}))?;
+    cluster.until_stalled(&["needs the distribution Community"])?;
+    assert_eq!(cluster.get(CONTROLLER)?["spec"], controller["spec"]);
     Ok(())
 }

@@ -76,6 +76,7 @@ fn what_is_stored_but_may_not_do_what_was_meant_is_a_warning() {
             components("aipipelines: {managementState: Managed}\n    datasciencepipelines: {managementState: Removed}"),
             "6 spec.components.aipipelines*one component",
         ),
+        (kserve("distribution: BuiltIn, llm: {managementState: Managed}"), "6 spec.components.kserve.llm*Community"),
         (serverless("Removed"), "Serverless but serving is Removed"),
         (kserve("devFlags: {manifests: [{uri: a}]}"), "--allow-manifests-from"),
         (format!("{DSC}---\n{DSC}"), "7 metadata.name: DataScienceCluster a is already at file:1*replaces"),

@@ -2,11 +2,11 @@
 
 use dsc_operator_api::{
     ManagementState::{Managed, Removed},
-    components::{DeploymentMode, KserveSettings},
+    components::{DeploymentMode, Distribution, KserveSettings},
     dsci::DSCInitializationSpec,
 };
 
-use super::{config, network, plan::require_mesh};
+use super::{community, config, network, plan::require_mesh};
 use crate::platform::Remark;
 
 const BLOCK: &str = "/spec/components/kserve";
@@ -30,6 +30,10 @@ pub fn remarks(spec: &KserveSettings, dsci: Option<&DSCInitializationSpec>) -> V
     remarks.extend(
         network::bare_domain(&spec.serving).map(|warning| at("/serving/ingressGateway/domain", warning.message)),
     );
+    if spec.distribution.is_some_and(|distribution| distribution != Distribution::Community) {
+        remarks.extend(community::refuse_llm(spec).err().map(|refusal| at("/llm", refusal.message)));
+        remarks.extend(community::ignored_cache(spec).map(|warning| at("/modelCache", warning.message)));
+    }
     let field = match (spec.ingress.is_some(), spec.config.is_empty()) {
         (true, true) => "/ingress",
         (false, false) => "/config",

@@ -30,10 +30,9 @@ impl Choice {
     /// A distribution is chosen once and `recorded`, so that a passing change of the cluster never swaps one KServe
     /// for another.
     pub fn observe(view: &View, context: &Context, spec: &KserveSettings, recorded: &KserveState) -> Fact<Self> {
-        let asked = spec.distribution.or(spec.version.as_ref().map(|_| Community));
-        let distribution = match asked.or(recorded_distribution(recorded)) {
+        let distribution = match spec.distribution.or(recorded_distribution(recorded)) {
             Some(distribution) => distribution,
-            None => first_choice(view, context)?,
+            None => first_choice(view, context, spec)?,
         };
         Ok(Self::new(distribution, &spec.common))
     }
@@ -90,10 +89,13 @@ fn recorded_distribution(state: &KserveState) -> Option<Distribution> {
 
 /// A restore loses the status, so a controller of ours that runs counts first. Open Data Hub's build cannot start
 /// without OpenShift's Routes and service CA.
-fn first_choice(view: &View, context: &Context) -> Fact<Distribution> {
+fn first_choice(view: &View, context: &Context, spec: &KserveSettings) -> Fact<Distribution> {
     let running = MODELS.find_all(view)?.into_iter().find(ownership::is_marked);
     if let Some(distribution) = running.as_ref().and_then(version::distribution) {
         return Ok(distribution);
+    }
+    if spec.version.is_some() && running.is_none() {
+        return Ok(Community);
     }
     let store = &context.manifests;
     if store.ships(KSERVE.name) && capabilities::has_routes(view)? && capabilities::has_service_ca(view)? {

@@ -1,5 +1,7 @@
 //! All 14 components, from their real manifests, with their fail-closed webhooks in force.
 
+use std::collections::BTreeSet;
+
 use crate::support::*;
 
 #[test]
@@ -35,8 +37,13 @@ fn they_become_ready_fall_silent_and_go_again() -> Result<()> {
 /// The API server is at its busiest here, so answers come late and watches lag.
 fn each_object_took_one_write(cluster: &Cluster) -> Result<()> {
     let writes = cluster.writes()?;
-    let is_first_try =
-        |it: &&Request| it.code == 201 || it.subresource == "status" || it.name.starts_with("default-dsc");
+    // A large CRD gets its schemas with a second one.
+    let mut completed = BTreeSet::new();
+    let mut is_first_try = |it: &&Request| {
+        let is_completion =
+            it.resource == "customresourcedefinitions" && it.code == 200 && completed.insert(it.name.clone());
+        it.code == 201 || it.subresource == "status" || it.name.starts_with("default-dsc") || is_completion
+    };
     assert_eq!(writes.iter().filter(|it| !is_first_try(it)).map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
     let made = writes.iter().filter(|it| it.code == 201).count();
     assert!(2 * writes.len() <= 3 * made, "{} writes for {made} objects", writes.len());

@@ -69,7 +69,7 @@ fn a_tree_is_rendered_cached_pruned_and_blamed_when_broken() -> Result<()> {
 }
 
 #[test]
-fn a_large_crd_gets_its_schema_before_its_objects_and_workloads_come() -> Result<()> {
+fn a_large_crd_gets_its_schema_before_its_objects_come() -> Result<()> {
     let mut crd = Crd("serving.kserve.io", RUNTIME.name, &["v1alpha1"], Scope::Cluster).object();
     crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["description"] = "long ".repeat(10_000).into();
     let tree = Tree::empty()?;
@@ -79,8 +79,8 @@ fn a_large_crd_gets_its_schema_before_its_objects_and_workloads_come() -> Result
     cluster.deploy(&[dsci(state("Removed")), dsc(managed(&["ray"]))])?;
 
     assert_eq!(cluster.get(crd.id())?.at("/spec/versions/0/schema"), crd.at("/spec/versions/0/schema"));
-    let watched = ["customresourcedefinitions", "clusterservingruntimes", "deployments"];
+    let watched = ["customresourcedefinitions", "clusterservingruntimes"];
     let writes = cluster.writes()?.into_iter().filter(|it| it.code < 300 && watched.contains(&&*it.resource));
-    assert_eq!(Vec::from_iter(writes.map(|it| it.resource))[..2], [watched[0]; 2]);
+    assert_eq!(Vec::from_iter(writes.map(|it| it.resource)), [watched[0], watched[0], watched[1]]);
     cluster.assert_restart_writes_nothing(&mut operator)
 }

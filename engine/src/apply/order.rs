@@ -11,7 +11,7 @@ use k8s_openapi::{
 };
 use serde_json::Value;
 
-use super::{Outcome, Outcomes, Target, outline, replace};
+use super::{Outcome, Outcomes, Target, outline::is_outline, replace};
 use crate::{
     json::{JsonExt, items},
     object::ObjectKey,
@@ -57,12 +57,17 @@ pub fn is_too_early(target: &Target, all: &[Arc<Target>], outcomes: &Outcomes) -
         Some(Outcome::Held) => true,
         _ => earlier.is_essential() && is_unsettled(&earlier.key),
     };
+    // A first pod takes about as long to start as the schemas do to arrive, and needs only its kinds.
+    let suffices = |crd: &Target| {
+        is_new && Wave::of(&target.key) == Wave::Workloads && crd.is_established && crd.live().is_some_and(is_outline)
+    };
+    let mut others = all.iter().filter(|other| !suffices(other));
     target.desired.depends_on.iter().any(is_unsettled)
-        || !target.is_established && target.live().is_some_and(outline::is_outline)
-        || is_new && all.iter().any(|earlier| is_awaited(earlier) && follows(target, earlier))
+        || !target.is_established && target.live().is_some_and(is_outline)
+        || is_new && others.clone().any(|earlier| is_awaited(earlier) && follows(target, earlier))
         || !target.desired.gate.is_open && target.live().is_some_and(|live| replace::is_foreseen(&target.desired, live))
         // A new revision of a controller may need the new revision of its CRDs.
-        || Wave::of(&target.key).runs() && outcomes.values().any(|outcome| matches!(outcome, Outcome::InFlight))
+        || Wave::of(&target.key).runs() && others.any(|other| matches!(outcomes.get(&other.key), Some(Outcome::InFlight)))
 }
 
 /// Whether `target` is not to be created until `earlier` is done.

@@ -72,7 +72,7 @@ fn pairs<'a>(objects: &'a [Desired], facts: &'a Facts) -> impl Iterator<Item = (
 
 /// What the takeover changes for the user. There is nothing to say once it is done, so it is for `plan` to show.
 pub fn warnings(objects: &[Desired], facts: &Facts, images: &Images) -> Vec<Condition> {
-    if facts.theirs.is_empty() {
+    if pairs(objects, facts).next().is_none() {
         return Vec::new();
     }
     let mut objects = objects.to_vec();

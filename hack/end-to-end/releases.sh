@@ -12,7 +12,7 @@ path_versions() {
   disturb "an upgrade to ${versions[-1]}" move_to Community "${versions[-1]}"
   disturb "a move to the built-in KServe" move_to BuiltIn
   disturb "and back" move_to Community
-  judge_streams
+  judge_streams predictions creations
 }
 
 # The refusal of an unknown version names those that there are.

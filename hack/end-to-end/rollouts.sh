@@ -8,7 +8,7 @@ path_rollouts() {
   disturb "KServe is rolled by a change of the spec" roll_kserve
   disturb "both certificates are rotated" rotate
   disturb "both are rotated while the operator is down" rotate_unseen
-  judge_streams
+  judge_streams predictions creations
 }
 
 start_serving() {
@@ -32,14 +32,15 @@ predicts_by_proxy() {
     grep -q "$SPECIES"
 }
 
-# usage: judge_streams [STREAM_THAT_MAY_FAIL]
+# Every stream must have had a success.
+# usage: judge_streams STREAM_THAT_MUST_NEVER_FAIL...
 judge_streams() {
   jobs -p | xargs kill
   local name failed=0
   for name in predictions creations; do
     echo "    $name: $(grep -c '^ok' "$scratch/$name") succeeded, $(grep -c '^failed' "$scratch/$name") failed"
     grep -q '^ok' "$scratch/$name" || failed=1
-    if grep '^failed' "$scratch/$name" && [[ $name != "${1:-}" ]]; then failed=1; fi
+    if grep '^failed' "$scratch/$name" && [[ " $* " == *" $name "* ]]; then failed=1; fi
   done
   return "$failed"
 }

@@ -16,7 +16,7 @@ path_adoption() {
   disturb "an uninstall of the old releases" uninstall_kserve_charts
   disturb "and of cert-manager" uninstall_cert_manager
   # The charts' pod stops while its Service may still lead to it.
-  judge_streams creations
+  judge_streams predictions
 
   remove_platform
   kubectl delete namespace kserve --timeout=5m >/dev/null

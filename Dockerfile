@@ -8,6 +8,11 @@ ARG TARGETARCH
 RUN CGO_ENABLED=0 GOARCH="$TARGETARCH" go install -trimpath -ldflags='-s -w' sigs.k8s.io/kustomize/kustomize/v5@v5.8.1 \
  && find /go/bin -type f -name kustomize -exec mv {} /kustomize \;
 
+FROM --platform=$BUILDPLATFORM golang:1.26-bookworm AS helm
+ARG TARGETARCH
+RUN CGO_ENABLED=0 GOARCH="$TARGETARCH" go install -trimpath helm.sh/helm/v4/cmd/helm@v4.2.4 \
+ && find /go/bin -type f -name helm -exec mv {} /helm \;
+
 FROM --platform=$BUILDPLATFORM rust:1.95-bookworm AS toolchain
 ARG BUILDARCH TARGETARCH
 RUN if [ "$TARGETARCH" != "$BUILDARCH" ]; then \
@@ -48,6 +53,7 @@ COPY --from=build /dsc-operator /usr/local/bin/
 ENV DEFAULT_MANIFESTS_PATH=/opt/manifests XDG_CACHE_HOME=/var/cache
 
 FROM programs AS manifests
+COPY --from=helm /helm /usr/local/bin/
 # `fetch` makes its folder by a rename, so it must be able to write to /opt.
 USER 0
 RUN ["dsc-operator", "manifests", "fetch"]

@@ -7,6 +7,8 @@ tags:
   # The Knative that is pulled from a mirror, and the Envoy of its Kourier.
   gcr.io/knative-releases/knative.dev: v1.22.0
   docker.io/envoyproxy/envoy: v1.37-latest
+  # The chart in knative-operator leaves its version blank.
+  gcr.io/knative-releases/knative.dev/operator: v1.22.1
 sources:
   - folder: codeflare
     repository: opendatahub-io/codeflare-operator
@@ -24,6 +26,14 @@ sources:
     repository: opendatahub-io/feast
     commit: e93afedfc68bf95d8d51663d08a682e098b11ba9 # v0.54.0
     path: infra/feast-operator/config
+  - folder: gateway-api
+    repository: kubernetes-sigs/gateway-api
+    commit: e7677b70ae75d14a4448fba94870e7deea6cf0ad # v1.5.1
+    path: config/crd
+  - folder: knative-operator
+    repository: knative/operator
+    commit: 308a9d07f84693c700b7a33b90a77b5a0c00608e # knative-v1.22.1
+    path: config/charts/knative-operator
   - folder: kserve
     repository: opendatahub-io/kserve
     commit: 907f0f3addebb4a1a8505e4a9358368435fad902 # odh-v2.35
@@ -60,6 +70,10 @@ sources:
     repository: red-hat-data-services/kuberay
     commit: 90c418d910bdef50f0c4699aa26af0dfd36d8034 # rhoai-2.25
     path: ray-operator/config
+  - folder: sail-operator
+    repository: istio-ecosystem/sail-operator
+    commit: 4241170416706137c6263939099a4f4aaefc76d1 # 1.30.3
+    path: chart
   - folder: trainingoperator
     repository: red-hat-data-services/training-operator
     commit: 38621ad6019f354262879cc7d93b9f4e88cbb1ef # rhoai-2.25

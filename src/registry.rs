@@ -21,7 +21,7 @@ use crate::{
         dsci::{DsciController, ServiceWarning, Services},
         register,
     },
-    services::{auth::Auth, mesh::ServiceMesh, monitoring::Monitoring},
+    services::{auth::Auth, mesh::ServiceMesh, monitoring::Monitoring, prerequisites::Prerequisites},
 };
 
 /// In the order in which their manifests are rendered, and in which messages name them.
@@ -45,7 +45,7 @@ pub fn components() -> Components {
 }
 
 pub fn services() -> Services {
-    vec![register(ServiceMesh), register(Monitoring::of(components())), register(Auth)]
+    vec![register(ServiceMesh), register(Monitoring::of(components())), register(Auth), register(Prerequisites)]
 }
 
 /// Each component's and service's kind, with its definition.

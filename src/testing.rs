@@ -5,5 +5,5 @@ pub use crate::{
     certificates::issue as issue_certificate,
     cli::{assess, parse, validate},
     operator::admission_hooks,
-    registry::components,
+    registry::{components, definitions},
 };

@@ -17,7 +17,9 @@ fn trees() -> Vec<(PathBuf, &'static Tree)> {
 #[test]
 fn the_built_in_lock_pins_every_tree() {
     let pins = lock::parse(include_str!("../config/manifests.lock.yaml")).unwrap();
-    for (folder, _) in trees() {
+    let services =
+        dsc_operator::testing::definitions().into_iter().flat_map(|(_, definition)| definition.other_folders);
+    for folder in trees().into_iter().map(|(folder, _)| folder).chain(services.map(|(name, _)| name.into())) {
         assert!(pins.iter().any(|pin| pin.folder == folder), "{folder:?}");
     }
 }
@@ -32,6 +34,6 @@ async fn every_real_tree_would_pass_as_a_download() {
         let key = RenderKey { is_downloaded: true, ..tree.render_key(&root.join(&folder)) };
         // A download is checked before kustomize is looked for.
         let error = renderer.render(&key).await.err();
-        assert!(matches!(error, None | Some(RenderError::NoKustomize)), "{folder:?}: {error:?}");
+        assert!(matches!(error, None | Some(RenderError::NotInstalled(_))), "{folder:?}: {error:?}");
     }
 }

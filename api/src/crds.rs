@@ -29,7 +29,7 @@ pub fn definitions() -> impl Iterator<Item = &'static Definition> {
         .into_iter()
         .chain(components::DEFINITIONS)
         .chain([&components::MODEL_CONTROLLER])
-        .chain([&services::AUTH, &services::MONITORING, &services::SERVICE_MESH])
+        .chain([&services::AUTH, &services::MONITORING, &services::PREREQUISITES, &services::SERVICE_MESH])
         .chain([&infrastructure::HARDWARE_PROFILE])
 }
 

@@ -13,7 +13,7 @@ use crate::{
     images::Images,
     names,
     schema::{immutable, managed_or_removed, namespace_name},
-    services::{MonitoringSpec, ServiceMeshSpec},
+    services::{MonitoringSpec, PrerequisitesSpec, ServiceMeshSpec},
     status::{PlatformDetails, Status},
 };
 
@@ -59,6 +59,8 @@ pub struct DSCInitializationSpec {
     /// Certificate authorities that workloads trust, as the ConfigMap `odh-trusted-ca-bundle` in their namespaces.
     #[serde(rename = "trustedCABundle")]
     pub trusted_ca_bundle: TrustedCaBundle,
+    /// The operators of Knative and of the mesh, and the CRDs of the Gateway API.
+    pub prerequisites: Option<PrerequisitesSpec>,
     /// Where the images of all components are pulled from.
     pub images: Option<Images>,
     /// Settings for debugging the operator.
@@ -72,6 +74,7 @@ impl Default for DSCInitializationSpec {
             monitoring: Monitoring::default(),
             service_mesh: ServiceMeshSpec::default(),
             trusted_ca_bundle: TrustedCaBundle::default(),
+            prerequisites: None,
             images: None,
             dev_flags: None,
         }

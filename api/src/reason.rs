@@ -22,18 +22,21 @@ pub enum Reason {
     // Reconciling.
     AccessDenied,
     Applying,
+    ApprovalRequired,
     DataSciencePipelinesArgoWorkflowsCRDMissing,
     DeploymentsNotReady,
     DownloadFailed,
     Downloading,
     Error,
     KnativeNotReady,
+    InUse,
     MissingCertificate,
     MissingDSCInitialization,
     MissingDomain,
     MissingKind,
     MissingOperator,
     ModelsExist,
+    NotInstallable,
     NotReady,
     Removing,
     Rendering,
@@ -57,10 +60,12 @@ pub enum Reason {
     Refused,
     ServiceMeshNotConfigured,
     UnknownVersion,
+    VersionSkipped,
 
     // Warnings.
     AnotherWriter,
     Incomplete,
+    InstalledTwice,
     InvalidLogLevel,
     MissingGateway,
     MissingIngressClass,
@@ -121,6 +126,8 @@ impl Reason {
         use Advice::{Act, Wait};
         Some(match self {
             Self::AccessDenied => Act("Give the operator's service account the permission that was refused."),
+            Self::ApprovalRequired => Act("Approve the InstallPlan that the message names."),
+            Self::NotInstallable | Self::VersionSkipped => Act("Do as the message says, or install it yourself."),
             Self::BadManifests => Act("Mend the manifests that the message names."),
             Self::DownloadRefused => {
                 Act("Mend devFlags.manifests, or allow its source with the operator's --allow-manifests-from.")

@@ -21,4 +21,5 @@ resources:
 - infrastructure.opendatahub.io_hardwareprofiles.yaml
 - services.platform.opendatahub.io_auths.yaml
 - services.platform.opendatahub.io_monitorings.yaml
+- services.platform.opendatahub.io_prerequisites.yaml
 - services.platform.opendatahub.io_servicemeshes.yaml

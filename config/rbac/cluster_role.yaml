@@ -55,10 +55,10 @@ rules:
     verbs: [patch]
   # To here.
   - apiGroups: [services.platform.opendatahub.io]
-    resources: [auths, monitorings, servicemeshes]
+    resources: [auths, monitorings, prerequisites, servicemeshes]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [services.platform.opendatahub.io]
-    resources: [auths/status, monitorings/status, servicemeshes/status]
+    resources: [auths/status, monitorings/status, prerequisites/status, servicemeshes/status]
     verbs: [patch]
   - apiGroups: [infrastructure.opendatahub.io]
     resources: [hardwareprofiles]
@@ -173,6 +173,14 @@ rules:
     resources: [authorinos]
     verbs: [get, list, watch, create, patch, delete]
 
+  # Managed prerequisites under OLM. A ClusterServiceVersion is marked and deleted, but never created.
+  - apiGroups: [operators.coreos.com]
+    resources: [operatorgroups, subscriptions]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [operators.coreos.com]
+    resources: [clusterserviceversions]
+    verbs: [get, list, watch, patch, delete]
+
   # Monitoring.
   - apiGroups: [monitoring.coreos.com]
     resources: [podmonitors, prometheusrules, servicemonitors]
@@ -228,8 +236,18 @@ rules:
     resources: [ingresscontrollers]
     verbs: [get, list, watch]
   - apiGroups: [operators.coreos.com]
-    resources: [clusterserviceversions, operatorconditions, subscriptions]
+    resources: [operatorconditions]
     verbs: [get, list, watch]
   - apiGroups: [sailoperator.io]
-    resources: [istiorevisions]
+    resources: [istiorevisions, istiorevisiontags, ztunnels]
+    verbs: [get, list, watch]
+  # An operator stays while one of these uses it.
+  - apiGroups: [maistra.io]
+    resources: [servicemeshmemberrolls]
+    verbs: [get, list, watch]
+  - apiGroups: [operator.knative.dev]
+    resources: [knativeeventings]
+    verbs: [get, list, watch]
+  - apiGroups: [operator.serverless.openshift.io]
+    resources: [knativekafkas]
     verbs: [get, list, watch]

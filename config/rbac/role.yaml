@@ -8,7 +8,3 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, list, watch, create, patch]
-  # The last step of uninstalling.
-  - apiGroups: [operators.coreos.com]
-    resources: [clusterserviceversions, subscriptions]
-    verbs: [delete]

@@ -2,14 +2,15 @@
 #
 #   kubectl apply -f config/samples/kourier.yaml
 #   dsc-operator status --wait && dsc-operator verify
-#
-# Install the Knative Operator before or after: see docs/serving.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
   name: default-dsci
 spec:
   applicationsNamespace: opendatahub
+  # Installs Knative's operator, unless the cluster has one.
+  prerequisites:
+    managementState: Managed
 ---
 apiVersion: datasciencecluster.opendatahub.io/v1
 kind: DataScienceCluster

@@ -41,11 +41,13 @@ pub struct Descriptor {
     pub mirrors_children: bool,
     /// Its objects work only together. While one of them is someone else's, none is written.
     pub is_indivisible: bool,
+    /// Others' objects have finalizers that its workloads run, so the garbage collector must never take it first.
+    pub needs_ordered_removal: bool,
 }
 
 impl Descriptor {
     pub fn new(gvk: GroupVersionKind, name: &'static str, finalizer: Option<&'static str>) -> Self {
-        let (prerequisites, has_priority, mirrors_children, is_indivisible) = Default::default();
+        let (prerequisites, has_priority, mirrors_children, is_indivisible, needs_ordered_removal) = Default::default();
         Self {
             gvk,
             name,
@@ -55,6 +57,7 @@ impl Descriptor {
             has_priority,
             mirrors_children,
             is_indivisible,
+            needs_ordered_removal,
         }
     }
 }

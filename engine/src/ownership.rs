@@ -117,6 +117,16 @@ pub fn is_claimed(live: &DynamicObject, manager: &str, wanted: Option<&DynamicOb
         || tool.is_some_and(|tool| tool == "Helm" || is_ownerless)
 }
 
+/// Whether an installer has applied a manifest of its own over the object, and not merely changed some fields.
+pub fn is_reinstalled(live: &DynamicObject) -> bool {
+    let has_installed = |manager: &str| {
+        // Every manifest of a workload or of a CRD has one of these, and no edit can change them.
+        let is_whole = |fields: &Value| ["f:selector", "f:group"].iter().any(|key| !fields["f:spec"][key].is_null());
+        applied_fields(live, manager).is_some_and(is_whole) && !has_applied(live, manager, "annotations", DIGEST)
+    };
+    managers(live).into_iter().any(|manager| manager == "kubectl-client-side-apply" || has_installed(manager))
+}
+
 /// Who made an object that is not ours, as far as it tells.
 pub fn creator(object: &impl Resource) -> String {
     let controller = object.owner_references().iter().find(|owner| owner.controller == Some(true));

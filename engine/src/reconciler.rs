@@ -185,7 +185,9 @@ impl Reconciler {
         plan.conditions.extend(self.state.lock().active_conflicts().iter().map(status::contested));
         self.report(api, &mut owner, &plan, &diff, &outcomes).await?;
         if *role == Role::Active && !plan.objects.is_empty() {
-            let is_needed = diff.needs_ordered_removal || owner.object.annotation(HELD).is_some();
+            let is_needed = self.descriptor.needs_ordered_removal
+                || diff.needs_ordered_removal
+                || owner.object.annotation(HELD).is_some();
             let anchor = |view: &View| anchor::patch(view, api, &owner.object, is_needed);
             if let Some(patch) = self.observer.observe(anchor).await {
                 self.patch(api, &owner.object, patch, "owners").await?;

@@ -57,7 +57,7 @@ through_traefik() {
 }
 
 install_traefik() {
-  kubectl apply --server-side -f "$GATEWAY_API" >/dev/null
+  has_crd httproutes.gateway.networking.k8s.io || kubectl apply --server-side -f "$GATEWAY_API" >/dev/null
   kubectl wait crd/gatewayclasses.gateway.networking.k8s.io --for=condition=Established >/dev/null
   kubectl apply --server-side -f hack/end-to-end/traefik.yaml >/dev/null
   if [[ ! -f $scratch/tls.crt ]]; then

@@ -43,7 +43,11 @@ has_crd() {
 }
 
 install_knative_operator() {
-  has_crd knativeservings.operator.knative.dev || kubectl apply --server-side -f "$KNATIVE_OPERATOR" >/dev/null
+  has_knative_operator || kubectl apply --server-side --force-conflicts -f "$KNATIVE_OPERATOR" >/dev/null
+}
+
+has_knative_operator() {
+  [[ -n $(kubectl get deployments -A --field-selector metadata.name=knative-operator -o name) ]]
 }
 
 # usage: deploy_serverless SAMPLE [KSERVE_JSON]    Tags are not resolved, so that images which were only loaded will do.

@@ -1,7 +1,7 @@
 //! Downloads, renders and caches manifests. It knows no component.
 //!
 //! ```text
-//! Tree ─▶ RenderKey ─▶ kustomize ─▶ render cache ─▶ Rendered ─▶ objects ─▶ place
+//! Tree ─▶ RenderKey ─▶ kustomize or Helm ─▶ render cache ─▶ Rendered ─▶ objects ─▶ place
 //! ```
 //!
 //! A [`Tree`] is rendered once, with placeholders for what the spec or the environment decides, and those are filled
@@ -24,8 +24,8 @@ mod tree;
 mod version;
 
 pub use place::{component_label, component_labels, place};
-pub use render::{RenderError, Renderer};
+pub use render::{Program, RenderError, Renderer};
 pub use rendered::Rendered;
 pub use store::{Store, Trees};
-pub use tree::{Params, RenderKey, Tree};
+pub use tree::{Chart, Params, RenderKey, Tree};
 pub use version::Version;

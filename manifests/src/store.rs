@@ -15,7 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     dev_flags,
-    download::{self, Allowed, DownloadCache, Downloader, LIMITS, Source, UrlPrefix},
+    download::{self, Allowed, DownloadCache, Downloader, LIMITS, Source, UrlPrefix, lock::Tags},
     render::{RenderError, Renderer},
     rendered::Rendered,
     task::{Retry, Task},
@@ -42,6 +42,8 @@ pub struct Store {
     downloads: DownloadCache,
     /// The folders of shipped manifests and their subfolders, by their paths below the root.
     folders: BTreeMap<String, PathBuf>,
+    /// What the lock file pins.
+    pub tags: Tags,
     shipped: Mutex<HashMap<RenderKey, Render>>,
     replacements: Mutex<HashMap<Slot, Replacement>>,
 }
@@ -68,7 +70,7 @@ struct Download {
 
 impl Store {
     /// `root` has a folder for each component that is shipped. `devFlags` may download only from `allowed`.
-    pub fn new(root: Option<&Path>, cache_dir: PathBuf, allowed: Vec<UrlPrefix>) -> Arc<Self> {
+    pub fn new(root: Option<&Path>, cache_dir: PathBuf, allowed: Vec<UrlPrefix>, tags: Tags) -> Arc<Self> {
         let folders = root.into_iter().flat_map(|root| {
             let entries = WalkDir::new(root).min_depth(1).max_depth(2).follow_links(true).into_iter().flatten();
             let paths = entries.filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path);
@@ -79,6 +81,7 @@ impl Store {
             renderer: Renderer::new(cache_dir.clone()).into(),
             downloads: DownloadCache { cache_dir, downloader },
             folders: folders.collect(),
+            tags,
             shipped: Mutex::default(),
             replacements: Mutex::default(),
         })
@@ -97,8 +100,10 @@ impl Store {
         versions
     }
 
-    fn shipped_key(&self, name: &str, tree: &Tree) -> Option<RenderKey> {
-        Some(tree.render_key(&self.folders.get(name)?.join(tree.folder)))
+    /// `None` if there is no folder `name`.
+    pub fn shipped_key(&self, name: &str, tree: &Tree) -> Option<RenderKey> {
+        let tag = tree.chart.and_then(|chart| self.tags.get(chart.versioned_by?)).cloned();
+        Some(RenderKey { tag, ..tree.render_key(&self.folders.get(name)?.join(tree.folder)) })
     }
 
     /// Starts to render those of the components that are shipped. The future waits for them, and logs the failures.
@@ -271,11 +276,11 @@ fn refused(message: String) -> Condition {
     Condition::stalled(Reason::DownloadRefused, message)
 }
 
-/// Nothing reports that a folder was mended or that kustomize was installed, so every failed render is tried again.
+/// Nothing reports that a folder was mended or that a program was installed, so every failed render is tried again.
 impl Retry for RenderError {
     fn retry_after(&self, _: u32) -> Duration {
         match self {
-            Self::Timeout(_) | Self::OutputLimit(_) | Self::Unconfined(_) => REFUSED_RETRY_DELAY,
+            Self::Timeout(..) | Self::OutputLimit(..) | Self::Unconfined(_) => REFUSED_RETRY_DELAY,
             _ => MAX_RETRY_DELAY,
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use dsc_operator_api::components::ManifestsArchive;
 use serde::Serialize;
 
-/// One `kustomize build` of a component's manifests.
+/// One `kustomize build`, or one `helm template`, of a component's manifests.
 pub struct Tree {
     /// Below the component's folder; empty for that folder itself.
     pub folder: &'static str,
@@ -15,6 +15,16 @@ pub struct Tree {
     pub takes: fn(&ManifestsArchive) -> bool,
     /// Appended to the `sourcePath` of the entry that replaces this tree.
     pub suffix: &'static str,
+    pub chart: Option<Chart>,
+}
+
+/// How a Helm chart is rendered. It gets no values but its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Chart {
+    pub release: &'static str,
+    pub namespace: &'static str,
+    /// For a chart that leaves its version blank: the entry of the lock file's `tags` that gives it.
+    pub versioned_by: Option<&'static str>,
 }
 
 /// A file of parameters in a tree.
@@ -29,7 +39,11 @@ pub struct Params {
 impl Tree {
     /// A tree that fills the component's folder, and that any entry of `devFlags.manifests` replaces.
     pub const fn new(overlay: &'static str, params: &'static [Params]) -> Self {
-        Self { folder: "", overlay, params, takes: |_| true, suffix: "" }
+        Self { folder: "", overlay, params, takes: |_| true, suffix: "", chart: None }
+    }
+
+    pub const fn chart(chart: Chart) -> Self {
+        Self { chart: Some(chart), ..Self::new("", &[]) }
     }
 
     /// How to render this tree when its files are in `folder`.
@@ -39,7 +53,8 @@ impl Tree {
             parameters.extend(images.iter().map(|&(key, _)| Parameter { file, key, add_if_missing: false }));
             parameters.extend(planned.iter().map(|&key| Parameter { file, key, add_if_missing: true }));
         }
-        RenderKey { folder: folder.into(), overlay: self.overlay.into(), parameters, is_downloaded: false }
+        let (folder, overlay) = (folder.into(), self.overlay.into());
+        RenderKey { folder, overlay, parameters, is_downloaded: false, chart: self.chart, tag: None }
     }
 }
 
@@ -53,6 +68,9 @@ pub struct RenderKey {
     pub parameters: Vec<Parameter>,
     /// Kustomize may read nothing outside the folder of a download.
     pub is_downloaded: bool,
+    pub chart: Option<Chart>,
+    /// What the blanks of a chart are filled in with.
+    pub tag: Option<String>,
 }
 
 /// A line of a params file whose value is given after the render.

@@ -57,7 +57,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     let dsc: DataScienceCluster = first(&checked.stored)?.context("the files have no DataScienceCluster")?;
-    let dsci = first::<DSCInitialization>(&checked.stored)?.map(|dsci| dsci.spec).unwrap_or_default();
+    let dsci = first(&checked.stored)?.unwrap_or_else(|| DSCInitialization::new("", Default::default()));
 
     // A cache that is never told to discover knows no kind, and so sends no request.
     let mut nowhere = kube::Config::new(http::Uri::from_static("http://localhost"));
@@ -66,8 +66,10 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let unused = Client::new(nowhere)?;
     let (mut observer, context) = (Observer::new(Cache::new(unused)), options.platform.context(None));
     let read = |view: &View| {
-        let offline = Offline { view, context: &context, dsci: &dsci };
-        Vec::from_iter(registry::components().iter().map(|each| (each.definition().name, each.images(&offline, &dsc))))
+        let offline = Offline { view, context: &context, dsci: &dsci.spec, dsc: &dsc };
+        let (services, components) = (registry::services(), registry::components());
+        let of_services = services.iter().map(|each| (each.definition().name, each.images(&offline, &dsci)));
+        Vec::from_iter(of_services.chain(components.iter().map(|it| (it.definition().name, it.images(&offline, &dsc)))))
     };
     let mut images = BTreeSet::new();
     for (name, found) in observer.observe(read).await {
@@ -75,7 +77,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
             images.insert(Image { mirror: (pulled != source).then(|| copyable(pulled)), source: copyable(source) });
         }
     }
-    if dsci.images.is_some_and(|settings| !settings.mirrors.is_empty()) {
+    if dsci.spec.images.is_some_and(|settings| !settings.mirrors.is_empty()) {
         let public = images.iter().filter(|image| image.mirror.is_none());
         public.for_each(|image| report_line(&format!("warning: no mirror has {}", image.source)));
     }

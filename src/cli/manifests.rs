@@ -5,12 +5,13 @@ use std::{
     io::{self, ErrorKind, IsTerminal},
     path::{Path, PathBuf},
     process::ExitCode,
+    slice,
 };
 
 use anyhow::{Context, bail, ensure};
 use clap::Subcommand;
 use dsc_operator_manifests::{
-    Renderer, Store,
+    Renderer,
     download::{
         Allowed, Downloader, LIMITS,
         lock::{self, Pin, RECEIPT},
@@ -45,7 +46,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         lock: Option<PathBuf>,
     },
-    /// Render the manifests folder into the cache, so that the operator starts without kustomize
+    /// Render the manifests folder into the cache, so that the operator needs neither kustomize nor Helm
     #[command(after_help = "Examples:
   dsc-operator manifests render --manifests-path manifests
   DEFAULT_MANIFESTS_PATH=/opt/manifests dsc-operator manifests render --cache-dir /opt/cache")]
@@ -72,9 +73,10 @@ impl Command {
 
 async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
     let (root, renderer) = (options.folder().context(NO_FOLDER)?, &Renderer::new(options.cache_dir()));
-    let (store, mut trees) = (Store::new(Some(&root), options.cache_dir(), Vec::new()), Vec::new());
-    for component in registry::components().iter().map(|component| component.definition()) {
-        trees.extend(store.ships(component.name).then(|| (component.name.to_owned(), component.trees)));
+    let (store, mut trees) = (options.store(Vec::new()), Vec::new());
+    for (_, component) in registry::definitions() {
+        trees.push((component.name.to_owned(), component.trees));
+        trees.extend(component.other_folders.iter().map(|(name, tree)| (name.to_string(), slice::from_ref(*tree))));
         for all in component.releases.iter() {
             for folder in store.versions(all.parent).iter().map(|version| all.folder(version)) {
                 trees.extend([&all.trees].into_iter().chain(all.add_ons).map(|part| (folder.clone(), *part)));
@@ -83,7 +85,7 @@ async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
     }
     let mut renders = FuturesUnordered::new();
     for (folder, trees) in trees {
-        for key in trees.iter().map(|tree| tree.render_key(&root.join(&folder).join(tree.folder))) {
+        for key in trees.iter().filter_map(|tree| store.shipped_key(&folder, tree)) {
             renders.push(async move { (renderer.render(&key).await, key.folder.join(key.overlay)) });
         }
     }

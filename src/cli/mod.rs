@@ -10,12 +10,14 @@ mod connect;
 mod crds;
 mod health;
 mod images;
+mod init;
 mod input;
 mod manifests;
 mod models;
 mod options;
 mod output;
 mod plan;
+mod reader;
 mod run;
 mod status;
 mod verify;
@@ -50,6 +52,8 @@ pub struct Cli {
 enum Command {
     /// Run the operator
     Run(Box<run::Options>),
+    /// Look at the cluster, and print the file that fits it
+    Init(init::Options),
     /// Show what is ready, what is awaited, and what to do next
     Status(status::Options),
     /// Show what files would create, change or delete
@@ -113,6 +117,7 @@ impl Cli {
     async fn execute(self) -> anyhow::Result<ExitCode> {
         match self.command.unwrap_or_else(|| Command::Run(self.run.into())) {
             Command::Run(options) => run::run(*options).await,
+            Command::Init(options) => init::run(&options).await,
             Command::Status(options) => status::run(&options).await,
             Command::Plan(options) => plan::run(&options).await,
             Command::Verify(options) => verify::run(&options).await,

@@ -8,7 +8,7 @@ use jiff::SignedDuration;
 
 use crate::{
     certificates::Issuer,
-    platform::{Context, Distribution, Settings},
+    platform::{Context, Distribution, Settings, pinned_tags},
 };
 
 /// Shared by `run` and `plan`, so that both come to the same plans.
@@ -26,14 +26,9 @@ pub struct PlatformOptions {
 
 impl PlatformOptions {
     pub fn context(&self, webhook_namespace: Option<String>) -> Arc<Context> {
-        let (folder, cache_dir) = (self.manifests.folder(), self.manifests.cache_dir());
         Arc::new(Context {
-            settings: Settings::from_process(
-                self.platform_type.unwrap_or_default(),
-                webhook_namespace,
-                folder.as_deref(),
-            ),
-            manifests: Store::new(folder.as_deref(), cache_dir, self.allow_manifests_from.clone()),
+            settings: Settings::from_process(self.platform_type.unwrap_or_default(), webhook_namespace),
+            manifests: self.manifests.store(self.allow_manifests_from.clone()),
             issuer: Issuer::default(),
         })
     }
@@ -54,6 +49,11 @@ pub struct ManifestOptions {
 impl ManifestOptions {
     pub fn folder(&self) -> Option<PathBuf> {
         self.manifests_path.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from)
+    }
+
+    pub fn store(&self, allowed: Vec<UrlPrefix>) -> Arc<Store> {
+        let folder = self.folder();
+        Store::new(folder.as_deref(), self.cache_dir(), allowed, pinned_tags(folder.as_deref()))
     }
 
     pub fn cache_dir(&self) -> PathBuf {

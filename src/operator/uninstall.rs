@@ -16,7 +16,7 @@ use futures::future::join_all;
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
 use kube::api::ApiResource;
 
-use crate::prerequisites::olm::{ClusterServiceVersion, Subscription};
+use crate::prerequisites::olm::{COPIED, ClusterServiceVersion, Subscription};
 
 const TRIGGER: &str = "api.openshift.com/addon-managed-odh-delete";
 
@@ -69,8 +69,7 @@ fn next_to_go(view: &View, own_namespace: &str, managers: &[&str]) -> Fact<Vec<D
 /// The Subscription goes before its ClusterServiceVersion, or OLM would install that again.
 fn own_olm_objects(view: &View, own_namespace: &str) -> Fact<Vec<DynamicObject>> {
     let here = Query::all().within(own_namespace);
-    let mut versions =
-        view.list_dynamic(&gvk::<ClusterServiceVersion>(), here.clone().without_label("olm.copiedFrom"))?;
+    let mut versions = view.list_dynamic(&gvk::<ClusterServiceVersion>(), here.clone().without_label(COPIED))?;
     versions.retain(|csv| {
         let owned = csv.data.items("/spec/customresourcedefinitions/owned");
         owned.iter().any(|crd| crd.text("/kind") == gvk::<DataScienceCluster>().kind)

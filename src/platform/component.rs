@@ -5,6 +5,7 @@ use std::{borrow::Borrow, sync::Arc};
 use dsc_operator_api::{
     ManagementState::{self, Managed},
     components::{self, CommonSettings, ManifestsArchive},
+    dsc::DataScienceCluster,
     dsci::DSCInitializationSpec,
     status::Status,
 };
@@ -115,6 +116,8 @@ pub struct Definition {
     pub legacy_name: &'static str,
     pub trees: &'static [Tree],
     pub releases: Option<ReleaseFolders>,
+    /// Folders beside its own, which are not loaded before they are asked for.
+    pub other_folders: &'static [(&'static str, &'static Tree)],
     /// Kinds that its controller cannot start without.
     pub requires: &'static [fn(&()) -> ApiResource],
     pub prerequisites: &'static [Prerequisite],
@@ -128,6 +131,8 @@ pub struct Definition {
     pub has_block: bool,
     /// Its resource is the user's to edit once it is made, and outlives the parent.
     pub is_users: bool,
+    /// As [`dsc_operator_engine::Descriptor::needs_ordered_removal`].
+    pub needs_ordered_removal: bool,
 }
 
 impl Definition {
@@ -138,6 +143,7 @@ impl Definition {
             legacy_name: name,
             trees: &[],
             releases: None,
+            other_folders: &[],
             requires: &[],
             prerequisites: &[],
             summaries: &[],
@@ -145,6 +151,7 @@ impl Definition {
             alias: None,
             has_block: true,
             is_users: false,
+            needs_ordered_removal: false,
         }
     }
 
@@ -176,6 +183,7 @@ pub struct Offline<'a> {
     pub view: &'a View<'a>,
     pub context: &'a Context,
     pub dsci: &'a DSCInitializationSpec,
+    pub dsc: &'a DataScienceCluster,
 }
 
 /// A removal that is put off.

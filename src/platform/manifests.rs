@@ -58,7 +58,7 @@ impl Manifests {
             namespace: dsci.applications_namespace.clone(),
             images: dsci.images.clone().unwrap_or_default(),
             related_images: definition.image_variables().filter_map(given).collect(),
-            tags: context.settings.tags.clone(),
+            tags: store.tags.clone(),
             has_service_ca: capabilities::has_service_ca(view)?,
             definition,
             trees,

@@ -133,6 +133,7 @@ impl<C: Component> Controller for ComponentController<C> {
             prerequisites,
             has_priority,
             is_indivisible: true,
+            needs_ordered_removal: definition.needs_ordered_removal,
             ..Descriptor::new(gvk, definition.name, finalizer)
         }
     }

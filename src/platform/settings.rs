@@ -10,6 +10,12 @@ use super::Definition;
 
 pub const LOCK: &str = include_str!("../../config/manifests.lock.yaml");
 
+/// `folder` holds the manifests. If it was fetched with another lock file, that one's tags win.
+pub fn pinned_tags(folder: Option<&Path>) -> lock::Tags {
+    let receipt = folder.and_then(|folder| fs::read_to_string(folder.join(lock::RECEIPT)).ok());
+    [LOCK].into_iter().chain(receipt.as_deref()).flat_map(lock::tags).flatten().collect()
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 #[value(rename_all = "verbatim")]
 pub enum Distribution {
@@ -26,20 +32,15 @@ pub struct Settings {
     pub webhook_namespace: Option<String>,
     /// The value of each variable that begins with `RELATED_IMAGE_`, by its whole name.
     pub images: BTreeMap<String, String>,
-    /// What the lock file pins.
-    pub tags: lock::Tags,
 }
 
 impl Settings {
-    /// `folder` holds the manifests. If it was fetched with another lock file, that one's tags win.
-    pub fn from_process(distribution: Distribution, webhook_namespace: Option<String>, folder: Option<&Path>) -> Self {
+    pub fn from_process(distribution: Distribution, webhook_namespace: Option<String>) -> Self {
         let image = |(variable, value): (OsString, OsString)| {
             let name = variable.into_string().ok().filter(|name| name.starts_with("RELATED_IMAGE_"))?;
             Some((name, value.into_string().ok().filter(|value| !value.is_empty())?))
         };
-        let receipt = folder.and_then(|folder| fs::read_to_string(folder.join(lock::RECEIPT)).ok());
-        let tags = [LOCK].into_iter().chain(receipt.as_deref()).flat_map(lock::tags).flatten().collect();
-        Self { distribution, webhook_namespace, images: env::vars_os().filter_map(image).collect(), tags }
+        Self { distribution, webhook_namespace, images: env::vars_os().filter_map(image).collect() }
     }
 
     /// Names the variables that none of these components reads.

@@ -8,7 +8,10 @@ use dsc_operator_engine::{
 use k8s_openapi::api::{apps::v1::Deployment, core::v1};
 use serde_json::{Value, json};
 
-use super::operator::{Operator, Package};
+use super::{
+    managed,
+    operator::{Operator, Package},
+};
 use crate::platform::capabilities;
 
 external_kinds! {
@@ -41,9 +44,15 @@ pub fn is_served(view: &View) -> Fact<bool> {
     view.serves::<Service>()
 }
 
+pub fn has_operator(view: &View) -> Fact<bool> {
+    OPERATOR.observe::<KnativeServing>(view).is_present
+}
+
 /// The Knative that our KnativeServing, called `name`, asks for.
 pub fn managed(view: &View, name: &str, is_on_maistra: bool) -> Knative {
-    let mut operator = OPERATOR.observe::<KnativeServing>(view);
+    let operator = OPERATOR.observe::<KnativeServing>(view);
+    let mut operator =
+        managed::awaited::<KnativeServing>(view, operator, managed::KNATIVE_OPERATOR, Some(OPERATOR.deployment));
     if let Readiness::Absent(remedy) = &mut operator.readiness {
         remedy.push_str(" or the Knative Operator");
     }

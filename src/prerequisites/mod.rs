@@ -2,6 +2,7 @@
 
 pub mod authorino;
 pub mod knative;
+pub mod managed;
 pub mod mesh;
 pub mod olm;
 pub mod operator;

@@ -43,7 +43,7 @@ pub struct Operator {
     pub readiness: Readiness,
     /// More than its CRDs is there.
     pub is_present: Fact<bool>,
-    title: &'static str,
+    pub title: &'static str,
 }
 
 impl Operator {

@@ -100,6 +100,8 @@ fn crash_until(proxy: &Proxy, operator: &mut Operator, cluster: &Cluster, is_don
 }
 
 type Probe = fn(&Cluster) -> Result<bool>;
+/// Starts the operator, and sees a step through.
+type Drive = fn(&Proxy, &mut Operator, &Cluster, Probe) -> Result<()>;
 
 fn is_installed(cluster: &Cluster) -> Result<bool> {
     Ok(cluster.get(THE_DSC)?.is_ready() && cluster.get(THE_DSCI)?.is_ready())
@@ -114,8 +116,8 @@ fn is_removed(cluster: &Cluster) -> Result<bool> {
     Ok(cluster.existing(&[THE_DSC, THE_DSCI])?.is_empty())
 }
 
-/// What an install, an upgrade and a removal each leave. `drive` starts the operator and sees the step through.
-fn life(drive: impl Fn(&Proxy, &mut Operator, &Cluster, Probe) -> Result<()>) -> Result<[Snapshot; 3]> {
+/// What an install, an upgrade and a removal each leave.
+fn life(drive: Drive) -> Result<Vec<Snapshot>> {
     let (cluster, tree) = (Cluster::openshift(PREREQUISITES)?, Tree::kserve(&release(1))?);
     let proxy = cluster.proxy()?;
     let mut operator = cluster.operator().manifests(&tree).through(&proxy).start()?;
@@ -136,11 +138,39 @@ fn life(drive: impl Fn(&Proxy, &mut Operator, &Cluster, Probe) -> Result<()>) ->
     [THE_DSC, THE_DSCI].into_iter().try_for_each(|id| cluster.delete(id))?;
     drive(&proxy, &mut operator, &cluster, is_removed)?;
     cluster.remove_platform()?;
-    Ok([installed, upgraded, Snapshot::shapes(&cluster)?])
+    Ok(vec![installed, upgraded, Snapshot::shapes(&cluster)?])
 }
 
-#[test]
-fn an_install_an_upgrade_and_a_removal_end_as_if_nothing_had_happened() -> Result<()> {
+/// What an install of prerequisites and its removal each leave.
+fn life_of_prerequisites(drive: Drive, is_openshift: bool) -> Result<Vec<Snapshot>> {
+    let (cluster, charts) =
+        (if is_openshift { Cluster::openshift(&[]) } else { Cluster::kubernetes() }?, Tree::charts()?);
+    let proxy = cluster.proxy()?;
+    let mut operator = cluster.operator().manifests(&charts).through(&proxy).start()?;
+
+    // Only the mesh, as the writes of KServe have had their turn.
+    operator.kill();
+    cluster.apply_all(&with_prerequisites([dsci(state("Managed")), dsc(json!({}))]))?;
+    if is_openshift {
+        drive(&proxy, &mut operator, &cluster, |cluster| Ok(!cluster.list(SUBSCRIPTION)?.is_empty()))?;
+        cluster.install(&[Package::Sail])?;
+    } else {
+        drive(&proxy, &mut operator, &cluster, |cluster| cluster.has(SAIL_OPERATOR))?;
+        cluster.run_when_installed(Package::Sail)?;
+    }
+    operator.kill();
+    drive(&proxy, &mut operator, &cluster, is_installed)?;
+    let installed = Snapshot::when_ready(&cluster, &operator)?;
+
+    operator.kill();
+    [THE_DSC, THE_DSCI].into_iter().try_for_each(|id| cluster.delete(id))?;
+    drive(&proxy, &mut operator, &cluster, is_removed)?;
+    cluster.remove_platform()?;
+    assert_eq!([cluster.list(CSV)?.len(), cluster.list(SUBSCRIPTION)?.len(), cluster.list(DEPLOYMENT)?.len()], [0; 3]);
+    Ok(vec![installed, Snapshot::shapes(&cluster)?])
+}
+
+fn assert_crashes_change_nothing(life: impl Fn(Drive) -> Result<Vec<Snapshot>>) -> Result<()> {
     let undisturbed = life(|_, operator, cluster, is_done| {
         operator.restart()?;
         cluster.until("the step to end", || is_done(cluster))
@@ -156,4 +186,19 @@ fn an_install_an_upgrade_and_a_removal_end_as_if_nothing_had_happened() -> Resul
     })?;
     crashed.iter().zip(&undisturbed).for_each(|(crashed, undisturbed)| crashed.assert_same(undisturbed));
     Ok(())
+}
+
+#[test]
+fn an_install_an_upgrade_and_a_removal_end_as_if_nothing_had_happened() -> Result<()> {
+    assert_crashes_change_nothing(life)
+}
+
+#[test]
+fn so_do_the_install_and_the_removal_of_a_chart() -> Result<()> {
+    assert_crashes_change_nothing(|drive| life_of_prerequisites(drive, false))
+}
+
+#[test]
+fn so_do_those_of_a_subscription() -> Result<()> {
+    assert_crashes_change_nothing(|drive| life_of_prerequisites(drive, true))
 }

@@ -37,6 +37,7 @@ mod mistakes;
 mod models;
 mod names;
 mod pods;
+mod prerequisites;
 mod process;
 mod proxies;
 mod quiet;

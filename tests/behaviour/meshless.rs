@@ -11,6 +11,7 @@ fn knative_runs_on_each_network_with_no_mesh() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
     let mut operator = cluster.operator().start()?;
     let mut platform = objects_in("config/samples/kourier.yaml")?;
+    platform[0]["spec"]["prerequisites"] = state("Unmanaged");
     let activator = json!([{"name": "activator", "replicas": 3}]);
     platform[1]["spec"]["components"]["kserve"]["serving"]["knative"] = json!({"workloads": activator});
     cluster.apply_all(&platform)?;

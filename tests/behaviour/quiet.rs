@@ -9,6 +9,9 @@ fn once_ready_it_only_watches_and_a_restart_writes_nothing() -> Result<()> {
     let mut operator = cluster.operator().through(&proxy).start()?;
     cluster.deploy(&serverless_platform())?;
     cluster.until_reason(THE_DSCI, "CapabilityServiceMeshAuthorization", "Ready")?;
+    // Ready does not wait for this list, and a request is logged only when it ends.
+    let lists_models = |it: &Request| it.verb == "list" && it.resource == "inferenceservices" && it.code == 200;
+    cluster.until("the first list of models", || Ok(cluster.requests()?.iter().any(lists_models)))?;
     cluster.settle(&operator)?;
 
     // Other people's objects are none of its business, even in its namespaces.

@@ -3,7 +3,8 @@
 mod auth;
 mod mesh;
 mod monitoring;
+mod prerequisites;
 
-pub use self::{auth::*, mesh::*, monitoring::*};
+pub use self::{auth::*, mesh::*, monitoring::*, prerequisites::*};
 
 pub const GROUP: &str = "services.platform.opendatahub.io";

@@ -26,6 +26,7 @@ pub use self::{
     diff::{Diff, Stale, Target},
     managed_fields::is_applied,
     order::Wave,
+    outline::is_outline,
     owner::Owner,
 };
 use crate::{Class, Failure, object::ObjectKey};

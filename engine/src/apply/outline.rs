@@ -33,7 +33,7 @@ pub fn is_worthwhile(desired: &Desired) -> bool {
     desired.crd_versions.as_ref().is_some_and(|versions| versions.length >= MIN_BYTES)
 }
 
-pub fn is_outline(live: &DynamicObject) -> bool {
+pub fn is_outline(live: &impl MetaExt) -> bool {
     live.annotation(DIGEST) == Some(OUTLINE)
 }
 

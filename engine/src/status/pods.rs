@@ -33,7 +33,7 @@ pub(crate) fn conditions(view: &View, outcomes: &Outcomes) -> Vec<Condition> {
         _ => None,
     });
     let condition = |(key, live): (&ObjectKey, &DynamicObject)| {
-        let cause = pods(view, live)?.iter().find_map(|pod| trouble(pod).or_else(|| missing_mount(view, pod)));
+        let cause = cause(view, live);
         let condition = match (workload::is_past_deadline(live), cause) {
             (false, cause) => Condition::waiting(Reason::DeploymentsNotReady, format!("{}: {}", key.name, cause?)),
             (true, cause) => {
@@ -44,6 +44,11 @@ pub(crate) fn conditions(view: &View, outcomes: &Outcomes) -> Vec<Condition> {
         Some(condition.with_type(DEPLOYMENTS))
     };
     applied.filter_map(condition).collect()
+}
+
+/// What keeps the pods of a workload from running, if that is known.
+pub fn cause(view: &View, workload: &DynamicObject) -> Option<String> {
+    pods(view, workload)?.iter().find_map(|pod| trouble(pod).or_else(|| missing_mount(view, pod)))
 }
 
 /// The newest first, as they are of the revision that is being rolled out.

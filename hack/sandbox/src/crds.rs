@@ -19,6 +19,7 @@ pub struct Crd(pub &'static str, pub &'static str, pub &'static [&'static str], 
 pub const OLM: &[Crd] = &[
     Crd("operators.coreos.com", "ClusterServiceVersion", &["v1alpha1"], Namespaced),
     Crd("operators.coreos.com", "OperatorCondition", &["v2"], Namespaced),
+    Crd("operators.coreos.com", "OperatorGroup", &["v1"], Namespaced),
     Crd("operators.coreos.com", "Subscription", &["v1alpha1"], Namespaced),
 ];
 

@@ -47,6 +47,10 @@ impl Sandbox {
     /// [`Api::install_crds`], which also starts the watches that wait for these kinds.
     pub fn install_crds(&self, crds: &[Object]) -> Result<()> {
         Api::install_crds(self, crds)?;
+        self.follow_kinds_of(crds)
+    }
+
+    pub(crate) fn follow_kinds_of(&self, crds: &[Object]) -> Result<()> {
         let mut followers = self.followers.lock();
         followers.iter_mut().filter(|it| crds.iter().any(|crd| it.is_defined_by(crd))).try_for_each(|it| it.start(self))
     }

@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::{
-    Api, Id, Kind, Object, Role, Sandbox, Stage, crds,
+    Api, Id, Kind, Object, Package, Role, Sandbox, Stage, crds,
     kinds::{DEPLOYMENT, GATEWAY, SERVICE},
-    stand_ins::roles::Knative,
+    stand_ins::{roles::Knative, sail::Sail},
     workload,
 };
 
@@ -31,6 +31,18 @@ impl Sandbox {
         self.install_crds(&crds::of(&[crds::KNATIVE_OPERATOR])?)?;
         self.release(DEPLOYMENT.at("knative-operator", "knative-operator"), &json!({"name": "knative-operator"}))?;
         self.knative.play(CommunityKnative, self, &self.marks)
+    }
+
+    /// Starts the stand-in of an operator that something else installs, once its kinds are served.
+    pub fn run_when_installed(&self, package: Package) -> Result<()> {
+        let kinds = if package == Package::Sail { crds::SAIL } else { crds::KNATIVE_OPERATOR };
+        let kinds = Vec::from_iter(kinds.iter().map(|crd| crd.object()));
+        kinds.iter().try_for_each(|crd| self.until_served(crd))?;
+        self.follow_kinds_of(&kinds)?;
+        match package {
+            Package::Sail => self.mesh.play(Sail, self, &self.marks),
+            _ => self.knative.play(CommunityKnative, self, &self.marks),
+        }
     }
 
     fn release(&self, id: Id, labels: &Value) -> Result<()> {

@@ -43,4 +43,5 @@ pub const CLUSTER_VERSION: Kind = Kind::new("config.openshift.io/v1", "ClusterVe
 pub const CSV: Kind = Kind::new("operators.coreos.com/v1alpha1", "ClusterServiceVersion");
 pub const INGRESS_CONTROLLER: Kind = Kind::new("operator.openshift.io/v1", "IngressController");
 pub const OPERATOR_CONDITION: Kind = Kind::new("operators.coreos.com/v2", "OperatorCondition");
+pub const OPERATOR_GROUP: Kind = Kind::new("operators.coreos.com/v1", "OperatorGroup");
 pub const SUBSCRIPTION: Kind = Kind::new("operators.coreos.com/v1alpha1", "Subscription");

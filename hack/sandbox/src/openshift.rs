@@ -111,7 +111,8 @@ impl Sandbox {
         let release = format!("{name}.v{version}");
         self.create_namespaces(&[namespace])?;
         let source = json!({"name": name, "source": "redhat-operators", "sourceNamespace": "openshift-marketplace"});
-        let subscription = self.apply(&SUBSCRIPTION.at(namespace, name).with_spec(source))?;
+        let subscription = SUBSCRIPTION.at(namespace, name);
+        let subscription = self.find(subscription)?.map_or_else(|| self.apply(&subscription.with_spec(source)), Ok)?;
         let description = json!({"displayName": name, "version": version, "install": {"strategy": "deployment"}});
         let csv = self.apply(&CSV.at(namespace, &release).with_spec(description))?;
         self.apply(&OPERATOR_CONDITION.at(namespace, &release).with_spec(json!({})))?;

@@ -17,10 +17,11 @@ use serde_json::Value;
 use crate::{Object, parse_yaml};
 
 /// The groups and kinds that the operator never creates. Their schemas would check only the tests, and cost seconds.
-const NEVER_CREATED: [&str; 7] = [
+const NEVER_CREATED: [&str; 8] = [
     "config.openshift.io",
     "operator.openshift.io",
-    "operators.coreos.com",
+    "clusterserviceversions.operators.coreos.com",
+    "operatorconditions.operators.coreos.com",
     "istiorevisions.sailoperator.io",
     "routes.route.openshift.io",
     "services.serving.knative.dev",

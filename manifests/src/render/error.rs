@@ -1,17 +1,21 @@
 use std::{fmt::Display, path::Path, time::Duration};
 
+use super::Program;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenderError {
-    #[error("kustomize is not on PATH, and these manifests are not in the render cache; install kustomize 5")]
-    NoKustomize,
-    #[error("cannot run kustomize: {0}")]
-    CannotRun(String),
-    #[error("kustomize failed: {0}")]
-    Kustomize(String),
-    #[error("kustomize was stopped at its time limit of {} s", .0.as_secs_f64())]
-    Timeout(Duration),
-    #[error("the render is too large: kustomize's output is over the limit of {} MiB", .0 >> 20)]
-    OutputLimit(u64),
+    #[error("{} is not on PATH, and these manifests are not in the render cache; install {}", .0, .0.package())]
+    NotInstalled(Program),
+    #[error("cannot run {0}: {1}")]
+    CannotRun(Program, String),
+    #[error("{0} failed: {1}")]
+    Failed(Program, String),
+    #[error("{} was stopped at its time limit of {} s", .0, .1.as_secs_f64())]
+    Timeout(Program, Duration),
+    #[error("the render is too large: {}'s output is over the limit of {} MiB", .0, .1 >> 20)]
+    OutputLimit(Program, u64),
+    #[error("the render was cancelled")]
+    Cancelled,
     #[error("refused to render {0}")]
     Unconfined(String),
     #[error("cannot read the manifests at {0}")]
@@ -27,7 +31,7 @@ impl RenderError {
     pub(crate) fn is_permanent(&self) -> bool {
         matches!(
             self,
-            Self::Kustomize(_) | Self::Tree(_) | Self::InvalidObject(_) | Self::OutputLimit(_) | Self::Unconfined(_)
+            Self::Failed(..) | Self::Tree(_) | Self::InvalidObject(_) | Self::OutputLimit(..) | Self::Unconfined(_)
         )
     }
 

@@ -1,4 +1,4 @@
-//! A tree's files: their digest, and a private copy of them for kustomize to build.
+//! A tree's files: their digest, and a private copy of them to render.
 
 use std::{
     fs::{self, File},
@@ -25,7 +25,10 @@ pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml"
 
 /// Names the render of `key` from the files in `folder`, wherever that is.
 pub fn cache_name(folder: &Path, key: &RenderKey) -> Result<String, RenderError> {
-    digest_after(json!([CACHE_FORMAT, key.overlay, key.parameters]).to_string().into_bytes(), folder)
+    digest_after(
+        json!([CACHE_FORMAT, key.overlay, key.parameters, key.chart, key.tag]).to_string().into_bytes(),
+        folder,
+    )
 }
 
 /// The digest of a folder's file names and contents.

@@ -1,10 +1,12 @@
-//! From a render key to its render: out of the cache, or else through kustomize and into the cache.
+//! From a render key to its render: out of the cache, or else through kustomize or Helm and into the cache.
 
 mod cache;
+mod chart;
 mod confine;
 mod error;
 mod folder;
-mod kustomize;
+mod output;
+mod program;
 #[cfg(test)]
 mod tests;
 
@@ -25,17 +27,17 @@ use tokio::{
     task::{JoinError, spawn_blocking},
 };
 
-use self::kustomize::{Kustomize, read_output};
-pub use self::{error::RenderError, folder::digest_of};
+use self::program::Programs;
+pub use self::{error::RenderError, folder::digest_of, program::Program};
 use crate::{placeholder::Placeholder, rendered::Rendered, tree::RenderKey};
 
-const KUSTOMIZE_TIMEOUT: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(180);
 const OUTPUT_LIMIT: u64 = 32 << 20;
 
 #[derive(Debug)]
 pub struct Renderer {
     cache_dir: PathBuf,
-    kustomize: Kustomize,
+    programs: Programs,
     cores: Semaphore,
     disk: Mutex<()>,
 }
@@ -44,9 +46,10 @@ impl Renderer {
     pub fn new(cache_dir: PathBuf) -> Self {
         Self {
             cache_dir,
-            kustomize: Kustomize {
-                program: "kustomize".into(),
-                timeout: KUSTOMIZE_TIMEOUT,
+            programs: Programs {
+                kustomize: "kustomize".into(),
+                helm: "helm".into(),
+                timeout: TIMEOUT,
                 output_limit: OUTPUT_LIMIT,
             },
             cores: Semaphore::new(available_parallelism().map_or(1, NonZero::get)),
@@ -54,7 +57,7 @@ impl Renderer {
         }
     }
 
-    /// Dropping the future stops kustomize and removes what it worked on.
+    /// Dropping the future stops the program and removes what it worked on.
     pub async fn render(&self, key: &RenderKey) -> Result<Rendered, RenderError> {
         let request = Request { key: key.clone(), cache_dir: self.cache_dir.clone() };
         let (request, cached) = self.run_blocking(move || request.cached().map(|cached| (request, cached))).await?;
@@ -69,10 +72,10 @@ impl Renderer {
     }
 
     async fn build(&self, request: Request, scratch: TempDir) -> Result<Rendered, RenderError> {
-        let is_downloaded = request.key.is_downloaded;
+        let key = request.key.clone();
         let (workspace, output) = self.run_blocking(move || request.prepare(scratch)).await?;
-        self.kustomize.build(&workspace.overlay, output, is_downloaded).await?;
-        self.run_blocking(move || workspace.store()).await
+        self.programs.render(&key, &workspace.overlay, output).await?;
+        self.run_blocking(move || workspace.store(Program::of(&key))).await
     }
 
     /// Runs one blocking step at a time: each further thread would keep a stack and a heap, and could hold a large CRD.
@@ -84,7 +87,7 @@ impl Renderer {
         match spawn_blocking(step).await.map_err(JoinError::try_into_panic) {
             Ok(result) => result,
             Err(Ok(panic)) => resume_unwind(panic),
-            Err(Err(cancelled)) => Err(RenderError::CannotRun(cancelled.to_string())),
+            Err(Err(_)) => Err(RenderError::Cancelled),
         }
     }
 }
@@ -126,24 +129,30 @@ impl Request {
             [&scratch.path().join(Self::COPY), &self.key.folder, scratch.path(), &self.cache_dir]
                 .map(|path: &Path| path.display().to_string());
         move |error| match error {
-            RenderError::Kustomize(text) => RenderError::Kustomize(text.replace(&copy, &folder)),
+            RenderError::Failed(program, text) => RenderError::Failed(program, text.replace(&copy, &folder)),
             RenderError::Tree(text) => RenderError::Tree(text.replace(&copy, &folder)),
             RenderError::Cache(text) => RenderError::Cache(text.replace(&copy, &scratch).replace(&scratch, &cache_dir)),
             other => other,
         }
     }
 
-    /// Copies the tree into `scratch`. Also returns the file for kustomize's output.
+    /// Copies the tree into `scratch`. Also returns the file for the program's output.
     fn prepare(&self, scratch: TempDir) -> Result<(Workspace, File), RenderError> {
         let copy = scratch.path().join(Self::COPY);
         folder::copy(&self.key.folder, &copy)?;
         let unwritable = |error| RenderError::cache(&self.cache_dir, error);
         let output = tempfile::tempfile_in(&scratch).map_err(unwritable)?;
+        // Named after the copy, in case the folder changed in between.
+        let cache_file = self.cache_file(&copy)?;
+        self.key.tag.iter().try_for_each(|tag| chart::fill_in(&copy, tag))?;
+        let (overlay, releases) = match self.key.chart {
+            Some(_) => (copy.clone(), chart::releases(&copy)?),
+            None => (folder::overlay(&copy, &self.key.overlay)?, folder::releases(&copy)?),
+        };
         let workspace = Workspace {
-            // Named after the copy, in case the folder changed in between.
-            cache_file: self.cache_file(&copy)?,
-            overlay: folder::overlay(&copy, &self.key.overlay)?,
-            releases: folder::releases(&copy)?,
+            cache_file,
+            overlay,
+            releases,
             placeholders: folder::insert_placeholders(&copy, &self.key.parameters)?,
             output: output.try_clone().map_err(unwritable)?,
             scratch,
@@ -155,7 +164,7 @@ impl Request {
     }
 }
 
-/// A copy of the tree that is ready for kustomize.
+/// A copy of the tree that is ready to be rendered.
 struct Workspace {
     scratch: TempDir,
     overlay: PathBuf,
@@ -166,12 +175,12 @@ struct Workspace {
 }
 
 impl Workspace {
-    fn store(mut self) -> Result<Rendered, RenderError> {
+    fn store(mut self, program: Program) -> Result<Rendered, RenderError> {
         let unwritable = |error| RenderError::cache(self.scratch.path(), error);
         let mut writer =
             cache::Writer::new(self.scratch.path(), self.placeholders, self.releases).map_err(unwritable)?;
         self.output.rewind().map_err(unwritable)?;
-        read_output(self.output, |object, versions| writer.add(object, versions).map_err(unwritable))?;
+        output::read(program, self.output, |object, versions| writer.add(object, versions).map_err(unwritable))?;
         writer.finish(&self.cache_file).map_err(unwritable)
     }
 }

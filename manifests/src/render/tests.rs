@@ -68,6 +68,8 @@ impl Fixture {
                 overlay: String::new(),
                 parameters,
                 is_downloaded: false,
+                chart: None,
+                tag: None,
             },
             root,
         };
@@ -102,7 +104,7 @@ impl Fixture {
 
     fn renderer(&self, program: impl Into<PathBuf>) -> Renderer {
         let mut renderer = Renderer::new(self.cache());
-        renderer.kustomize.program = program.into();
+        renderer.programs.kustomize = program.into();
         renderer
     }
 
@@ -230,10 +232,10 @@ async fn the_cache_goes_by_content_and_needs_no_kustomize() {
     assert_eq!(last_written(), before);
 
     let parameter = fixture.key.parameters.pop().unwrap();
-    assert_eq!(fixture.render_without_kustomize().await.unwrap_err(), RenderError::NoKustomize);
+    assert_eq!(fixture.render_without_kustomize().await.unwrap_err(), RenderError::NotInstalled(Program::Kustomize));
     fixture.key.parameters.push(parameter);
     fixture.write("default/params.env", "image=own:2\nstate=on");
-    assert_eq!(fixture.render_without_kustomize().await.unwrap_err(), RenderError::NoKustomize);
+    assert_eq!(fixture.render_without_kustomize().await.unwrap_err(), RenderError::NotInstalled(Program::Kustomize));
 }
 
 #[tokio::test]
@@ -315,8 +317,11 @@ async fn an_unwritable_cache_is_named() {
 async fn kustomize_has_a_time_limit() {
     let fixture = Fixture::new();
     let mut renderer = fixture.renderer(fixture.stuck_kustomize().0);
-    renderer.kustomize.timeout = Duration::from_millis(50);
-    assert_eq!(renderer.render(&fixture.key).await.unwrap_err(), RenderError::Timeout(Duration::from_millis(50)));
+    renderer.programs.timeout = Duration::from_millis(50);
+    assert_eq!(
+        renderer.render(&fixture.key).await.unwrap_err(),
+        RenderError::Timeout(Program::Kustomize, Duration::from_millis(50))
+    );
     assert!(fixture.cached().is_empty());
 }
 
@@ -337,8 +342,8 @@ async fn dropping_a_render_ends_kustomize_and_leaves_nothing() {
 async fn kustomizes_output_has_a_limit() {
     let fixture = Fixture::new();
     let mut renderer = fixture.renderer(kustomize());
-    renderer.kustomize.output_limit = 1000;
-    assert_eq!(renderer.render(&fixture.key).await.unwrap_err(), RenderError::OutputLimit(1000));
+    renderer.programs.output_limit = 1000;
+    assert_eq!(renderer.render(&fixture.key).await.unwrap_err(), RenderError::OutputLimit(Program::Kustomize, 1000));
     assert!(fixture.cached().is_empty());
 }
 

@@ -7,17 +7,12 @@ mod text;
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use dsc_operator_api::{dsc, dsci};
-use dsc_operator_engine::{
-    Client, WriteFence,
-    cache::{Cache, Observer},
-    prelude::*,
-};
+use dsc_operator_engine::prelude::*;
 use kube::{Api, api::ListParams};
 use serde_json::{Value, json};
-use tokio::{sync::mpsc, task::JoinSet};
 
 use self::{preview::Preview, report::Report};
 use super::{
@@ -25,6 +20,7 @@ use super::{
     input::Files,
     options::PlatformOptions,
     output::{Output, Palette},
+    reader::{Reader, message_only},
 };
 use crate::{admission::registration, operator, registry, terminal};
 
@@ -57,9 +53,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     }
     ensure!(!checked.stored.is_empty(), "the files have no DataScienceCluster or DSCInitialization");
 
-    // Behind a closed fence, no write could be sent even by mistake.
-    let client = options.cluster.client().await?.with_fence(WriteFence::closed());
-    let (mut observer, _discovery) = discover(&client).await?;
+    let Reader { client, mut observer, discovery: _discovery } = Reader::connect(&options.cluster).await?;
     ensure!(observer.observe(operator::has_crds).await, operator::NO_CRDS);
     let context = options.platform.context(observer.observe(registration::namespace).await);
 
@@ -97,19 +91,4 @@ async fn stored(cluster: &connect::Options) -> Result<Vec<Value>> {
         stored.extend(connect::promptly(api.list(&ListParams::default())).await?.iter().map(|object| json!(object)));
     }
     Ok(stored)
-}
-
-/// A reader of a cache whose discovery has answered, and the task that keeps discovery current.
-async fn discover(client: &Client) -> Result<(Observer, JoinSet<()>)> {
-    let (cache, mut task) = (Cache::new(client.clone()), JoinSet::new());
-    let (observer, (sender, mut answers)) = (Observer::new(cache.clone()), mpsc::unbounded_channel());
-    task.spawn(async move { cache.discover(|answer| drop(sender.send(answer))).await });
-    let answer = tokio::time::timeout(connect::RESPONSE_TIMEOUT, answers.recv()).await.ok().flatten();
-    answer.context("the API server does not list its kinds")?.map_err(message_only)?;
-    Ok((observer, task))
-}
-
-/// A failure's `Display` speaks of the operator's permissions, but these requests are the user's.
-fn message_only(failure: Failure) -> anyhow::Error {
-    anyhow!(failure.message)
 }

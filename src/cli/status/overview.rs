@@ -12,6 +12,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::causes;
+use crate::prerequisites::managed;
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Overview {
@@ -44,6 +45,9 @@ pub struct Node {
     pub message: String,
     /// What it waits for itself, rather than through a child.
     pub awaited: Vec<Note>,
+    /// The prerequisites that it has seen to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub provided: Vec<Note>,
     pub warnings: Vec<Note>,
     pub skipped: Vec<String>,
     pub children: Vec<Node>,
@@ -133,7 +137,10 @@ impl Node {
             children.iter().flat_map(|child| &child.warnings).map(|note| &note.condition).collect();
         let warnings = status.conditions.iter().filter(|stored| Severity::of(stored) == Severity::Warning);
         let warnings = warnings.filter(|stored| !of_children.contains(&&stored.type_));
+        let is_line =
+            |line: &Condition| line.severity < Severity::Warning && managed::CONDITIONS.contains(&&*line.type_);
         Self {
+            provided: status.conditions.iter().map(Condition::from).filter(is_line).map(note).collect(),
             since: last_transition(&status, READY).or(resource.creation_timestamp().map(|time| time.0)),
             message: status.condition(READY).map(|ready| ready.message.clone()).unwrap_or_default(),
             warnings: warnings.map(Condition::from).map(note).collect(),

@@ -3,8 +3,14 @@
 use std::collections::BTreeMap;
 
 use clap::builder::styling::AnsiColor::{Green, Yellow};
-use dsc_operator_api::status::{DEPLOYMENTS, PROVISIONING, READY, Status};
-use dsc_operator_engine::{object::status_of, prelude::*};
+use dsc_operator_api::{
+    services::Prerequisites,
+    status::{DEPLOYMENTS, PROVISIONING, READY, Status},
+};
+use dsc_operator_engine::{
+    object::{gvk, status_of},
+    prelude::*,
+};
 use jiff::Timestamp;
 
 use super::overview::last_transition;
@@ -58,18 +64,18 @@ impl Timeline {
         }
     }
 
-    /// The steps of one resource overlap, so each bar starts where the one before it ended.
+    /// The steps of one resource overlap, so each bar starts where the one before it ended. Prerequisites start together.
     fn bars(&self, now: Timestamp) -> Vec<Bar> {
         let mut bars = Vec::new();
         for (kind, wait) in &self.0 {
             let mut steps = Vec::from_iter(&wait.steps);
             steps.sort_by_key(|(_, end)| end.unwrap_or(now));
-            let mut start = wait.start;
+            let (mut start, are_parallel) = (wait.start, *kind == gvk::<Prerequisites>().kind);
             for ((_, title), end) in steps {
                 let (is_done, end) = (end.is_some(), end.unwrap_or(now));
                 if end > start {
                     bars.push(Bar { label: format!("{kind}: {title}"), start, end, is_done });
-                    start = end;
+                    start = if are_parallel { start } else { end };
                 }
             }
         }

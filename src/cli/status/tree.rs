@@ -33,11 +33,16 @@ fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str, columns: 
         since.map(|since| format!("{prefix}{}", duration(now.duration_since(since)))).unwrap_or_default()
     };
     let (colour, sign, state) = match node.state {
+        // Its message only joins those lines.
+        State::Ready if !node.provided.is_empty() => (Green, "✓", "ready".into()),
         State::Ready => (Green, "✓", format!("ready: {}", printable(&node.message))),
         State::Waiting => (Yellow, spinner, format!("waiting{}", age(" for ", node.since))),
         State::Stalled => (Red, "✗", format!("stalled{}", age(" for ", node.since))),
     };
     let (mut branches, inner) = (Vec::new(), columns.saturating_sub(INDENT));
+    for note in &node.provided {
+        branches.push(wrapped(&format!("{} {}", palette.paint(Green, "✓"), printable(&note.message)), inner));
+    }
     for note in &node.awaited {
         let line = format!("{}{}: {}", note.condition, age(", ", note.since), note.message);
         branches.push(wrapped(&printable(&line), inner));

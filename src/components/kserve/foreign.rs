@@ -5,10 +5,26 @@ use dsc_operator_engine::{object::gvk, ownership, prelude::*};
 use k8s_openapi::api::admissionregistration::v1::MutatingWebhookConfiguration;
 
 use super::{
+    config,
     controllers::{MARKS, MODELS},
     definitions::{KSERVE, WEBHOOKS},
 };
 use crate::platform::{initialization, status};
+
+/// One that could be adopted.
+pub struct Running {
+    pub namespace: String,
+    pub is_serverless: bool,
+}
+
+impl Running {
+    pub fn find(view: &View) -> Fact<Option<Self>> {
+        let found = MODELS.find_all(view)?.into_iter().find(ownership::is_installers);
+        let Some(namespace) = found.and_then(|controller| controller.namespace()) else { return Ok(None) };
+        let mode = config::live_default_mode(view, &namespace)?;
+        Ok(Some(Self { namespace, is_serverless: !matches!(mode.as_deref(), Some("RawDeployment" | "Standard")) }))
+    }
+}
 
 /// Fails if there is one, in any namespace, unless it `adopts` that one.
 pub fn refuse(view: &View, adopts: bool) -> Result<(), Condition> {

@@ -21,6 +21,7 @@ mod kinds;
 mod model_controller;
 mod model_mesh;
 pub mod models;
+pub mod needs;
 mod network;
 mod plan;
 mod removal;
@@ -43,6 +44,7 @@ use dsc_operator_engine::prelude::*;
 
 pub use self::{
     builtin::sklearn_image,
+    foreign::Running,
     kinds::{Gateway, HTTPRoute, InferenceService, LLMInferenceService},
     model_controller::ModelController,
     model_mesh::ModelMesh,

@@ -19,7 +19,13 @@ const NO_OPERATOR: &str = "no service mesh operator is installed: install Servic
 /// The error says why there is nothing to choose yet.
 pub fn choose(view: &View, spec: &ServiceMeshSpec) -> Result<MeshProvider, Readiness> {
     if spec.management_state == Managed {
-        return by_operator(view, spec)
+        let (two, three) = (maistra::operator(view, spec), sail::operator(view, spec));
+        // The platform is about to install one of them.
+        if let (Ok(false), Ok(false), Readiness::Progressing(_)) = (&two.is_present, &three.is_present, &two.readiness)
+        {
+            return Err(three.readiness);
+        }
+        return by_operator(view, spec, two, three)
             .map_err(Readiness::Unknown)?
             .ok_or_else(|| Readiness::Absent(NO_OPERATOR.into()));
     }
@@ -33,8 +39,7 @@ pub fn choose(view: &View, spec: &ServiceMeshSpec) -> Result<MeshProvider, Readi
 }
 
 /// With both operators, a control plane that exists decides, then the one that is more than its CRDs.
-fn by_operator(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider>> {
-    let (two, three) = (maistra::operator(view), sail::operator(view));
+fn by_operator(view: &View, spec: &ServiceMeshSpec, two: Operator, three: Operator) -> Fact<Option<MeshProvider>> {
     let is_there = |operator: &Operator| match &operator.readiness {
         Readiness::Unknown(failure) => Err(failure.clone()),
         readiness => Ok(!matches!(readiness, Readiness::Absent(_))),
@@ -47,6 +52,17 @@ fn by_operator(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider>
             None if !two.is_present? && three.is_present? => Some(Sail),
             existing => existing.or(Some(Maistra)),
         },
+    })
+}
+
+/// The kind that the cluster is bound to, by a control plane or by an operator that is more than its CRDs.
+pub fn existing(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider>> {
+    let present =
+        [(maistra::operator(view, spec).is_present?, Maistra), (sail::operator(view, spec).is_present?, Sail)];
+    let by_operator = present.into_iter().find_map(|(is_present, provider)| is_present.then_some(provider));
+    Ok(match by_resource(view, spec)?.or(by_operator) {
+        None => istio::find(view, spec)?.map(|_| Istio),
+        found => found,
     })
 }
 

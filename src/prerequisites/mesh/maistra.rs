@@ -17,8 +17,8 @@ const OPERATOR: Package =
 /// The only name that Maistra accepts for a member.
 const MEMBER_NAME: &str = "default";
 
-pub(super) fn operator(view: &View) -> Operator {
-    OPERATOR.observe::<ServiceMeshControlPlane>(view)
+pub(super) fn operator(view: &View, spec: &ServiceMeshSpec) -> Operator {
+    super::awaited::<ServiceMeshControlPlane>(view, spec, OPERATOR.observe::<ServiceMeshControlPlane>(view), None)
 }
 
 pub(super) fn key(spec: &ServiceMeshSpec) -> ObjectKey {
@@ -30,7 +30,7 @@ pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<ServiceMe
 }
 
 pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
-    let (operator, live) = (operator(view), find(view, spec));
+    let (operator, live) = (operator(view, spec), find(view, spec));
     let failures = ["ValidationError", "DependencyMissingError", "ReconcileError", "ErrMultipleSMCPs"];
     let judge = |live: &ServiceMeshControlPlane| Readiness::of_current_resource(live, &live.status, &failures);
     let readiness = operator.readiness_of(&live, key(spec), |live| &live.status, judge);

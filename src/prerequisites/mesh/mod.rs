@@ -7,9 +7,11 @@ mod istio;
 pub mod maistra;
 pub mod sail;
 
+use dsc_operator_api::ManagementState::Managed;
 use dsc_operator_api::services::{MeshProvider, ServiceMesh, ServiceMeshSpec};
 use dsc_operator_engine::{object::Kind, prelude::*};
 
+use super::{managed, operator::Operator};
 use crate::platform::status;
 
 /// The name and the revision of the Istio that serves OpenShift's Gateway API. It is no mesh.
@@ -61,9 +63,8 @@ pub fn observe(view: &View, spec: &ServiceMeshSpec, recorded: Option<MeshProvide
 
 /// The mesh for those who build on it. Nothing is ready until the ServiceMesh has recorded its choice.
 pub fn observe_recorded(view: &View, spec: &ServiceMeshSpec) -> Mesh {
-    let choice = Query::all().keeping(&["/spec", "/status/provider", "/metadata/deletionTimestamp"]);
-    let recorded = match view.list::<ServiceMesh>(choice) {
-        Ok(all) => all.iter().filter(|live| !live.is_terminating()).find_map(|live| status(live).details.provider),
+    let recorded = match recorded(view) {
+        Ok(recorded) => recorded,
         Err(failure) => return Mesh::new(None, spec, Readiness::Unknown(failure)),
     };
     let mut mesh = observe(view, spec, recorded);
@@ -73,6 +74,25 @@ pub fn observe_recorded(view: &View, spec: &ServiceMeshSpec) -> Mesh {
         }
     }
     mesh
+}
+
+fn recorded(view: &View) -> Fact<Option<MeshProvider>> {
+    let choice = Query::all().keeping(&["/spec", "/status/provider", "/metadata/deletionTimestamp"]);
+    let all = view.list::<ServiceMesh>(choice)?;
+    Ok(all.iter().filter(|live| !live.is_terminating()).find_map(|live| status(live).details.provider))
+}
+
+/// The kind of mesh that the cluster has already, if it has any.
+pub fn existing(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider>> {
+    recorded(view)?.map_or_else(|| choice::existing(view, spec), |provider| Ok(Some(provider)))
+}
+
+/// The platform installs an operator only for a Managed mesh.
+fn awaited<K: Kind>(view: &View, spec: &ServiceMeshSpec, operator: Operator, deployment: Option<&str>) -> Operator {
+    match spec.management_state {
+        Managed => managed::awaited::<K>(view, operator, managed::MESH_OPERATOR, deployment),
+        _ => operator,
+    }
 }
 
 /// Whether the ServiceMesh has made a control plane, whatever its state now.

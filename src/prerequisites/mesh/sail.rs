@@ -19,7 +19,7 @@ use crate::prerequisites::operator::{Operator, Package};
 external_kinds! {
     pub Istio("sailoperator.io", "v1", "istios"), spec: Value, status: Status;
     pub IstioCNI("sailoperator.io", "v1", "istiocnis"), spec: Value, status: Status;
-    IstioRevision("sailoperator.io", "v1", "istiorevisions"), status: Conditions;
+    pub IstioRevision("sailoperator.io", "v1", "istiorevisions"), status: Conditions;
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -35,9 +35,10 @@ const SERVICE_MESH_3: Package =
     Package { title: "the Service Mesh 3 operator", name: "servicemeshoperator3", deployment: "servicemesh-operator3" };
 const SAIL: Package = Package { title: "the Sail mesh operator", name: "sailoperator", deployment: "sail-operator" };
 
-pub(super) fn operator(view: &View) -> Operator {
+pub(super) fn operator(view: &View, spec: &ServiceMeshSpec) -> Operator {
     let [product, community] = [SERVICE_MESH_3, SAIL].map(|package| package.observe::<Istio>(view));
-    if product.is_present == Ok(true) { product } else { community }
+    let operator = if product.is_present == Ok(true) { product } else { community };
+    super::awaited::<Istio>(view, spec, operator, Some(SAIL.deployment))
 }
 
 pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Istio>> {
@@ -62,7 +63,7 @@ pub fn is_ours(istio: &impl MetaExt) -> bool {
 }
 
 pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
-    let (operator, live) = (operator(view), find(view, spec));
+    let (operator, live) = (operator(view, spec), find(view, spec));
     let name = format!("the mesh's {}", ObjectKey::new::<Istio>(None, &spec.control_plane.name));
     let judge = |live: &Istio| health(live, &live.status).and(|| revision(view, live).into());
     let readiness = operator.readiness_of(&live, name, |live| &live.status.conditions, judge);

@@ -117,7 +117,7 @@ impl Component for ServiceMesh {
         // An earlier Authorino may be pruned only when the control plane can be told so.
         plan.keep.extend((!mesh.is_located() || mesh.control_plane.is_err()).then_some(Selection::All));
         if mesh.is_located() || mesh.control_plane.is_ok() {
-            plan.merge(managed(&platform::with_default_mesh_names(spec.clone()), facts, &manifests.namespace));
+            plan.merge(managed(&platform::with_default_mesh_names(spec.clone()), facts, manifests));
         }
         Ok(plan)
     }
@@ -148,9 +148,9 @@ fn operator_installed(mesh: &Mesh) -> Gate {
     Gate::new("mesh operator installed", mesh.operator.is_ready())
 }
 
-fn managed(spec: &ServiceMeshSpec, facts: &Facts, applications_namespace: &str) -> Plan {
+fn managed(spec: &ServiceMeshSpec, facts: &Facts, manifests: &Manifests) -> Plan {
     let (mut plan, Facts { mesh, authorino, .. }) = (Plan::default(), facts);
-    plan.add(references(spec, facts, applications_namespace));
+    plan.add(references(spec, facts, &manifests.namespace));
     plan.add_behind(operator_installed(mesh), [Desired::namespace(&mesh.namespace, &[])]);
     if spec.control_plane.metrics_collection == MetricsCollection::Istio {
         plan.add_behind(operator_installed(mesh), monitors(mesh).map(Desired::optional));
@@ -171,7 +171,7 @@ fn managed(spec: &ServiceMeshSpec, facts: &Facts, applications_namespace: &str) 
     let control_plane = match &facts.sail {
         Some(sail) => {
             plan.merge(sail::companions(spec, mesh, sail));
-            Some(sail::istio(mesh))
+            Some(sail::istio(mesh, &manifests.images.pull_secrets))
         }
         None => mesh.is(MeshProvider::Maistra).then(|| maistra::control_plane(mesh)),
     };

@@ -49,12 +49,15 @@ pub fn observe(view: &View, mesh: &Mesh) -> Fact<Facts> {
 }
 
 /// Its version is left to the operator's default.
-pub fn istio(mesh: &Mesh) -> DynamicObject {
-    let values = json!({
+pub fn istio(mesh: &Mesh, pull_secrets: &[String]) -> DynamicObject {
+    let mut values = json!({
         // The ports for metrics and for Knative's drain hook are called from outside the mesh.
         "global": {"proxy": {"excludeInboundPorts": "8444,8022"}},
         "meshConfig": {"defaultConfig": {"terminationDrainDuration": "35s"}},
     });
+    if !pull_secrets.is_empty() {
+        values.set(&["global", "imagePullSecrets"], pull_secrets);
+    }
     Istio::manifest(cluster_scoped(&mesh.name), json!({"namespace": mesh.namespace, "values": values}))
 }
 

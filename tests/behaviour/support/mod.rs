@@ -1,5 +1,6 @@
 //! What the stories share. Each starts with `use crate::support::*`.
 
+mod charts;
 mod cluster;
 mod config;
 mod contract;
@@ -22,7 +23,9 @@ pub use anyhow::Result;
 pub use sandbox::{kinds::*, *};
 pub use serde_json::{Value, json};
 
-pub use self::{cluster::*, config::*, generated::*, lax_crds::*, platform::*, routing::*, snapshot::*, tree::*};
+pub use self::{
+    charts::*, cluster::*, config::*, generated::*, lax_crds::*, platform::*, routing::*, snapshot::*, tree::*,
+};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dsc-operator");
 

@@ -29,7 +29,10 @@ impl Role for Sail {
         let conditions = conditions(&[("Reconciled", "True", ""), ("Ready", ready, reason)]);
         let mut status = json!({"state": state, "conditions": conditions, "observedGeneration": object.generation()});
         if is_istio {
-            let mut revision = ISTIO_REVISION.named(object.name()).with_spec(json!({"namespace": namespace.name}));
+            let name = if object.name() == "default" { "" } else { object.name() };
+            let values = json!({"revision": name, "global": {"istioNamespace": namespace.name}});
+            let spec = json!({"namespace": namespace.name, "version": object["spec"]["version"], "values": values});
+            let mut revision = ISTIO_REVISION.named(object.name()).with_spec(spec);
             revision["metadata"]["ownerReferences"] = json!([object.as_owner()]);
             let revision = api.apply_as("sail-operator", &revision)?;
             api.set_status(&revision, json!({"state": state, "observedGeneration": revision.generation()}))?;

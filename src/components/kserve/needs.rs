@@ -1,0 +1,37 @@
+//! What KServe's spec needs of other projects.
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    components::{KserveSettings, KserveState, Network, RoutingType},
+    dsc::DataScienceCluster,
+};
+use dsc_operator_engine::prelude::*;
+use serde_json::json;
+
+use super::{community::AddOns, definitions::KSERVE, network, source::Choice};
+use crate::platform::Context;
+
+fn managed(dsc: Option<&DataScienceCluster>) -> Option<&KserveSettings> {
+    dsc?.spec.components.kserve.as_ref().filter(|block| block.is_managed()).map(|block| &block.spec)
+}
+
+pub fn knative_operator(dsc: Option<&DataScienceCluster>) -> bool {
+    managed(dsc).is_some_and(|spec| spec.serving.management_state == Managed)
+}
+
+pub fn gateway_api(dsc: Option<&DataScienceCluster>) -> bool {
+    managed(dsc).is_some_and(|spec| {
+        spec.ingress.as_ref().is_some_and(|ingress| ingress.type_ == Some(RoutingType::GatewayApi))
+            || json!(spec.config).at("/ingress/enableGatewayApi") == true
+            || knative_operator(dsc) && spec.serving.network == Some(Network::GatewayApi)
+            || AddOns::asked(spec).llm
+    })
+}
+
+/// Open Data Hub's model controller works with no other mesh. `None` while that KServe may yet be asked for.
+pub fn service_mesh_2(view: &View, context: &Context, dsc: Option<&DataScienceCluster>) -> Fact<Option<bool>> {
+    Ok(match managed(dsc).filter(|spec| network::needs_mesh(&spec.serving)) {
+        Some(spec) => Some(Choice::observe(view, context, spec, &KserveState::default())?.has_model_controller),
+        None => (dsc.is_some() || !context.manifests.ships(KSERVE.name)).then_some(false),
+    })
+}

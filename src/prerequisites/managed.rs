@@ -1,0 +1,63 @@
+//! What Managed prerequisites mean for those who wait for an operator.
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    dsci::{DSCInitialization, DSCInitializationSpec},
+    services::Prerequisites,
+    status::PROVISIONING,
+};
+use dsc_operator_engine::{apply::is_outline, object::Kind, prelude::*, workload::unfinished_rollout};
+use k8s_openapi::{
+    api::apps::v1::Deployment, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+};
+use kube::api::PartialObjectMeta;
+
+use super::operator::Operator;
+use crate::platform::{active_spec, status};
+
+/// The types of the Prerequisites resource's conditions.
+pub const KNATIVE_OPERATOR: &str = "KnativeOperatorAvailable";
+pub const MESH_OPERATOR: &str = "MeshOperatorAvailable";
+pub const GATEWAY_API: &str = "GatewayAPIAvailable";
+pub const CONDITIONS: [&str; 3] = [KNATIVE_OPERATOR, MESH_OPERATOR, GATEWAY_API];
+
+pub fn is_on(dsci: &DSCInitializationSpec) -> bool {
+    dsci.prerequisites.as_ref().is_some_and(|spec| spec.management_state == Managed)
+}
+
+/// While the platform installs the operator, its CRDs alone do not make it ready, and `condition` says why it is not.
+/// `K` is the kind through which it is used, and `deployment` is the name, and the namespace, of our own copy.
+pub fn awaited<K: Kind>(view: &View, operator: Operator, condition: &str, deployment: Option<&str>) -> Operator {
+    match wait::<K>(view, &operator, condition, deployment) {
+        Ok(None) => operator,
+        Ok(Some(why)) => Operator { readiness: Readiness::Progressing(why), ..operator },
+        Err(failure) => Operator { readiness: Readiness::Unknown(failure), ..operator },
+    }
+}
+
+fn wait<K: Kind>(view: &View, operator: &Operator, condition: &str, deployment: Option<&str>) -> Fact<Option<String>> {
+    if !active_spec::<DSCInitialization>(view)?.is_some_and(|dsci| is_on(&dsci.spec)) {
+        return Ok(None);
+    }
+    let said = view.list_managed::<Prerequisites>()?.first().map(status).unwrap_or_default();
+    let has_rival = said.condition(condition).is_some_and(|it| Reason::from(&*it.reason) == Reason::InstalledTwice);
+    // The cluster is asked first, as a status is written a moment after the fact.
+    let is_starting = !has_rival && is_starting::<K>(view, deployment)?;
+    let is_awaited = is_starting || !operator.is_present.clone()? && !said.is_true(condition);
+    let parts = [condition, PROVISIONING].into_iter().filter_map(|type_| said.condition(type_).map(Condition::from));
+    let causes = parts.filter(|part| part.blocks_ready() && part.reason != Reason::Applying).map(|part| part.message);
+    let causes = Some(Vec::from_iter(causes).join("; ")).filter(|causes| !causes.is_empty());
+    Ok(match is_awaited {
+        true => Some(causes.unwrap_or_else(|| format!("{} is being installed", operator.title))),
+        false => causes.filter(|_| !operator.readiness.is_ready() && operator.is_present == Ok(true)),
+    })
+}
+
+/// A resource that is created before its CRD has a schema would miss its defaults.
+fn is_starting<K: Kind>(view: &View, deployment: Option<&str>) -> Fact<bool> {
+    let Some(name) = deployment else { return Ok(false) };
+    let Some(ours) = view.get_managed::<Deployment>(Some(name), name)? else { return Ok(false) };
+    let crd = format!("{}.{}", K::plural(&()), K::group(&()));
+    let crd = view.get_managed::<PartialObjectMeta<CustomResourceDefinition>>(None, &crd)?;
+    Ok(unfinished_rollout(&ours).is_some() || crd.as_ref().is_some_and(is_outline))
+}

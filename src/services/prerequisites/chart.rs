@@ -1,0 +1,77 @@
+//! Installing an operator from its Helm chart.
+
+use std::collections::BTreeMap;
+
+use dsc_operator_engine::prelude::*;
+use dsc_operator_manifests::Rendered;
+use k8s_openapi::{
+    api::{
+        apps::v1::Deployment,
+        rbac::v1::{ClusterRole, ClusterRoleBinding},
+    },
+    apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+};
+
+use super::{CLUSTER_WIDE, presence::User, rows::Row};
+use crate::platform::images::{self, Reference};
+
+pub fn version(chart: &Rendered) -> Option<String> {
+    chart.releases().first()?.version.clone()
+}
+
+pub fn objects(row: &Row, chart: &Rendered) -> Vec<Desired> {
+    let mut objects = chart.objects(&BTreeMap::new());
+    for Desired { object, takes_over, .. } in &mut objects {
+        // Helm has no release of it.
+        object.labels_mut().remove("app.kubernetes.io/managed-by");
+        if object.is::<CustomResourceDefinition>() {
+            // One that an earlier install left behind may not know this operator's fields and versions.
+            *takes_over = row.used_by.iter().any(|erase| erase(&()).group == object.data.text("/spec/group"));
+        } else if object.is::<ClusterRole>() || object.is::<ClusterRoleBinding>() {
+            object.labels_mut().insert(CLUSTER_WIDE.into(), row.name.into());
+        } else {
+            object.metadata.namespace.get_or_insert(row.name.into());
+        }
+        if object.is::<Deployment>() {
+            object.data.items_mut("/spec/template/spec/containers").iter_mut().for_each(|container| {
+                container.set(&["terminationMessagePolicy"], "FallbackToLogsOnError");
+                if container.unset(&["readinessProbe", "initialDelaySeconds"]).is_some() {
+                    container.set(&["readinessProbe", "periodSeconds"], 1);
+                }
+            });
+        }
+    }
+    objects.push(Desired::namespace(row.name, &[]));
+    objects
+}
+
+/// An operator may name the images of many versions. Only those of its own are run.
+pub fn images(object: &DynamicObject) -> Vec<Reference> {
+    let own = Reference::parse(object.data.text("/spec/template/spec/containers/0/image"));
+    images::list(object).into_iter().filter(|image| own.as_ref().is_none_or(|own| own.tag == image.tag)).collect()
+}
+
+/// Why the operator must not go to the version `pinned`, if that would skip a minor version of what it runs.
+pub fn skipped_version(row: &Row, pinned: &str, users: &[User]) -> Option<String> {
+    let (major, minor) = minor_of(pinned)?;
+    users.iter().find_map(|User { key, version, .. }| {
+        let running = version.as_deref()?;
+        let (its_major, its_minor) = minor_of(running)?;
+        let (way, next) = match (its_major, its_minor) < (major, minor) {
+            true => ("ahead", its_minor.saturating_add(1)),
+            false => ("behind", its_minor.saturating_sub(1)),
+        };
+        (its_major != major || its_minor.abs_diff(minor) > 1).then(|| {
+            format!(
+                "{} is pinned at {pinned}, which is too far {way}: {key} runs {running}, and can move only one minor \
+                 version at a time. Take it to {its_major}.{next} first, with a release or a lock file that pins that",
+                row.title
+            )
+        })
+    })
+}
+
+fn minor_of(version: &str) -> Option<(u32, u32)> {
+    let mut numbers = version.trim_start_matches('v').split('.').map(str::parse);
+    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+}

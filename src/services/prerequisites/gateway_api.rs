@@ -1,0 +1,55 @@
+//! The standard CRDs of the Gateway API. They run nothing, and like all CRDs they are never removed.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use dsc_operator_engine::{object::gvk, ownership::PLATFORM_MANAGER, prelude::*};
+use dsc_operator_manifests::{Rendered, Tree};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+
+use super::{ROW, presence::is_taken};
+use crate::{
+    components::kserve::{Gateway, HTTPRoute},
+    platform::Context,
+    prerequisites::managed::GATEWAY_API,
+};
+
+pub const NAME: &str = "gateway-api";
+pub const TREE: Tree = Tree::new("", &[]);
+
+pub struct Facts {
+    is_served: bool,
+    /// `None` if the CRDs are someone else's.
+    crds: Option<Arc<Rendered>>,
+}
+
+/// The CRDs are of one release, so none is added to, or changed among, those of someone else.
+pub fn observe(view: &View, context: &Context) -> Result<Facts, Condition> {
+    let kind = gvk::<CustomResourceDefinition>();
+    let suffix = format!(".{}", gvk::<Gateway>().group);
+    let is_theirs = |crd: &DynamicObject| crd.label(ROW).is_none() || is_taken(crd, PLATFORM_MANAGER);
+    let all = view.list_dynamic(&kind, Query::managed(&kind))?;
+    let are_theirs = all.iter().any(|crd| crd.name_any().ends_with(&suffix) && is_theirs(crd));
+    Ok(Facts {
+        is_served: view.serves::<Gateway>()? && view.serves::<HTTPRoute>()?,
+        crds: (!are_theirs).then(|| context.manifests.shipped(view, NAME, &TREE)).transpose()?,
+    })
+}
+
+/// The release's admission policy is left out: it would refuse the user's own install of an older one.
+pub fn plan(Facts { is_served, crds }: &Facts) -> Plan {
+    let mut objects = Vec::from_iter(crds.iter().flat_map(|crds| crds.objects(&BTreeMap::new())));
+    objects.retain(|desired| desired.object.is::<CustomResourceDefinition>());
+    objects.iter_mut().for_each(|crd| drop(crd.object.labels_mut().insert(ROW.into(), NAME.into())));
+    let condition = match (crds, is_served) {
+        (Some(_), true) => Condition::ok(GATEWAY_API, "the Gateway API's CRDs are installed"),
+        (Some(_), false) => Condition::waiting(Reason::NotReady, "the Gateway API's CRDs are being installed"),
+        (None, true) => {
+            Condition::ok(GATEWAY_API, "the Gateway API's CRDs are the cluster's, and are used as they are")
+        }
+        (None, false) => Condition::waiting(
+            Reason::NotInstallable,
+            "the cluster has CRDs of the Gateway API, but not Gateway and HTTPRoute in v1: complete or upgrade them",
+        ),
+    };
+    Plan { objects, conditions: vec![condition.with_type(GATEWAY_API)], ..Plan::default() }
+}

@@ -1,0 +1,178 @@
+//! The Prerequisites resource: it installs the operators and CRDs that the spec needs and the cluster lacks.
+
+mod chart;
+mod gateway_api;
+mod operator;
+mod presence;
+mod rows;
+mod subscription;
+#[cfg(test)]
+mod tests;
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    components::Distribution::OpenDataHub,
+    dsc::DataScienceCluster,
+    dsci::{DSCInitialization, DSCInitializationSpec},
+    services::{self, MeshProvider, PrerequisitesSpec},
+    status::{DEPLOYMENTS, Release, Releases},
+};
+use dsc_operator_engine::{Prerequisite, prelude::*};
+
+use self::rows::{KNATIVE, KNATIVE_CHART, MAISTRA, Row, SAIL, SAIL_CHART};
+use crate::{
+    components::kserve::needs,
+    platform::{
+        self, Component, Context, Definition, Manifests, Offline, Request, Source, capabilities, images::Reference,
+    },
+    prerequisites::{
+        managed::{self, GATEWAY_API, KNATIVE_OPERATOR, MESH_OPERATOR},
+        mesh,
+    },
+};
+
+const NAME: &str = "prerequisites";
+/// Label: the prerequisite that an object is a part of.
+const ROW: &str = "dsc-operator.opendatahub.io/prerequisite";
+/// Label: the same, on an object that a second install in another namespace would share.
+const CLUSTER_WIDE: &str = "dsc-operator.opendatahub.io/prerequisite-cluster-wide";
+
+const DEFINITION: Definition = Definition {
+    other_folders: &[(KNATIVE.name, &KNATIVE_CHART), (SAIL.name, &SAIL_CHART), (gateway_api::NAME, &gateway_api::TREE)],
+    prerequisites: &[
+        Prerequisite { condition: GATEWAY_API, title: "Gateway API", metric: Some("gateway-api") },
+        Prerequisite { condition: MESH_OPERATOR, title: "mesh operator", metric: Some("mesh-operator") },
+        Prerequisite { condition: KNATIVE_OPERATOR, title: "Knative operator", metric: Some("knative-operator") },
+    ],
+    summaries: &[DEPLOYMENTS],
+    needs_ordered_removal: true,
+    ..Definition::new(NAME)
+};
+
+pub struct Prerequisites;
+
+pub struct Facts {
+    /// Each with what the status records of it, which stands while it cannot be observed.
+    operators: Vec<(&'static Row, Option<Release>, Result<operator::Facts, Condition>)>,
+    /// Why no operator can be chosen for a Managed mesh.
+    undecided_mesh: Option<Condition>,
+    gateway_api: Option<Result<gateway_api::Facts, Condition>>,
+}
+
+impl Component for Prerequisites {
+    type Parent = DSCInitialization;
+    type Resource = services::Prerequisites;
+    type Spec = PrerequisitesSpec;
+    type Details = Releases;
+    type Facts = Facts;
+
+    fn definition(&self) -> Definition {
+        DEFINITION
+    }
+
+    fn request(&self, _: &View, _: &Context, dsci: &DSCInitialization) -> Fact<Request<PrerequisitesSpec>> {
+        let spec = dsci.spec.prerequisites.clone().filter(|_| managed::is_on(&dsci.spec));
+        Ok(spec.map_or(Request::Removed, |spec| Request::Enabled(Managed, spec)))
+    }
+
+    fn observe(&self, view: &View, context: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
+        let (dsci, dsc) = (platform::initialization(view)?, platform::active_spec::<DataScienceCluster>(view)?);
+        // The resource is about to be deleted, and until it is, nothing that is to be handed over may be pruned.
+        if !managed::is_on(&dsci) {
+            return Err(Condition::waiting(Reason::Removing, "what was installed is being handed over"));
+        }
+        let mesh = mesh_operator(view, context, &dsci, dsc.as_ref());
+        let needed = [mesh.clone().ok().flatten(), needs::knative_operator(dsc.as_ref()).then_some(KNATIVE.name)];
+        let operators = rows::ALL.map(|row| {
+            let facts = operator::Facts::observe(view, context, resource, row, needed.contains(&Some(row.name)));
+            (row, operator::recorded(resource, row), facts)
+        });
+        let gateway_api = needs::gateway_api(dsc.as_ref()).then(|| gateway_api::observe(view, context));
+        Ok((Facts { operators: operators.into(), undecided_mesh: mesh.err(), gateway_api }, Source::default()))
+    }
+
+    fn plan(&self, spec: &PrerequisitesSpec, facts: &Facts, _: &Manifests) -> Result<Plan<Releases>, Condition> {
+        let (mut plan, mut releases) = (Plan::<Releases>::default(), Vec::new());
+        for (row, recorded, facts) in &facts.operators {
+            let (part, release) = match facts {
+                Ok(facts) => operator::plan(row, spec, facts),
+                Err(why) => (unknown(why, row.condition), recorded.clone()),
+            };
+            plan.merge(part);
+            releases.extend(release);
+        }
+        facts.undecided_mesh.iter().for_each(|why| plan.merge(unknown(why, MESH_OPERATOR)));
+        if let Some(gateway_api) = &facts.gateway_api {
+            plan.merge(gateway_api.as_ref().map_or_else(|why| unknown(why, GATEWAY_API), gateway_api::plan));
+        }
+        let lines = Vec::from_iter(plan.conditions.iter().map(|condition| &*condition.message));
+        plan.ready_message = Some(if lines.is_empty() { "the spec needs none".into() } else { lines.join("; ") });
+        Ok(plan.with_details(Releases { releases }))
+    }
+
+    /// Only the deletion of a DSCI that says Managed removes anything. In every other case it is handed to the user.
+    fn finalize(&self, view: &View, resource: &Self::Resource) -> Fact<Plan> {
+        let mut plan = Plan::default();
+        let parents =
+            view.list::<DSCInitialization>(Query::all().keeping(&["/spec", "/metadata/deletionTimestamp"]))?;
+        if parents.iter().any(|dsci| !dsci.is_terminating() || !managed::is_on(&dsci.spec)) {
+            return Ok(Plan { orphan: vec![Selection::All], ..plan });
+        }
+        for row in rows::ALL {
+            plan.merge(operator::finalize(row, &operator::Facts::in_cluster(view, resource, row)?.presence));
+        }
+        Ok(plan)
+    }
+
+    /// Open Data Hub's KServe is for OpenShift, where the images are those of a catalog.
+    fn offline_objects(&self, offline: &Offline, _: &PrerequisitesSpec) -> Result<Vec<Desired>, Condition> {
+        let Offline { view, context, dsci, dsc } = *offline;
+        if dsc.spec.components.kserve.as_ref().is_some_and(|block| block.spec.distribution == Some(OpenDataHub)) {
+            return Ok(Vec::new());
+        }
+        let knative = needs::knative_operator(Some(dsc)).then_some((&KNATIVE, &KNATIVE_CHART));
+        let sail = (dsci.service_mesh.management_state == Managed).then_some((&SAIL, &SAIL_CHART));
+        let mut objects = Vec::new();
+        for (row, tree) in knative.into_iter().chain(sail) {
+            objects.extend(chart::objects(row, &*context.manifests.shipped(view, row.name, tree)?));
+        }
+        Ok(objects)
+    }
+
+    fn images(&self, object: &DynamicObject) -> Vec<Reference> {
+        chart::images(object)
+    }
+}
+
+/// The name of the row that the mesh needs. The kind of mesh that the cluster has is never changed.
+fn mesh_operator(
+    view: &View,
+    context: &Context,
+    dsci: &DSCInitializationSpec,
+    dsc: Option<&DataScienceCluster>,
+) -> Result<Option<&'static str>, Condition> {
+    if dsci.service_mesh.management_state != Managed {
+        return Ok(None);
+    }
+    let is_two = match mesh::existing(view, &dsci.service_mesh)? {
+        Some(MeshProvider::Istio) => {
+            let message = "no mesh operator is installed, as the cluster has an Istio from Helm or istioctl: set \
+                           spec.serviceMesh.managementState to Unmanaged";
+            return Err(Condition::waiting(Reason::NotInstallable, message));
+        }
+        Some(provider) => provider == MeshProvider::Maistra,
+        None if capabilities::is_openshift(view)? => needs::service_mesh_2(view, context, dsc)?.ok_or_else(|| {
+            let message = "the KServe of the DataScienceCluster decides between Service Mesh 2 and 3: apply one";
+            Condition::waiting(Reason::NotInstallable, message)
+        })?,
+        None => false,
+    };
+    Ok(Some(if is_two { MAISTRA.name } else { SAIL.name }))
+}
+
+/// One prerequisite's trouble holds up no other's install, but nothing is pruned meanwhile.
+fn unknown(why: &Condition, type_: &str) -> Plan {
+    let mut plan = Plan::default();
+    plan.incomplete(why.clone().with_type(type_));
+    plan
+}

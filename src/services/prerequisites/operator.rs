@@ -1,0 +1,222 @@
+//! What is to become of one operator: installed, used as it is, kept or removed.
+
+use std::sync::Arc;
+
+use dsc_operator_api::{
+    services::{self, PrerequisitesSpec},
+    status::Release,
+};
+use dsc_operator_engine::prelude::*;
+use dsc_operator_manifests::Rendered;
+use k8s_openapi::api::apps::v1::Deployment;
+
+use super::{
+    CLUSTER_WIDE, ROW, chart,
+    presence::{self, Presence, Theirs},
+    rows::Row,
+    subscription,
+};
+use crate::{
+    platform::{Context, capabilities, status},
+    prerequisites::olm,
+};
+
+pub struct Facts {
+    pub is_needed: bool,
+    pub presence: Presence,
+    /// What the status says that we have installed.
+    pub recorded: Option<Release>,
+    /// Present while it is to be installed, or kept up.
+    pub source: Option<Source>,
+}
+
+pub enum Source {
+    Olm { lacks_group: bool, readiness: Option<Readiness> },
+    Chart(Arc<Rendered>),
+}
+
+pub fn recorded(resource: &services::Prerequisites, row: &Row) -> Option<Release> {
+    status(resource).details.releases.into_iter().find(|release| release.name == row.name)
+}
+
+impl Facts {
+    /// As for an operator that nothing of the spec needs.
+    pub fn in_cluster(view: &View, resource: &services::Prerequisites, row: &Row) -> Fact<Self> {
+        let (mut presence, recorded) = (Presence::observe(view, row, &resource.metadata)?, recorded(resource, row));
+        if presence.is_ours() || recorded.is_some() {
+            presence.users = presence::users(view, row)?;
+        }
+        Ok(Self { is_needed: false, presence, recorded, source: None })
+    }
+
+    pub fn observe(
+        view: &View,
+        context: &Context,
+        resource: &services::Prerequisites,
+        row: &Row,
+        is_needed: bool,
+    ) -> Result<Self, Condition> {
+        let mut facts = Self { is_needed, ..Self::in_cluster(view, resource, row)? };
+        if facts.presence.theirs.is_some() || facts.presence.olm.is_half_removed() || !facts.is_wanted() {
+            return Ok(facts);
+        }
+        let refused =
+            |why| Condition::waiting(Reason::NotInstallable, format!("{} is not installed, as {why}", row.title));
+        if !facts.presence.is_ours() && facts.recorded.is_none() {
+            (row.obstacle)(view)?.map_or(Ok(()), |why| Err(refused(why)))?;
+            facts.presence.users = presence::users(view, row)?;
+        }
+        // An install stays with the way in which it was made.
+        let is_olms = capabilities::is_openshift(view)? && capabilities::has_olm(view)?;
+        facts.source = Some(match row.chart {
+            _ if facts.presence.olm.subscription.is_some() || is_olms && facts.presence.deployments.is_empty() => {
+                let readiness = olm::readiness(view, row.packages[0], row.title)?;
+                Source::Olm { lacks_group: subscription::lacks_group(view, row)?, readiness }
+            }
+            Some(tree) => Source::Chart(context.manifests.shipped(view, row.name, tree)?),
+            None => return Err(refused("only OpenShift's catalog has it: install it yourself".into())),
+        });
+        Ok(facts)
+    }
+
+    fn is_wanted(&self) -> bool {
+        self.is_needed || !self.presence.users.is_empty()
+    }
+}
+
+/// Also gives what the status is to record of our install.
+pub fn plan(row: &Row, spec: &PrerequisitesSpec, facts: &Facts) -> (Plan, Option<Release>) {
+    let Facts { is_needed, presence, recorded, source } = facts;
+    if let Some(source) = source {
+        let (mut plan, version) = match source {
+            Source::Olm { lacks_group, readiness } => (subscribe(row, spec, presence, *lacks_group, readiness), None),
+            Source::Chart(chart) => match skipped_version(row, facts, chart) {
+                Some(why) => return (held_back(row, presence, why), recorded.clone()),
+                None => (deploy(row, presence, chart), chart::version(chart)),
+            },
+        };
+        for desired in plan.objects.iter_mut().filter(|desired| desired.policy.is_owned()) {
+            desired.object.labels_mut().insert(ROW.into(), row.name.into());
+        }
+        let in_use = |user: &presence::User| format!("{} stays, as {} uses it", row.title, user.key);
+        let in_use = presence.users.first().filter(|_| !is_needed).map(in_use);
+        plan.conditions.extend(in_use.map(|message| Condition::info(row.condition, Reason::InUse, message)));
+        return (plan, Some(Release { name: row.name.into(), version, repo_url: None }));
+    }
+    let rival = presence.theirs.as_ref().filter(|theirs| presence.is_ours() && !is_in_our_place(row, theirs));
+    let (mut plan, recorded) = match rival.filter(|_| facts.is_wanted()) {
+        Some(theirs) => (installed_twice(row, presence, theirs), recorded.clone()),
+        None => (removal(row, presence), None),
+    };
+    plan.conditions.extend(presence.theirs.as_ref().filter(|_| *is_needed).map(|theirs| used_as_it_is(row, theirs)));
+    (plan, recorded)
+}
+
+/// For the removal of the whole platform, which only its own resources can hold up.
+pub fn finalize(row: &Row, presence: &Presence) -> Plan {
+    let mut plan = Plan::default();
+    match presence.users.iter().max_by_key(|user| user.is_theirs).filter(|_| presence.theirs.is_none()) {
+        None => return removal(row, presence),
+        Some(user) if user.is_theirs => plan.orphan.push(Selection::Label(ROW, row.name)),
+        Some(user) => {
+            let message = format!(
+                "{} stays until {} has gone: delete the DataScienceCluster too, or set prerequisites to Unmanaged to \
+                 keep the operator",
+                row.title, user.key
+            );
+            plan.incomplete(Condition::waiting(Reason::InUse, message).with_type(row.condition));
+        }
+    }
+    plan
+}
+
+fn subscribe(
+    row: &Row,
+    spec: &PrerequisitesSpec,
+    presence: &Presence,
+    lacks_group: bool,
+    readiness: &Option<Readiness>,
+) -> Plan {
+    let readiness = readiness.clone().unwrap_or_else(|| being_installed(row));
+    let condition = readiness.condition(row.condition);
+    let condition = match (readiness, presence.olm.subscription.as_ref().and_then(olm::Subscription::awaited_approval))
+    {
+        (Readiness::Ready(_), Some(approval)) => {
+            let message = format!("{} is not upgraded, as {approval}", row.title);
+            Condition::warning(row.condition, Reason::ApprovalRequired, message)
+        }
+        (Readiness::Failed(why), _) if presence.olm.versions.is_empty() => {
+            let message = format!("{why} (the DSCInitialization's prerequisites.subscriptions sets its fields)");
+            Condition { message, ..condition.with_reason(Reason::NotInstallable) }
+        }
+        (_, Some(_)) => condition.with_reason(Reason::ApprovalRequired),
+        (_, None) => condition,
+    };
+    Plan { objects: subscription::objects(row, spec, lacks_group), conditions: vec![condition], ..Plan::default() }
+}
+
+fn deploy(row: &Row, presence: &Presence, chart: &Rendered) -> Plan {
+    let objects = chart::objects(row, chart);
+    let rollout = |desired: &Desired| {
+        let live = presence.deployments.iter().find(|live| live.name == desired.object.name_any());
+        live.map_or_else(|| being_installed(row), |live| live.readiness.clone())
+    };
+    let unready = objects.iter().filter(|it| it.object.is::<Deployment>()).map(rollout).filter(|it| !it.is_ready());
+    let readiness = unready.min_by_key(|it| !matches!(it, Readiness::Failed(_))).unwrap_or_else(|| {
+        Readiness::Ready(format!("{} {} is installed", row.title, chart::version(chart).unwrap_or_default()))
+    });
+    Plan { objects, conditions: vec![readiness.condition(row.condition)], ..Plan::default() }
+}
+
+fn being_installed(row: &Row) -> Readiness {
+    Readiness::Progressing(format!("{} is being installed", row.title))
+}
+
+/// Only a change of the version is judged. One that is installed already is repaired, whatever it runs.
+fn skipped_version(row: &Row, Facts { presence, recorded, .. }: &Facts, chart: &Rendered) -> Option<String> {
+    let pinned = chart::version(chart).filter(|_| row.is_stepwise)?;
+    let running = presence.deployments.iter().find_map(|live| live.version.as_ref());
+    let installed = running.or(recorded.as_ref().and_then(|release| release.version.as_ref()));
+    chart::skipped_version(row, &pinned, &presence.users).filter(|_| installed != Some(&pinned))
+}
+
+fn held_back(row: &Row, presence: &Presence, why: String) -> Plan {
+    let severity = if presence.is_ours() { Severity::Warning } else { Severity::Stalled };
+    let mut plan = Plan::default();
+    plan.incomplete(Condition::new(severity, row.condition, Reason::VersionSkipped, why));
+    plan.conditions.extend(presence.deployments.iter().map(|live| live.readiness.condition(row.condition)));
+    plan
+}
+
+fn used_as_it_is(row: &Row, Theirs { key, readiness }: &Theirs) -> Condition {
+    let is_yours = || Readiness::Ready(format!("{} is yours, and is used as it is ({key})", row.title));
+    readiness.clone().and(is_yours).condition(row.condition)
+}
+
+fn installed_twice(row: &Row, presence: &Presence, theirs: &Theirs) -> Plan {
+    let deployments = || format!("the Deployments in the namespace {}", row.name);
+    let subscribed = |live| format!("{} and its ClusterServiceVersion", ObjectKey::of(live));
+    let ours = presence.olm.subscription.as_ref().map_or_else(deployments, subscribed);
+    let message = format!(
+        "you have installed {} too ({}), so the platform no longer repairs its own: remove yours, or delete {ours}",
+        row.title, theirs.key
+    );
+    let mut plan = Plan::default();
+    plan.incomplete(Condition::warning(row.condition, Reason::InstalledTwice, message));
+    plan
+}
+
+fn is_in_our_place(row: &Row, Theirs { key, .. }: &Theirs) -> bool {
+    key.is::<Deployment>() && key.namespace.as_deref() == Some(row.name)
+}
+
+/// The user's copy has objects of the same names as ours, and needs them.
+fn removal(row: &Row, presence: &Presence) -> Plan {
+    let mut plan = presence.olm.removal(row);
+    if let Some(theirs) = &presence.theirs {
+        plan.orphan.push(Selection::Label(if is_in_our_place(row, theirs) { ROW } else { CLUSTER_WIDE }, row.name));
+        let is_in_our_group = theirs.key.namespace.as_deref() == Some(row.olm_namespace);
+        plan.orphan.extend(subscription::group(row).filter(|_| is_in_our_group));
+    }
+    plan
+}

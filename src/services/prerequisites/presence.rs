@@ -1,0 +1,143 @@
+//! Who has installed an operator, and whose resources use it.
+
+use dsc_operator_engine::{
+    object::{gvk, parse_gvk},
+    ownership::{self, PART_OF},
+    prelude::*,
+    status::pods,
+    workload,
+};
+use k8s_openapi::api::apps::v1::Deployment;
+use kube::api::ObjectMeta;
+
+use super::{
+    NAME, ROW,
+    rows::{Kinds, Row},
+    subscription,
+};
+use crate::prerequisites::olm;
+
+#[derive(Default)]
+pub struct Presence {
+    /// The Deployments of our own chart.
+    pub deployments: Vec<Workload>,
+    pub olm: subscription::Facts,
+    pub theirs: Option<Theirs>,
+    /// Empty unless we have installed it.
+    pub users: Vec<User>,
+}
+
+pub struct Workload {
+    pub name: String,
+    pub version: Option<String>,
+    pub readiness: Readiness,
+}
+
+pub struct Theirs {
+    pub key: ObjectKey,
+    pub readiness: Readiness,
+}
+
+/// A resource that needs the operator.
+pub struct User {
+    pub key: ObjectKey,
+    /// The platform did not make it, and it is not on its way out.
+    pub is_theirs: bool,
+    /// The version that it runs.
+    pub version: Option<String>,
+}
+
+impl Presence {
+    /// CRDs are no sign of an operator, as they outlive it.
+    pub fn observe(view: &View, row: &Row, owner: &ObjectMeta) -> Fact<Self> {
+        let named = row.deployments.iter().map(|name| Query::all().named(name));
+        let labelled = row.label.map(|(key, value)| Query::all().labelled(key, value));
+        let kind = gvk::<Deployment>();
+        // All are read before any may fail, so that their watches start together.
+        let (made, olm) = (view.list_dynamic(&kind, Query::managed(&kind)), subscription::observe(view, row));
+        let found = Vec::from_iter(named.chain(labelled).map(|query| view.list_dynamic(&kind, query)));
+        let (found, olm) = (found.into_iter().collect::<Fact<Vec<_>>>()?, olm?);
+
+        let mut all = Vec::from_iter(made?.into_iter().filter(|live| live.label(ROW) == Some(row.name)));
+        let is_olms =
+            |live: &DynamicObject| live.owner_references().iter().any(|it| it.kind == "ClusterServiceVersion");
+        for live in found.into_iter().flatten().filter(|live| !is_olms(live)) {
+            if !all.iter().any(|known| known.key() == live.key()) {
+                all.push(live);
+            }
+        }
+        all.retain(|live| !live.is_terminating());
+        let (ours, theirs): (Vec<_>, Vec<_>) = all.iter().partition(|live| is_ours(live, owner));
+        let theirs = match (olm.theirs.clone(), theirs.first()) {
+            (Some((package, key)), _) => {
+                olm::readiness(view, package, row.title)?.map(|readiness| Theirs { key, readiness })
+            }
+            (None, live) => live.map(|live| Theirs { key: live.key(), readiness: rollout(view, row, live) }),
+        };
+        let workload = |live: &DynamicObject| Workload {
+            name: live.name_any(),
+            version: live.label("app.kubernetes.io/version").map(Into::into),
+            readiness: rollout(view, row, live),
+        };
+        Ok(Self { deployments: ours.into_iter().map(workload).collect(), olm, theirs, users: Vec::new() })
+    }
+
+    pub fn is_ours(&self) -> bool {
+        !self.deployments.is_empty() || self.olm.subscription.is_some()
+    }
+}
+
+/// One that was handed over has neither our label nor its owner.
+fn is_ours(live: &DynamicObject, owner: &ObjectMeta) -> bool {
+    (live.label(PART_OF) == Some(NAME) || live.is_owned_by(owner)) && !is_taken(live, NAME)
+}
+
+/// Whether the user has made one of our objects their own. `manager` is the field manager that applied it.
+pub fn is_taken(live: &DynamicObject, manager: &str) -> bool {
+    ownership::is_opted_out(live) || ownership::is_claimed(live, manager, None) || ownership::is_reinstalled(live)
+}
+
+fn rollout(view: &View, Row { title, .. }: &Row, live: &DynamicObject) -> Readiness {
+    let Some(progress) = workload::unready(live) else { return Readiness::Ready(format!("{title} is running")) };
+    match view.without_waiting(|| pods::cause(view, live)) {
+        Some(cause) => Readiness::Failed(format!("{title} does not start: in {}, {cause}{}", live.key(), cure(&cause))),
+        None => Readiness::Progressing(format!("{title} is starting: {} {progress}", live.key())),
+    }
+}
+
+fn cure(cause: &str) -> &'static str {
+    match cause.ends_with("cannot be pulled") {
+        true => " (let the nodes reach its registry, or set the DSCInitialization's images.mirrors)",
+        false => " (mend that, and the install goes on)",
+    }
+}
+
+pub fn users(view: &View, row: &Row) -> Fact<Vec<User>> {
+    let (direct, mut derived) = (list(view, row.used_by), list(view, row.finalizes)?);
+    derived.retain(|live| !live.finalizers().is_empty() && (live.is_terminating() || has_owner(live)));
+    let user = |live: &DynamicObject, is_theirs| {
+        let version = live.data.at("/status/version").as_str().map(Into::into);
+        User { key: live.key(), is_theirs, version }
+    };
+    let is_platforms = |live: &DynamicObject| live.label(PART_OF).is_some() && has_owner(live);
+    let mut all = Vec::from_iter(direct?.iter().map(|live| user(live, !live.is_terminating() && !is_platforms(live))));
+    all.extend(derived.iter().map(|live| user(live, false)));
+    Ok(all)
+}
+
+fn has_owner(live: &DynamicObject) -> bool {
+    !live.owner_references().is_empty()
+}
+
+fn list(view: &View, kinds: Kinds) -> Fact<Vec<DynamicObject>> {
+    const FIELDS: &[&str] = &[
+        "/metadata/labels",
+        "/metadata/ownerReferences",
+        "/metadata/finalizers",
+        "/metadata/deletionTimestamp",
+        "/status/version",
+    ];
+    let kinds = kinds.iter().map(|erase| erase(&())).map(|api| parse_gvk(&api.api_version, &api.kind));
+    let lists = Vec::from_iter(kinds.map(|kind| view.list_dynamic(&kind, Query::all().keeping(FIELDS))));
+    Ok(lists.into_iter().collect::<Fact<Vec<_>>>()?.concat())
+}

@@ -1,0 +1,127 @@
+//! The operators that the platform can install: how each is known, who uses it, and where it comes from.
+
+use dsc_operator_engine::{external_kinds, prelude::*};
+use dsc_operator_manifests::{Chart, Tree};
+use k8s_openapi::api::apps::v1::Deployment;
+use kube::api::ApiResource;
+
+use crate::prerequisites::{
+    knative::KnativeServing,
+    managed::{KNATIVE_OPERATOR, MESH_OPERATOR},
+    mesh::{
+        maistra::{ServiceMeshControlPlane, ServiceMeshMember},
+        sail::{Istio, IstioCNI, IstioRevision},
+    },
+};
+
+external_kinds! {
+    KnativeEventing("operator.knative.dev", "v1beta1", "knativeeventings");
+    KnativeKafka("operator.serverless.openshift.io", "v1alpha1", "knativekafkas");
+    IstioRevisionTag("sailoperator.io", "v1", "istiorevisiontags");
+    ZTunnel("sailoperator.io", "v1", "ztunnels");
+    ServiceMeshMemberRoll("maistra.io", "v1", "servicemeshmemberrolls");
+}
+
+pub type Kinds = &'static [fn(&()) -> ApiResource];
+
+pub struct Row {
+    /// Its name in labels and in the status, and its chart's folder, namespace and Deployment.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// The type of the condition that tells how it stands.
+    pub condition: &'static str,
+
+    /// Its names in OLM. On OpenShift, the first is subscribed to.
+    pub packages: &'static [&'static str],
+    /// The names of its Deployment when it is installed in another way.
+    pub deployments: &'static [&'static str],
+    /// A label of that Deployment, where an installer may choose the name.
+    pub label: Option<(&'static str, &'static str)>,
+    /// Why it must not be installed although the cluster lacks it.
+    pub obstacle: fn(&View) -> Fact<Option<String>>,
+
+    /// The kinds through which it is used. Their CRDs are its own.
+    pub used_by: Kinds,
+    /// Kinds that it makes for those, and whose finalizers it runs after they have gone.
+    pub finalizes: Kinds,
+
+    pub olm_namespace: &'static str,
+    /// `None` in a namespace that comes with an OperatorGroup.
+    pub operator_group: Option<&'static str>,
+    pub chart: Option<&'static Tree>,
+    /// What it runs cannot skip a minor version.
+    pub is_stepwise: bool,
+}
+
+pub const ALL: [&Row; 3] = [&KNATIVE, &SAIL, &MAISTRA];
+
+pub const KNATIVE_CHART: Tree = Tree::chart(Chart {
+    release: "knative-operator",
+    namespace: "knative-operator",
+    versioned_by: Some("gcr.io/knative-releases/knative.dev/operator"),
+});
+
+pub const KNATIVE: Row = Row {
+    name: "knative-operator",
+    title: "Knative's operator",
+    condition: KNATIVE_OPERATOR,
+    packages: &["serverless-operator", "knative-operator"],
+    deployments: &["knative-operator", "knative-openshift"],
+    label: None,
+    obstacle: knative_from_manifests,
+    used_by: &[
+        ApiResource::erase::<KnativeServing>,
+        ApiResource::erase::<KnativeEventing>,
+        ApiResource::erase::<KnativeKafka>,
+    ],
+    finalizes: &[],
+    olm_namespace: "openshift-serverless",
+    operator_group: Some("serverless-operators"),
+    chart: Some(&KNATIVE_CHART),
+    is_stepwise: true,
+};
+
+pub const SAIL_CHART: Tree =
+    Tree::chart(Chart { release: "sail-operator", namespace: "sail-operator", versioned_by: None });
+
+pub const SAIL: Row = Row {
+    name: "sail-operator",
+    title: "the Sail mesh operator",
+    condition: MESH_OPERATOR,
+    packages: &["servicemeshoperator3", "sailoperator"],
+    deployments: &["sail-operator", "servicemesh-operator3"],
+    label: Some(("app.kubernetes.io/component", "sail-operator")),
+    obstacle: |_| Ok(None),
+    used_by: &[
+        ApiResource::erase::<Istio>,
+        ApiResource::erase::<IstioCNI>,
+        ApiResource::erase::<IstioRevisionTag>,
+        ApiResource::erase::<ZTunnel>,
+    ],
+    finalizes: &[ApiResource::erase::<IstioRevision>],
+    olm_namespace: "openshift-operators",
+    operator_group: None,
+    chart: Some(&SAIL_CHART),
+    is_stepwise: false,
+};
+
+pub const MAISTRA: Row = Row {
+    name: "maistra-operator",
+    title: "the Service Mesh 2 operator",
+    packages: &["servicemeshoperator"],
+    deployments: &["istio-operator"],
+    label: None,
+    used_by: &[ApiResource::erase::<ServiceMeshControlPlane>, ApiResource::erase::<ServiceMeshMember>],
+    finalizes: &[ApiResource::erase::<ServiceMeshMemberRoll>],
+    chart: None,
+    ..SAIL
+};
+
+/// The operator would take such a Knative over, and remove it with the platform.
+fn knative_from_manifests(view: &View) -> Fact<Option<String>> {
+    let activators = Query::all().named("activator").labelled("app.kubernetes.io/name", "knative-serving");
+    let found = view.list::<Deployment>(activators.keeping(&["/metadata/ownerReferences"]))?;
+    Ok(found.iter().find(|live| live.owner_references().is_empty()).map(|live| {
+        format!("Knative Serving runs without it ({}): set KServe's serving to Unmanaged", ObjectKey::of(live))
+    }))
+}

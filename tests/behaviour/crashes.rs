@@ -151,14 +151,13 @@ fn life_of_prerequisites(drive: Drive, is_openshift: bool) -> Result<Vec<Snapsho
     // Only the mesh, as the writes of KServe have had their turn.
     operator.kill();
     cluster.apply_all(&with_prerequisites([dsci(state("Managed")), dsc(json!({}))]))?;
-    if is_openshift {
-        drive(&proxy, &mut operator, &cluster, |cluster| Ok(!cluster.list(SUBSCRIPTION)?.is_empty()))?;
-        cluster.install(&[Package::Sail])?;
-    } else {
-        drive(&proxy, &mut operator, &cluster, |cluster| cluster.has(SAIL_OPERATOR))?;
-        cluster.run_when_installed(Package::Sail)?;
-    }
+    drive(&proxy, &mut operator, &cluster, |cluster| {
+        Ok(cluster.has(SAIL_OPERATOR)?
+            || cluster.has(SUBSCRIPTION.at("openshift-operators", "servicemeshoperator3"))?)
+    })?;
+    cluster.settle(&operator)?;
     operator.kill();
+    if is_openshift { cluster.install(&[Package::Sail]) } else { cluster.run_when_installed(Package::Sail) }?;
     drive(&proxy, &mut operator, &cluster, is_installed)?;
     let installed = Snapshot::when_ready(&cluster, &operator)?;
 

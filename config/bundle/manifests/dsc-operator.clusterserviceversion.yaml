@@ -87,7 +87,7 @@ metadata:
     description: Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
     olm.skipRange: <0.1.0
     operatorframework.io/suggested-namespace: dsc-operator-system
-    operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
+    operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"prerequisites.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
   labels:
     operatorframework.io/arch.amd64: supported
     operatorframework.io/arch.arm64: supported
@@ -338,6 +338,13 @@ spec:
       name: monitorings.services.platform.opendatahub.io
       version: v1alpha1
     - description: >-
+        The operators and CRDs that the platform installs for itself. The operator
+        writes this resource from the DSCInitialization.
+      displayName: Prerequisites
+      kind: Prerequisites
+      name: prerequisites.services.platform.opendatahub.io
+      version: v1alpha1
+    - description: >-
         The service mesh of the platform. The operator writes this resource from the
         DSCInitialization.
       displayName: ServiceMesh
@@ -448,6 +455,7 @@ spec:
           resources:
           - auths
           - monitorings
+          - prerequisites
           - servicemeshes
           verbs:
           - get
@@ -461,6 +469,7 @@ spec:
           resources:
           - auths/status
           - monitorings/status
+          - prerequisites/status
           - servicemeshes/status
           verbs:
           - patch
@@ -833,6 +842,28 @@ spec:
           - patch
           - delete
         - apiGroups:
+          - operators.coreos.com
+          resources:
+          - operatorgroups
+          - subscriptions
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - operators.coreos.com
+          resources:
+          - clusterserviceversions
+          verbs:
+          - get
+          - list
+          - watch
+          - patch
+          - delete
+        - apiGroups:
           - monitoring.coreos.com
           resources:
           - podmonitors
@@ -984,9 +1015,7 @@ spec:
         - apiGroups:
           - operators.coreos.com
           resources:
-          - clusterserviceversions
           - operatorconditions
-          - subscriptions
           verbs:
           - get
           - list
@@ -995,6 +1024,32 @@ spec:
           - sailoperator.io
           resources:
           - istiorevisions
+          - istiorevisiontags
+          - ztunnels
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - maistra.io
+          resources:
+          - servicemeshmemberrolls
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - operator.knative.dev
+          resources:
+          - knativeeventings
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - operator.serverless.openshift.io
+          resources:
+          - knativekafkas
           verbs:
           - get
           - list
@@ -1141,13 +1196,6 @@ spec:
           - watch
           - create
           - patch
-        - apiGroups:
-          - operators.coreos.com
-          resources:
-          - clusterserviceversions
-          - subscriptions
-          verbs:
-          - delete
         serviceAccountName: dsc-operator
     strategy: deployment
   installModes:

@@ -284,6 +284,59 @@ spec:
                     collectorReplicas must be above 0, and needs metrics.storage, metrics.resources
                     or traces
                   rule: "!has(self.collectorReplicas) || (self.collectorReplicas > 0 && (has(self.traces) || (has(self.metrics) && (has(self.metrics.storage) || has(self.metrics.resources)))))"
+              prerequisites:
+                description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
+                properties:
+                  managementState:
+                    default: Unmanaged
+                    description: "`Managed` installs what the spec needs and the cluster lacks. `Unmanaged` installs nothing, and hands what was installed over to you."
+                    enum:
+                    - Managed
+                    - Unmanaged
+                    type: string
+                  subscriptions:
+                    description: >-
+                      How to subscribe to each package on OpenShift, where that differs from the
+                      defaults.
+                    items:
+                      description: The fields have the names that they have in OLM's Subscription.
+                      properties:
+                        channel:
+                          description: When omitted, `stable`.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        installPlanApproval:
+                          description: "`Manual` installs and upgrades only when you approve the InstallPlan. When omitted, `Automatic`."
+                          enum:
+                          - Automatic
+                          - Manual
+                          type: string
+                        name:
+                          description: The package.
+                          enum:
+                          - serverless-operator
+                          - servicemeshoperator
+                          - servicemeshoperator3
+                          type: string
+                        source:
+                          description: The CatalogSource. When omitted, `redhat-operators`.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        sourceNamespace:
+                          description: Its namespace. When omitted, `openshift-marketplace`.
+                          maxLength: 63
+                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                type: object
               serviceMesh:
                 description: The service mesh, which KServe needs in Serverless mode.
                 properties:
@@ -777,6 +830,59 @@ spec:
                     collectorReplicas must be above 0, and needs metrics.storage, metrics.resources
                     or traces
                   rule: "!has(self.collectorReplicas) || (self.collectorReplicas > 0 && (has(self.traces) || (has(self.metrics) && (has(self.metrics.storage) || has(self.metrics.resources)))))"
+              prerequisites:
+                description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
+                properties:
+                  managementState:
+                    default: Unmanaged
+                    description: "`Managed` installs what the spec needs and the cluster lacks. `Unmanaged` installs nothing, and hands what was installed over to you."
+                    enum:
+                    - Managed
+                    - Unmanaged
+                    type: string
+                  subscriptions:
+                    description: >-
+                      How to subscribe to each package on OpenShift, where that differs from the
+                      defaults.
+                    items:
+                      description: The fields have the names that they have in OLM's Subscription.
+                      properties:
+                        channel:
+                          description: When omitted, `stable`.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        installPlanApproval:
+                          description: "`Manual` installs and upgrades only when you approve the InstallPlan. When omitted, `Automatic`."
+                          enum:
+                          - Automatic
+                          - Manual
+                          type: string
+                        name:
+                          description: The package.
+                          enum:
+                          - serverless-operator
+                          - servicemeshoperator
+                          - servicemeshoperator3
+                          type: string
+                        source:
+                          description: The CatalogSource. When omitted, `redhat-operators`.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        sourceNamespace:
+                          description: Its namespace. When omitted, `openshift-marketplace`.
+                          maxLength: 63
+                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                type: object
               serviceMesh:
                 description: The service mesh, which KServe needs in Serverless mode.
                 properties:

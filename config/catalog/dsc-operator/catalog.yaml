@@ -117,6 +117,11 @@ properties:
 - type: olm.gvk
   value:
     group: services.platform.opendatahub.io
+    kind: Prerequisites
+    version: v1alpha1
+- type: olm.gvk
+  value:
+    group: services.platform.opendatahub.io
     kind: ServiceMesh
     version: v1alpha1
 - type: olm.gvk
@@ -215,7 +220,7 @@ properties:
       description: Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
       olm.skipRange: <0.1.0
       operatorframework.io/suggested-namespace: dsc-operator-system
-      operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
+      operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"prerequisites.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
     crdDescriptions:
       owned:
       - description: "Sets up what all components share: their namespace, the service mesh, monitoring and trusted certificates. A cluster has one."
@@ -458,6 +463,13 @@ properties:
         displayName: Monitoring
         kind: Monitoring
         name: monitorings.services.platform.opendatahub.io
+        version: v1alpha1
+      - description: >-
+          The operators and CRDs that the platform installs for itself. The operator
+          writes this resource from the DSCInitialization.
+        displayName: Prerequisites
+        kind: Prerequisites
+        name: prerequisites.services.platform.opendatahub.io
         version: v1alpha1
       - description: >-
           The service mesh of the platform. The operator writes this resource from the

@@ -156,12 +156,14 @@ fn subscribe(
 }
 
 fn deploy(row: &Row, presence: &Presence, chart: &Rendered) -> Plan {
-    let objects = chart::objects(row, chart);
-    let rollout = |desired: &Desired| {
-        let live = presence.deployments.iter().find(|live| live.name == desired.object.name_any());
-        live.map_or_else(|| being_installed(row), |live| live.readiness.clone())
-    };
-    let unready = objects.iter().filter(|it| it.object.is::<Deployment>()).map(rollout).filter(|it| !it.is_ready());
+    let (mut objects, mut rollouts) = (chart::objects(row, chart), Vec::new());
+    for Desired { object, .. } in objects.iter_mut().filter(|it| it.object.is::<Deployment>()) {
+        let live = presence.deployments.iter().find(|live| live.name == object.name_any());
+        // Only this version was found to be ours. A newer one may be the user's own install.
+        object.metadata.resource_version = live.and_then(|live| live.resource_version.clone());
+        rollouts.push(live.map_or_else(|| being_installed(row), |live| live.readiness.clone()));
+    }
+    let unready = rollouts.into_iter().filter(|it| !it.is_ready());
     let readiness = unready.min_by_key(|it| !matches!(it, Readiness::Failed(_))).unwrap_or_else(|| {
         Readiness::Ready(format!("{} {} is installed", row.title, chart::version(chart).unwrap_or_default()))
     });

@@ -29,6 +29,7 @@ pub struct Presence {
 
 pub struct Workload {
     pub name: String,
+    pub resource_version: Option<String>,
     pub version: Option<String>,
     pub readiness: Readiness,
 }
@@ -76,6 +77,7 @@ impl Presence {
         };
         let workload = |live: &DynamicObject| Workload {
             name: live.name_any(),
+            resource_version: live.resource_version(),
             version: live.label("app.kubernetes.io/version").map(Into::into),
             readiness: rollout(view, row, live),
         };

@@ -46,11 +46,11 @@ fn only_what_is_needed_is_installed_and_it_outlasts_the_finalizers_that_it_runs(
     cluster.merge(KNATIVE, json!({"metadata": {"finalizers": [KNATIVE_FINALIZER]}}))?;
     cluster.delete_with(THE_DSCI, Cascade::Foreground)?;
     cluster.until_prerequisites_say(&["stays until KnativeServing", "delete the DataScienceCluster"])?;
-    cluster.remove(&[THE_DSC])?;
-    assert!(cluster.get(KNATIVE)?.is_terminating());
+    cluster.delete(THE_DSC)?;
+    cluster.until_it(KNATIVE, "to be deleted", Object::is_terminating)?;
     assert_eq!(cluster.get(KNATIVE_OPERATOR)?.uid(), deployment.uid());
     cluster.merge(KNATIVE, json!({"metadata": {"finalizers": null}}))?;
-    cluster.until_all_gone(&[THE_DSCI, KNATIVE_OPERATOR, KNATIVE_ROLE])?;
+    cluster.until_all_gone(&[THE_DSC, THE_DSCI, KNATIVE_OPERATOR, KNATIVE_ROLE])?;
     assert!(cluster.has(KNATIVE_CRD)?);
     assert_nothing_was_denied(&cluster)
 }

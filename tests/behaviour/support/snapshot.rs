@@ -29,7 +29,8 @@ impl Snapshot {
                 "inventory": object["status"]["inventory"],
             });
             object["metadata"] = summary;
-            forget(&mut object, &["status", "clusterIP", "clusterIPs", "caBundle", "tls.crt", "tls.key", "ca.crt"]);
+            forget(&mut object, &["status", "clusterIP", "clusterIPs", "nodePort"]);
+            forget(&mut object, &["caBundle", "tls.crt", "tls.key", "ca.crt"]);
             object.0
         })
     }

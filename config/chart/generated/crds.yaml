@@ -289,6 +289,59 @@ spec:
                     collectorReplicas must be above 0, and needs metrics.storage, metrics.resources
                     or traces
                   rule: "!has(self.collectorReplicas) || (self.collectorReplicas > 0 && (has(self.traces) || (has(self.metrics) && (has(self.metrics.storage) || has(self.metrics.resources)))))"
+              prerequisites:
+                description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
+                properties:
+                  managementState:
+                    default: Unmanaged
+                    description: "`Managed` installs what the spec needs and the cluster lacks. `Unmanaged` installs nothing, and hands what was installed over to you."
+                    enum:
+                    - Managed
+                    - Unmanaged
+                    type: string
+                  subscriptions:
+                    description: >-
+                      How to subscribe to each package on OpenShift, where that differs from the
+                      defaults.
+                    items:
+                      description: The fields have the names that they have in OLM's Subscription.
+                      properties:
+                        channel:
+                          description: When omitted, `stable`.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        installPlanApproval:
+                          description: "`Manual` installs and upgrades only when you approve the InstallPlan. When omitted, `Automatic`."
+                          enum:
+                          - Automatic
+                          - Manual
+                          type: string
+                        name:
+                          description: The package.
+                          enum:
+                          - serverless-operator
+                          - servicemeshoperator
+                          - servicemeshoperator3
+                          type: string
+                        source:
+                          description: The CatalogSource. When omitted, `redhat-operators`.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        sourceNamespace:
+                          description: Its namespace. When omitted, `openshift-marketplace`.
+                          maxLength: 63
+                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                type: object
               serviceMesh:
                 description: The service mesh, which KServe needs in Serverless mode.
                 properties:
@@ -782,6 +835,59 @@ spec:
                     collectorReplicas must be above 0, and needs metrics.storage, metrics.resources
                     or traces
                   rule: "!has(self.collectorReplicas) || (self.collectorReplicas > 0 && (has(self.traces) || (has(self.metrics) && (has(self.metrics.storage) || has(self.metrics.resources)))))"
+              prerequisites:
+                description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
+                properties:
+                  managementState:
+                    default: Unmanaged
+                    description: "`Managed` installs what the spec needs and the cluster lacks. `Unmanaged` installs nothing, and hands what was installed over to you."
+                    enum:
+                    - Managed
+                    - Unmanaged
+                    type: string
+                  subscriptions:
+                    description: >-
+                      How to subscribe to each package on OpenShift, where that differs from the
+                      defaults.
+                    items:
+                      description: The fields have the names that they have in OLM's Subscription.
+                      properties:
+                        channel:
+                          description: When omitted, `stable`.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        installPlanApproval:
+                          description: "`Manual` installs and upgrades only when you approve the InstallPlan. When omitted, `Automatic`."
+                          enum:
+                          - Automatic
+                          - Manual
+                          type: string
+                        name:
+                          description: The package.
+                          enum:
+                          - serverless-operator
+                          - servicemeshoperator
+                          - servicemeshoperator3
+                          type: string
+                        source:
+                          description: The CatalogSource. When omitted, `redhat-operators`.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        sourceNamespace:
+                          description: Its namespace. When omitted, `openshift-marketplace`.
+                          maxLength: 63
+                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                type: object
               serviceMesh:
                 description: The service mesh, which KServe needs in Serverless mode.
                 properties:
@@ -16576,6 +16682,232 @@ spec:
         x-kubernetes-validations:
         - message: there is one Monitoring, and its name must be default-monitoring
           rule: self.metadata.name == 'default-monitoring'
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: dsc-operator
+  name: prerequisites.services.platform.opendatahub.io
+spec:
+  conversion:
+    strategy: None
+  group: services.platform.opendatahub.io
+  names:
+    kind: Prerequisites
+    listKind: PrerequisitesList
+    plural: prerequisites
+    singular: prerequisites
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          The operators and CRDs that the platform installs for itself. The operator
+          writes this resource from the DSCInitialization.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              managementState:
+                default: Unmanaged
+                description: "`Managed` installs what the spec needs and the cluster lacks. `Unmanaged` installs nothing, and hands what was installed over to you."
+                enum:
+                - Managed
+                - Unmanaged
+                type: string
+              subscriptions:
+                description: >-
+                  How to subscribe to each package on OpenShift, where that differs from the
+                  defaults.
+                items:
+                  description: The fields have the names that they have in OLM's Subscription.
+                  properties:
+                    channel:
+                      description: When omitted, `stable`.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    installPlanApproval:
+                      description: "`Manual` installs and upgrades only when you approve the InstallPlan. When omitted, `Automatic`."
+                      enum:
+                      - Automatic
+                      - Manual
+                      type: string
+                    name:
+                      description: The package.
+                      enum:
+                      - serverless-operator
+                      - servicemeshoperator
+                      - servicemeshoperator3
+                      type: string
+                    source:
+                      description: The CatalogSource. When omitted, `redhat-operators`.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    sourceNamespace:
+                      description: Its namespace. When omitted, `openshift-marketplace`.
+                      maxLength: 63
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+            type: object
+            x-kubernetes-map-type: atomic
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              releases:
+                description: The projects that make up the component, as its manifests name them.
+                items:
+                  description: One project in a component.
+                  properties:
+                    name:
+                      description: The project's name.
+                      type: string
+                    repoUrl:
+                      description: Where its source is.
+                      type: string
+                    version:
+                      description: The version that is installed.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: there is one Prerequisites, and its name must be default-prerequisites
+          rule: self.metadata.name == 'default-prerequisites'
     served: true
     storage: true
     subresources:

@@ -25,13 +25,6 @@ objects:
     - watch
     - create
     - patch
-  - apiGroups:
-    - operators.coreos.com
-    resources:
-    - clusterserviceversions
-    - subscriptions
-    verbs:
-    - delete
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: ClusterRole
   metadata:
@@ -120,6 +113,7 @@ objects:
     resources:
     - auths
     - monitorings
+    - prerequisites
     - servicemeshes
     verbs:
     - get
@@ -133,6 +127,7 @@ objects:
     resources:
     - auths/status
     - monitorings/status
+    - prerequisites/status
     - servicemeshes/status
     verbs:
     - patch
@@ -505,6 +500,28 @@ objects:
     - patch
     - delete
   - apiGroups:
+    - operators.coreos.com
+    resources:
+    - operatorgroups
+    - subscriptions
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - operators.coreos.com
+    resources:
+    - clusterserviceversions
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+    - delete
+  - apiGroups:
     - monitoring.coreos.com
     resources:
     - podmonitors
@@ -656,9 +673,7 @@ objects:
   - apiGroups:
     - operators.coreos.com
     resources:
-    - clusterserviceversions
     - operatorconditions
-    - subscriptions
     verbs:
     - get
     - list
@@ -667,6 +682,32 @@ objects:
     - sailoperator.io
     resources:
     - istiorevisions
+    - istiorevisiontags
+    - ztunnels
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - maistra.io
+    resources:
+    - servicemeshmemberrolls
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - operator.knative.dev
+    resources:
+    - knativeeventings
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - operator.serverless.openshift.io
+    resources:
+    - knativekafkas
     verbs:
     - get
     - list

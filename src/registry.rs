@@ -5,15 +5,20 @@ use std::sync::Arc;
 use dsc_operator_engine::Controller;
 
 use crate::{
+    admission::Hook,
     components::{
         dashboard::Dashboard,
-        kserve::{Kserve, ModelController, ModelMesh},
-        kueue::Kueue,
+        kserve::{self, Kserve, ModelController, ModelMesh},
+        kueue::{Kueue, admission::QueueLabels},
         model_registry::ModelRegistry,
         pipelines::Pipelines,
         plain,
         trustyai::TrustyAi,
         workbenches::Workbenches,
+        workloads::{
+            connections::{model::ModelConnections, notebook::NotebookConnections},
+            hardware_profile::HardwareProfiles,
+        },
     },
     platform::{
         Context, Definition,
@@ -46,6 +51,17 @@ pub fn components() -> Components {
 
 pub fn services() -> Services {
     vec![register(ServiceMesh), register(Monitoring::of(components())), register(Auth), register(Prerequisites)]
+}
+
+/// All are served, whichever components are enabled.
+pub fn admission_hooks() -> Vec<Arc<dyn Hook>> {
+    let of_workloads: [Arc<dyn Hook>; 4] = [
+        Arc::new(ModelConnections),
+        Arc::new(NotebookConnections),
+        Arc::new(HardwareProfiles::default()),
+        Arc::new(QueueLabels::default()),
+    ];
+    kserve::admission::hooks().into_iter().chain(of_workloads).collect()
 }
 
 /// Each component's and service's kind, with its definition.

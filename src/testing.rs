@@ -1,9 +1,8 @@
 //! What the fuzzer and the tests in `tests/` use. All else is private, so that dead code shows.
 
 pub use crate::{
-    admission::{CERTIFICATE_FOLDER, answer, registration},
+    admission::{CERTIFICATE_FOLDER, Calls, answer, registration},
     certificates::issue as issue_certificate,
     cli::{assess, parse, validate},
-    operator::admission_hooks,
-    registry::{components, definitions},
+    registry::{admission_hooks, components, definitions},
 };

@@ -21,6 +21,29 @@ pub fn spelt(thousandths: i128) -> String {
     binary.map_or(whole.to_string(), |(suffix, bits)| format!("{}{suffix}", whole >> bits))
 }
 
+/// As Kubernetes writes it: `1Gi` for `1024Mi`, and `500m` for `0.5`. `None` if that would refuse it.
+pub fn canonical(quantity: &Quantity) -> Option<String> {
+    let (text, exact) = (quantity.to_string(), quantity.amount()? * 1000.0);
+    let has_exponent = text.contains(['e', 'E']) && text.ends_with(|last: char| last.is_ascii_digit());
+    if has_exponent || exact.abs() >= 1e18 || (exact - exact.round()).abs() > exact.abs() * 1e-15 {
+        return Some(text);
+    }
+    let mut amount = exact.round() as i128;
+    let (base, suffixes) = match text.ends_with('i') && amount % 1000 == 0 && amount.abs() >= 1_024_000 {
+        true => (1024, ["", "Ki", "Mi", "Gi", "Ti", "Pi"]),
+        false => (1000, ["", "k", "M", "G", "T", "P"]),
+    };
+    if amount % 1000 != 0 {
+        return Some(format!("{amount}m"));
+    }
+    amount /= 1000;
+    let mut power = 0;
+    while amount != 0 && amount % base == 0 {
+        (amount, power) = (amount / base, power + 1);
+    }
+    Some(format!("{amount}{}", suffixes.get(power)?))
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -33,6 +56,16 @@ mod tests {
             assert_eq!(thousandths(&a), thousandths(&b.into()));
         }
         assert_eq!(thousandths(&json!("1.5Ki")), Some(1_536_000));
+    }
+
+    #[test]
+    fn the_canonical_spelling_keeps_the_amount_and_its_kind_of_suffix() {
+        let pairs = [("1024Mi", "1Gi"), ("1.5Gi", "1536Mi"), ("0.5Ki", "512"), ("0.5", "500m"), ("2000m", "2")];
+        for (given, wanted) in pairs.into_iter().chain([("1000", "1k"), ("1024", "1024"), ("0", "0"), ("100u", "100u")])
+        {
+            assert_eq!(canonical(&given.into()).as_deref(), Some(wanted));
+        }
+        assert_eq!(canonical(&"lots".into()), None);
     }
 
     #[test]

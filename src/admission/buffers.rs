@@ -54,18 +54,14 @@ impl Buffer {
         }
     }
 
-    /// `None` if the thread for large reviews could not be started.
-    pub async fn parse<T: Send + 'static>(self, parse: impl FnOnce(&[u8]) -> T + Send + 'static) -> Option<T> {
+    /// It comes back with the result, as its turn also bounds what was parsed. `None` if the thread for large reviews
+    /// could not be started.
+    pub async fn parse<T: Send + 'static>(self, parse: impl FnOnce(&[u8]) -> T + Send + 'static) -> Option<(T, Self)> {
         if self.turn.is_none() {
-            return Some(parse(&self.bytes));
+            return Some((parse(&self.bytes), self));
         }
         let (sender, parsed) = oneshot::channel();
-        let job = move || {
-            // The whole of it, so that the turn lasts until it is parsed.
-            let review = self;
-            sender.send(parse(&review.bytes)).ok();
-        };
-        PARSER.send(Box::new(job)).ok()?;
+        PARSER.send(Box::new(move || drop(sender.send((parse(&self.bytes), self))))).ok()?;
         parsed.await.ok()
     }
 }

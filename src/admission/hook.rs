@@ -1,44 +1,68 @@
-//! What a component implements to take part in admission, and how a review reaches it.
+//! What answers the reviews at one path, and how a review reaches it.
 
-use dsc_operator_engine::prelude::*;
-use kube::{
-    api::ApiResource,
-    core::{
-        Status,
-        admission::{AdmissionResponse, AdmissionReview},
-    },
-};
+use dsc_operator_engine::{Client, prelude::*};
+use futures::future::BoxFuture;
+use json_patch::PatchOperation;
+use k8s_openapi::ByteString;
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde_json::{Value, json, value::RawValue};
 
 const MAX_UID_BYTES: usize = 1024;
 
-/// A mutating webhook for one kind. It answers from memory, so that a review costs no API request.
 pub trait Hook: Send + Sync {
-    fn rule(&self) -> Rule;
+    fn path(&self) -> String;
 
-    /// Reads what its answers depend on, and is called again when that changes. What cannot be read stays as it was.
-    fn refresh(&self, view: &View);
+    /// Reads what it answers from memory, and is called again when that changes.
+    fn refresh(&self, _view: &View) {}
 
-    /// Returns `allowed` as it is, with a patch, or denied. `object` is JSON, and an error says that it is malformed.
-    fn review(&self, object: &str, allowed: AdmissionResponse) -> anyhow::Result<AdmissionResponse>;
+    /// An error says that the request is malformed.
+    fn review(&self, request: &Request) -> anyhow::Result<Answer>;
 }
 
-/// When the API server calls a hook, in the terms of a MutatingWebhookConfiguration.
-pub struct Rule {
-    pub resource: ApiResource,
-    pub operations: &'static [&'static str],
-    pub failure_policy: &'static str,
+/// kube's type would refuse a request that lacks fields which no hook reads, and would parse all of both objects.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request<'a> {
+    uid: String,
+    pub operation: String,
+    pub namespace: Option<String>,
+    pub dry_run: Option<bool>,
+    #[serde(borrow)]
+    pub user_info: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub object: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub old_object: Option<&'a RawValue>,
 }
 
-impl Rule {
-    pub(super) fn path(&self) -> String {
-        let ApiResource { group, version, kind, .. } = &self.resource;
-        format!("/mutate-{}-{version}-{}", group.replace('.', "-"), kind.to_lowercase())
+/// An error denies the request, and is what the user reads.
+pub type Verdict = anyhow::Result<Admitted>;
+
+#[derive(Debug, Default)]
+pub struct Admitted {
+    pub patch: Vec<PatchOperation>,
+    pub warnings: Vec<String>,
+}
+
+pub enum Answer {
+    Now(Verdict),
+    /// It needs the API server.
+    Later(Box<dyn FnOnce(Client) -> BoxFuture<'static, Verdict> + Send>),
+}
+
+impl Answer {
+    pub fn unchanged() -> Self {
+        Self::Now(Ok(Admitted::default()))
+    }
+
+    pub fn later<F>(decide: impl FnOnce(Client) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = Verdict> + Send + 'static,
+    {
+        Self::Later(Box::new(|client| Box::pin(decide(client))))
     }
 }
 
-/// kube's type for a request would refuse one that lacks fields which no hook reads.
 #[derive(Deserialize)]
 #[serde(expecting = "an AdmissionReview")]
 struct Review<'a> {
@@ -46,64 +70,75 @@ struct Review<'a> {
     request: Request<'a>,
 }
 
-#[derive(Deserialize)]
-struct Request<'a> {
-    uid: String,
-    operation: String,
-    #[serde(borrow)]
-    object: Option<&'a RawValue>,
+/// The request's UID, and its answer. It fails only on a malformed review.
+pub fn answer(hook: &dyn Hook, review: &[u8]) -> anyhow::Result<(String, Answer)> {
+    let request = serde_json::from_slice::<Review>(review)?.request;
+    // It is sent back, and a client that reads no answers would have them pile up.
+    anyhow::ensure!(request.uid.len() <= MAX_UID_BYTES, "request.uid is longer than {MAX_UID_BYTES} bytes");
+    let answer = hook.review(&request)?;
+    Ok((request.uid, answer))
 }
 
-/// An operation that the hook did not ask for is allowed. It fails only on a malformed review.
-pub fn answer(hook: &dyn Hook, review: &[u8]) -> anyhow::Result<AdmissionReview<DynamicObject>> {
-    let Request { uid, operation, object } = serde_json::from_slice::<Review>(review)?.request;
-    // It is sent back, and a client that reads no answers would have them pile up.
-    anyhow::ensure!(uid.len() <= MAX_UID_BYTES, "request.uid is longer than {MAX_UID_BYTES} bytes");
-    // The only constructor that does not take kube's own request.
-    let mut response = AdmissionResponse::invalid("");
-    (response.uid, response.allowed, response.result) = (uid, true, Status::default());
-    if let Some(object) = object.filter(|_| hook.rule().operations.contains(&&*operation)) {
-        response = hook.review(object.get(), response)?;
+/// Not kube's type, which writes a patch as a list of numbers, where the protocol has base64.
+pub(super) fn response(uid: &str, verdict: Verdict) -> Value {
+    let mut response = json!({"uid": uid, "allowed": verdict.is_ok()});
+    match verdict {
+        Ok(Admitted { patch, warnings }) => {
+            if !patch.is_empty() {
+                response["patchType"] = "JSONPatch".into();
+                response["patch"] = json!(ByteString(json!(patch).to_string().into()));
+            }
+            if !warnings.is_empty() {
+                response["warnings"] = warnings.into();
+            }
+        }
+        Err(why) => {
+            // Clients retry a server's error, and not a refusal.
+            let code = if why.is::<Failure>() { 500 } else { 403 };
+            response["status"] = json!({"code": code, "message": format!("{why:#}")});
+        }
     }
-    Ok(response.into_review())
+    json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response})
 }
 
 #[cfg(test)]
 mod tests {
-    use k8s_openapi::api::core::v1::Pod;
-    use serde_json::{Value, json};
+    use anyhow::{Context, anyhow};
 
     use super::*;
 
-    struct DenyNewPods;
+    struct Allow;
 
-    impl Hook for DenyNewPods {
-        fn rule(&self) -> Rule {
-            Rule { resource: ApiResource::erase::<Pod>(&()), operations: &["CREATE"], failure_policy: "Fail" }
+    impl Hook for Allow {
+        fn path(&self) -> String {
+            "/".into()
         }
 
-        fn refresh(&self, _: &View) {}
-
-        fn review(&self, _: &str, allowed: AdmissionResponse) -> anyhow::Result<AdmissionResponse> {
-            Ok(allowed.deny("no"))
+        fn review(&self, _: &Request) -> anyhow::Result<Answer> {
+            Ok(Answer::unchanged())
         }
     }
 
     #[test]
-    fn a_hook_sees_only_the_operations_that_it_asked_for() {
-        for (operation, object, allowed) in
-            [("CREATE", json!({}), false), ("UPDATE", json!({}), true), ("DELETE", Value::Null, true)]
-        {
-            let review = json!({"request": {"uid": "a\"b", "operation": operation, "object": object}});
-            let response = answer(&DenyNewPods, review.to_string().as_bytes()).unwrap().response.unwrap();
-            assert_eq!((&*response.uid, response.allowed), ("a\"b", allowed));
+    fn a_denial_says_why_and_whether_to_try_again() {
+        let unread = Err(Failure::transient("it is down")).context("cannot read it");
+        for (verdict, code, why) in [(Err(anyhow!("no")), 403, "no"), (unread, 500, "cannot read it: it is down")] {
+            let wanted = json!({"uid": "a\"b", "allowed": false, "status": {"code": code, "message": why}});
+            assert_eq!(response("a\"b", verdict)["response"], wanted);
         }
+    }
+
+    #[test]
+    fn a_patch_is_sent_in_base64() {
+        let patch = serde_json::from_value(json!([{"op": "remove", "path": "/a"}])).unwrap();
+        let sent = response("1", Ok(Admitted { patch, warnings: Vec::new() }));
+        assert_eq!(sent["response"]["patch"], "W3sib3AiOiJyZW1vdmUiLCJwYXRoIjoiL2EifV0=");
     }
 
     #[test]
     fn what_is_no_review_is_an_error() {
         for text in ["", "{", "7", "{}", r#"{"request": null}"#, r#"{"request": {"uid": 1}}"#, &"[".repeat(100_000)] {
-            assert!(answer(&DenyNewPods, text.as_bytes()).is_err(), "{text}");
+            assert!(answer(&Allow, text.as_bytes()).is_err(), "{text}");
         }
     }
 }

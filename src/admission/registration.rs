@@ -1,102 +1,174 @@
-//! What makes the API server call the webhook: its certificate's Secret, and the MutatingWebhookConfiguration.
+//! What makes the API server call the webhook: its certificate's Secret, and the webhook configurations.
 
-use std::sync::Arc;
-
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{
+    object::{gvk, to_dynamic},
+    ownership::PART_OF,
+    prelude::*,
+};
 use k8s_openapi::api::{
     admissionregistration::v1::{
-        MutatingWebhook, MutatingWebhookConfiguration, RuleWithOperations, ServiceReference, WebhookClientConfig,
+        MutatingWebhookConfiguration as Mutating, ServiceReference, ValidatingWebhookConfiguration as Validating,
+        WebhookClientConfig,
     },
     core::v1::Secret,
 };
+use serde_json::{Value, json};
 
-use super::{Hook, Rule};
+use super::{Calls, Effect, Rule, rule::DOMAIN};
 use crate::certificates::{Issuer, KeyPair};
 
 /// The Service in the operator's namespace, which is installed with the operator.
 pub const SERVICE: &str = "dsc-operator-webhook";
 const SERVICE_PORT: i32 = 443;
 const CERTIFICATE: &str = "dsc-operator-webhook-cert";
-const CONFIGURATION: &str = "mutating.dsc-operator.opendatahub.io";
+const FAILING_OPEN: &str = "mutating.dsc-operator.opendatahub.io";
+/// Mutating configurations run in the order of their names. As upstream's do, these hooks come before those of the
+/// components, which act on a workload's queue, and add sidecars that are to get no GPU.
+const FAILING_CLOSED: &str = "dsc-operator-workloads.opendatahub.io";
 /// Appears only as a warning.
 const CONDITION: &str = "AdmissionWebhookRegistered";
 
-/// The Secret as it should be, in the operator's namespace.
-pub fn certificate(view: &View, issuer: &Issuer, namespace: &str) -> Fact<Secret> {
-    issuer.secret(view, namespace, CERTIFICATE, &[format!("{SERVICE}.{namespace}.svc")], &trusted(view, CONFIGURATION)?)
+/// Where the webhook is served.
+#[derive(Clone, Debug)]
+pub struct Endpoint {
+    /// The operator's own.
+    pub namespace: String,
+    /// Whoever mounted its certificate, such as OLM, has registered the rules that fail open.
+    pub is_mounted: bool,
 }
 
-/// What the API server trusts when it calls the webhooks of a configuration that the platform made.
-pub fn trusted(view: &View, configuration: &str) -> Fact<String> {
-    let bundle = client_config(view, configuration)?.and_then(|config| config.ca_bundle).unwrap_or_default();
-    Ok(String::from_utf8_lossy(&bundle.0).into())
+/// How the API server reaches the webhook, and comes to trust it.
+pub enum Access {
+    Own(Box<Secret>),
+    /// As in the configuration of whoever mounted the certificate, if there is one. A ClusterServiceVersion can state
+    /// neither match conditions nor namespaces, so the rules that need them are always the operator's to register.
+    Mounted(Option<WebhookClientConfig>),
 }
 
-/// The certificate and the configuration. The platform works without the webhook, so trouble with either only warns.
-pub fn plan(hooks: &[Arc<dyn Hook>], certificate: &Fact<Secret>) -> Plan {
-    let certificate = match certificate {
-        Ok(certificate) => certificate,
-        Err(failure) => {
-            let warning = Condition::from(failure).with_type(CONDITION).with_severity(Severity::Warning);
-            let configuration = ObjectKey::new::<MutatingWebhookConfiguration>(None, CONFIGURATION);
-            let keep = vec![Selection::kind::<Secret>(), Selection::Object(configuration)];
-            return Plan { conditions: vec![warning], keep, ..Plan::default() };
+impl Access {
+    pub fn observe(view: &View, issuer: &Issuer, Endpoint { namespace, is_mounted }: &Endpoint) -> Fact<Self> {
+        if *is_mounted {
+            let is_here = |config: &WebhookClientConfig| namespace_of(config).as_ref() == Some(namespace);
+            return Ok(Self::Mounted(registered_by_others(view)?.into_iter().find(is_here)));
         }
-    };
-    let configuration = MutatingWebhookConfiguration {
-        metadata: cluster_scoped(CONFIGURATION),
-        webhooks: Some(hooks.iter().map(|hook| webhook(hook.rule(), certificate)).collect()),
-    };
-    let objects = vec![
-        Desired { warns_as: Some(CONDITION), depends_on: vec![ObjectKey::of(certificate)], ..configuration.into() },
-        Desired { warns_as: Some(CONDITION), ..certificate.clone().into() },
-    ];
-    Plan { objects, ..Plan::default() }
-}
-
-/// One hook's entry in the configuration.
-pub fn webhook(rule: Rule, certificate: &Secret) -> MutatingWebhook {
-    let service = ServiceReference {
-        namespace: certificate.namespace().unwrap_or_default(),
-        name: SERVICE.into(),
-        port: Some(SERVICE_PORT),
-        path: Some(rule.path()),
-    };
-    let ca_bundle = certificate.data.as_ref().and_then(|data| data.get("ca.crt")).cloned();
-    let Rule { resource, operations, failure_policy } = rule;
-    MutatingWebhook {
-        name: format!("m{}-{}.dsc-operator.opendatahub.io", resource.kind.to_lowercase(), resource.version),
-        client_config: WebhookClientConfig { service: Some(service), ca_bundle, url: None },
-        admission_review_versions: vec!["v1".into()],
-        failure_policy: Some(failure_policy.into()),
-        side_effects: "None".into(),
-        timeout_seconds: Some(5),
-        rules: Some(vec![RuleWithOperations {
-            api_groups: Some(vec![resource.group]),
-            api_versions: Some(vec![resource.version]),
-            operations: Some(operations.iter().map(ToString::to_string).collect()),
-            resources: Some(vec![resource.plural]),
-            scope: None,
-        }]),
-        ..MutatingWebhook::default()
+        let in_use = String::from_iter(registered(view)?.into_iter().map(bundle));
+        Ok(Self::Own(
+            issuer.secret(view, namespace, CERTIFICATE, &[format!("{SERVICE}.{namespace}.svc")], &in_use)?.into(),
+        ))
     }
 }
 
-/// The namespace of the operator that has registered the webhook, if one has.
-pub fn namespace(view: &View) -> Option<String> {
-    Some(client_config(view, CONFIGURATION).ok()??.service?.namespace)
+/// The certificate and the configurations. The platform runs without them, so trouble with one only warns.
+pub fn plan(rules: &[Rule], access: &Fact<Access>) -> Plan {
+    let (certificate, client_config) = match access {
+        Ok(Access::Own(certificate)) => (Some(&**certificate), own_client_config(certificate)),
+        Ok(Access::Mounted(Some(client_config))) => (None, client_config.clone()),
+        Ok(Access::Mounted(None)) => {
+            let message = format!(
+                "the webhook's certificate is mounted, and no webhook named *{DOMAIN} shows how to reach it: register one, \
+                 or mount no certificate"
+            );
+            return Plan {
+                conditions: vec![Condition::warning(CONDITION, Reason::NotReady, message)],
+                ..Plan::default()
+            };
+        }
+        Err(failure) => {
+            let warning = Condition::from(failure).with_type(CONDITION).with_severity(Severity::Warning);
+            let keep =
+                vec![Selection::kind::<Secret>(), Selection::kind::<Mutating>(), Selection::kind::<Validating>()];
+            return Plan { conditions: vec![warning], keep, ..Plan::default() };
+        }
+    };
+    let mut configurations: Vec<DynamicObject> = Vec::new();
+    for rule in rules.iter().filter(|rule| certificate.is_some() || rule.calls != Calls::OnEveryCreate) {
+        let (mut wanted, webhook) = (configuration_for(rule), json!(rule.webhook(client_config.clone())));
+        let earlier = configurations.extract_if(.., |it| it.key() == wanted.key()).next();
+        let mut webhooks = earlier.map(|it| it.data.items("/webhooks").to_vec()).unwrap_or_default();
+        // Two components may need the same rule.
+        webhooks.extend((!webhooks.contains(&webhook)).then_some(webhook));
+        wanted.data.set(&["webhooks"], Value::from(webhooks));
+        configurations.push(wanted);
+    }
+    let depends_on = Vec::from_iter(certificate.map(ObjectKey::of));
+    let configurations = configurations.into_iter().map(|it| Desired { depends_on: depends_on.clone(), ..it.into() });
+    let objects = configurations.chain(certificate.cloned().map(Desired::from));
+    Plan { objects: objects.map(|it| Desired { warns_as: Some(CONDITION), ..it }).collect(), ..Plan::default() }
 }
 
-/// The pair that the Secret holds, and whether the configuration tells the API server to trust it.
+fn configuration_for(rule: &Rule) -> DynamicObject {
+    let metadata = cluster_scoped(if rule.calls == Calls::OnEveryCreate { FAILING_OPEN } else { FAILING_CLOSED });
+    match rule.effect {
+        Effect::Validates => to_dynamic(&Validating { metadata, webhooks: None }),
+        Effect::Mutates | Effect::MutatesAndWrites => to_dynamic(&Mutating { metadata, webhooks: None }),
+    }
+}
+
+fn own_client_config(certificate: &Secret) -> WebhookClientConfig {
+    let namespace = certificate.namespace().unwrap_or_default();
+    WebhookClientConfig {
+        service: Some(ServiceReference { namespace, name: SERVICE.into(), port: Some(SERVICE_PORT), path: None }),
+        ca_bundle: certificate.data.as_ref().and_then(|data| data.get("ca.crt")).cloned(),
+        url: None,
+    }
+}
+
+/// In format 1, a component owns the certificate and one configuration. It must not prune them before the
+/// DataScienceCluster has adopted them.
+pub fn yet_to_be_adopted(
+    view: &View,
+    Endpoint { namespace, is_mounted }: &Endpoint,
+    component: &str,
+) -> Vec<Selection> {
+    let objects = [(gvk::<Secret>(), Some(&**namespace), CERTIFICATE), (gvk::<Mutating>(), None, FAILING_OPEN)];
+    let kept = objects.into_iter().filter(|(kind, namespace, name)| {
+        let live = view.find_dynamic(kind, Query::managed(kind), *namespace, name);
+        !is_mounted && live.is_ok_and(|live| live.is_some_and(|live| live.label(PART_OF) == Some(component)))
+    });
+    kept.map(|(kind, namespace, name)| Selection::Object(ObjectKey::from_gvk(&kind, namespace, name))).collect()
+}
+
+/// That of the running operator, as far as its registration tells.
+pub fn endpoint(view: &View) -> Option<Endpoint> {
+    let (theirs, ours) = (registered_by_others(view).unwrap_or_default(), registered(view).unwrap_or_default());
+    Some(Endpoint { namespace: theirs.iter().chain(&ours).find_map(namespace_of)?, is_mounted: !theirs.is_empty() })
+}
+
+/// The pair that the Secret holds, and whether every configuration tells the API server to trust it.
 pub(super) fn issued(view: &View, namespace: &str) -> Fact<Option<(KeyPair, bool)>> {
-    let (secret, trusted) = (view.get::<Secret>(Some(namespace), CERTIFICATE), trusted(view, CONFIGURATION));
+    let (secret, registered) = (view.get::<Secret>(Some(namespace), CERTIFICATE), registered(view));
     let Some(pair) = secret?.as_ref().map(KeyPair::from) else { return Ok(None) };
-    let is_trusted = trusted?.contains(pair.certificate.trim());
-    Ok(Some((pair, is_trusted)))
+    let trusts = Vec::from_iter(registered?.into_iter().map(|config| bundle(config).contains(pair.certificate.trim())));
+    Ok(Some((pair, !trusts.is_empty() && !trusts.contains(&false))))
 }
 
-/// How a live configuration reaches its server. All its entries differ only in their paths.
-fn client_config(view: &View, configuration: &str) -> Fact<Option<WebhookClientConfig>> {
-    let live = view.get_managed::<MutatingWebhookConfiguration>(None, configuration)?;
-    Ok(live.and_then(|live| live.webhooks?.into_iter().next()).map(|webhook| webhook.client_config))
+/// What the API server trusts when it calls the webhooks of a mutating configuration that the platform made.
+pub fn trusted(view: &View, configuration: &str) -> Fact<String> {
+    Ok(mutating(view, configuration)?.map(bundle).unwrap_or_default())
+}
+
+/// How each of our live configurations reaches the server. The entries of one differ only in their paths.
+fn registered(view: &View) -> Fact<Vec<WebhookClientConfig>> {
+    let validating = view.get_managed::<Validating>(None, FAILING_CLOSED);
+    let (open, closed) = (mutating(view, FAILING_OPEN), mutating(view, FAILING_CLOSED));
+    let validating = validating?.and_then(|live| Some(live.webhooks?.pop()?.client_config));
+    Ok([open?, closed?, validating].into_iter().flatten().collect())
+}
+
+fn mutating(view: &View, configuration: &str) -> Fact<Option<WebhookClientConfig>> {
+    let live = view.get_managed::<Mutating>(None, configuration)?;
+    Ok(live.and_then(|live| Some(live.webhooks?.into_iter().next()?.client_config)))
+}
+
+pub(super) fn registered_by_others(view: &View) -> Fact<Vec<WebhookClientConfig>> {
+    let all = view.list::<Mutating>(Query::all().without_label(PART_OF))?.into_iter().filter_map(|it| it.webhooks);
+    Ok(all.flatten().filter(|webhook| webhook.name.ends_with(DOMAIN)).map(|webhook| webhook.client_config).collect())
+}
+
+fn namespace_of(config: &WebhookClientConfig) -> Option<String> {
+    Some(config.service.as_ref()?.namespace.clone())
+}
+
+fn bundle(config: WebhookClientConfig) -> String {
+    String::from_utf8_lossy(&config.ca_bundle.unwrap_or_default().0).into()
 }

@@ -11,6 +11,7 @@ use axum::{
     routing::post,
 };
 use axum_server::{Server, accept::Accept, tls_rustls::RustlsAcceptor};
+use dsc_operator_engine::{Client, Failure};
 use futures::{StreamExt, future::BoxFuture};
 use tokio::{
     net::{TcpListener, TcpStream},
@@ -19,7 +20,7 @@ use tokio::{
 };
 
 use super::{
-    Hook, Identity,
+    Answer, Hook, Identity,
     buffers::{Buffer, MAX_BYTES},
     hook,
 };
@@ -33,6 +34,10 @@ const TURN_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REFUSAL_LETTERS: usize = 500;
 /// Longer than the API server's 90 s, so that it never sends a review into a connection that we are closing.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
+/// For what a hook asks the API server, so that the user reads why before that gives up on the hook.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
+/// For each hook, as a review that waits for the API server is held parsed.
+const MAX_CONCURRENT_REVIEWS: usize = 32;
 
 static CONNECTIONS: Semaphore = Semaphore::const_new(512);
 /// Each read of a file takes a thread, and so memory.
@@ -40,8 +45,22 @@ static CERTIFICATE_READERS: Semaphore = Semaphore::const_new(1);
 
 type Refusal = (StatusCode, String);
 
-pub async fn serve(listener: TcpListener, identity: Arc<Identity>, hooks: Vec<Arc<dyn Hook>>) -> io::Result<()> {
-    let route = |router: Router, hook: Arc<dyn Hook>| router.route(&hook.rule().path(), post(respond).with_state(hook));
+struct Route {
+    hook: Arc<dyn Hook>,
+    client: Client,
+    turns: Semaphore,
+}
+
+pub async fn serve(
+    listener: TcpListener,
+    identity: Arc<Identity>,
+    hooks: Vec<Arc<dyn Hook>>,
+    client: Client,
+) -> io::Result<()> {
+    let route = |router: Router, hook: Arc<dyn Hook>| {
+        let (path, turns) = (hook.path(), Semaphore::new(MAX_CONCURRENT_REVIEWS));
+        router.route(&path, post(respond).with_state(Arc::new(Route { hook, client: client.clone(), turns })))
+    };
     let router = hooks
         .into_iter()
         .fold(Router::new(), route)
@@ -83,9 +102,9 @@ impl Accept<TcpStream, Router> for Acceptor {
     }
 }
 
-async fn respond(State(hook): State<Arc<dyn Hook>>, body: Body) -> Response {
+async fn respond(State(route): State<Arc<Route>>, body: Body) -> Response {
     let mut body = body.into_data_stream();
-    let answer = read_and_answer(hook, &mut body).await;
+    let answer = read_and_answer(&route, &mut body).await;
     if answer.is_err() {
         // Hanging up on a client that is still sending would reset the connection before it has read why.
         tokio::spawn(timeout(READ_TIMEOUT, async move { while let Some(Ok(_)) = body.next().await {} }));
@@ -93,12 +112,19 @@ async fn respond(State(hook): State<Arc<dyn Hook>>, body: Body) -> Response {
     answer.into_response()
 }
 
-async fn read_and_answer(hook: Arc<dyn Hook>, body: &mut BodyDataStream) -> Result<Response, Refusal> {
-    let answer = move |review: &[u8]| match hook::answer(&*hook, review) {
-        Ok(answer) => Ok(Json(answer).into_response()),
-        Err(error) => Err(refusal(StatusCode::BAD_REQUEST, &format!("the review is malformed: {error}"))),
+async fn read_and_answer(route: &Route, body: &mut BodyDataStream) -> Result<Response, Refusal> {
+    let (review, hook) = (read(body).await?, route.hook.clone());
+    let _turn = timeout(TURN_TIMEOUT, route.turns.acquire()).await.map_err(|_| busy())?;
+    let (parsed, _review) = review.parse(move |review| hook::answer(&*hook, review)).await.ok_or_else(busy)?;
+    let malformed = |error| refusal(StatusCode::BAD_REQUEST, &format!("the review is malformed: {error}"));
+    let (uid, answer) = parsed.map_err(malformed)?;
+    let verdict = match answer {
+        Answer::Now(verdict) => verdict,
+        Answer::Later(decide) => timeout(ANSWER_TIMEOUT, decide(route.client.clone()))
+            .await
+            .unwrap_or_else(|_| Err(Failure::transient("the API server did not answer the operator in time").into())),
     };
-    read(body).await?.parse(answer).await.ok_or_else(busy)?
+    Ok(Json(hook::response(&uid, verdict)).into_response())
 }
 
 async fn read(body: &mut BodyDataStream) -> Result<Buffer, Refusal> {
@@ -123,7 +149,7 @@ async fn read(body: &mut BodyDataStream) -> Result<Buffer, Refusal> {
 }
 
 fn busy() -> Refusal {
-    refusal(StatusCode::SERVICE_UNAVAILABLE, "too many large reviews are arriving at once")
+    refusal(StatusCode::SERVICE_UNAVAILABLE, "too many reviews are arriving at once")
 }
 
 fn refusal(status: StatusCode, why: &str) -> Refusal {

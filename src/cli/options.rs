@@ -7,6 +7,7 @@ use dsc_operator_manifests::{Store, download::UrlPrefix};
 use jiff::SignedDuration;
 
 use crate::{
+    admission::registration::Endpoint,
     certificates::Issuer,
     platform::{Context, Distribution, Settings, pinned_tags},
 };
@@ -25,9 +26,9 @@ pub struct PlatformOptions {
 }
 
 impl PlatformOptions {
-    pub fn context(&self, webhook_namespace: Option<String>) -> Arc<Context> {
+    pub fn context(&self, webhook: Option<Endpoint>) -> Arc<Context> {
         Arc::new(Context {
-            settings: Settings::from_process(self.platform_type.unwrap_or_default(), webhook_namespace),
+            settings: Settings::from_process(self.platform_type.unwrap_or_default(), webhook),
             manifests: self.manifests.store(self.allow_manifests_from.clone()),
             issuer: Issuer::default(),
         })

@@ -11,7 +11,8 @@ use super::{PlatformOptions, connect};
 use crate::{
     admission::{self, Webhook},
     logging,
-    operator::{Operator, Startup, admission_hooks, probes},
+    operator::{Operator, Startup, probes},
+    registry::admission_hooks,
 };
 
 #[derive(Args, Debug)]
@@ -64,7 +65,7 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let verbosity = logging::start(&options.logging);
     let webhook = match probes::listen("webhook-bind-address", &options.webhook_bind_address).await? {
-        Some(listener) => Some(Webhook::start(listener, &options.webhook_cert_dir, admission_hooks()).await?),
+        Some(listener) => Some((Webhook::new(&options.webhook_cert_dir, admission_hooks()).await?, listener)),
         None => None,
     };
     let config = options.cluster.config().await?;
@@ -83,8 +84,11 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
         }
     }
 
-    let registers_webhook = webhook.as_ref().is_some_and(Webhook::registers_itself);
-    let context = options.platform.context(registers_webhook.then(|| namespace.clone()));
+    let webhook = webhook.map(|(webhook, listener)| {
+        webhook.serve(listener, &client);
+        webhook
+    });
+    let context = options.platform.context(webhook.as_ref().map(|webhook| webhook.endpoint(&namespace)));
     let wants_default_dsci = std::env::var_os("DISABLE_DSC_CONFIG").is_some_and(|value| value == "false");
     let default_dsci = wants_default_dsci.then_some(options.dsc_monitoring_namespace);
     let mut operator = Operator::new(client, namespace, options.leader_elect);

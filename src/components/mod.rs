@@ -8,3 +8,4 @@ pub mod pipelines;
 pub mod plain;
 pub mod trustyai;
 pub mod workbenches;
+pub mod workloads;

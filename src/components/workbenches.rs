@@ -8,8 +8,12 @@ use dsc_operator_engine::{ownership::GENERATED_NAMESPACE, prelude::*};
 use dsc_operator_manifests::{Params, Tree};
 use kube::api::ApiResource;
 
-use crate::platform::{
-    Component, Context, Definition, Manifests, Request, Source, capabilities::Route, or_default_name, unsupported,
+use super::workloads;
+use crate::{
+    admission::Rule,
+    platform::{
+        Component, Context, Definition, Manifests, Request, Source, capabilities::Route, or_default_name, unsupported,
+    },
 };
 
 const DEFINITION: Definition = Definition {
@@ -111,6 +115,10 @@ impl Component for Workbenches {
     fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
         let spec = dsc.spec.components.workbenches.clone().unwrap_or_default().spec;
         unsupported::asked_for([("workbenchesV2", unsupported::is_managed(&spec.workbenches_v2))])
+    }
+
+    fn admission_rules(&self) -> Vec<Rule> {
+        workloads::rules_for_notebooks()
     }
 }
 

@@ -22,7 +22,7 @@ use tokio::{sync::watch, task::JoinSet, time::Instant};
 
 use self::probes::ReadyState;
 use crate::{
-    admission::{Hook, Webhook},
+    admission::Webhook,
     logging::Verbosity,
     platform::{self, Context, ReleaseFolders, dsci},
     registry,
@@ -166,11 +166,6 @@ impl Operator {
 
 pub fn has_crds(view: &View) -> bool {
     view.serves::<DataScienceCluster>() == Ok(true) && view.serves::<DSCInitialization>() == Ok(true)
-}
-
-pub fn admission_hooks() -> Vec<Arc<dyn Hook>> {
-    let of_services = registry::services().into_iter().flat_map(|service| service.admission_hooks());
-    registry::components().into_iter().flat_map(|component| component.admission_hooks()).chain(of_services).collect()
 }
 
 /// Opens watches before any resource asks for them.

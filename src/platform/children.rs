@@ -77,6 +77,11 @@ impl Child {
         self.state() != Removed && !matches!(self.request, Request::Skipped(_))
     }
 
+    /// It is enabled, or its removal is put off.
+    pub fn is_in_service(&self) -> bool {
+        self.is_enabled() || self.removal.held.is_some()
+    }
+
     /// The details of its status, while it is enabled.
     pub fn details(&self) -> Details {
         self.found().filter(|_| self.is_enabled()).map(|live| status_of(live).details).unwrap_or_default()

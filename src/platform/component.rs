@@ -21,7 +21,7 @@ use super::{
     Context, Manifests,
     images::{self, Reference},
 };
-use crate::admission::Hook;
+use crate::admission::Rule;
 
 /// A parent asks for it, it observes the cluster, and it plans from what it saw.
 pub trait Component: Send + Sync + 'static {
@@ -54,11 +54,6 @@ pub trait Component: Send + Sync + 'static {
         facts: &Self::Facts,
         manifests: &Manifests,
     ) -> Result<Plan<Self::Details>, Condition>;
-
-    /// Objects of its plan that are kept up even while that is halted, such as a certificate that would expire.
-    fn upkeep(&self, _view: &View, _context: &Context) -> Plan {
-        Plan::default()
-    }
 
     /// What is to be done when its resource is deleted, beyond pruning the inventory.
     fn finalize(&self, _view: &View, _resource: &Self::Resource) -> Fact<Plan> {
@@ -100,7 +95,8 @@ pub trait Component: Send + Sync + 'static {
         images::list(object)
     }
 
-    fn admission_hooks(&self) -> Vec<Arc<dyn Hook>> {
+    /// The calls of the operator's webhook that it needs. They are registered while it is enabled.
+    fn admission_rules(&self) -> Vec<Rule> {
         Vec::new()
     }
 }

@@ -12,7 +12,7 @@ use super::{
     images::{self, Reference},
     initialization,
 };
-use crate::admission::Hook;
+use crate::admission::Rule;
 
 /// The finalizer of every resource that a parent makes.
 pub(super) const FINALIZER: &str = "platform.opendatahub.io/finalizer";
@@ -30,7 +30,7 @@ pub trait Registered<Parent>: Send + Sync {
     fn check(&self, parent: &Parent, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark>;
     /// Each image that the parent needs for it, under its own name and under the one that it is pulled by.
     fn images(&self, offline: &Offline, parent: &Parent) -> Result<Vec<(Reference, Reference)>, Condition>;
-    fn admission_hooks(&self) -> Vec<Arc<dyn Hook>>;
+    fn admission_rules(&self) -> Vec<Rule>;
 
     /// The only name that its resource may have.
     fn resource_name(&self) -> &'static str {
@@ -99,8 +99,8 @@ impl<C: Component> Registered<C::Parent> for Erased<C> {
         Ok(sources.into_iter().zip(list(&objects)).collect())
     }
 
-    fn admission_hooks(&self) -> Vec<Arc<dyn Hook>> {
-        self.0.admission_hooks()
+    fn admission_rules(&self) -> Vec<Rule> {
+        self.0.admission_rules()
     }
 }
 
@@ -140,7 +140,7 @@ impl<C: Component> Controller for ComponentController<C> {
 
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         Ok(self.whole_plan(view, resource).unwrap_or_else(|why| {
-            let mut plan = self.component.0.upkeep(view, &self.context);
+            let mut plan = Plan::default();
             plan.wait_for(why);
             plan
         }))

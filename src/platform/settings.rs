@@ -7,6 +7,7 @@ use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::download::lock;
 
 use super::Definition;
+use crate::admission::registration::Endpoint;
 
 pub const LOCK: &str = include_str!("../../config/manifests.lock.yaml");
 
@@ -28,19 +29,19 @@ pub enum Distribution {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub distribution: Distribution,
-    /// Where the webhook's Service and certificate are, if it is the operator's job to register it.
-    pub webhook_namespace: Option<String>,
+    /// `None` while the webhook is off.
+    pub webhook: Option<Endpoint>,
     /// The value of each variable that begins with `RELATED_IMAGE_`, by its whole name.
     pub images: BTreeMap<String, String>,
 }
 
 impl Settings {
-    pub fn from_process(distribution: Distribution, webhook_namespace: Option<String>) -> Self {
+    pub fn from_process(distribution: Distribution, webhook: Option<Endpoint>) -> Self {
         let image = |(variable, value): (OsString, OsString)| {
             let name = variable.into_string().ok().filter(|name| name.starts_with("RELATED_IMAGE_"))?;
             Some((name, value.into_string().ok().filter(|value| !value.is_empty())?))
         };
-        Self { distribution, webhook_namespace, images: env::vars_os().filter_map(image).collect() }
+        Self { distribution, webhook, images: env::vars_os().filter_map(image).collect() }
     }
 
     /// Names the variables that none of these components reads.

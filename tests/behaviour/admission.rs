@@ -91,7 +91,7 @@ fn a_mounted_certificate_is_reloaded_and_no_trouble_of_the_webhook_holds_up_read
     let first = mount(folder)?;
     let launch = cluster.operator().arg(format!("--webhook-bind-address={address}"));
     let operator = launch.arg(format!("--webhook-cert-dir={}", folder.display())).start()?;
-    cluster.until_it(THE_DSC, "to warn no more", |it| it.condition("AdmissionWebhookRegistered").is_null())?;
+    cluster.until_it(THE_DSC, "to warn", |it| it.message("AdmissionWebhookRegistered").contains("is mounted"))?;
     cluster.settle(&operator)?;
     assert_eq!(cluster.existing(&[REGISTRATION, CERTIFICATE])?, [""; 0]);
 

@@ -1,7 +1,7 @@
 //! `config/bundle` and `config/catalog` are generated from `config/default`, `config/olm/csv.yaml` and the code.
 
 use anyhow::Context;
-use dsc_operator::testing::{admission_hooks, registration};
+use dsc_operator::testing::{Calls, components, registration};
 use dsc_operator_api::crds::{Definition, definitions};
 use dsc_operator_manifests::yaml;
 
@@ -128,13 +128,15 @@ fn related_images(own: &Value) -> Result<Value> {
 }
 
 fn webhooks(deployment: &Object, port: &Value) -> Value {
-    let webhooks = admission_hooks().into_iter().map(|hook| {
-        let mut fields = json!(registration::webhook(hook.rule(), &Default::default()));
+    // The operator registers the others itself, as a CSV cannot say when they are called.
+    let rules = components().into_iter().flat_map(|component| component.admission_rules());
+    let webhooks = rules.filter(|rule| rule.calls == Calls::OnEveryCreate).map(|rule| {
+        let mut fields = json!(rule.webhook(Default::default()));
         let mut take = |key| fields.as_object_mut().and_then(|fields| fields.remove(key)).unwrap_or_default();
-        let (name, client) = (take("name"), take("clientConfig"));
+        let (name, _) = (take("name"), take("clientConfig"));
         fields["type"] = "MutatingAdmissionWebhook".into();
         fields["generateName"] = name;
-        fields["webhookPath"] = client["service"]["path"].clone();
+        fields["webhookPath"] = rule.path.into();
         fields["deploymentName"] = deployment.name().into();
         // Despite its name, this is the Service's port.
         fields["containerPort"] = port["port"].clone();

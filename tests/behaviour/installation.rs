@@ -67,7 +67,12 @@ fn install_through_olm(binary: &Path, olm_crds: &Path) -> Result<()> {
     do_the_main_job(&sandbox, &examples)?;
     let mut ours = sandbox.list(MUTATING_WEBHOOKS)?;
     ours.retain(|it| it.text("/webhooks/0/clientConfig/service/namespace") == OPERATOR_NAMESPACE);
-    assert_eq!(ours.iter().map(|it| it.label("olm.owner")).collect::<Vec<_>>(), [Some(csv.name()); 2]);
+    let owners = Vec::from_iter(ours.iter().map(|it| it.label("olm.owner")));
+    assert_eq!(
+        owners,
+        [None, Some(csv.name()), Some(csv.name())],
+        "only the workloads' hooks are the operator's to register"
+    );
 
     let subscription = sandbox.get(SUBSCRIPTION.at(OPERATOR_NAMESPACE, "dsc-operator"))?;
     sandbox.set_status(&subscription, json!({"installedCSV": csv.name(), "lastUpdated": jiff::Timestamp::now()}))?;
@@ -158,7 +163,7 @@ fn run_pod(sandbox: &Sandbox, service: &str) -> Result<Operator> {
         .start()
 }
 
-/// From the user's resources to a Ready KServe in Serverless mode, and a model that our webhook has annotated.
+/// From the user's resources to a Ready KServe in Serverless mode, and a model that our webhook has annotated and connected.
 fn do_the_main_job(sandbox: &Sandbox, resources: &[Object]) -> Result<()> {
     sandbox.install_without_olm(PREREQUISITES)?;
     sandbox.answer_webhooks(WEBHOOK_SERVICE);
@@ -172,6 +177,16 @@ fn do_the_main_job(sandbox: &Sandbox, resources: &[Object]) -> Result<()> {
         let created = sandbox.create(&model())?;
         sandbox.delete(MODEL)?;
         Ok(created.annotation("sidecar.istio.io/inject") == Some("true"))
+    })?;
+
+    let annotated = |key: &str, value: &str| json!({"metadata": {"annotations": {key: value}}});
+    sandbox.apply(&SECRET.at(MODEL.namespace, "bucket").with(annotated("opendatahub.io/connection-type-ref", "s3")))?;
+    let mut connected = model();
+    json_patch::merge(&mut connected, &annotated("opendatahub.io/connections", "bucket"));
+    sandbox.until("a new model to get its connection", || {
+        let created = sandbox.create(&connected)?;
+        sandbox.delete(MODEL)?;
+        Ok(created.text("/spec/predictor/serviceAccountName") == "bucket-sa")
     })
 }
 

@@ -60,3 +60,4 @@ mod trusted_bundle;
 mod verify;
 mod versions;
 mod waiting;
+mod workloads;

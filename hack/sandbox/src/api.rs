@@ -76,13 +76,13 @@ fn typed(kind: Kind, mut object: Value) -> Object {
 
 impl Api {
     pub fn connect(kubeconfig: &Path) -> Result<Self> {
-        block_on(async {
-            let file = Kubeconfig::read_from(kubeconfig)?;
-            let mut config = Config::from_custom_kubeconfig(file, &KubeConfigOptions::default()).await?;
-            (config.default_retry, config.proxy_url) = (false, None);
-            let client = Client::try_from(config)?;
-            Ok(Self { client, resources: Arc::default() })
-        })
+        let file = Kubeconfig::read_from(kubeconfig)?;
+        Self::with(block_on(Config::from_custom_kubeconfig(file, &KubeConfigOptions::default()))?)
+    }
+
+    pub(crate) fn with(mut config: Config) -> Result<Self> {
+        (config.default_retry, config.proxy_url) = (false, None);
+        Ok(Self { client: block_on(async { Client::try_from(config) })?, resources: Arc::default() })
     }
 
     /// Any request, answered as text.

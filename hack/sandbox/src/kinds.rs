@@ -20,6 +20,7 @@ pub const VALIDATING_WEBHOOKS: Kind = Kind::new("admissionregistration.k8s.io/v1
 
 pub const DSC: Kind = Kind::new("datasciencecluster.opendatahub.io/v1", "DataScienceCluster");
 pub const DSCI: Kind = Kind::new("dscinitialization.opendatahub.io/v1", "DSCInitialization");
+pub const HARDWARE_PROFILE: Kind = Kind::new("infrastructure.opendatahub.io/v1alpha1", "HardwareProfile");
 pub const KSERVE: Kind = Kind::new("components.platform.opendatahub.io/v1alpha1", "Kserve");
 pub const SERVICE_MESH: Kind = Kind::new("services.platform.opendatahub.io/v1alpha1", "ServiceMesh");
 
@@ -34,7 +35,11 @@ pub const ISTIO_CNI: Kind = Kind::new("sailoperator.io/v1", "IstioCNI");
 pub const ISTIO_REVISION: Kind = Kind::new("sailoperator.io/v1", "IstioRevision");
 pub const KNATIVE_SERVING: Kind = Kind::new("operator.knative.dev/v1beta1", "KnativeServing");
 pub const MEMBER: Kind = Kind::new("maistra.io/v1", "ServiceMeshMember");
+pub const NOTEBOOK: Kind = Kind::new("kubeflow.org/v1", "Notebook");
 pub const POD_MONITOR: Kind = Kind::new("monitoring.coreos.com/v1", "PodMonitor");
+pub const PYTORCH_JOB: Kind = Kind::new("kubeflow.org/v1", "PyTorchJob");
+pub const RAY_CLUSTER: Kind = Kind::new("ray.io/v1", "RayCluster");
+pub const RAY_JOB: Kind = Kind::new("ray.io/v1", "RayJob");
 pub const SERVICE_MONITOR: Kind = Kind::new("monitoring.coreos.com/v1", "ServiceMonitor");
 
 pub const AUTHENTICATION: Kind = Kind::new("config.openshift.io/v1", "Authentication");

@@ -38,6 +38,7 @@ mod operator;
 mod process;
 mod proxy;
 mod real_crds;
+pub mod reviews;
 mod sandbox;
 pub mod site;
 mod stand_ins;

@@ -9,9 +9,9 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use crate::{OPERATOR_NAMESPACE, Operator, Sandbox, crds, free_port, kinds::CSV, parse_yaml};
+use crate::{OPERATOR_NAMESPACE, Operator, Sandbox, crds, free_port, isolation, kinds::CSV, parse_yaml};
 
-/// A binary built with the tag `nowebhook`, as no flag binds its webhook server to loopback.
+/// No flag binds its webhook server to loopback. So it is built with the tag `nowebhook`, unless it runs isolated.
 pub struct Upstream {
     binary: PathBuf,
     crds: PathBuf,
@@ -19,6 +19,8 @@ pub struct Upstream {
 }
 
 impl Upstream {
+    pub(crate) const WEBHOOK_PORT: u16 = 9443;
+
     /// `crds` is a folder of its CRDs, and `manifests` is laid out as for `DEFAULT_MANIFESTS_PATH`.
     pub fn new(binary: &Path, crds: &Path, manifests: &Path) -> Result<Self> {
         ensure!(binary.is_file(), "there is no upstream operator at {}", binary.display());
@@ -46,6 +48,13 @@ impl Upstream {
         Ok(operator)
     }
 
+    /// The same for a build with webhooks, which serves them with the certificate in `folder`.
+    pub(crate) fn start_serving(&self, sandbox: &Sandbox, folder: &Path) -> Result<Operator> {
+        isolation::require()?;
+        copy(folder, &sandbox.dir().join("k8s-webhook-server/serving-certs"))?;
+        self.start(sandbox)
+    }
+
     /// Runs it without waiting. Its log is `upstream.log`, and its requests count as the operator's.
     pub fn spawn(&self, sandbox: &Sandbox) -> Result<Operator> {
         // It writes into its manifests.
@@ -58,7 +67,7 @@ impl Upstream {
             .arg(format!("--metrics-bind-address=127.0.0.1:{metrics_port}"))
             .env_clear()
             .env("HOME", sandbox.dir())
-            // A build with webhooks finds no certificate here, and exits before it listens.
+            // A build with webhooks looks for its certificate here. Without one, it exits before it listens.
             .env("TMPDIR", sandbox.dir())
             .env("KUBECONFIG", sandbox.operator_kubeconfig()?)
             .env("OPERATOR_NAMESPACE", OPERATOR_NAMESPACE)

@@ -55,7 +55,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
 
     let Reader { client, mut observer, discovery: _discovery } = Reader::connect(&options.cluster).await?;
     ensure!(observer.observe(operator::has_crds).await, operator::NO_CRDS);
-    let context = options.platform.context(observer.observe(registration::namespace).await);
+    let context = options.platform.context(observer.observe(registration::endpoint).await);
 
     let (mut preview, mut files) = (Preview::new(client, observer, context.settings.release()), Vec::new());
     for stored in checked.stored {

@@ -8,7 +8,7 @@ use std::sync::{
 use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{object::Kind, prelude::*};
 use json_patch::{AddOperation, PatchOperation, jsonptr::PointerBuf};
-use kube::{api::ApiResource, core::admission::AdmissionResponse};
+use kube::api::ApiResource;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
@@ -19,7 +19,7 @@ use super::{
     network,
 };
 use crate::{
-    admission::{Hook, Rule},
+    admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule},
     platform,
 };
 
@@ -29,8 +29,23 @@ const MESH_ANNOTATIONS: [&str; 3] = [
     "sidecar.istio.io/rewriteAppHTTPProbers",
 ];
 
-pub fn hooks() -> Vec<Arc<dyn Hook>> {
-    vec![Arc::new(MeshAnnotations::new::<InferenceService>()), Arc::new(MeshAnnotations::new::<InferenceGraph>())]
+pub fn hooks() -> [Arc<dyn Hook>; 2] {
+    both().map(|hook| Arc::new(hook) as _)
+}
+
+pub(super) fn rules() -> Vec<Rule> {
+    let rule = |hook: MeshAnnotations| Rule {
+        name: format!("m{}-{}", hook.resource.kind.to_lowercase(), hook.resource.version),
+        path: hook.path(),
+        resources: vec![hook.resource],
+        effect: Effect::Mutates,
+        calls: Calls::OnEveryCreate,
+    };
+    both().map(rule).into()
+}
+
+fn both() -> [MeshAnnotations; 2] {
+    [MeshAnnotations::new::<InferenceService>(), MeshAnnotations::new::<InferenceGraph>()]
 }
 
 struct MeshAnnotations {
@@ -67,10 +82,12 @@ struct Annotations {
 }
 
 impl Hook for MeshAnnotations {
-    fn rule(&self) -> Rule {
-        Rule { resource: self.resource.clone(), operations: &["CREATE"], failure_policy: "Ignore" }
+    fn path(&self) -> String {
+        let ApiResource { group, version, kind, .. } = &self.resource;
+        format!("/mutate-{}-{version}-{}", group.replace('.', "-"), kind.to_lowercase())
     }
 
+    /// What cannot be read stays as it was.
     fn refresh(&self, view: &View) {
         if let Ok(dsci) = platform::initialization(view)
             && let Ok(mode) = live_default_mode(view, &dsci.applications_namespace)
@@ -84,9 +101,11 @@ impl Hook for MeshAnnotations {
         }
     }
 
-    fn review(&self, object: &str, allowed: AdmissionResponse) -> anyhow::Result<AdmissionResponse> {
-        let steps = self.patch(serde_json::from_str(object)?);
-        Ok(if steps.is_empty() { allowed } else { allowed.with_patch(json_patch::Patch(steps))? })
+    fn review(&self, request: &Request) -> anyhow::Result<Answer> {
+        let Some(object) = request.object.filter(|_| request.operation == "CREATE") else {
+            return Ok(Answer::unchanged());
+        };
+        Ok(Answer::Now(Ok(Admitted { patch: self.patch(serde_json::from_str(object.get())?), ..Admitted::default() })))
     }
 }
 

@@ -21,6 +21,7 @@ use super::{
     authorization,
     config::{self, exposure::Tenants},
     controllers::MODELS,
+    definitions::KSERVE,
     foreign,
     installation::Installation,
     model_controller, models,
@@ -41,8 +42,8 @@ use crate::{
 pub struct Facts {
     pub installation: Installation,
     pub mesh_state: ManagementState,
-    /// The Secret for the operator's own webhook, when it registers that itself.
-    pub admission_certificate: Option<Fact<Secret>>,
+    /// What an earlier release made for the operator's own webhook.
+    pub yet_to_be_adopted: Vec<Selection>,
     pub config: config::Facts,
     /// Present while the mesh is Managed.
     pub authorization: Option<authorization::Facts>,
@@ -69,8 +70,8 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     // All are read before any may fail, so that their watches start together.
     let (issuer, namespace) = (&context.issuer, &dsci.applications_namespace);
     let installation = Installation::observe(view, context, resource, source, namespace);
-    let own_namespace = context.settings.webhook_namespace.as_ref();
-    let admission_certificate = own_namespace.map(|namespace| registration::certificate(view, issuer, namespace));
+    let yet_to_be_adopted = |endpoint| registration::yet_to_be_adopted(view, endpoint, KSERVE.name);
+    let yet_to_be_adopted = context.settings.webhook.iter().flat_map(yet_to_be_adopted).collect();
     let mesh = (mesh_state != Removed).then(|| mesh::observe_recorded(view, &dsci.service_mesh));
     let network = match mesh.clone() {
         _ if serving != Managed => None,
@@ -115,7 +116,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         mesh_state,
         config: config?,
         mirrored_knative: mirrored_knative?,
-        admission_certificate,
+        yet_to_be_adopted,
         authorization,
         network,
         users_knative: users_knative?.map(|found| found.readiness),

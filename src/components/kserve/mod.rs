@@ -2,7 +2,7 @@
 //!
 //! ModelMesh and the model controller are here too, as the three share CRDs, overrides and `devFlags`.
 
-mod admission;
+pub mod admission;
 mod adoption;
 pub mod authentication;
 mod authorization;
@@ -33,8 +33,6 @@ mod source;
 mod tests;
 mod version;
 
-use std::sync::Arc;
-
 use dsc_operator_api::{
     components::{self, KserveSettings, KserveState, OauthProxy},
     dsc::DataScienceCluster,
@@ -52,7 +50,8 @@ pub use self::{
 };
 use self::{controllers::MODELS, facts::Facts, installation::Installation};
 use crate::{
-    admission::{Hook, registration},
+    admission::Rule,
+    components::workloads,
     platform::{
         Component, Context, Definition, Hold, Manifests, Offline, Remark, Request, Source,
         images::Reference,
@@ -92,12 +91,6 @@ impl Component for Kserve {
         manifests: &Manifests,
     ) -> Result<Plan<KserveState>, Condition> {
         plan::plan(spec, facts, manifests)
-    }
-
-    fn upkeep(&self, view: &View, context: &Context) -> Plan {
-        let namespace = context.settings.webhook_namespace.as_ref().filter(|_| registration::namespace(view).is_some());
-        let certificate = namespace.map(|namespace| registration::certificate(view, &context.issuer, namespace));
-        certificate.map(|certificate| registration::plan(&admission::hooks(), &certificate)).unwrap_or_default()
     }
 
     /// The removal may begin before something has been handed to the user, or before the spec that asks for that has
@@ -150,7 +143,7 @@ impl Component for Kserve {
         images::of(object)
     }
 
-    fn admission_hooks(&self) -> Vec<Arc<dyn Hook>> {
-        admission::hooks()
+    fn admission_rules(&self) -> Vec<Rule> {
+        [admission::rules(), workloads::rules_for_models()].concat()
     }
 }

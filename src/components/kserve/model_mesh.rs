@@ -12,7 +12,11 @@ use super::{
     definitions::{KSERVE, MODEL_CONTROLLER, MODEL_MESH},
     model_controller,
 };
-use crate::platform::{self, Component, Context, Definition, Manifests, Request, Source, overrides, status};
+use crate::{
+    admission::Rule,
+    components::workloads,
+    platform::{self, Component, Context, Definition, Manifests, Request, Source, overrides, status},
+};
 
 /// ModelMesh ships older revisions of these CRDs of KServe. They never replace KServe's, which would lose fields of
 /// stored models, even after KServe is Removed.
@@ -62,5 +66,9 @@ impl Component for ModelMesh {
         overrides::apply(&mut plan, &spec.deployments);
         overrides::report_unknown(&mut plan, &spec.deployments, &facts.model_controller_deployments);
         Ok(plan)
+    }
+
+    fn admission_rules(&self) -> Vec<Rule> {
+        workloads::rules_for_models()
     }
 }

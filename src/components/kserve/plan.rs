@@ -7,14 +7,11 @@ use dsc_operator_api::{
 use dsc_operator_engine::prelude::*;
 
 use super::{
-    Facts, admission, adoption, authorization, config,
+    Facts, adoption, authorization, config,
     definitions::{KNATIVE, SERVING},
     network, runtimes,
 };
-use crate::{
-    admission::registration,
-    platform::{Manifests, overrides},
-};
+use crate::platform::{Manifests, overrides};
 
 pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveState>, Condition> {
     let (serving, mesh) = (spec.serving.management_state, facts.mesh_state);
@@ -45,9 +42,7 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     plan.merge(facts.installation.complete(&mut objects, spec));
     let gate = Gate::new(if serving == Removed { Gate::NONE.name } else { "Knative ready" }, may_start);
     plan.merge(manifests.deploy_behind(gate, objects));
-    if let Some(certificate) = &facts.admission_certificate {
-        plan.merge(registration::plan(&admission::hooks(), certificate));
-    }
+    plan.keep.extend(facts.yet_to_be_adopted.clone());
     overrides::apply(&mut plan, &spec.common.deployments);
     overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
     if let Some(adoption) = &facts.installation.adoption {

@@ -59,7 +59,7 @@ fn raw() -> Facts {
             running_version: None,
         },
         mesh_state: Managed,
-        admission_certificate: None,
+        yet_to_be_adopted: Vec::new(),
         config: config::Facts {
             live_mode: None,
             knative: config::Knative { is_served: true, gateway_namespace: Some("mesh".into()), ..Default::default() },
@@ -130,8 +130,8 @@ fn serverless_through_the_community_operator() {
 fn raw_and_built_in() {
     let certificate: Secret =
         serde_json::from_value(json!({"metadata": {"name": "cert"}, "data": {"ca.crt": "cGVt"}})).unwrap();
-    let certificates = vec![certificates::Certificate { controller: &MODELS, secret: certificate.clone() }];
-    let mut facts = Facts { admission_certificate: Some(Ok(certificate)), ..raw() };
+    let certificates = vec![certificates::Certificate { controller: &MODELS, secret: certificate }];
+    let mut facts = raw();
     facts.installation.certificates = certificates;
     assert_plan!(snapshots::planned(&Kserve, without_serving(json!({})), &facts, MANIFESTS).unwrap());
 }

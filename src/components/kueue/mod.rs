@@ -1,5 +1,7 @@
 //! Kueue: from its manifests when Managed, through the Kueue operator when Unmanaged, and with default queues in both.
 
+pub mod admission;
+
 mod config;
 mod queues;
 #[cfg(test)]
@@ -26,6 +28,7 @@ use serde_json::{Value, json};
 
 use self::queues::{LOCAL_QUEUES, MANAGED_LABELS};
 use crate::{
+    admission::Rule,
     platform::{self, Component, Context, Definition, Manifests, Request, Source, rbac, unsupported},
     prerequisites::olm,
 };
@@ -82,26 +85,22 @@ impl Component for Kueue {
     fn observe(&self, view: &View, _: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
         let namespace = platform::initialization(view)?.applications_namespace;
         // All are read before any may fail, so that their watches start together.
-        let [first, second] =
-            MANAGED_LABELS.map(|label| view.list(Query::all().labelled(label, "true").metadata_only()));
+        let namespaces = managed_namespaces(view);
         let nodes = view.list(Query::all().keeping(&["/status/allocatable"]));
         let auth = platform::active_spec::<Auth>(view);
         let viewer_role = view.get(None, "kueue-clusterqueue-viewer-role");
         let config =
             platform::yaml_in_config_map(view, &namespace, "kueue-manager-config", "controller_manager_config.yaml");
-        let mut facts = Facts {
+        let facts = Facts {
             operator: olm::readiness(view, "kueue-operator", "the Kueue operator")?,
             old_crd: old_crd(view)?,
-            namespaces: [first?, second?].concat(),
+            namespaces: namespaces?,
             nodes: nodes?,
             admin_groups: auth?.map(|auth| auth.spec.admin_groups),
             viewer_role: viewer_role?,
             config: config?,
             is_configured: view.get::<config::Kueue>(None, config::NAME)?.is_some(),
         };
-        facts.namespaces.sort_by_key(ResourceExt::name_any);
-        facts.namespaces.dedup_by_key(|namespace| namespace.name_any());
-        facts.namespaces.retain(|namespace| !namespace.is_terminating());
         let trees = if resource.spec.management_state == Some(Unmanaged) { &[] } else { DEFINITION.trees };
         Ok((facts, Source { trees, ..Source::new(&DEFINITION, &resource.spec.common) }))
     }
@@ -136,6 +135,19 @@ impl Component for Kueue {
         let is_given = dsc.spec.components.kueue.as_ref().is_some_and(|spec| spec.auto_create_queues.is_some());
         unsupported::asked_for([("autoCreateQueues", is_given)])
     }
+
+    fn admission_rules(&self) -> Vec<Rule> {
+        admission::rules()
+    }
+}
+
+fn managed_namespaces(view: &View) -> Fact<Vec<Namespace>> {
+    let [first, second] = MANAGED_LABELS.map(|label| view.list(Query::all().labelled(label, "true").metadata_only()));
+    let mut namespaces: Vec<Namespace> = [first?, second?].concat();
+    namespaces.sort_by_key(ResourceExt::name_any);
+    namespaces.dedup_by_key(|namespace| namespace.name_any());
+    namespaces.retain(|namespace| !namespace.is_terminating());
+    Ok(namespaces)
 }
 
 fn old_crd(view: &View) -> Fact<Option<String>> {

@@ -15,6 +15,10 @@ use super::{
     children::{self, Child},
     decode_own, initialization, unsupported,
 };
+use crate::admission::{
+    Rule,
+    registration::{self, Access},
+};
 
 pub const COMPONENTS_READY: &str = "ComponentsReady";
 const STATE_ANNOTATION: &str = "component.opendatahub.io/management-state";
@@ -32,6 +36,8 @@ struct Facts {
     children: Vec<Child>,
     unsupported_settings: Vec<String>,
     unknown_images: Option<Condition>,
+    /// Present while a component needs the operator's webhook, and that is on.
+    admission: Option<(Vec<Rule>, Fact<Access>)>,
     release: PlatformRelease,
 }
 
@@ -51,9 +57,15 @@ impl Controller for DscController {
                 .iter()
                 .map(|each| Ok(Child::observe(view, each.request(view, &self.context, &dsc)?, &said, &**each))),
         );
+        let uninitialized = initialization(view).err();
+        let children: Vec<_> = children.into_iter().collect::<Fact<_>>()?;
+        let in_service = self.components.iter().zip(&children).filter(|(_, child)| child.is_in_service());
+        let rules = Vec::from_iter(in_service.flat_map(|(component, _)| component.admission_rules()));
+        let endpoint = self.context.settings.webhook.as_ref().filter(|_| !rules.is_empty());
         let facts = Facts {
-            uninitialized: initialization(view).err(),
-            children: children.into_iter().collect::<Fact<_>>()?,
+            uninitialized,
+            children,
+            admission: endpoint.map(|endpoint| (rules, Access::observe(view, &self.context.issuer, endpoint))),
             unsupported_settings: unsupported::settings(&dsc, &self.components),
             unknown_images: self.context.settings.unknown_images(self.components.iter().map(|it| it.definition())),
             release: self.context.settings.release(),
@@ -86,6 +98,9 @@ fn plan(dsc: &DataScienceCluster, facts: &Facts) -> Plan<DataScienceClusterDetai
     let summary = summary(plan.objects.len(), &unready);
     plan.ready_message = Some(summary.message.clone());
     plan.conditions.insert(facts.uninitialized.iter().len(), summary);
+    if let Some((rules, access)) = &facts.admission {
+        plan.merge(registration::plan(rules, access));
+    }
     plan.with_details(details(dsc, facts))
 }
 

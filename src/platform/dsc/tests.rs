@@ -24,7 +24,10 @@ fn planned(components: Value, children: Vec<Child>) -> Plan<DataScienceClusterDe
     let dsc = DataScienceCluster::new("a", serde_json::from_value(json!({"components": components})).unwrap());
     let release = PlatformRelease { version: "1".into(), ..Settings::default().release() };
     let unsupported_settings = unsupported::settings(&dsc, &Vec::new());
-    plan(&dsc, &Facts { unknown_images: None, uninitialized: None, children, unsupported_settings, release })
+    plan(
+        &dsc,
+        &Facts { unknown_images: None, admission: None, uninitialized: None, children, unsupported_settings, release },
+    )
 }
 
 #[test]

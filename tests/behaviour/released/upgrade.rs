@@ -8,6 +8,7 @@ use super::{PACKAGES, binaries, compare::*};
 use crate::support::*;
 
 const REGISTRATION: Id = MUTATING_WEBHOOKS.named("mutating.dsc-operator.opendatahub.io");
+const CERTIFICATE: Id = SECRET.at(OPERATOR_NAMESPACE, "dsc-operator-webhook-cert");
 const CA_BUNDLE: Id = CONFIG_MAP.at("team", "odh-trusted-ca-bundle");
 const ASKING_SECRET: Id = SECRET.at("team", "login");
 const GENERATED_SECRET: Id = SECRET.at("team", "login-generated");
@@ -63,6 +64,7 @@ fn nothing_is_deleted_made_anew_or_forgotten_and_only_kserve_restarts() -> Resul
             all[&path].pointer_mut(parent).and_then(Value::as_object_mut).context(pointer)?.remove(key);
         }
     }
+    pass_the_webhook_to_the_dsc(&cluster, &mut installed)?;
     ensure_none(&losses("", &installed, &upgraded))?;
     for (path, old) in installed.as_object().into_iter().flatten() {
         assert_eq!(old["pods"], upgraded[path]["pods"], "{path} was restarted");
@@ -83,6 +85,22 @@ fn nothing_is_deleted_made_anew_or_forgotten_and_only_kserve_restarts() -> Resul
     cluster.remove_platform()?;
     assert_eq!(cluster.existing(&[REGISTRATION, SMCP, KNATIVE, CONTROLLER, RAY_POD])?, [""; 0]);
     assert_eq!(cluster.existing(&[MODEL, MODEL_CRD, DEFAULT_QUEUE])?.len(), 3);
+    Ok(())
+}
+
+/// The one migration: KServe's resource owned these, and now the DSC does.
+fn pass_the_webhook_to_the_dsc(cluster: &Cluster, installed: &mut Value) -> Result<()> {
+    let dsc = cluster.get(THE_DSC)?;
+    for id in [REGISTRATION, CERTIFICATE] {
+        let metadata = &mut installed[cluster.path(id)?]["object"]["metadata"];
+        metadata["labels"]["platform.opendatahub.io/part-of"] = "datasciencecluster".into();
+        metadata["annotations"]["platform.opendatahub.io/instance.name"] = dsc.name().into();
+        metadata["annotations"]["platform.opendatahub.io/instance.uid"] = dsc.uid().into();
+        json_patch::merge(&mut metadata["ownerReferences"][0], &dsc.as_owner());
+        let inventory = installed[cluster.path(THE_KSERVE)?]["object"]["status"]["inventory"].as_array_mut();
+        inventory.context("no inventory")?.retain(|entry| entry["name"] != id.name);
+        assert!(lists(&dsc, id), "{id} is in no inventory");
+    }
     Ok(())
 }
 

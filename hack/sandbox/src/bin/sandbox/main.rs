@@ -1,8 +1,9 @@
-//! The commands behind `hack/demo` and `hack/bench`.
+//! The commands behind `hack/demo`, `hack/bench` and `hack/compare-webhooks`.
 
 mod bench;
 mod demo;
 mod svg;
+mod webhooks;
 
 use std::{
     env, fs,
@@ -14,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use sandbox::{Package, Tools};
 
-/// What both commands apply, unless the demo is given other files.
+/// What the demo and the benchmark apply, unless the demo is given other files.
 /// Through a link to `config/samples`, as a package holds only its own folder.
 const SAMPLE: &str = include_str!("../../../platform.yaml");
 const SAMPLE_PATH: &str = "config/samples/platform.yaml";
@@ -30,6 +31,9 @@ enum Command {
     /// Measures how long the operator takes and what it costs, alone or beside upstream's.
     #[command(override_usage = "hack/bench [OPTIONS]")]
     Bench(bench::Options),
+    /// Sends this operator and upstream's the same admission reviews, and compares their answers and times.
+    #[command(override_usage = "hack/compare-webhooks [OPTIONS] <PATH>")]
+    Webhooks(webhooks::Options),
     /// Installs the control plane's programs if they are missing, and prints where the API server is.
     Install,
 }
@@ -38,6 +42,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Demo(options) => demo::run(&options),
         Command::Bench(options) => bench::run(&options),
+        Command::Webhooks(options) => webhooks::run(&options),
         Command::Install => install(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

@@ -30,7 +30,7 @@ pub struct Milliseconds {
 }
 
 impl Milliseconds {
-    fn of(mut times: Vec<f64>) -> Self {
+    pub fn of(mut times: Vec<f64>) -> Self {
         times.sort_by(f64::total_cmp);
         let percentile = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1];
         Self { median: percentile(50), p99: percentile(99) }

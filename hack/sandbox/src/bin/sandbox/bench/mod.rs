@@ -23,6 +23,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use sandbox::{COMPONENTS, Upstream};
 
+pub use self::admission::Milliseconds;
 use self::{
     cases::{CASES, Case, Class},
     results::{Results, Series},

@@ -86,6 +86,22 @@ pub fn controllers(context: &Arc<Context>, warnings: Vec<Arc<ServiceWarning>>) -
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
+    use crate::{
+        admission::registration::{self, Access},
+        platform::snapshots::assert_plan,
+    };
+
+    #[test]
+    fn every_admission_rule_leads_to_a_hook() {
+        let rules = Vec::from_iter(super::components().iter().flat_map(|component| component.admission_rules()));
+        let paths = Vec::from_iter(super::admission_hooks().iter().map(|hook| hook.path()));
+        assert!(rules.iter().all(|rule| paths.contains(&rule.path)));
+        let certificate = json!({"metadata": {"name": "cert", "namespace": "own"}, "data": {"ca.crt": "cGVt"}});
+        assert_plan!(registration::plan(&rules, &Ok(Access::Own(serde_json::from_value(certificate).unwrap()))));
+    }
+
     #[test]
     fn the_manual_lists_each_image_variable() {
         let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/images.md")).unwrap();

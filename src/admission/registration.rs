@@ -1,10 +1,8 @@
 //! What makes the API server call the webhook: its certificate's Secret, and the webhook configurations.
 
-use dsc_operator_engine::{
-    object::{gvk, to_dynamic},
-    ownership::PART_OF,
-    prelude::*,
-};
+use std::collections::BTreeMap;
+
+use dsc_operator_engine::{object::gvk, ownership::PART_OF, prelude::*};
 use k8s_openapi::api::{
     admissionregistration::v1::{
         MutatingWebhookConfiguration as Mutating, ServiceReference, ValidatingWebhookConfiguration as Validating,
@@ -12,7 +10,8 @@ use k8s_openapi::api::{
     },
     core::v1::Secret,
 };
-use serde_json::{Value, json};
+use kube::api::TypeMeta;
+use serde_json::json;
 
 use super::{Calls, Effect, Rule, rule::DOMAIN};
 use crate::certificates::{Issuer, KeyPair};
@@ -52,9 +51,8 @@ impl Access {
             return Ok(Self::Mounted(registered_by_others(view)?.into_iter().find(is_here)));
         }
         let in_use = String::from_iter(registered(view)?.into_iter().map(bundle));
-        Ok(Self::Own(
-            issuer.secret(view, namespace, CERTIFICATE, &[format!("{SERVICE}.{namespace}.svc")], &in_use)?.into(),
-        ))
+        let host = format!("{SERVICE}.{namespace}.svc");
+        Ok(Self::Own(issuer.secret(view, namespace, CERTIFICATE, &[host], &in_use)?.into()))
     }
 }
 
@@ -65,43 +63,40 @@ pub fn plan(rules: &[Rule], access: &Fact<Access>) -> Plan {
         Ok(Access::Mounted(Some(client_config))) => (None, client_config.clone()),
         Ok(Access::Mounted(None)) => {
             let message = format!(
-                "the webhook's certificate is mounted, and no webhook named *{DOMAIN} shows how to reach it: register one, \
-                 or mount no certificate"
+                "the webhook's certificate is mounted, and no webhook named *{DOMAIN} shows how to reach it: \
+                 register one, or mount no certificate"
             );
-            return Plan {
-                conditions: vec![Condition::warning(CONDITION, Reason::NotReady, message)],
-                ..Plan::default()
-            };
+            let warning = Condition::warning(CONDITION, Reason::NotReady, message);
+            return Plan { conditions: vec![warning], ..Plan::default() };
         }
         Err(failure) => {
             let warning = Condition::from(failure).with_type(CONDITION).with_severity(Severity::Warning);
-            let keep =
-                vec![Selection::kind::<Secret>(), Selection::kind::<Mutating>(), Selection::kind::<Validating>()];
-            return Plan { conditions: vec![warning], keep, ..Plan::default() };
+            return Plan { conditions: vec![warning], keep: all_of_it().into(), ..Plan::default() };
         }
     };
-    let mut configurations: Vec<DynamicObject> = Vec::new();
+    let mut entries = BTreeMap::<_, Vec<_>>::new();
     for rule in rules.iter().filter(|rule| certificate.is_some() || rule.calls != Calls::OnEveryCreate) {
-        let (mut wanted, webhook) = (configuration_for(rule), json!(rule.webhook(client_config.clone())));
-        let earlier = configurations.extract_if(.., |it| it.key() == wanted.key()).next();
-        let mut webhooks = earlier.map(|it| it.data.items("/webhooks").to_vec()).unwrap_or_default();
+        let name = if rule.calls == Calls::OnEveryCreate { FAILING_OPEN } else { FAILING_CLOSED };
+        let webhooks = entries.entry((name, rule.effect == Effect::Validates)).or_default();
+        let webhook = rule.webhook(client_config.clone());
         // Two components may need the same rule.
-        webhooks.extend((!webhooks.contains(&webhook)).then_some(webhook));
-        wanted.data.set(&["webhooks"], Value::from(webhooks));
-        configurations.push(wanted);
+        if !webhooks.contains(&webhook) {
+            webhooks.push(webhook);
+        }
     }
-    let depends_on = Vec::from_iter(certificate.map(ObjectKey::of));
-    let configurations = configurations.into_iter().map(|it| Desired { depends_on: depends_on.clone(), ..it.into() });
+    let configurations = entries.into_iter().map(|((name, validates), webhooks)| {
+        let types = if validates { TypeMeta::resource::<Validating>() } else { TypeMeta::resource::<Mutating>() };
+        let object =
+            DynamicObject { types: Some(types), metadata: cluster_scoped(name), data: json!({"webhooks": webhooks}) };
+        Desired { depends_on: certificate.map(ObjectKey::of).into_iter().collect(), ..object.into() }
+    });
     let objects = configurations.chain(certificate.cloned().map(Desired::from));
     Plan { objects: objects.map(|it| Desired { warns_as: Some(CONDITION), ..it }).collect(), ..Plan::default() }
 }
 
-fn configuration_for(rule: &Rule) -> DynamicObject {
-    let metadata = cluster_scoped(if rule.calls == Calls::OnEveryCreate { FAILING_OPEN } else { FAILING_CLOSED });
-    match rule.effect {
-        Effect::Validates => to_dynamic(&Validating { metadata, webhooks: None }),
-        Effect::Mutates | Effect::MutatesAndWrites => to_dynamic(&Mutating { metadata, webhooks: None }),
-    }
+/// Selects what [`plan`] makes, among a DataScienceCluster's objects.
+pub fn all_of_it() -> [Selection; 3] {
+    [Selection::kind::<Secret>(), Selection::kind::<Mutating>(), Selection::kind::<Validating>()]
 }
 
 fn own_client_config(certificate: &Secret) -> WebhookClientConfig {

@@ -30,7 +30,7 @@ pub enum Effect {
 pub enum Calls {
     /// For every new object. So it fails open.
     OnEveryCreate,
-    /// For a create or an update of which `condition`, in CEL, holds. It fails closed, and spares what is being deleted.
+    /// For a create or an update of which the CEL `condition` holds. It fails closed, and spares what is being deleted.
     OnlyIf { condition: String, namespaces: Option<LabelSelector> },
 }
 

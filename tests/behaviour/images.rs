@@ -20,6 +20,7 @@ fn all_that_runs_is_from_the_mirror_and_is_listed() -> Result<()> {
     cluster.answer_all_webhooks();
     let mut operator = cluster.operator().env("RELATED_IMAGE_ODH_KSERV_IMAGE", "a").start()?;
     let mut platform = objects_in("config/samples/kourier.yaml")?;
+    platform[0]["spec"]["prerequisites"] = state("Unmanaged");
     let mirrors =
         ["docker.io", "gcr.io"].map(|source| json!({"source": source, "mirror": format!("{MIRROR}/{source}")}));
     platform[0]["spec"]["images"] = json!({"mirrors": mirrors, "pullSecrets": ["registry"]});

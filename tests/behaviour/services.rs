@@ -140,7 +140,9 @@ fn the_default_dsci_comes_once_and_uninstall_takes_only_ours_across_a_restart() 
     let [version, other_version] = ["dsc-operator.v1", "other.v1"].map(|name| CSV.at(OPERATOR_NAMESPACE, name));
     let subscription = SUBSCRIPTION.at(OPERATOR_NAMESPACE, "any-name");
     cluster.apply_all(&[theirs.with(generated), version.with_spec(owner), other_version.with_spec(json!({}))])?;
-    cluster.set_status(&cluster.apply(&subscription.with_spec(json!({})))?, json!({"installedCSV": version.name}))?;
+    let source = json!({"name": "dsc-operator", "source": "catalog", "sourceNamespace": OPERATOR_NAMESPACE});
+    let installed = json!({"installedCSV": version.name, "lastUpdated": jiff::Timestamp::now()});
+    cluster.set_status(&cluster.apply(&subscription.with_spec(source))?, installed)?;
 
     let proxy = cluster.proxy()?;
     let launch = cluster.operator().through(&proxy).env("DISABLE_DSC_CONFIG", "false");

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use dsc_operator_api::infrastructure::{HardwareIdentifier, HardwareProfile, HardwareProfileSpec, NodeScheduling};
 use dsc_operator_engine::{Client, prelude::*, quantity};
 use k8s_openapi::Resource;
@@ -17,7 +17,7 @@ const PATH: &str = "/mutate-hardware-profile";
 const NAME: &str = "opendatahub.io/hardware-profile-name";
 const NAMESPACE: &str = "opendatahub.io/hardware-profile-namespace";
 
-/// An update that touches nothing of the profile's is not reviewed, so editing a profile does not restart its workloads.
+/// Other updates are not reviewed, so that a mere label does not restart a workload whose profile was edited.
 pub fn rule(resource: ApiResource) -> Rule {
     let changes = [cel::annotation(NAME), cel::annotation(NAMESPACE), cel::label(QUEUE)];
     let changes = changes.map(|[new, old]| format!("{new} != {old}")).join(" || ");
@@ -83,7 +83,7 @@ async fn read(client: &Client, (namespace, name): &Key) -> Fact<Option<HardwareP
 fn admit(workload: &Workload, key: &Key, profile: Fact<Option<HardwareProfileSpec>>) -> Verdict {
     let applied = match profile {
         Ok(Some(profile)) => apply(workload, &key.0, &profile),
-        Ok(None) => Err(anyhow::anyhow!("it does not exist")),
+        Ok(None) => Err(anyhow!("it does not exist")),
         Err(failure) => Err(failure.into()),
     };
     let [_, old] = keys(workload);
@@ -146,13 +146,12 @@ fn fill(container: &mut Value, identifier: &HardwareIdentifier) -> Result<Option
     let [request, limit] =
         ["requests", "limits"].map(|bound| quantity::thousandths(&container["resources"][bound][name]));
     let fault = match limit {
+        _ if !is_filled => None,
         _ if name.contains('/') && request != limit => Some("must equal"),
         Some(limit) if request > Some(limit) => Some("must not exceed"),
         _ => None,
     };
-    Ok(fault
-        .filter(|_| is_filled)
-        .map(|fault| format!("no pod can start: the request for {name} {fault} its limit, so set both")))
+    Ok(fault.map(|fault| format!("no pod can start: the request for {name} {fault} its limit, so set both")))
 }
 
 #[cfg(test)]
@@ -160,12 +159,13 @@ mod tests {
     use super::*;
 
     fn profile(identifiers: &[(&str, Value, Value)]) -> HardwareProfileSpec {
-        let identifier = |(name, default, max): &(&str, Value, Value)| json!({"displayName": name, "identifier": name, "minCount": 0, "defaultCount": default, "maxCount": max});
+        let identifier = |(name, usual, max): &(&str, Value, Value)| json!({"displayName": name, "identifier": name, "minCount": 0, "defaultCount": usual, "maxCount": max});
         serde_json::from_value(json!({"identifiers": Value::from_iter(identifiers.iter().map(identifier))})).unwrap()
     }
 
     fn model(resources: Value) -> Value {
-        json!({"metadata": {"annotations": {NAME: "small"}}, "spec": {"predictor": {"model": {"resources": resources}}}})
+        let spec = json!({"predictor": {"model": {"resources": resources}}});
+        json!({"metadata": {"annotations": {NAME: "small"}}, "spec": spec})
     }
 
     #[test]
@@ -177,13 +177,11 @@ mod tests {
             ("amd.com/gpu", json!(1), json!(2)),
         ];
         let admitted = apply(&workload, "team", &profile(&identifiers)).unwrap();
-        assert_eq!(
-            *workload.stored(&admitted).at("/spec/predictor/model/resources"),
-            json!({"requests": {"cpu": "2", "memory": "1Gi", "amd.com/gpu": "1"}, "limits": {"cpu": "1", "amd.com/gpu": "2"}})
-        );
-        assert!(
-            matches!(&admitted.warnings[..], [cpu, gpu] if cpu.contains("cpu must not") && gpu.contains("gpu must equal"))
-        );
+        let resources = workload.stored(&admitted).at("/spec/predictor/model/resources").clone();
+        assert_eq!(resources["requests"], json!({"cpu": "2", "memory": "1Gi", "amd.com/gpu": "1"}));
+        assert_eq!(resources["limits"], json!({"cpu": "1", "amd.com/gpu": "2"}));
+        let [cpu, gpu] = &admitted.warnings[..] else { panic!("{admitted:?}") };
+        assert!(cpu.contains("cpu must not exceed") && gpu.contains("gpu must equal"));
     }
 
     #[test]

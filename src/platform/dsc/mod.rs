@@ -74,7 +74,12 @@ impl Controller for DscController {
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        Ok(children::finalize(view, resource, &self.components))
+        let mut plan = children::finalize(view, resource, &self.components);
+        // A component whose removal is put off still takes new workloads.
+        if !plan.keep.is_empty() {
+            plan.keep.extend(registration::all_of_it());
+        }
+        Ok(plan)
     }
 }
 

@@ -14,7 +14,7 @@ fn paths(cluster: &Cluster, id: Id) -> Result<Vec<String>> {
 fn each_hook_is_registered_only_while_a_component_needs_it() -> Result<()> {
     let (cluster, address) = cluster()?;
     cluster.answer_webhooks(WEBHOOK_SERVICE);
-    let mut operator = serving_at(&cluster, address).start()?;
+    let _operator = serving_at(&cluster, address).start()?;
     cluster.deploy(&[dsci(state("Removed")), dsc(json!({}))])?;
     assert!(cluster.list(MUTATING_WEBHOOKS)?.is_empty() && cluster.list(VALIDATING_WEBHOOKS)?.is_empty());
 
@@ -32,9 +32,31 @@ fn each_hook_is_registered_only_while_a_component_needs_it() -> Result<()> {
         cluster.until(&format!("the hooks of {components}"), || {
             Ok(paths(&cluster, MUTATIONS)? == mutating && paths(&cluster, VALIDATIONS)? == validating)
         })?;
-        cluster.assert_restart_writes_nothing(&mut operator)?;
     }
     cluster.until_gone(SECRET.at(OPERATOR_NAMESPACE, "dsc-operator-webhook-cert"))
+}
+
+#[test]
+fn they_last_for_as_long_as_a_model_puts_the_removal_off() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.answer_webhooks(WEBHOOK_SERVICE);
+    let mut operator = serving_at(&cluster, cluster.route_operator_webhook()?).start()?;
+    cluster.deploy(&[
+        dsci(state("Removed")),
+        kserve_dsc(json!({"serving": state("Removed"), "whenModelsExist": "Wait"})),
+    ])?;
+    cluster.assert_restart_writes_nothing(&mut operator)?;
+    cluster.until("a model", || cluster.create(&model()).map(Some))?;
+    let registered = cluster.get(MUTATIONS)?;
+    cluster.edit_kserve(state("Removed"))?;
+    cluster.until_awaiting(&["InferenceServices exist"])?;
+    cluster.delete(THE_DSC)?;
+    cluster.until_awaiting(&["being removed", "InferenceServices exist"])?;
+    assert_eq!(cluster.get(MUTATIONS)?.version(), registered.version());
+    cluster.delete(MODEL)?;
+    cluster.until_gone(THE_DSC)?;
+    assert!(cluster.list(MUTATING_WEBHOOKS)?.is_empty());
+    Ok(())
 }
 
 #[test]

@@ -39,8 +39,8 @@ pub struct Comparison {
     pub times: Vec<(&'static str, [Duration; 2])>,
 }
 
-/// Starts both operators on a cluster of their own. Upstream's server listens on every interface, so this refuses to run
-/// where there is more than loopback. Upstream sends 20 requests a second at most: to time it fairly, give a `pause`.
+/// Starts both operators on a cluster of their own. Upstream's server listens on every interface, so this refuses to
+/// run with more than loopback. Upstream sends 20 requests a second at most: to time it fairly, give a `pause`.
 pub fn compare(operator: &Path, upstream: &Upstream, seed: u64, count: usize, pause: Duration) -> Result<Comparison> {
     crate::isolation::require()?;
     let sandbox = Sandbox::start()?;

@@ -41,22 +41,20 @@ pub fn uri(secret: &str) -> String {
 }
 
 pub fn profiles() -> [(&'static str, Value); 7] {
-    let amounts = |name: &str, default: Value, max: Value| json!({"displayName": name, "identifier": name, "minCount": 0, "defaultCount": default, "maxCount": max});
+    let amounts = |name: &str, usual: Value, max: Value| json!({"displayName": name, "identifier": name, "minCount": 0, "defaultCount": usual, "maxCount": max});
     let (cpu, memory) = (amounts("cpu", json!("0.5"), json!(4)), amounts("memory", json!("1024Mi"), json!("1.5Gi")));
     let tolerations = json!([
         {"key": "nvidia.com/gpu", "operator": "Exists", "effect": "NoSchedule", "value": ""},
         {"key": "spot", "value": "yes", "effect": "NoExecute", "tolerationSeconds": 0},
     ]);
     let node = |node: Value| json!({"type": "Node", "node": node});
+    let on_gpus = node(json!({"nodeSelector": {"a/b": "c"}, "tolerations": tolerations}));
     let queue = json!({"type": "Queue", "kueue": {"localQueueName": "fast", "priorityClass": "high"}});
     let gpu = amounts("nvidia.com/gpu", json!(1), json!(2));
     let odd = [amounts("cpu", json!("2000m"), Value::Null), amounts("ephemeral-storage", json!(1000), json!("1e9"))];
     [
         ("small", json!({"identifiers": [cpu, memory]})),
-        (
-            "gpu",
-            json!({"identifiers": [cpu, gpu], "scheduling": node(json!({"nodeSelector": {"a/b": "c"}, "tolerations": tolerations}))}),
-        ),
+        ("gpu", json!({"identifiers": [cpu, gpu], "scheduling": on_gpus})),
         ("queued", json!({"identifiers": [memory], "scheduling": queue})),
         ("placed", json!({"scheduling": node(json!({"nodeSelector": {"zone": "a"}}))})),
         ("odd", json!({"identifiers": odd, "scheduling": node(json!({}))})),

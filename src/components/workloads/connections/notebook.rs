@@ -1,6 +1,6 @@
 //! A Notebook's connections, whose keys become variables of its first container.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use dsc_operator_engine::Client;
 use futures::future::try_join_all;
 use k8s_openapi::Resource;
@@ -89,11 +89,9 @@ impl<'a> Change<'a> {
         let within_limit = new == old || entries(new).count() <= MAX_CONNECTIONS;
         ensure!(within_limit, "{CONNECTIONS} has more than the limit of {MAX_CONNECTIONS} entries");
         let [new, old] = [new, old].map(|list| Vec::from_iter(entries(list).take(MAX_CONNECTIONS)));
-        for entry in new.iter().filter(|entry| !old.contains(entry)) {
-            name_in(entry).with_context(|| {
-                let namespace = &notebook.namespace;
-                format!("{CONNECTIONS} has {entry:.300}, but an entry must be {namespace}/NAME, for a Secret in this namespace")
-            })?;
+        if let Some(wrong) = new.iter().find(|entry| !old.contains(entry) && name_in(entry).is_none()) {
+            let namespace = &notebook.namespace;
+            bail!("{CONNECTIONS} has {wrong:.300}, but an entry must be {namespace}/NAME, a Secret of this namespace");
         }
         let [new, old] = [new, old].map(|entries| {
             entries.into_iter().filter_map(name_in).fold(Vec::new(), |mut names, name| {

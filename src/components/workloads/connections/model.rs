@@ -54,7 +54,8 @@ async fn reconnect(client: &Client, model: &Workload) -> Verdict {
     let [new, old] = model.annotation(CONNECTIONS);
     let granted =
         async { if new.is_empty() { Ok(None) } else { secrets::granted(client, model, new).await.map(Some) } };
-    let (secret, old_secret) = tokio::try_join!(granted, secrets::find(client, model, old))?;
+    let (secret, old_secret) = tokio::join!(granted, secrets::find(client, model, old));
+    let (secret, old_secret) = (secret?, old_secret?);
 
     let removed = match old_secret {
         Some(secret) => parts(&secret).unwrap_or_default(),

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use dsc_operator_engine::Client;
-use futures::future::try_join_all;
+use futures::future::join_all;
 use k8s_openapi::Resource;
 use kube::api::ApiResource;
 use serde_json::json;
@@ -59,10 +59,13 @@ async fn reconnect(client: &Client, notebook: &Workload) -> Verdict {
         (Ok(None), _) => Ok(()),
         (_, permitted) => permitted,
     };
-    tokio::try_join!(
-        try_join_all(Vec::from_iter(added.iter().map(|name| secrets::granted(client, notebook, name)))),
-        try_join_all(Vec::from_iter(kept.into_iter().map(may_keep))),
-    )?;
+    let may_add = async |name: &str| secrets::granted(client, notebook, name).await.map(drop);
+    // All run to their ends, as a request that is given up takes its connection with it.
+    let (of_added, of_kept) = tokio::join!(
+        join_all(Vec::from_iter(added.iter().copied().map(may_add))),
+        join_all(Vec::from_iter(kept.into_iter().map(may_keep))),
+    );
+    of_added.into_iter().chain(of_kept).collect::<Result<()>>()?;
     let parts = |names: &[&str]| {
         Vec::from_iter(names.iter().map(|name| Part::item(name, &["envFrom"], json!({"secretRef": {"name": name}}))))
     };

@@ -58,7 +58,7 @@ pub fn admission_hooks() -> Vec<Arc<dyn Hook>> {
     let of_workloads: [Arc<dyn Hook>; 4] = [
         Arc::new(ModelConnections),
         Arc::new(NotebookConnections),
-        Arc::new(HardwareProfiles::default()),
+        Arc::new(HardwareProfiles),
         Arc::new(QueueLabels::default()),
     ];
     kserve::admission::hooks().into_iter().chain(of_workloads).collect()

@@ -1,18 +1,23 @@
 //! Requires a queue of each workload in a namespace that Kueue manages.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, ensure};
 use dsc_operator_api::{ManagementState::Removed, dsc::DataScienceCluster};
-use dsc_operator_engine::{external_kinds, prelude::*};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
+use dsc_operator_engine::{Client, external_kinds, prelude::*};
+use k8s_openapi::{
+    api::core::v1::Namespace,
+    apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement},
+};
 use kube::api::ApiResource;
-use parking_lot::Mutex;
 
-use super::{managed_namespaces, queues::MANAGED_LABELS};
+use super::queues::MANAGED_LABELS;
 use crate::{
-    admission::{Answer, Calls, Effect, Hook, Request, Rule},
-    components::workloads::{InferenceService, Notebook, QUEUE, Workload, cel},
+    admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict},
+    components::workloads::{InferenceService, Notebook, QUEUE, Workload, cel, is_name},
     platform,
 };
 
@@ -62,9 +67,10 @@ pub fn rules() -> Vec<Rule> {
     vec![rule("kueue", label, None), rule("kueue-older-label", older_label, Some(label))]
 }
 
-/// With the namespaces that Kueue manages, which are none while it is Removed.
 #[derive(Default)]
-pub struct QueueLabels(Mutex<BTreeSet<String>>);
+pub struct QueueLabels {
+    is_enabled: AtomicBool,
+}
 
 impl Hook for QueueLabels {
     fn path(&self) -> String {
@@ -72,12 +78,9 @@ impl Hook for QueueLabels {
     }
 
     fn refresh(&self, view: &View) {
-        let namespaces = platform::active_spec::<DataScienceCluster>(view).and_then(|dsc| {
-            let state = dsc.and_then(|dsc| dsc.spec.components.kueue?.management_state).unwrap_or(Removed);
-            if state == Removed { Ok(Vec::new()) } else { managed_namespaces(view) }
-        });
-        if let Ok(namespaces) = namespaces {
-            *self.0.lock() = namespaces.iter().map(ResourceExt::name_any).collect();
+        if let Ok(dsc) = platform::active_spec::<DataScienceCluster>(view) {
+            let state = dsc.and_then(|dsc| dsc.spec.components.kueue?.management_state);
+            self.is_enabled.store(state.is_some_and(|state| state != Removed), Relaxed);
         }
     }
 
@@ -86,12 +89,21 @@ impl Hook for QueueLabels {
         Workload::review(request, &kinds.each_ref().map(String::as_str), |workload| match workload.label(QUEUE) {
             // One that is older than the rule must stay editable.
             ["", ""] if !workload.old.is_null() => Answer::unchanged(),
-            ["", _] if self.0.lock().contains(&workload.namespace) => Answer::Now(Err(anyhow!(
-                "Kueue manages the namespace {}, so a {} needs the label {QUEUE}, with the name of a LocalQueue",
-                workload.namespace,
-                workload.kind
-            ))),
+            ["", _] if self.is_enabled.load(Relaxed) => Answer::later(|client| refuse_if_managed(client, workload)),
             _ => Answer::unchanged(),
         })
     }
+}
+
+async fn refuse_if_managed(client: Client, Workload { kind, namespace, .. }: Workload) -> Verdict {
+    if !is_name(&namespace) {
+        return Ok(Admitted::default());
+    }
+    let found = client.metadata_only().get(&ApiResource::erase::<Namespace>(&()), None, &namespace).await;
+    let is_managed = |found: DynamicObject| MANAGED_LABELS.iter().any(|label| found.label(label) == Some("true"));
+    ensure!(
+        !found.context("cannot read the workload's namespace")?.is_some_and(is_managed),
+        "Kueue manages the namespace {namespace}, so a {kind} needs the label {QUEUE}, with the name of a LocalQueue"
+    );
+    Ok(Admitted::default())
 }

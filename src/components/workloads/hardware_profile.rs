@@ -1,13 +1,10 @@
 //! Gives a workload the resources that it lacks, and its nodes or its queue, from the HardwareProfile that it names.
 
-use std::collections::HashMap;
-
 use anyhow::{Context, Result, anyhow, bail};
 use dsc_operator_api::infrastructure::{HardwareIdentifier, HardwareProfile, HardwareProfileSpec, NodeScheduling};
 use dsc_operator_engine::{Client, prelude::*, quantity};
 use k8s_openapi::Resource;
 use kube::api::ApiResource;
-use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::{InferenceService, Notebook, QUEUE, Workload, cel, is_name};
@@ -35,29 +32,18 @@ pub fn rule(resource: ApiResource) -> Rule {
 /// A profile's namespace and name.
 type Key = (String, String);
 
-#[derive(Default)]
-pub struct HardwareProfiles(Mutex<HashMap<Key, HardwareProfileSpec>>);
+pub struct HardwareProfiles;
 
 impl Hook for HardwareProfiles {
     fn path(&self) -> String {
         PATH.into()
     }
 
-    fn refresh(&self, view: &View) {
-        let all = view.without_waiting(|| view.list::<HardwareProfile>(Query::all())).unwrap_or_default();
-        *self.0.lock() =
-            all.into_iter().map(|it| ((it.namespace().unwrap_or_default(), it.name_any()), it.spec)).collect();
-    }
-
     fn review(&self, request: &Request) -> Result<Answer> {
         Workload::review(request, &[InferenceService::KIND, Notebook::KIND], |workload| {
             let [Some(key), _] = keys(&workload) else { return Answer::unchanged() };
-            let known = self.0.lock().get(&key).cloned();
-            match known {
-                Some(profile) => Answer::Now(admit(&workload, &key, Ok(Some(profile)))),
-                // It may have come in the same file as the workload, a moment ago.
-                None => Answer::later(|client| async move { admit(&workload, &key, read(&client, &key).await) }),
-            }
+            // Not from a cache, as it may have come or changed in the same file as the workload, a moment ago.
+            Answer::later(|client| async move { admit(&workload, &key, read(&client, &key).await) })
         })
     }
 }

@@ -141,8 +141,8 @@ pub mod cel {
     }
 }
 
-/// A name from an annotation must be one that an object can have, before it stands in a request's path.
-fn is_name(text: &str) -> bool {
+/// A name from a review must be one that an object can have, before it stands in a request's path.
+pub fn is_name(text: &str) -> bool {
     let is_allowed = |letter: char| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '.');
     (1..=253).contains(&text.len()) && text.chars().all(is_allowed)
 }

@@ -33,9 +33,7 @@ fn a_profile_fills_in_what_is_missing_and_its_loss_blocks_no_update() -> Result<
     assert_eq!(*model.at("/spec/predictor/model/resources"), json!({"requests": {"cpu": "2"}, "limits": {"cpu": "4"}}));
 
     cluster.delete(placed)?;
-    cluster.until("the profile to be missed", || {
-        Ok(refusal(dry_run(&cluster, &NOTEBOOK.at(TEAM, "b").with(annotated(PROFILE, "placed")))).contains("not exist"))
-    })?;
+    assert_refused(dry_run(&cluster, &NOTEBOOK.at(TEAM, "b").with(annotated(PROFILE, "placed"))), "not exist");
     assert_eq!(cluster.set(THE_NOTEBOOK, "/spec", notebook["spec"].clone())?["spec"], notebook["spec"]);
     assert_refused(cluster.merge(THE_NOTEBOOK, annotated(PROFILE, "other")), "team/other");
     assert_nothing_was_denied(&cluster)

@@ -188,6 +188,21 @@ mod tests {
     }
 
     #[test]
+    fn only_a_create_is_patched() {
+        let serverless = model(json!({MODE: "Serverless"}));
+        for (operation, object, is_patched) in
+            [("CREATE", serverless.clone(), true), ("UPDATE", serverless, false), ("DELETE", Value::Null, false)]
+        {
+            let review = json!({"request": {"uid": "1", "operation": operation, "object": object}}).to_string();
+            let hook = MeshAnnotations::new::<InferenceService>();
+            let Ok((_, Answer::Now(Ok(admitted)))) = crate::admission::answer(&hook, review.as_bytes()) else {
+                panic!("{operation} is not admitted at once");
+            };
+            assert_eq!(!admitted.patch.is_empty(), is_patched, "{operation}");
+        }
+    }
+
+    #[test]
     fn another_kind_passes_unchanged() {
         let pod = json!({"kind": "Pod", "metadata": {}});
         assert_eq!(admitted(pod.clone(), true), pod);

@@ -10,11 +10,11 @@ use kube::api::ApiResource;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json, value::RawValue};
 
+pub use super::kserve::InferenceService;
 use crate::admission::{Admitted, Answer, Request, Rule};
 
 external_kinds! {
     pub Notebook("kubeflow.org", "v1", "notebooks");
-    pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
 }
 
 /// The label that names a workload's LocalQueue.

@@ -7,8 +7,10 @@ mod istio;
 pub mod maistra;
 pub mod sail;
 
-use dsc_operator_api::ManagementState::Managed;
-use dsc_operator_api::services::{MeshProvider, ServiceMesh, ServiceMeshSpec};
+use dsc_operator_api::{
+    ManagementState::Managed,
+    services::{MeshProvider, ServiceMesh, ServiceMeshSpec},
+};
 use dsc_operator_engine::{object::Kind, prelude::*};
 
 use super::{managed, operator::Operator};

@@ -51,7 +51,9 @@ impl Hook for NotebookConnections {
 async fn reconnect(client: &Client, notebook: &Workload) -> Verdict {
     let Change { added, mut kept, removed } = Change::of(notebook)?;
     // Whoever changes what a Notebook runs can make it show its variables.
-    kept.retain(|_| notebook.object["spec"] != notebook.old["spec"]);
+    if notebook.object["spec"] == notebook.old["spec"] {
+        kept.clear();
+    }
     let may_keep = async |name: &str| match tokio::join!(
         secrets::find(client, notebook, name),
         secrets::require_permission(client, notebook, name)

@@ -1,5 +1,7 @@
 //! The operator's view of the cluster is late or has gaps, or the cluster itself falters. It ends the same each time.
 
+use sandbox::crds::{Crd, Scope};
+
 use crate::support::*;
 
 struct Scene<'a> {
@@ -197,5 +199,24 @@ fn what_a_user_does_between_a_read_and_a_write_is_respected() -> Result<()> {
     proxy.heal();
     cluster.until_gone(THE_DSCI)?;
     assert_eq!(providers()?, 0);
+    Ok(())
+}
+
+/// Discovery then tells that a CRD is established while the cache still has the version from before.
+#[test]
+fn a_late_watch_costs_a_large_crd_no_second_try() -> Result<()> {
+    let mut crd = Crd("example.org", "Widget", &["v1"], Scope::Namespaced).object();
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["description"] = "long ".repeat(10_000).into();
+    let (cluster, tree) = (Cluster::openshift(&[])?, Tree::kserve(&[crd.clone()])?);
+    let proxy = cluster.proxy()?;
+    let _operator = cluster.operator().manifests(&tree).through(&proxy).start()?;
+    proxy.hold_events("/customresourcedefinitions");
+    cluster.deploy(&raw_platform())?;
+
+    let answers = cluster.until("the CRD's schemas", || {
+        let answers = Vec::from_iter(cluster.writes()?.iter().filter(|it| it.name == crd.name()).map(|it| it.code));
+        Ok(Some(answers).filter(|answers| answers.contains(&200)))
+    })?;
+    assert_eq!(answers, [201, 200]);
     Ok(())
 }

@@ -44,11 +44,12 @@ impl Writer {
             }
         }
         let fetched = match cached {
-            None => self.fetch(api, &target.key).await?,
-            Some(_) => None,
+            // Discovery may tell that an outline is established before its watch does, and that made a new version.
+            Some(cached) if !outline::is_outline(cached) => None,
+            _ => self.fetch(api, &target.key).await?,
         };
         let action = if fetched.is_some() { decide(&self.owner, desired, fetched.as_ref()) } else { action };
-        let live = cached.or(fetched.as_ref());
+        let live = fetched.as_ref().or(cached);
         if matches!(action, Action::Apply(_)) && self.is_being_orphaned(desired, live).await? {
             return Ok(Outcome::Waiting(format!("{} is being orphaned", target.key)));
         }

@@ -29,7 +29,7 @@ pub struct Facts {
     transition: Plan,
 }
 
-pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Fact<Facts> {
+pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Result<Facts, Condition> {
     let is_asked = is_community && AddOns::asked(&resource.spec).llm;
     let was_deployed = was_deployed(resource);
     if !is_asked && !was_deployed {
@@ -37,11 +37,15 @@ pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Fact<Facts
     }
     let mut transition = let_presets_go(view)?;
     if !is_asked {
-        let waits = is_community && resource.spec.when_models_exist == Some(WhenModelsExist::Wait);
+        let waits = resource.spec.when_models_exist == Some(WhenModelsExist::Wait);
         let Some(names) = models::names(&models::list_llms(view)?).filter(|_| waits) else {
             return Ok(Facts { transition: release(view, resource)?, ..Facts::default() });
         };
         let message = format!("llm stays, as whenModelsExist is Wait and these LLMInferenceServices exist: {names}");
+        if !is_community {
+            let message = format!("{message}; so does the distribution Community, as no other has llm");
+            return Err(Condition::waiting(Reason::ModelsExist, message).with_type(CONDITION));
+        }
         transition.conditions.push(Condition::warning(CONDITION, Reason::ModelsExist, message));
     }
     if !view.serves::<Gateway>()? || !view.serves::<HTTPRoute>()? {

@@ -30,6 +30,7 @@ pub(crate) const REQUEST_TIMEOUT: Duration = Duration::from_secs(65);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// More than this only queues in the API server, and each request holds a connection.
 const MAX_CONCURRENT_REQUESTS: usize = 12;
+const MAX_NAME_LENGTH: usize = 253;
 
 #[derive(Clone)]
 pub struct Client {
@@ -84,7 +85,7 @@ impl Client {
 
     pub async fn get(&self, api: &ApiResource, namespace: Option<&str>, name: &str) -> Fact<Option<DynamicObject>> {
         // No object has a name that cannot stand in a path. Asking would fail, and a typo could then never be pruned.
-        if namespace.into_iter().chain([name]).any(|part| matches!(part, "." | "..") || part.contains(['/', '%'])) {
+        if namespace.into_iter().chain([name]).any(|part| !is_path_segment(part)) {
             return Ok(None);
         }
         let get = if self.wants_metadata(api) { Request::get_metadata } else { Request::get };
@@ -223,6 +224,12 @@ pub(crate) fn type_meta(api: &ApiResource) -> TypeMeta {
     TypeMeta { api_version: api.api_version.clone(), kind: api.kind.clone() }
 }
 
+/// kube puts a name into a URL as it is, where `a?b` would ask for the object `a`.
+fn is_path_segment(name: &str) -> bool {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-._~!$&'()*+,;=:@".contains(letter);
+    (1..=MAX_NAME_LENGTH).contains(&name.len()) && !matches!(name, "." | "..") && name.chars().all(is_plain)
+}
+
 fn request(api: &ApiResource, meta: &ObjectMeta) -> Request {
     Request::new(DynamicObject::url_path(api, meta.namespace.as_deref()))
 }
@@ -243,5 +250,18 @@ fn found(result: Fact<DynamicObject>) -> Fact<Option<DynamicObject>> {
     match result {
         Err(failure) if failure.code == Some(404) => Ok(None),
         other => other.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_name_that_a_url_keeps_whole_is_asked_for() {
+        assert!(["a", "a.b-c", "system:auth-delegator", &"a".repeat(253)].into_iter().all(is_path_segment));
+        for name in ["", "..", "a/b", "a%2Fb", "a?b", "a#b", "a b", "ä", &"a".repeat(254)] {
+            assert!(!is_path_segment(name), "{name}");
+        }
     }
 }

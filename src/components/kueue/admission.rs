@@ -17,7 +17,7 @@ use kube::api::ApiResource;
 use super::queues::MANAGED_LABELS;
 use crate::{
     admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict},
-    components::workloads::{InferenceService, Notebook, QUEUE, Workload, cel, is_name},
+    components::workloads::{InferenceService, Notebook, QUEUE, Workload, cel},
     platform,
 };
 
@@ -96,9 +96,6 @@ impl Hook for QueueLabels {
 }
 
 async fn refuse_if_managed(client: Client, Workload { kind, namespace, .. }: Workload) -> Verdict {
-    if !is_name(&namespace) {
-        return Ok(Admitted::default());
-    }
     let found = client.metadata_only().get(&ApiResource::erase::<Namespace>(&()), None, &namespace).await;
     let is_managed = |found: DynamicObject| MANAGED_LABELS.iter().any(|label| found.label(label) == Some("true"));
     ensure!(

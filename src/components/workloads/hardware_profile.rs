@@ -7,7 +7,7 @@ use k8s_openapi::Resource;
 use kube::api::ApiResource;
 use serde_json::{Value, json};
 
-use super::{InferenceService, Notebook, QUEUE, Workload, cel, is_name};
+use super::{InferenceService, Notebook, QUEUE, Workload, cel};
 use crate::admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict};
 
 const PATH: &str = "/mutate-hardware-profile";
@@ -58,9 +58,6 @@ fn keys(workload: &Workload) -> [Option<Key>; 2] {
 }
 
 async fn read(client: &Client, (namespace, name): &Key) -> Fact<Option<HardwareProfileSpec>> {
-    if !is_name(namespace) || !is_name(name) {
-        return Ok(None);
-    }
     let found = client.get(&ApiResource::erase::<HardwareProfile>(&()), Some(namespace), name).await?;
     found.map(|found| Ok(found.parse::<HardwareProfile>()?.spec)).transpose()
 }

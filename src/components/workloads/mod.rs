@@ -141,12 +141,6 @@ pub mod cel {
     }
 }
 
-/// A name from a review must be one that an object can have, before it stands in a request's path.
-pub fn is_name(text: &str) -> bool {
-    let is_allowed = |letter: char| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '.');
-    (1..=253).contains(&text.len()) && text.chars().all(is_allowed)
-}
-
 #[cfg(test)]
 impl Workload {
     /// `old` is null for a create.

@@ -9,13 +9,10 @@ use k8s_openapi::api::{
 use kube::api::ApiResource;
 
 use super::{CONNECTIONS, MANAGER};
-use crate::components::workloads::{Workload, is_name};
+use crate::components::workloads::Workload;
 
 /// The Secret of this name in the workload's namespace.
 pub async fn find(client: &Client, workload: &Workload, name: &str) -> Result<Option<Secret>> {
-    if !is_name(name) || !is_name(&workload.namespace) {
-        return Ok(None);
-    }
     let found = client.get(&ApiResource::erase::<Secret>(&()), Some(&workload.namespace), name).await;
     found
         .and_then(|found| found.as_ref().map(DynamicExt::parse).transpose())

@@ -58,10 +58,12 @@ fn a_standby_annotates_models_with_a_certificate_that_the_leader_issued() -> Res
     until_admitted(&cluster, MODEL, Value::Null, meshed(json!({})))?;
 
     cluster.until_ready(THE_DSC)?;
-    cluster.settle(&leader)?;
-    let sent = cluster.requests()?.len();
-    assert_eq!(cluster.create(&model())?.annotation(INJECT), Some("true"));
-    assert!(cluster.requests()?[sent..].iter().all(Request::is_upkeep), "a model cost an API request");
+    cluster.assert_costs_no_request(&leader, |name| {
+        let mut model = model();
+        model["metadata"]["name"] = name.into();
+        assert_eq!(cluster.create(&model)?.annotation(INJECT), Some("true"));
+        Ok(())
+    })?;
 
     let file = cluster.dir().join("dsc.json");
     fs::write(&file, raw_platform()[1].0.to_string())?;
@@ -105,9 +107,7 @@ fn a_mounted_certificate_is_reloaded_and_no_trouble_of_the_webhook_holds_up_read
 fn bad_requests_are_refused(address: SocketAddr, authority: &str) -> Result<()> {
     let post = |length: usize, body: &str| format!("POST {PATH} HTTP/1.1\r\nContent-Length: {length}\r\n\r\n{body}");
     let mut silent = TcpStream::connect(address)?;
-    let mut kept = connect(address, authority)?;
-    let review = json!({"request": {"uid": "1", "operation": "CREATE", "object": model()}}).to_string();
-    assert!(exchange(&mut kept, &post(review.len(), &review))?.contains(r#""allowed":true"#));
+    let mut kept = kept_connection(address, authority)?;
 
     let large = " ".repeat(5 << 20);
     let chunked = format!("POST {PATH} HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n500000\r\n{large}\r\n0\r\n\r\n");
@@ -128,7 +128,7 @@ fn bad_requests_are_refused(address: SocketAddr, authority: &str) -> Result<()> 
 
     silent.set_read_timeout(Some(Duration::from_secs(60)))?;
     assert_eq!(silent.read(&mut [0])?, 0, "a client that says nothing is hung up on");
-    assert!(exchange(&mut kept, &post(review.len(), &review))?.starts_with("HTTP/1.1 200"), "an idle one is kept");
+    assert!(exchange(&mut kept, &review_of(&model()))?.starts_with("HTTP/1.1 200"), "an idle one is kept");
     Ok(())
 }
 
@@ -144,10 +144,8 @@ fn large_reviews_take_turns_within_the_pods_memory_request() -> Result<()> {
     let many_keys = (0..250_000).map(|key| (key.to_string(), "")).collect();
     let before = operator.memory()?;
     for (annotations, clients, is_patched) in [(one_text, 48, true), (many_keys, 4, false)] {
-        let object = MODEL.with(json!({"metadata": {"annotations": annotations}}));
-        let review = json!({"request": {"uid": "1", "operation": "CREATE", "object": object}}).to_string();
-        let request = format!("POST {PATH} HTTP/1.1\r\nContent-Length: {}\r\n\r\n{review}", review.len());
-        let connections = (0..clients).map(|_| connect(address, &authority)).collect::<Result<Vec<_>>>()?;
+        let request = review_of(&MODEL.with(json!({"metadata": {"annotations": annotations}})));
+        let connections = (0..clients).map(|_| kept_connection(address, &authority)).collect::<Result<Vec<_>>>()?;
         let send = |mut connection| exchange(&mut connection, &request);
         thread::scope(|scope| {
             for client in Vec::from_iter(connections.into_iter().map(|it| scope.spawn(|| send(it)))) {
@@ -223,6 +221,18 @@ fn connect(address: SocketAddr, trusted: &str) -> Result<Connection> {
     socket.set_read_timeout(Some(Duration::from_secs(60)))?;
     tls.complete_io(&mut socket)?;
     Ok(StreamOwned::new(tls, socket))
+}
+
+/// One that has had its first request, and so may be idle for long.
+fn kept_connection(address: SocketAddr, trusted: &str) -> Result<Connection> {
+    let mut connection = connect(address, trusted)?;
+    assert!(exchange(&mut connection, &review_of(&model()))?.contains(r#""allowed":true"#));
+    Ok(connection)
+}
+
+fn review_of(object: &Object) -> String {
+    let review = json!({"request": {"uid": "1", "operation": "CREATE", "object": object}}).to_string();
+    format!("POST {PATH} HTTP/1.1\r\nContent-Length: {}\r\n\r\n{review}", review.len())
 }
 
 /// The head and the body of the answer.

@@ -9,7 +9,9 @@ use crate::support::*;
 fn they_become_ready_fall_silent_and_go_again() -> Result<()> {
     let manifests = shared_data("manifests/odh-2.35")?;
     let cluster = Cluster::openshift(PREREQUISITES)?;
-    cluster.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS])?)?;
+    // The stand-in for Knative is ready in the moment that it adds its kinds. A KServe that started before the operator
+    // had seen them would rightly be restarted.
+    cluster.install_crds(&crds::of(&[crds::OPENSHIFT_EXTRAS, crds::KNATIVE_SERVING])?)?;
     cluster.answer_all_webhooks();
     let mut operator = cluster.operator().manifests(manifests).start()?;
     let status = cluster.deploy(&[dsci(state("Managed")), dsc(managed(&COMPONENTS))])?;

@@ -9,19 +9,12 @@ fn once_ready_it_only_watches_and_a_restart_writes_nothing() -> Result<()> {
     let mut operator = cluster.operator().through(&proxy).start()?;
     cluster.deploy(&serverless_platform())?;
     cluster.until_reason(THE_DSCI, "CapabilityServiceMeshAuthorization", "Ready")?;
-    // Ready does not wait for this list, and a request is logged only when it ends.
-    let lists_models = |it: &Request| it.verb == "list" && it.resource == "inferenceservices" && it.code == 200;
-    cluster.until("the first list of models", || Ok(cluster.requests()?.iter().any(lists_models)))?;
-    cluster.settle(&operator)?;
 
     // Other people's objects are none of its business, even in its namespaces.
-    let sent = cluster.requests()?.len();
-    let neighbour = workload(APP, "neighbour");
-    cluster.apply_all(&[CONFIG_MAP.at(APP, "neighbour").empty(), SECRET.at(APP, "neighbour").empty(), neighbour])?;
-    cluster.until_marked("deployment neighbour ready")?;
-    cluster.provoke(&operator)?;
-    let since = cluster.requests()?.split_off(sent);
-    assert_eq!(since.iter().filter(|it| !it.is_upkeep()).map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+    cluster.assert_costs_no_request(&operator, |name| {
+        cluster.apply_all(&[CONFIG_MAP.at(APP, name).empty(), SECRET.at(APP, name).empty(), workload(APP, name)])?;
+        cluster.until_marked(&format!("deployment {name} ready")).map(drop)
+    })?;
 
     let (written, events) = (cluster.writes()?.len(), cluster.list(EVENT)?.len());
     proxy.cut_watches();

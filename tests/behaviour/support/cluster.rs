@@ -189,7 +189,7 @@ impl Cluster {
             self.merge(id, json!({"metadata": {"annotations": {"example.org/nudge": resource.version()}}}))?;
             self.until(&format!("a pass over {id}"), || Ok(passes(operator, id.kind)? > before))?;
         }
-        Ok(self.requests()?[sent..].iter().filter(|request| !request.is_upkeep()).map(ToString::to_string).collect())
+        self.sent_since(sent)
     }
 
     /// Waits until the operator has nothing left to do, so that a test can say what it has not done.
@@ -199,6 +199,28 @@ impl Cluster {
             anyhow::ensure!(sent.is_empty(), "it still sends {sent:#?}");
             Ok(true)
         })
+    }
+
+    /// Fails if `act` always makes the operator send a request. It gets several tries, each with a name of its own, as
+    /// the API server may end a watch at any time, and that costs a list.
+    pub fn assert_costs_no_request(&self, operator: &Operator, act: impl Fn(&str) -> Result<()>) -> Result<()> {
+        let mut sent = Vec::new();
+        for name in ["first", "second", "third", "fourth"] {
+            self.settle(operator)?;
+            let earlier = self.requests()?.len();
+            act(name)?;
+            self.provoke(operator)?;
+            let cost = self.sent_since(earlier)?;
+            if cost.is_empty() {
+                return Ok(());
+            }
+            sent.push(cost);
+        }
+        anyhow::bail!("each try cost requests: {sent:#?}")
+    }
+
+    fn sent_since(&self, count: usize) -> Result<Vec<String>> {
+        Ok(self.requests_since(count)?.iter().filter(|it| !it.is_upkeep()).map(ToString::to_string).collect())
     }
 }
 

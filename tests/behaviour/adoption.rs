@@ -1,4 +1,4 @@
-//! A KServe that the real Helm installed is taken over.
+//! A KServe that the real Helm or kubectl installed is taken over.
 
 use std::process::Command;
 
@@ -15,14 +15,25 @@ fn helm(cluster: &Cluster, args: &[&str]) -> Result<Command> {
     Ok(helm)
 }
 
-fn install(cluster: &Cluster, release: &str, objects: &[Object]) -> Result<()> {
+/// Installs objects, under the name of a release.
+type Installer = fn(&Cluster, &str, &[Object]) -> Result<()>;
+
+fn with_helm(cluster: &Cluster, release: &str, objects: &[Object]) -> Result<()> {
     let chart = Tree::empty()?;
     chart.write("Chart.yaml", &json!({"apiVersion": "v2", "name": release, "version": "1.0.0"}).to_string())?;
-    chart.write("templates/all.yaml", &String::from_iter(objects.iter().map(|it| format!("---\n{}\n", it.0))))?;
+    chart.write("templates/all.yaml", &documents(objects))?;
     output_of(helm(cluster, &["install", "--create-namespace", release])?.arg(chart.as_ref())).map(drop)
 }
 
-fn install_with_helm(cluster: &Cluster) -> Result<()> {
+/// On the client's side, so that no field is owned through an apply.
+fn with_kubectl(cluster: &Cluster, _: &str, objects: &[Object]) -> Result<()> {
+    cluster.create_namespaces(&[APP])?;
+    let mut kubectl = Command::new(cluster.tools().path("kubectl")?);
+    kubectl.env("KUBECONFIG", cluster.kubeconfig()).env("HOME", cluster.dir());
+    output_of(kubectl.args(["apply", "-f", &cluster.save(objects)?])).map(drop)
+}
+
+fn install_kserve(cluster: &Cluster, install: Installer) -> Result<()> {
     let crds = [model_crd("Helm"), Crd("serving.kserve.io", RUNTIME.name, &["v1alpha1"], Scope::Cluster).object()];
     install(cluster, RELEASES[0], &crds)?;
     crds.iter().try_for_each(|crd| cluster.until_served(crd))?;
@@ -42,7 +53,7 @@ fn install_with_helm(cluster: &Cluster) -> Result<()> {
 #[test]
 fn it_is_changed_in_place_and_helm_can_no_longer_delete_it() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
-    install_with_helm(&cluster)?;
+    install_kserve(&cluster, with_helm)?;
     cluster.create(&model())?;
     let uids =
         || [MODEL, MODEL_CRD, CONTROLLER, KSERVE_CONFIG, SKLEARN].map(|id| cluster.get(id).unwrap().uid().to_owned());
@@ -75,6 +86,24 @@ fn it_is_changed_in_place_and_helm_can_no_longer_delete_it() -> Result<()> {
     assert_eq!(uids(), before);
     assert!(!cluster.get(MODEL_CRD)?.is_terminating() && !cluster.has(UNRELATED)?);
     Ok(())
+}
+
+#[test]
+fn what_kubectl_applied_is_changed_in_place_and_keeps_none_of_its_fields() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    install_kserve(&cluster, with_kubectl)?;
+    let (model, theirs) = (cluster.create(&model())?, cluster.get(CONTROLLER)?);
+    let mut operator = cluster.operator().start()?;
+    cluster.apply_all(&raw_platform())?;
+    cluster.until_stalled(&["adopt: true"])?;
+    cluster.edit_kserve(json!({"adopt": true}))?;
+    cluster.until_ready(THE_DSC)?;
+
+    let ours = cluster.get(CONTROLLER)?;
+    assert_eq!((ours.uid(), cluster.get(MODEL)?.uid()), (theirs.uid(), model.uid()));
+    assert_eq!(ours.items("/spec/template/spec/containers").len(), 1);
+    assert!(ours.at("/spec/template/spec/nodeSelector/pool").is_null());
+    cluster.assert_restart_writes_nothing(&mut operator)
 }
 
 #[test]

@@ -78,15 +78,23 @@ fn set_trap(proxy: &Proxy, every: NonZero<usize>) -> Arc<Mutex<Trap>> {
     trap
 }
 
-/// Starts the operator again after each fatal write until `is_done`, and returns all the writes that were counted.
-fn crash_until(proxy: &Proxy, operator: &mut Operator, cluster: &Cluster, is_done: Probe) -> Result<HashSet<String>> {
+/// Starts the operator again after each fatal write until `is_done`.
+fn crash_until(proxy: &Proxy, operator: &mut Operator, cluster: &Cluster, is_done: Probe) -> Result<()> {
+    let earlier = cluster.writes()?.len();
     let trap = set_trap(proxy, env::var("CRASH_AFTER_EVERY").as_deref().unwrap_or("4").parse()?);
     operator.restart()?;
     loop {
         cluster.until("a new write, or the end", || Ok(trap.lock().has_landed || is_done(cluster)?))?;
+        // Read while the trap is set, as the operator may go on writing afterwards.
+        let written = cluster.writes()?.split_off(earlier);
         if trap.lock().sprung_by.is_none() {
             proxy.heal();
-            return Ok(std::mem::take(&mut trap.lock().passed));
+            let counted = &trap.lock().passed;
+            println!("{} writes", counted.len());
+            for write in written.iter().filter(|it| it.code < 300) {
+                assert!(counted.iter().any(|it| it.contains(&write.object_path())), "the trap missed {write}");
+            }
+            return Ok(());
         }
         cluster.until("the write to land", || {
             Ok(Some(trap.lock()).is_some_and(|it| it.has_landed || it.sprung_by.is_none()))
@@ -169,20 +177,38 @@ fn life_of_prerequisites(drive: Drive, is_openshift: bool) -> Result<Vec<Snapsho
     Ok(vec![installed, Snapshot::shapes(&cluster)?])
 }
 
+/// The same for the README's file, with routes through the Gateway API.
+fn life_of_one_file(drive: Drive) -> Result<Vec<Snapshot>> {
+    let (cluster, charts) = (Cluster::kubernetes()?, Tree::charts()?);
+    charts.add_gateway_api()?;
+    let proxy = cluster.proxy()?;
+    let mut operator = cluster.operator().manifests(&charts).through(&proxy).start()?;
+
+    operator.kill();
+    let mut platform = one_file()?;
+    platform[1]["spec"]["components"]["kserve"]["ingress"] = json!({"type": "GatewayAPI", "gateway": "default/edge"});
+    cluster.apply_all(&platform)?;
+    drive(&proxy, &mut operator, &cluster, |cluster| cluster.has(KNATIVE_OPERATOR))?;
+    cluster.settle(&operator)?;
+    operator.kill();
+    cluster.run_when_installed(Package::Serverless)?;
+    drive(&proxy, &mut operator, &cluster, is_installed)?;
+    let installed = Snapshot::when_ready(&cluster, &operator)?;
+
+    operator.kill();
+    [THE_DSC, THE_DSCI].into_iter().try_for_each(|id| cluster.delete(id))?;
+    drive(&proxy, &mut operator, &cluster, is_removed)?;
+    cluster.remove_platform()?;
+    assert_eq!(cluster.existing(&[KNATIVE, KNATIVE_OPERATOR, ROUTE_CRD])?, [ROUTE_CRD.to_string()]);
+    Ok(vec![installed, Snapshot::shapes(&cluster)?])
+}
+
 fn assert_crashes_change_nothing(life: impl Fn(Drive) -> Result<Vec<Snapshot>>) -> Result<()> {
     let undisturbed = life(|_, operator, cluster, is_done| {
         operator.restart()?;
         cluster.until("the step to end", || is_done(cluster))
     })?;
-    let crashed = life(|proxy, operator, cluster, is_done| {
-        let earlier = cluster.writes()?.len();
-        let counted = crash_until(proxy, operator, cluster, is_done)?;
-        println!("{} writes", counted.len());
-        for write in cluster.writes()?[earlier..].iter().filter(|it| it.code < 300) {
-            assert!(counted.iter().any(|it| it.contains(&write.object_path())), "the trap missed {write}");
-        }
-        Ok(())
-    })?;
+    let crashed = life(crash_until)?;
     crashed.iter().zip(&undisturbed).for_each(|(crashed, undisturbed)| crashed.assert_same(undisturbed));
     Ok(())
 }
@@ -200,4 +226,10 @@ fn so_do_the_install_and_the_removal_of_a_chart() -> Result<()> {
 #[test]
 fn so_do_those_of_a_subscription() -> Result<()> {
     assert_crashes_change_nothing(|drive| life_of_prerequisites(drive, true))
+}
+
+#[test]
+#[ignore = "needs CRASH_AFTER_EVERY"]
+fn so_do_those_of_knative_and_the_gateway_api() -> Result<()> {
+    assert_crashes_change_nothing(life_of_one_file)
 }

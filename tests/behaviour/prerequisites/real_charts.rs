@@ -2,8 +2,6 @@
 
 use crate::support::*;
 
-const ROUTE_CRD: Id = CRD.named("httproutes.gateway.networking.k8s.io");
-
 #[test]
 #[ignore = "needs ../shared/data"]
 fn sail_knative_and_the_gateway_api_arrive_together_and_leave_their_crds() -> Result<()> {

@@ -100,7 +100,7 @@ items:
 #[ignore = "needs RELEASED"]
 fn the_same_calls_give_the_same_exit_status_and_json() -> Result<()> {
     let (binaries, folder) = (binaries()?, tempfile::tempdir()?);
-    let right = serverless_platform().map(|object| format!("---\n{}\n", object.0)).concat();
+    let right = documents(&serverless_platform());
     for (file, text) in [("right", &*right), ("doubtful", DOUBTFUL), ("wrong", WRONG), ("models", MODELS)] {
         fs::write(folder.path().join(file), text)?;
     }

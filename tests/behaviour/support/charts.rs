@@ -8,6 +8,7 @@ pub const THE_PREREQUISITES: Id = Kind::new(SERVICE_MESH.api_version, "Prerequis
 pub const KNATIVE_OPERATOR: Id = DEPLOYMENT.at("knative-operator", "knative-operator");
 pub const KNATIVE_ROLE: Id = CLUSTER_ROLE.named("knative-serving-operator");
 pub const KNATIVE_CRD: Id = CRD.named("knativeservings.operator.knative.dev");
+pub const ROUTE_CRD: Id = CRD.named("httproutes.gateway.networking.k8s.io");
 pub const SAIL_OPERATOR: Id = DEPLOYMENT.at("sail-operator", "sail-operator");
 
 impl Tree {
@@ -25,12 +26,16 @@ impl Tree {
         self.write(&format!("{name}/Chart.yaml"), &format!("apiVersion: v2\nname: {name}\nversion: {version}\n"))
     }
 
+    pub fn add_gateway_api(&self) -> Result<()> {
+        self.write("gateway-api/kustomization.yaml", "resources: [crds.yaml]")?;
+        self.write("gateway-api/crds.yaml", &documents(&gateway_api()))
+    }
+
     fn add_chart(&self, operator: Id, role: Id, kinds: &[crds::Crd]) -> Result<()> {
         let mut deployment = workload("{{ .Release.Namespace }}", operator.name);
         deployment["metadata"]["labels"] = json!({"app.kubernetes.io/version": "{{ .Chart.Version }}"});
         deployment["spec"]["template"]["spec"]["containers"][0]["image"] =
             "example.org/operator:{{ .Chart.Version }}".into();
-        let documents = |objects: &[Object]| String::from_iter(objects.iter().map(|it| format!("---\n{}\n", it.0)));
         self.write(&format!("{}/templates/all.yaml", operator.name), &documents(&[deployment, role.empty()]))?;
         let crds = Vec::from_iter(kinds.iter().map(|crd| crd.object()));
         self.write(&format!("{}/crds/all.yaml", operator.name), &documents(&crds))?;

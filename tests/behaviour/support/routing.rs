@@ -17,16 +17,20 @@ impl Cluster {
     }
 
     pub fn install_gateway_api(&self) -> Result<()> {
-        self.install_crds(&["Gateway", "GatewayClass", "HTTPRoute"].map(|kind| {
-            let scope = if kind == "GatewayClass" { Scope::Cluster } else { Scope::Namespaced };
-            let mut crd = Crd("gateway.networking.k8s.io", kind, &["v1"], scope).object();
-            crd["metadata"]["annotations"] = json!({"api-approved.kubernetes.io": "unapproved, for tests"});
-            crd
-        }))
+        self.install_crds(&gateway_api())
     }
 
     /// Replaces one whole field of `spec.components.kserve`.
     pub fn set_kserve(&self, field: &str, value: Value) -> Result<()> {
         self.set(THE_DSC, &format!("/spec/components/kserve/{field}"), value).map(drop)
     }
+}
+
+pub fn gateway_api() -> [Object; 3] {
+    ["Gateway", "GatewayClass", "HTTPRoute"].map(|kind| {
+        let scope = if kind == "GatewayClass" { Scope::Cluster } else { Scope::Namespaced };
+        let mut crd = Crd("gateway.networking.k8s.io", kind, &["v1"], scope).object();
+        crd["metadata"]["annotations"] = json!({"api-approved.kubernetes.io": "unapproved, for tests"});
+        crd
+    })
 }

@@ -18,6 +18,11 @@ impl Snapshot {
         Self::take(cluster, |mut object| {
             let of_each = |list, field| object.items(list).iter().map(|it| it[field].clone()).collect::<Value>();
             let conditions = object.items("/status/conditions").iter().map(|it| json!([it["type"], it["status"]]));
+            let mut conditions = Vec::from_iter(conditions);
+            // Those of a CRD come from several controllers of the API server, in any order.
+            if object.id().kind == CRD {
+                conditions.sort_by_key(Value::to_string);
+            }
             let mut annotations = object["metadata"]["annotations"].as_object().cloned().unwrap_or_default();
             annotations.retain(|key, _| ![".uid", "/digest", "/nudge"].iter().any(|end| key.ends_with(end)));
             let summary = json!({
@@ -25,7 +30,7 @@ impl Snapshot {
                 "annotations": annotations,
                 "finalizers": object["metadata"]["finalizers"],
                 "owners": of_each("/metadata/ownerReferences", "kind"),
-                "conditions": conditions.collect::<Value>(),
+                "conditions": conditions,
                 "inventory": object["status"]["inventory"],
             });
             object["metadata"] = summary;

@@ -43,8 +43,7 @@ impl Tree {
     }
 
     fn write_objects<'a>(&self, overlay: &str, objects: impl Iterator<Item = &'a Object>) -> Result<()> {
-        let documents: String = objects.map(|object| format!("---\n{}\n", object.0)).collect();
-        self.write(&format!("{overlay}/objects.yaml"), &documents)
+        self.write(&format!("{overlay}/objects.yaml"), &documents(objects))
     }
 
     /// A KServe of a controller, its configuration and `more` objects.
@@ -96,4 +95,9 @@ impl AsRef<Path> for Tree {
     fn as_ref(&self) -> &Path {
         self.0.path()
     }
+}
+
+/// The text of a YAML file.
+pub fn documents<'a>(objects: impl IntoIterator<Item = &'a Object>) -> String {
+    objects.into_iter().map(|object| format!("---\n{}\n", object.0)).collect()
 }

@@ -124,6 +124,13 @@ fn is_removed(cluster: &Cluster) -> Result<bool> {
     Ok(cluster.existing(&[THE_DSC, THE_DSCI])?.is_empty())
 }
 
+fn remove(drive: Drive, proxy: &Proxy, operator: &mut Operator, cluster: &Cluster) -> Result<()> {
+    operator.kill();
+    [THE_DSC, THE_DSCI].into_iter().try_for_each(|id| cluster.delete(id))?;
+    drive(proxy, operator, cluster, is_removed)?;
+    cluster.remove_platform()
+}
+
 /// What an install, an upgrade and a removal each leave.
 fn life(drive: Drive) -> Result<Vec<Snapshot>> {
     let (cluster, tree) = (Cluster::openshift(PREREQUISITES)?, Tree::kserve(&release(1))?);
@@ -142,10 +149,7 @@ fn life(drive: Drive) -> Result<Vec<Snapshot>> {
     assert_eq!(cluster.get(BINDING)?["roleRef"]["name"], "v2");
     cluster.assert_restart_writes_nothing(&mut operator)?;
 
-    operator.kill();
-    [THE_DSC, THE_DSCI].into_iter().try_for_each(|id| cluster.delete(id))?;
-    drive(&proxy, &mut operator, &cluster, is_removed)?;
-    cluster.remove_platform()?;
+    remove(drive, &proxy, &mut operator, &cluster)?;
     Ok(vec![installed, upgraded, Snapshot::shapes(&cluster)?])
 }
 
@@ -169,10 +173,7 @@ fn life_of_prerequisites(drive: Drive, is_openshift: bool) -> Result<Vec<Snapsho
     drive(&proxy, &mut operator, &cluster, is_installed)?;
     let installed = Snapshot::when_ready(&cluster, &operator)?;
 
-    operator.kill();
-    [THE_DSC, THE_DSCI].into_iter().try_for_each(|id| cluster.delete(id))?;
-    drive(&proxy, &mut operator, &cluster, is_removed)?;
-    cluster.remove_platform()?;
+    remove(drive, &proxy, &mut operator, &cluster)?;
     assert_eq!([cluster.list(CSV)?.len(), cluster.list(SUBSCRIPTION)?.len(), cluster.list(DEPLOYMENT)?.len()], [0; 3]);
     Ok(vec![installed, Snapshot::shapes(&cluster)?])
 }
@@ -195,10 +196,7 @@ fn life_of_one_file(drive: Drive) -> Result<Vec<Snapshot>> {
     drive(&proxy, &mut operator, &cluster, is_installed)?;
     let installed = Snapshot::when_ready(&cluster, &operator)?;
 
-    operator.kill();
-    [THE_DSC, THE_DSCI].into_iter().try_for_each(|id| cluster.delete(id))?;
-    drive(&proxy, &mut operator, &cluster, is_removed)?;
-    cluster.remove_platform()?;
+    remove(drive, &proxy, &mut operator, &cluster)?;
     assert_eq!(cluster.existing(&[KNATIVE, KNATIVE_OPERATOR, ROUTE_CRD])?, [ROUTE_CRD.to_string()]);
     Ok(vec![installed, Snapshot::shapes(&cluster)?])
 }

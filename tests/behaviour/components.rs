@@ -1,7 +1,5 @@
 //! The components beside KServe, from tiny manifests: what each needs, and what each adds.
 
-use std::collections::BTreeSet;
-
 use sandbox::crds::{Crd, Scope};
 
 use crate::support::*;
@@ -174,7 +172,10 @@ fn kueue_moves_to_its_operator(cluster: &Cluster, operator: &Operator) -> Result
 }
 
 fn users_own_queues_share_one_watch(cluster: &Cluster, operator: &Operator, kind: Kind) -> Result<()> {
-    let earlier = cluster.requests()?.len();
+    let lists = || {
+        anyhow::Ok(cluster.requests()?.iter().filter(|it| it.verb == "list" && it.resource == "localqueues").count())
+    };
+    let earlier = lists()?;
     for team in ["red", "green", "blue"] {
         cluster.create_namespaces(&[team])?;
         let theirs = cluster.apply(&kind.at(team, "default").with_spec(json!({"clusterQueue": "theirs"})))?;
@@ -183,11 +184,7 @@ fn users_own_queues_share_one_watch(cluster: &Cluster, operator: &Operator, kind
         cluster.settle(operator)?;
         assert_eq!(cluster.get(theirs.id())?.version(), theirs.version());
     }
-    // A list is repeated when the API server ends its watch, so it is the different ones that count.
-    let lists =
-        cluster.requests_since(earlier)?.into_iter().filter(|it| it.verb == "list" && it.resource == "localqueues");
-    let of_theirs = BTreeSet::from_iter(lists.map(|it| it.uri).filter(|uri| !uri.contains("labelSelector")));
-    assert_eq!(of_theirs.len(), 1, "{of_theirs:?}");
+    assert_eq!(lists()? - earlier, 1);
     Ok(())
 }
 

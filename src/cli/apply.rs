@@ -5,7 +5,7 @@ use std::{process::ExitCode, time::Duration};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use dsc_operator_api::{dsc, dsci};
-use dsc_operator_engine::{Client, json::JsonExt, object::parse_gvk};
+use dsc_operator_engine::{Backoff, Client, json::JsonExt, object::parse_gvk};
 use kube::{
     Api,
     api::{ApiResource, DynamicObject, Patch, PatchParams},
@@ -17,7 +17,6 @@ use super::{connect, input::Files, options, output::print};
 
 /// Not the operator's own, so that these fields count as the user's.
 const FIELD_MANAGER: &str = "dsc-operator-chart";
-const RETRY_PERIOD: Duration = Duration::from_millis(250);
 
 #[derive(Args)]
 pub struct Options {
@@ -33,13 +32,11 @@ pub struct Options {
 pub async fn run(options: &Options) -> Result<ExitCode> {
     let resources = read(&options.files)?;
     let client = options.cluster.client().await?;
-    let start = Instant::now();
+    let (start, mut backoff) = (Instant::now(), Backoff::default());
     // Any refusal may pass: for a moment after a CRD is written, the server still judges by the one before.
     while let Err(error) = apply_all(&client, &resources).await {
-        if start.elapsed() >= options.timeout {
-            return Err(error);
-        }
-        sleep(RETRY_PERIOD).await;
+        let Some(left) = options.timeout.checked_sub(start.elapsed()) else { return Err(error) };
+        sleep(backoff.next_delay().min(left)).await;
     }
     resources.iter().try_for_each(|it| print(&format!("{} is applied\n", it.title())))?;
     Ok(ExitCode::SUCCESS)

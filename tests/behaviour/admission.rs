@@ -105,7 +105,6 @@ fn a_mounted_certificate_is_reloaded_and_no_trouble_of_the_webhook_holds_up_read
 }
 
 fn bad_requests_are_refused(address: SocketAddr, authority: &str) -> Result<()> {
-    let post = |length: usize, body: &str| format!("POST {PATH} HTTP/1.1\r\nContent-Length: {length}\r\n\r\n{body}");
     let mut silent = TcpStream::connect(address)?;
     let mut kept = kept_connection(address, authority)?;
 
@@ -232,7 +231,11 @@ fn kept_connection(address: SocketAddr, trusted: &str) -> Result<Connection> {
 
 fn review_of(object: &Object) -> String {
     let review = json!({"request": {"uid": "1", "operation": "CREATE", "object": object}}).to_string();
-    format!("POST {PATH} HTTP/1.1\r\nContent-Length: {}\r\n\r\n{review}", review.len())
+    post(review.len(), &review)
+}
+
+fn post(length: usize, body: &str) -> String {
+    format!("POST {PATH} HTTP/1.1\r\nContent-Length: {length}\r\n\r\n{body}")
 }
 
 /// The head and the body of the answer.

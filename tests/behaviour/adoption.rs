@@ -28,9 +28,7 @@ fn with_helm(cluster: &Cluster, release: &str, objects: &[Object]) -> Result<()>
 /// On the client's side, so that no field is owned through an apply.
 fn with_kubectl(cluster: &Cluster, _: &str, objects: &[Object]) -> Result<()> {
     cluster.create_namespaces(&[APP])?;
-    let mut kubectl = Command::new(cluster.tools().path("kubectl")?);
-    kubectl.env("KUBECONFIG", cluster.kubeconfig()).env("HOME", cluster.dir());
-    output_of(kubectl.args(["apply", "-f", &cluster.save(objects)?])).map(drop)
+    output_of(cluster.kubectl()?.args(["apply", "-f", &cluster.save(objects)?])).map(drop)
 }
 
 fn install_kserve(cluster: &Cluster, install: Installer) -> Result<()> {

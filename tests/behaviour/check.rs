@@ -168,8 +168,7 @@ fn it_agrees_with_the_api_server() -> Result<()> {
     // kubectl drops the first of two equal keys, which is why they are only a warning.
     let twice = sandbox.dir().join("twice.yaml");
     fs::write(&twice, format!("{}\nspec: {{}}\nspec: {{}}\n", yaml::to_string(&DSC.named("a").empty().0)?))?;
-    let mut kubectl = Command::new(sandbox.tools().path("kubectl")?);
-    kubectl.env("KUBECONFIG", sandbox.kubeconfig()).env("KUBECACHEDIR", sandbox.dir());
+    let mut kubectl = sandbox.kubectl()?;
     let applied = kubectl.args(["apply", "--dry-run=server", "--validate=strict", "-f"]).arg(&twice).output()?;
     assert_eq!(applied.status.code(), check(&[], &[twice])?.status.code(), "{applied:?}");
     Ok(())

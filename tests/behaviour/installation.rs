@@ -19,8 +19,7 @@ const ROLE: Kind = Kind::new(CLUSTER_ROLE.api_version, "Role");
 #[test]
 fn one_kubectl_apply_installs_an_operator_that_does_the_main_job_and_can_uninstall() -> Result<()> {
     let sandbox = Sandbox::start()?;
-    let mut kubectl = Command::new(sandbox.tools().path("kubectl")?);
-    kubectl.arg("--kubeconfig").arg(sandbox.kubeconfig()).env("HOME", sandbox.dir());
+    let mut kubectl = sandbox.kubectl()?;
     // The namespace warns of a pod that the restricted standard would refuse.
     output_of(
         kubectl.args(["apply", "--server-side", "--warnings-as-errors", "-k"]).arg(in_repository("config/default")),

@@ -158,6 +158,13 @@ impl Sandbox {
         target.unwrap_or(self.dir()).join("sandbox")
     }
 
+    /// The real kubectl, as the admin and with none of the user's settings.
+    pub fn kubectl(&self) -> Result<Command> {
+        let mut kubectl = Command::new(self.tools().path("kubectl")?);
+        kubectl.env("KUBECONFIG", self.kubeconfig()).env("HOME", self.dir());
+        Ok(kubectl)
+    }
+
     pub fn tools(&self) -> &Tools {
         &self.control_plane.tools
     }

@@ -6,13 +6,15 @@ use dsc_operator_api::{
     services::Prerequisites,
     status::PROVISIONING,
 };
-use dsc_operator_engine::{apply::is_outline, object::Kind, prelude::*, workload::unfinished_rollout};
+use dsc_operator_engine::{
+    apply::is_outline, object::Kind, ownership::PART_OF, prelude::*, workload::unfinished_rollout,
+};
 use k8s_openapi::{
     api::apps::v1::Deployment, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 use kube::api::PartialObjectMeta;
 
-use super::operator::Operator;
+use super::operator::{Operator, deployments};
 use crate::platform::{active_spec, status};
 
 /// The types of the Prerequisites resource's conditions.
@@ -56,8 +58,9 @@ fn wait<K: Kind>(view: &View, operator: &Operator, condition: &str, deployment: 
 /// A resource that is created before its CRD has a schema would miss its defaults.
 fn is_starting<K: Kind>(view: &View, deployment: Option<&str>) -> Fact<bool> {
     let Some(name) = deployment else { return Ok(false) };
-    let Some(ours) = view.get_managed::<Deployment>(Some(name), name)? else { return Ok(false) };
+    let is_ours = |live: &Deployment| live.namespace().as_deref() == Some(name) && live.label(PART_OF).is_some();
+    let Some(ours) = deployments(view, name)?.into_iter().find(is_ours) else { return Ok(false) };
     let crd = format!("{}.{}", K::plural(&()), K::group(&()));
     let crd = view.get_managed::<PartialObjectMeta<CustomResourceDefinition>>(None, &crd)?;
-    Ok(unfinished_rollout(&ours).is_some() || crd.as_ref().is_some_and(is_outline))
+    Ok(unfinished_rollout(&ours).is_some() || crd.as_ref().is_none_or(is_outline))
 }

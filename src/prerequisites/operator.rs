@@ -31,10 +31,15 @@ impl Package {
             (Ok(Some(_)), false) => Readiness::Progressing(format!("{title} does not serve {} yet", K::kind(&()))),
             (_, false) => Readiness::Absent(format!("{title} is not installed: install it (OLM package {name})")),
         });
-        let deployments = || view.list::<Deployment>(Query::all().named(deployment).keeping(&[]));
-        let is_present = olm.and_then(|known| Ok(known.is_some() || view.serves::<K>()? && !deployments()?.is_empty()));
+        let is_deployed = || Ok::<_, Failure>(view.serves::<K>()? && !deployments(view, deployment)?.is_empty());
+        let is_present = olm.and_then(|known| Ok(known.is_some() || is_deployed()?));
         Operator { readiness: readiness.into(), is_present, title }
     }
+}
+
+/// One watch tells both that an operator is there and whose it is. Of two, either could be ahead of the other.
+pub(super) fn deployments(view: &View, name: &str) -> Fact<Vec<Deployment>> {
+    view.list(Query::all().named(name))
 }
 
 #[derive(Clone, Debug)]

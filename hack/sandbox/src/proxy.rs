@@ -68,7 +68,7 @@ struct Shared {
     faults: AtomicUsize,
     cut: Arc<Notify>,
     expiry: Arc<Notify>,
-    /// A part of the paths whose watches deliver nothing for now.
+    /// A part of the URLs whose watches deliver nothing for now.
     held: watch::Sender<Option<String>>,
 }
 
@@ -116,7 +116,7 @@ impl Proxy {
         self.shared.expiry.notify_waiters();
     }
 
-    /// Holds back the events of each watch whose path contains `part`, so that the client's cache goes stale.
+    /// Holds back the events of each watch whose URL contains `part`, so that the client's cache goes stale.
     pub fn hold_events(&self, part: &str) {
         self.shared.held.send_replace(Some(part.into()));
     }
@@ -161,13 +161,13 @@ async fn relay(shared: Arc<Shared>, request: http::Request<Incoming>) -> Result<
     head.headers.remove(header::HOST);
     head.headers.remove(header::AUTHORIZATION);
     let reply = shared.upstream.client.send(http::Request::from_parts(head, body.into())).await?;
-    let (is_watch, path, code) = (call.is_watch(), call.path.clone(), reply.status().as_u16());
+    let (is_watch, url, code) = (call.is_watch(), format!("{}?{}", call.path, call.query), reply.status().as_u16());
     spawn_blocking(move || shared.hook.lock().as_mut().map(|hook| hook(&call, code))).await?;
     if fault.is_some() {
         bail!("reply lost");
     }
     Ok(reply.map(|body| match is_watch && code == 200 {
-        true => events(body, path, held, end),
+        true => events(body, url, held, end),
         false => body.map_err(Into::into).boxed_unsync(),
     }))
 }
@@ -186,14 +186,14 @@ fn end_of_watch(shared: &Shared) -> impl Future<Output = Result<Frame<Bytes>>> +
 
 fn events(
     body: kube::client::Body,
-    path: String,
+    url: String,
     held: watch::Receiver<Option<String>>,
     end: impl Future<Output = Result<Frame<Bytes>>> + Send + 'static,
 ) -> UnsyncBoxBody<Bytes, anyhow::Error> {
     let when_released = move |frame| {
-        let (mut held, path) = (held.clone(), path.clone());
+        let (mut held, url) = (held.clone(), url.clone());
         async move {
-            held.wait_for(|part| part.as_ref().is_none_or(|part| !path.contains(part))).await?;
+            held.wait_for(|part| part.as_ref().is_none_or(|part| !url.contains(part))).await?;
             Ok(frame)
         }
     };

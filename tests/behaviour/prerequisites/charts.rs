@@ -56,6 +56,25 @@ fn only_what_is_needed_is_installed_and_it_outlasts_the_finalizers_that_it_runs(
 }
 
 #[test]
+fn an_operator_that_only_some_watches_have_seen_is_not_used_before_it_runs() -> Result<()> {
+    let (cluster, charts) = (Cluster::kubernetes()?, Tree::charts()?);
+    cluster.install_crds(&crds::of(&[crds::KNATIVE_OPERATOR, crds::SAIL])?)?;
+    cluster.kubelet.hold();
+    // Neither the answer to the write nor the watch of the platform's own Deployments tells of it.
+    let proxy = cluster.proxy()?;
+    proxy.hold_events("labelSelector");
+    proxy.fail(|call| (call.is_write() && call.path.contains("-operator/deployments")).then_some(Fault::LostReply));
+    let _operator = cluster.operator().manifests(&charts).through(&proxy).start()?;
+
+    cluster.apply_all(&one_file()?)?;
+    cluster.until_awaiting(&["Knative's operator is starting"])?;
+    cluster.edit_mesh(state("Managed"))?;
+    cluster.until_it(THE_MESH, "to wait for Sail", |mesh| mesh.message("Ready").contains("is starting"))?;
+    assert_eq!([cluster.list(KNATIVE_SERVING)?.len(), cluster.list(ISTIO)?.len()], [0, 0]);
+    Ok(())
+}
+
+#[test]
 fn it_stays_while_someone_uses_it_and_unmanaged_hands_it_over() -> Result<()> {
     let charts = Tree::charts()?;
     let (cluster, _operator) = installed(&charts)?;

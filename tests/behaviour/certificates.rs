@@ -106,3 +106,21 @@ fn deleting_a_webhooks_secret_rotates_it_and_what_is_served_stays_trusted() -> R
     }
     Ok(())
 }
+
+#[test]
+fn a_deleted_key_is_not_put_back_from_a_watch_that_still_has_it() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    let proxy = cluster.proxy()?;
+    let operator = cluster.operator().through(&proxy).start()?;
+    cluster.deploy(&raw_platform())?;
+    cluster.settle(&operator)?;
+    let old = cluster.get(WEBHOOK_CERTIFICATE)?;
+
+    // The Secret is watched by its label for repairs, and by its name for its key. Only the second is held.
+    proxy.hold_events(&format!("/namespaces/{APP}/secrets"));
+    cluster.delete(WEBHOOK_CERTIFICATE)?;
+    cluster.until_awaiting(&[WEBHOOK_CERTIFICATE.name, "made anew"])?;
+    proxy.release_events();
+    assert_ne!(cluster.until_there(WEBHOOK_CERTIFICATE)?["data"]["tls.key"], old["data"]["tls.key"]);
+    Ok(())
+}

@@ -36,7 +36,9 @@ impl Writer {
     pub(super) async fn write(&self, target: &Target, api: &ApiResource, action: Action) -> Fact<Outcome> {
         let (desired, cached) = (&target.desired, target.live());
         let is_absent = target.is_known_absent || cached.is_none() && self.state.lock().absent.contains(&target.key);
-        if let (Action::Apply(object), true) = (&action, is_absent) {
+        // It was derived from a live version. If that has gone, the plan's watch is about to bring another reconcile.
+        let is_derived = desired.object.resource_version().is_some();
+        if let (Action::Apply(object), true) = (&action, is_absent && !is_derived) {
             match self.create(desired, api, *object.clone()).await {
                 // The watch was behind.
                 Err(failure) if failure.is_conflict() => {}
@@ -55,7 +57,7 @@ impl Writer {
         }
         match (action, live) {
             (Action::Apply(object), Some(live)) => self.update(desired, api, *object, live).await,
-            (Action::Apply(object), None) => self.create(desired, api, *object).await,
+            (Action::Apply(object), None) if !is_derived => self.create(desired, api, *object).await,
             (Action::Patch(patch), Some(live)) => self.patch(api, live, patch).await,
             (Action::Conflict(creator), _) => Ok(Outcome::Foreign(creator)),
             (Action::Leave, Some(live)) => Ok(Outcome::done(live)),

@@ -55,10 +55,11 @@ impl Child {
     }
 
     /// Puts its removal off if one is due and there is a `reason`, or that cannot be told.
-    pub fn hold_for(&mut self, view: &View, reason: impl FnOnce() -> Fact<Option<Condition>>) {
+    pub fn hold_for(&mut self, view: &View, reason: impl Fn() -> Fact<Option<Condition>>) {
         let Some(live) = self.found().filter(|live| !live.is_terminating()) else { return };
         if matches!(self.request, Request::Removed) {
-            self.removal.held = reason().unwrap_or_else(|unknown| Some(unknown.into())).or(self.removal.held.take());
+            let held = view.double_checked(reason).unwrap_or_else(|unknown| Some(unknown.into()));
+            self.removal.held = held.or(self.removal.held.take());
         } else {
             let was_held = live.annotation(HELD).is_some();
             self.removal.would_be_held |= view.without_waiting(reason).map_or(was_held, |why| why.is_some());

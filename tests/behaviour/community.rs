@@ -22,7 +22,8 @@ fn it_is_the_first_choice_and_changes_in_place() -> Result<()> {
     }
     let cluster = Cluster::kubernetes()?;
     cluster.answer_all_webhooks();
-    let mut operator = cluster.operator().manifests(&folder).start()?;
+    let proxy = cluster.proxy()?;
+    let mut operator = cluster.operator().manifests(&folder).through(&proxy).start()?;
     cluster.deploy(&raw_platform())?;
     it_is_pinned_and_needs_no_cert_manager(&cluster)?;
     cluster.assert_restart_writes_nothing(&mut operator)?;
@@ -31,7 +32,7 @@ fn it_is_the_first_choice_and_changes_in_place() -> Result<()> {
     the_version_is_the_specs(&cluster)?;
     a_runtime_in_use_outlasts_its_distribution(&cluster)?;
     assert_eq!(cluster.get(CONTROLLER)?.uid(), controller.uid());
-    add_ons_come_and_go(&cluster)?;
+    add_ons_come_and_go(&cluster, &operator, &proxy)?;
     cluster.remove(&[THE_DSC, THE_DSCI])?;
     assert_nothing_was_denied(&cluster)
 }
@@ -75,9 +76,9 @@ fn a_runtime_in_use_outlasts_its_distribution(cluster: &Cluster) -> Result<()> {
     cluster.until_there(PADDLE).map(drop)
 }
 
-fn add_ons_come_and_go(cluster: &Cluster) -> Result<()> {
+fn add_ons_come_and_go(cluster: &Cluster, operator: &Operator, proxy: &Proxy) -> Result<()> {
     let cache = json!({"managementState": "Managed", "cacheSize": "5Gi", "nodeNames": ["gpu-1"]});
-    cluster.edit_kserve(json!({"llm": state("Managed"), "modelCache": cache}))?;
+    cluster.edit_kserve(json!({"llm": state("Managed"), "modelCache": cache, "whenModelsExist": "Wait"}))?;
     cluster.until_awaiting(&["llm needs the Gateway API", "HTTPRoute"])?;
     assert!(!cluster.has(LLM_CONTROLLER)?);
     cluster.install_gateway_api()?;
@@ -97,6 +98,9 @@ fn add_ons_come_and_go(cluster: &Cluster) -> Result<()> {
     assert!(rights.contains("localmodelnodes/finalizers"), "{rights}");
     assert_eq!(cluster.kserve_setting("localModel")?["enabled"], true);
 
+    // The model counts even before its watch has told of it.
+    cluster.settle(operator)?;
+    proxy.hold_events("/llminferenceservices");
     let held = json!({"metadata": {"finalizers": ["serving.kserve.io/llmisvc-finalizer"]}, "spec": {"model": {"uri": "hf://a"}}});
     cluster.create(&LLM.with(held))?;
     let pod = POD
@@ -104,10 +108,11 @@ fn add_ons_come_and_go(cluster: &Cluster) -> Result<()> {
         .with_spec(json!({"serviceAccountName": LLM_CONTROLLER.name, "containers": [{"name": "a", "image": "a"}]}));
     cluster.create(&pod)?;
     cluster.merge(pod.id(), json!({"metadata": {"labels": {"control-plane": LLM_CONTROLLER.name}}}))?;
-    cluster.edit_kserve(json!({"llm": null, "distribution": "BuiltIn", "whenModelsExist": "Wait"}))?;
+    cluster.edit_kserve(json!({"llm": null, "distribution": "BuiltIn"}))?;
     cluster.until_awaiting(&["llm stays", "default/tiny", "distribution Community"])?;
     assert_eq!(cluster.get(THE_KSERVE)?.text("/status/distribution"), "Community");
     assert!(cluster.has(LLM_CONTROLLER)?);
+    proxy.release_events();
 
     cluster.edit_kserve(json!({"modelCache": null, "distribution": "Community", "whenModelsExist": null}))?;
     cluster.until_all_gone(&[LLM_CONTROLLER, CACHE_AGENT, NODE_GROUP, SECRET.at(APP, certificate.name())])?;

@@ -69,6 +69,29 @@ fn with_wait_all_that_a_model_needs_stays_however_it_is_removed() -> Result<()> 
 }
 
 #[test]
+fn with_wait_a_model_counts_before_its_watch_has_told_of_it() -> Result<()> {
+    let cluster = Cluster::openshift(PREREQUISITES)?;
+    cluster.answer_all_webhooks();
+    let proxy = cluster.proxy()?;
+    let operator = cluster.operator().through(&proxy).start()?;
+    cluster.deploy(&objects_in("config/samples/platform.yaml")?)?;
+    cluster.settle(&operator)?;
+    proxy.hold_events("/inferenceservices");
+    add_model(&cluster, json!({}))?;
+
+    let until_held = |id| cluster.until_it(id, "to name the model", |it| it.message("Ready").contains("default/iris"));
+    cluster.delete(THE_DSCI)?;
+    until_held(THE_DSCI)?;
+    cluster.edit_kserve(state("Removed"))?;
+    until_held(THE_DSC)?;
+    assert!(!cluster.get(THE_KSERVE)?.is_terminating() && !cluster.get(THE_MESH)?.is_terminating());
+
+    proxy.release_events();
+    cluster.delete(MODEL)?;
+    cluster.until_all_gone(&[THE_KSERVE, THE_DSCI])
+}
+
+#[test]
 fn a_model_that_is_more_open_than_was_asked_for_is_named() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
     cluster.answer_all_webhooks();

@@ -25,6 +25,8 @@ pub struct Query {
     pub(super) labels: Selector,
     pub(super) projection: Projection,
     pub(super) is_rate_limited: bool,
+    /// Sets it apart from the same query whose watch has been open all along.
+    pub(super) is_double_check: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

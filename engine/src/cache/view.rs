@@ -59,7 +59,8 @@ impl Observer {
         let mut was_woken = false;
         loop {
             let deadline = {
-                let view = View { observer: self, list_timeout, incomplete_until: Cell::default() };
+                let (incomplete_until, is_double_checking) = Default::default();
+                let view = View { observer: self, list_timeout, incomplete_until, is_double_checking };
                 let result = read(&view);
                 let Some(deadline) = view.incomplete_until.get() else {
                     // What woke us may concern an earlier reading, so the next `changed` must not miss it.
@@ -142,6 +143,7 @@ pub struct View<'a> {
     observer: &'a Observer,
     list_timeout: Duration,
     incomplete_until: Cell<Option<Instant>>,
+    is_double_checking: Cell<bool>,
 }
 
 impl View<'_> {
@@ -224,6 +226,22 @@ impl View<'_> {
         result
     }
 
+    /// For a search that lets a removal go ahead by finding nothing. A watch may lag, so it is then repeated on new
+    /// watches, whose lists are current. They stay open while it is repeated, so call it only once the removal is due.
+    pub fn double_checked<T>(&self, search: impl Fn() -> Fact<T>) -> Fact<T>
+    where
+        for<'a> &'a T: IntoIterator,
+    {
+        let found = search()?;
+        if found.into_iter().next().is_some() {
+            return Ok(found);
+        }
+        let before = self.is_double_checking.replace(true);
+        let result = search();
+        self.is_double_checking.set(before);
+        result
+    }
+
     /// Asks for another reconcile at `time`, even if nothing changes.
     pub fn requeue_at(&self, time: Instant) {
         bring_forward(&self.observer.requeue_at, time);
@@ -236,7 +254,7 @@ impl View<'_> {
     fn read(&self, gvk: &GroupVersionKind, query: Query, key: &str) -> Fact<Vec<DynamicObject>> {
         let Some(api) = self.api_resource(gvk)? else { return Ok(Vec::new()) };
         let Observer { cache, read, changed, churned, overlay, .. } = self.observer;
-        let mut read = read.borrow_mut();
+        let (mut read, query) = (read.borrow_mut(), Query { is_double_check: self.is_double_checking.get(), ..query });
         let watch = read.entry((gvk.clone(), query.clone())).or_insert_with(|| cache.watch(&api, &query));
         let is_rate_limited = query.is_rate_limited && watch.shared.store.lock().has_listed_any();
         let Some(objects) = watch.read(key, if is_rate_limited { churned } else { changed }) else {

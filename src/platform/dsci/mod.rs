@@ -105,7 +105,7 @@ impl Controller for DsciController {
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        match self.holds(view)?.next() {
+        match view.double_checked(|| Ok(self.holds(view)?.next()))? {
             Some(hold) => Err(hold.why),
             None => Ok(children::finalize(view, resource, &self.services)),
         }

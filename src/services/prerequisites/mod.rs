@@ -119,7 +119,7 @@ impl Component for Prerequisites {
             return Ok(Plan { orphan: vec![Selection::All], ..plan });
         }
         for row in rows::ALL {
-            plan.merge(operator::finalize(row, &operator::Facts::in_cluster(view, resource, row)?.presence));
+            plan.merge(operator::finalize(row, &operator::Facts::in_cluster(view, resource, row, false)?.presence));
         }
         Ok(plan)
     }

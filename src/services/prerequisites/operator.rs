@@ -40,13 +40,14 @@ pub fn recorded(resource: &services::Prerequisites, row: &Row) -> Option<Release
 }
 
 impl Facts {
-    /// As for an operator that nothing of the spec needs.
-    pub fn in_cluster(view: &View, resource: &services::Prerequisites, row: &Row) -> Fact<Self> {
+    /// All but the source.
+    pub fn in_cluster(view: &View, resource: &services::Prerequisites, row: &Row, is_needed: bool) -> Fact<Self> {
         let (mut presence, recorded) = (Presence::observe(view, row, &resource.metadata)?, recorded(resource, row));
         if presence.is_ours() || recorded.is_some() {
-            presence.users = presence::users(view, row)?;
+            let users = || presence::users(view, row);
+            presence.users = if is_needed { users() } else { view.double_checked(users) }?;
         }
-        Ok(Self { is_needed: false, presence, recorded, source: None })
+        Ok(Self { is_needed, presence, recorded, source: None })
     }
 
     pub fn observe(
@@ -56,7 +57,7 @@ impl Facts {
         row: &Row,
         is_needed: bool,
     ) -> Result<Self, Condition> {
-        let mut facts = Self { is_needed, ..Self::in_cluster(view, resource, row)? };
+        let mut facts = Self::in_cluster(view, resource, row, is_needed)?;
         if facts.presence.theirs.is_some() || facts.presence.olm.is_half_removed() || !facts.is_wanted() {
             return Ok(facts);
         }

@@ -76,12 +76,17 @@ fn an_operator_that_only_some_watches_have_seen_is_not_used_before_it_runs() -> 
 
 #[test]
 fn it_stays_while_someone_uses_it_and_unmanaged_hands_it_over() -> Result<()> {
-    let charts = Tree::charts()?;
-    let (cluster, _operator) = installed(&charts)?;
+    let (cluster, charts) = (Cluster::kubernetes()?, Tree::charts()?);
+    let proxy = cluster.proxy()?;
+    let _operator = cluster.operator().manifests(&charts).through(&proxy).start()?;
+    cluster.deploy_with(&one_file()?, &[Package::Serverless])?;
+    // It counts even before a watch has told of it.
+    proxy.hold_events("/knativeservings");
     let theirs = KNATIVE_SERVING.at("default", "theirs");
     cluster.apply(&theirs.with_spec(json!({})))?;
     cluster.edit_kserve(json!({"defaultDeploymentMode": "RawDeployment", "serving": state("Removed")}))?;
     cluster.until_prerequisites_say(&["stays, as KnativeServing default/theirs uses it"])?;
+    proxy.release_events();
     cluster.delete(theirs)?;
     cluster.until_all_gone(&[KNATIVE_OPERATOR, KNATIVE_ROLE])?;
 

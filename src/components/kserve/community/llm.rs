@@ -38,7 +38,8 @@ pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Result<Fac
     let mut transition = let_presets_go(view)?;
     if !is_asked {
         let waits = resource.spec.when_models_exist == Some(WhenModelsExist::Wait);
-        let Some(names) = models::names(&models::list_llms(view)?).filter(|_| waits) else {
+        let awaited = if waits { view.double_checked(|| models::list_llms(view))? } else { Vec::new() };
+        let Some(names) = models::names(&awaited) else {
             return Ok(Facts { transition: release(view, resource)?, ..Facts::default() });
         };
         let message = format!("llm stays, as whenModelsExist is Wait and these LLMInferenceServices exist: {names}");

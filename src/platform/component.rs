@@ -55,6 +55,11 @@ pub trait Component: Send + Sync + 'static {
         manifests: &Manifests,
     ) -> Result<Plan<Self::Details>, Condition>;
 
+    /// What is not to be pruned although it is no longer `planned`, as something of the user's needs it.
+    fn still_needed(&self, _view: &View, _resource: &Self::Resource, _planned: &[Desired]) -> Vec<Selection> {
+        Vec::new()
+    }
+
     /// What is to be done when its resource is deleted, beyond pruning the inventory.
     fn finalize(&self, _view: &View, _resource: &Self::Resource) -> Fact<Plan> {
         Ok(Plan::default())

@@ -117,6 +117,7 @@ impl<C: Component> ComponentController<C> {
         let (facts, source) = component.observe(view, &self.context, &resource)?;
         let manifests = Manifests::load(view, &self.context, component.definition(), &dsci, source)?;
         let mut plan = component.plan(spec, &facts, &manifests)?.erase();
+        plan.keep.extend(component.still_needed(view, &resource, &plan.objects));
         images::apply(&mut plan.objects, &manifests.images);
         plan.conditions.extend(manifests.warnings);
         Ok(plan)

@@ -30,7 +30,7 @@ fn it_is_the_first_choice_and_changes_in_place() -> Result<()> {
 
     let controller = cluster.get(CONTROLLER)?;
     the_version_is_the_specs(&cluster)?;
-    a_runtime_in_use_outlasts_its_distribution(&cluster)?;
+    a_runtime_in_use_outlasts_its_distribution(&cluster, &operator, &proxy)?;
     assert_eq!(cluster.get(CONTROLLER)?.uid(), controller.uid());
     add_ons_come_and_go(&cluster, &operator, &proxy)?;
     cluster.remove(&[THE_DSC, THE_DSCI])?;
@@ -62,7 +62,10 @@ fn the_version_is_the_specs(cluster: &Cluster) -> Result<()> {
     Ok(())
 }
 
-fn a_runtime_in_use_outlasts_its_distribution(cluster: &Cluster) -> Result<()> {
+fn a_runtime_in_use_outlasts_its_distribution(cluster: &Cluster, operator: &Operator, proxy: &Proxy) -> Result<()> {
+    // The model counts even before its watch has told of it.
+    cluster.settle(operator)?;
+    proxy.hold_events("/inferenceservices");
     let mut model = model();
     model["spec"]["predictor"]["model"]["modelFormat"]["name"] = "paddle".into();
     cluster.create(&model)?;
@@ -70,6 +73,7 @@ fn a_runtime_in_use_outlasts_its_distribution(cluster: &Cluster) -> Result<()> {
     cluster.until_gone(RUNTIME.named("kserve-lgbserver"))?;
     cluster.until_ready(THE_DSC)?;
     assert!(cluster.has(PADDLE)?);
+    proxy.release_events();
     cluster.delete(MODEL)?;
     cluster.until_gone(PADDLE)?;
     cluster.edit_kserve(json!({"distribution": "Community"}))?;

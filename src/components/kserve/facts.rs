@@ -30,7 +30,6 @@ use super::{
         Facts::{Istio, Meshless},
         istio, knative_name, meshless,
     },
-    runtimes,
     source::Choice,
 };
 use crate::{
@@ -56,8 +55,6 @@ pub struct Facts {
     /// Present while there are mirrors or pull secrets for a Knative of the project's own images.
     pub mirrored_knative: Option<network::mirror::Facts>,
     pub unauthenticated_models: Option<Condition>,
-    /// `None` while the models are unknown.
-    pub runtimes_in_use: Option<Vec<String>>,
     pub inventory: Vec<InventoryEntry>,
     pub model_controller_deployments: Vec<String>,
 }
@@ -87,7 +84,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     };
     let users_knative = users_knative.transpose();
     let mirrored_knative = network::mirror::observe(view, &spec.serving, &dsci, network.as_ref());
-    let (unauthenticated_models, tenants, runtimes_in_use) = observe_models(view, resource, &dsci);
+    let (unauthenticated_models, tenants) = observe_models(view, resource, &dsci);
     let config = gateway_namespace.and_then(|gateway_namespace| {
         let knative = config::Knative {
             is_served: knative::is_served(view)?,
@@ -121,31 +118,24 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         network,
         users_knative: users_knative?.map(|found| found.readiness),
         knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
-        runtimes_in_use,
         unauthenticated_models,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
     })
 }
 
-/// The models can only cause warnings and put off a pruning, so an install does not wait for their list. A
-/// restart does, or it would drop those warnings for a moment.
-fn observe_models(
-    view: &View,
-    resource: &Kserve,
-    dsci: &DSCInitializationSpec,
-) -> (Option<Condition>, Tenants, Option<Vec<String>>) {
+/// The models can only cause warnings here, so an install does not wait for their list. A restart does, or it would
+/// drop those warnings for a moment.
+fn observe_models(view: &View, resource: &Kserve, dsci: &DSCInitializationSpec) -> (Option<Condition>, Tenants) {
     let has_warnings = status(resource).conditions.iter().any(|stored| Severity::of(stored) == Severity::Warning);
     // The first list of so large a kind costs the API server up to a second, which is best spent while the pod starts.
     let controller = view.get_managed::<Deployment>(Some(&dsci.applications_namespace), MODELS.name);
     let is_list_due = has_warnings || controller.is_ok_and(|found| found.is_some());
     let mesh = dsci.service_mesh.management_state;
     let read = || {
-        let known = is_list_due.then(|| models::list(view).ok()).flatten();
-        let runtimes = known.as_ref().and_then(|all| runtimes::in_use(view, all).ok());
-        let all = known.unwrap_or_default();
+        let all = if is_list_due { models::list(view).unwrap_or_default() } else { Vec::new() };
         let tenants = config::exposure::tenants(view, &resource.spec, &all);
-        (authentication::warning(view, &Protection::of(resource, mesh), &all), tenants, runtimes)
+        (authentication::warning(view, &Protection::of(resource, mesh), &all), tenants)
     };
     if has_warnings { read() } else { view.without_waiting(read) }
 }

@@ -93,6 +93,10 @@ impl Component for Kserve {
         plan::plan(spec, facts, manifests)
     }
 
+    fn still_needed(&self, view: &View, resource: &Self::Resource, planned: &[Desired]) -> Vec<Selection> {
+        runtimes::still_needed(view, resource, planned)
+    }
+
     /// The removal may begin before something has been handed to the user, or before the spec that asks for that has
     /// even come down from the DSC.
     fn finalize(&self, view: &View, resource: &Self::Resource) -> Fact<Plan> {

@@ -34,7 +34,6 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     plan.orphan.extend(network::handed_over(&spec.serving, &facts.inventory));
 
     plan.conditions.extend(runtimes::apply(&mut objects, &spec.runtimes, &facts.inventory));
-    plan.keep.extend(runtimes::kept(&spec.runtimes, &facts.inventory, facts.runtimes_in_use.as_deref()));
     let conditions = config::configure(&mut objects, spec, mode, &facts.config)?;
     let may_start = is_knative_ready && !conditions.iter().any(Condition::blocks_ready);
     plan.conditions.extend(conditions);

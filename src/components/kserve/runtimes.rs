@@ -1,15 +1,18 @@
 //! The ClusterServingRuntimes: the spec's changes to them, and those that models need.
 
-use dsc_operator_api::{ManagementState::Removed, components::RuntimeSettings, status::InventoryEntry};
+use dsc_operator_api::{
+    ManagementState::Removed,
+    components::{Kserve, RuntimeSettings},
+    status::InventoryEntry,
+};
 use dsc_operator_engine::{object::gvk, prelude::*};
 
-use super::kinds::ClusterServingRuntime;
-use crate::platform::{images, overrides};
+use super::{kinds::ClusterServingRuntime, models};
+use crate::platform::{images, overrides, status};
 
 /// Returns a warning for each name that is neither among the objects nor in the `inventory`.
 pub fn apply(objects: &mut Vec<Desired>, wanted: &[RuntimeSettings], inventory: &[InventoryEntry]) -> Vec<Condition> {
-    let planned = objects.iter().map(|desired| desired.object.key());
-    let known: Vec<_> = planned.filter(ObjectKey::is::<ClusterServingRuntime>).map(|key| key.name).collect();
+    let known = names(objects);
     objects.retain_mut(|Desired { object, .. }| {
         let is_named = |it: &&RuntimeSettings| object.is::<ClusterServingRuntime>() && it.name == object.name_any();
         let Some(settings) = wanted.iter().find(is_named) else { return true };
@@ -28,6 +31,11 @@ pub fn apply(objects: &mut Vec<Desired>, wanted: &[RuntimeSettings], inventory: 
     wanted.iter().filter(|settings| !is_known(&settings.name)).map(warning).collect()
 }
 
+fn names(objects: &[Desired]) -> Vec<String> {
+    let keys = objects.iter().map(|desired| desired.object.key());
+    keys.filter(ObjectKey::is::<ClusterServingRuntime>).map(|key| key.name).collect()
+}
+
 fn recorded(inventory: &[InventoryEntry]) -> impl Iterator<Item = ObjectKey> {
     inventory.iter().map(ObjectKey::from).filter(ObjectKey::is::<ClusterServingRuntime>)
 }
@@ -44,16 +52,18 @@ pub fn serves(runtime: &DynamicObject, model: &DynamicObject) -> bool {
     }
 }
 
-/// The names of ours that one of the models needs.
-pub fn in_use(view: &View, models: &[DynamicObject]) -> Fact<Vec<String>> {
-    let kind = gvk::<ClusterServingRuntime>();
-    let ours = view.list_dynamic(&kind, Query::managed(&kind))?.into_iter();
-    Ok(ours.filter(|runtime| models.iter().any(|model| serves(runtime, model))).map(|it| it.name_any()).collect())
+/// A runtime that another release or distribution lacks stays for as long as a model needs it, or that is unknown.
+pub fn still_needed(view: &View, resource: &Kserve, planned: &[Desired]) -> Vec<Selection> {
+    let settings = &resource.spec.runtimes;
+    let is_removed = |name: &str| settings.iter().any(|it| it.name == name && it.management_state == Some(Removed));
+    let (planned, inventory) = (names(planned), status(resource).inventory);
+    let lacking = recorded(&inventory).filter(|key| !planned.contains(&key.name) && !is_removed(&key.name));
+    let is_needed = |key: &ObjectKey| !matches!(view.double_checked(|| first_model_on(view, &key.name)), Ok(None));
+    lacking.filter(is_needed).map(Selection::Object).collect()
 }
 
-/// A runtime that another release or distribution lacks stays for as long as it is `in_use`, or that is unknown.
-pub fn kept(wanted: &[RuntimeSettings], inventory: &[InventoryEntry], in_use: Option<&[String]>) -> Vec<Selection> {
-    let is_removed = |name: &str| wanted.iter().any(|it| it.name == name && it.management_state == Some(Removed));
-    let is_kept = |key: &ObjectKey| !is_removed(&key.name) && in_use.is_none_or(|names| names.contains(&key.name));
-    recorded(inventory).filter(is_kept).map(Selection::Object).collect()
+fn first_model_on(view: &View, name: &str) -> Fact<Option<DynamicObject>> {
+    let kind = gvk::<ClusterServingRuntime>();
+    let Some(runtime) = view.find_dynamic(&kind, Query::managed(&kind), None, name)? else { return Ok(None) };
+    Ok(models::list(view)?.into_iter().find(|model| serves(&runtime, model)))
 }

@@ -71,7 +71,6 @@ fn raw() -> Facts {
         users_knative: None,
         knative_goes_with_mesh: false,
         mirrored_knative: None,
-        runtimes_in_use: None,
         unauthenticated_models: None,
         inventory: Vec::new(),
         model_controller_deployments: Vec::new(),

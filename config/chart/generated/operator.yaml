@@ -712,6 +712,117 @@ objects:
     - get
     - list
     - watch
+  - apiGroups:
+    - ""
+    resources:
+    - limitranges
+    - podtemplates
+    - replicationcontrollers
+    - resourcequotas
+    verbs:
+    - list
+  - apiGroups:
+    - apps
+    resources:
+    - replicasets
+    verbs:
+    - list
+  - apiGroups:
+    - batch
+    resources:
+    - cronjobs
+    verbs:
+    - list
+  - apiGroups:
+    - snapshot.storage.k8s.io
+    resources:
+    - volumesnapshots
+    verbs:
+    - list
+  - apiGroups:
+    - apps.openshift.io
+    - build.openshift.io
+    resources:
+    - buildconfigs
+    - deploymentconfigs
+    verbs:
+    - list
+  - apiGroups:
+    - serving.kserve.io
+    resources:
+    - inferencegraphs
+    - predictors
+    - servingruntimes
+    - trainedmodels
+    verbs:
+    - list
+  - apiGroups:
+    - serving.knative.dev
+    resources:
+    - services
+    verbs:
+    - list
+  - apiGroups:
+    - kubeflow.org
+    resources:
+    - jaxjobs
+    - mpijobs
+    - notebooks
+    - paddlejobs
+    - pytorchjobs
+    - scheduledworkflows
+    - tfjobs
+    - xgboostjobs
+    verbs:
+    - list
+  - apiGroups:
+    - ray.io
+    - workload.codeflare.dev
+    resources:
+    - appwrappers
+    - rayclusters
+    - rayjobs
+    - rayservices
+    verbs:
+    - list
+  - apiGroups:
+    - argoproj.io
+    - datasciencepipelinesapplications.opendatahub.io
+    - pipelines.kubeflow.org
+    resources:
+    - cronworkflows
+    - datasciencepipelinesapplications
+    - pipelines
+    - workflows
+    - workflowtemplates
+    verbs:
+    - list
+  - apiGroups:
+    - modelregistry.opendatahub.io
+    resources:
+    - modelregistries
+    verbs:
+    - list
+  - apiGroups:
+    - trustyai.opendatahub.io
+    resources:
+    - guardrailsorchestrators
+    - lmevaljobs
+    - trustyaiservices
+    verbs:
+    - list
+  - apiGroups:
+    - dashboard.opendatahub.io
+    - feast.dev
+    - llamastack.io
+    - nim.opendatahub.io
+    resources:
+    - acceleratorprofiles
+    - accounts
+    - featurestores
+    - llamastackdistributions
+    verbs:
+    - list
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: RoleBinding
   metadata:

@@ -26,7 +26,8 @@ use crate::{
         dsci::{DsciController, ServiceWarning, Services},
         register,
     },
-    services::{auth::Auth, mesh::ServiceMesh, monitoring::Monitoring, prerequisites::Prerequisites},
+    prerequisites::{install::Prerequisites, mesh::service::ServiceMesh},
+    services::{auth::Auth, monitoring::Monitoring},
 };
 
 /// In the order in which their manifests are rendered, and in which messages name them.
@@ -50,7 +51,12 @@ pub fn components() -> Components {
 }
 
 pub fn services() -> Services {
-    vec![register(ServiceMesh), register(Monitoring::of(components())), register(Auth), register(Prerequisites)]
+    vec![
+        register(ServiceMesh),
+        register(Monitoring::of(components())),
+        register(Auth),
+        register(Prerequisites(kserve::needs::NEEDS)),
+    ]
 }
 
 /// All are served, whichever components are enabled.

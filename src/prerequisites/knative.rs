@@ -8,10 +8,7 @@ use dsc_operator_engine::{
 use k8s_openapi::api::{apps::v1::Deployment, core::v1};
 use serde_json::{Value, json};
 
-use super::{
-    managed,
-    operator::{Operator, Package},
-};
+use super::{managed, olm, operator::Operator, table::KNATIVE};
 use crate::platform::capabilities;
 
 external_kinds! {
@@ -28,10 +25,6 @@ pub const DOMAIN_TEMPLATE: &str = "domain-template";
 /// The key in those settings that names the network.
 pub const INGRESS_CLASS: &str = "ingress-class";
 
-/// In OLM this is OpenShift's operator. The Deployment is the community's.
-const OPERATOR: Package =
-    Package { title: "the Serverless operator", name: "serverless-operator", deployment: "knative-operator" };
-
 pub struct Knative {
     pub operator: Readiness,
     pub readiness: Readiness,
@@ -45,17 +38,12 @@ pub fn is_served(view: &View) -> Fact<bool> {
 }
 
 pub fn has_operator(view: &View) -> Fact<bool> {
-    OPERATOR.observe::<KnativeServing>(view).is_present
+    KNATIVE.package.observe::<KnativeServing>(view).is_present
 }
 
 /// The Knative that our KnativeServing, called `name`, asks for.
 pub fn managed(view: &View, name: &str, is_on_maistra: bool) -> Knative {
-    let operator = OPERATOR.observe::<KnativeServing>(view);
-    let mut operator =
-        managed::awaited::<KnativeServing>(view, operator, managed::KNATIVE_OPERATOR, Some(OPERATOR.deployment));
-    if let Readiness::Absent(remedy) = &mut operator.readiness {
-        remedy.push_str(" or the Knative Operator");
-    }
+    let operator = managed::awaited::<KnativeServing>(view, &KNATIVE);
     let live = view.get::<KnativeServing>(Some(NAMESPACE), name);
     let key = ObjectKey::new::<KnativeServing>(Some(NAMESPACE), name);
     let readiness = operator.readiness_of(&live, key, |live| &live.status, judge);
@@ -74,7 +62,8 @@ fn is_community(
     is_on_maistra: bool,
 ) -> Fact<bool> {
     if operator.is_present == Ok(true) {
-        return Ok(OPERATOR.in_olm(view)?.is_none());
+        // The first of its packages is OpenShift's.
+        return Ok(olm::readiness(view, KNATIVE.package.names[0], operator.title)?.is_none());
     }
     match live? {
         Some(live) => Ok(live.spec["config"]["network"].get(DOMAIN_TEMPLATE).is_some()),

@@ -6,15 +6,11 @@ use dsc_operator_api::{
     services::Prerequisites,
     status::PROVISIONING,
 };
-use dsc_operator_engine::{
-    apply::is_outline, object::Kind, ownership::PART_OF, prelude::*, workload::unfinished_rollout,
-};
-use k8s_openapi::{
-    api::apps::v1::Deployment, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
-};
+use dsc_operator_engine::{apply::is_outline, object::Kind, ownership::PART_OF, prelude::*, workload};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::api::PartialObjectMeta;
 
-use super::operator::{Operator, deployments};
+use super::{operator::Operator, table::Row};
 use crate::platform::{active_spec, status};
 
 /// The types of the Prerequisites resource's conditions.
@@ -27,24 +23,25 @@ pub fn is_on(dsci: &DSCInitializationSpec) -> bool {
     dsci.prerequisites.as_ref().is_some_and(|spec| spec.management_state == Managed)
 }
 
-/// While the platform installs the operator, its CRDs alone do not make it ready, and `condition` says why it is not.
-/// `K` is the kind through which it is used, and `deployment` is the name, and the namespace, of our own copy.
-pub fn awaited<K: Kind>(view: &View, operator: Operator, condition: &str, deployment: Option<&str>) -> Operator {
-    match wait::<K>(view, &operator, condition, deployment) {
+/// While the platform installs the operator, its CRDs alone do not make it ready. `K` is the kind through which it is used.
+pub fn awaited<K: Kind>(view: &View, row: &Row) -> Operator {
+    let operator = row.package.observe::<K>(view);
+    match wait::<K>(view, &operator, row) {
         Ok(None) => operator,
         Ok(Some(why)) => Operator { readiness: Readiness::Progressing(why), ..operator },
         Err(failure) => Operator { readiness: Readiness::Unknown(failure), ..operator },
     }
 }
 
-fn wait<K: Kind>(view: &View, operator: &Operator, condition: &str, deployment: Option<&str>) -> Fact<Option<String>> {
+fn wait<K: Kind>(view: &View, operator: &Operator, row: &Row) -> Fact<Option<String>> {
+    let condition = row.condition;
     if !active_spec::<DSCInitialization>(view)?.is_some_and(|dsci| is_on(&dsci.spec)) {
         return Ok(None);
     }
     let said = view.list_managed::<Prerequisites>()?.first().map(status).unwrap_or_default();
     let has_rival = said.condition(condition).is_some_and(|it| Reason::from(&*it.reason) == Reason::InstalledTwice);
     // The cluster is asked first, as a status is written a moment after the fact.
-    let is_starting = !has_rival && is_starting::<K>(view, deployment)?;
+    let is_starting = !has_rival && is_starting::<K>(view, row)?;
     let is_awaited = is_starting || !operator.is_present.clone()? && !said.is_true(condition);
     let parts = [condition, PROVISIONING].into_iter().filter_map(|type_| said.condition(type_).map(Condition::from));
     let causes = parts.filter(|part| part.blocks_ready() && part.reason != Reason::Applying).map(|part| part.message);
@@ -56,11 +53,13 @@ fn wait<K: Kind>(view: &View, operator: &Operator, condition: &str, deployment: 
 }
 
 /// A resource that is created before its CRD has a schema would miss its defaults.
-fn is_starting<K: Kind>(view: &View, deployment: Option<&str>) -> Fact<bool> {
-    let Some(name) = deployment else { return Ok(false) };
-    let is_ours = |live: &Deployment| live.namespace().as_deref() == Some(name) && live.label(PART_OF).is_some();
-    let Some(ours) = deployments(view, name)?.into_iter().find(is_ours) else { return Ok(false) };
+fn is_starting<K: Kind>(view: &View, row: &Row) -> Fact<bool> {
+    if row.chart.is_none() {
+        return Ok(false);
+    }
+    let is_ours = |live: &DynamicObject| live.namespace().as_deref() == Some(row.name) && live.label(PART_OF).is_some();
+    let Some(ours) = row.package.running(view)?.into_iter().find(is_ours) else { return Ok(false) };
     let crd = format!("{}.{}", K::plural(&()), K::group(&()));
     let crd = view.get_managed::<PartialObjectMeta<CustomResourceDefinition>>(None, &crd)?;
-    Ok(unfinished_rollout(&ours).is_some() || crd.as_ref().is_none_or(is_outline))
+    Ok(workload::unready(&ours).is_some() || crd.as_ref().is_none_or(is_outline))
 }

@@ -1,8 +1,13 @@
-//! What the platform needs of other projects: how each is detected, and when it is ready.
+//! What the platform needs of other projects. Each module detects one of them, and configures it where that is ours to do.
+//!
+//! [`table`] describes their operators, and [`install`] is the service that installs those that are missing.
 
 pub mod authorino;
+pub mod gateway_api;
+pub mod install;
 pub mod knative;
 pub mod managed;
 pub mod mesh;
 pub mod olm;
 pub mod operator;
+pub mod table;

@@ -1,45 +1,46 @@
 //! Whether another operator is installed. Its CRDs outlive it, and OLM is only one way to install it.
 
 use dsc_operator_engine::{
-    object::{Kind, external::Conditions},
+    object::{Kind, external::Conditions, gvk},
     prelude::*,
 };
 use k8s_openapi::api::apps::v1::Deployment;
 
-use super::olm;
-
-pub struct Package {
-    pub title: &'static str,
-    /// Its name in OLM.
-    pub name: &'static str,
-    /// Its Deployment when it is installed in another way.
-    pub deployment: &'static str,
-}
+use super::{olm, table::Package};
 
 impl Package {
     /// What OLM says of it, if it knows of it.
     pub fn in_olm(&self, view: &View) -> Fact<Option<Readiness>> {
-        olm::readiness(view, self.name, self.title)
+        let known: Fact<Vec<_>> = self.names.iter().map(|name| olm::readiness(view, name, self.title)).collect();
+        Ok(known?.into_iter().flatten().next())
+    }
+
+    /// Its Deployments, whoever made them. All who ask whether it runs, or whose it is, read these same watches, so their answers agree.
+    pub fn running(&self, view: &View) -> Fact<Vec<DynamicObject>> {
+        let named = self.deployments.iter().map(|name| Query::all().named(name));
+        let labelled = self.label.map(|(key, value)| Query::all().labelled(key, value));
+        // All are read before any may fail, so that their watches start together.
+        let lists = Vec::from_iter(named.chain(labelled).map(|query| view.list_dynamic(&gvk::<Deployment>(), query)));
+        Ok(lists.into_iter().collect::<Fact<Vec<_>>>()?.concat())
     }
 
     /// `K` is the kind through which the operator is used.
     pub fn observe<K: Kind>(&self, view: &View) -> Operator {
-        let (Self { title, name, deployment }, olm) = (self, self.in_olm(view));
+        let title = self.title;
+        let olm = self.in_olm(view);
         let readiness = view.serves::<K>().map(|is_served| match (olm.clone(), is_served) {
             (Ok(Some(unready)), _) if !unready.is_ready() => unready,
             (_, true) => Readiness::Ready(format!("{title} is installed")),
             (Ok(Some(_)), false) => Readiness::Progressing(format!("{title} does not serve {} yet", K::kind(&()))),
-            (_, false) => Readiness::Absent(format!("{title} is not installed: install it (OLM package {name})")),
+            (_, false) => Readiness::Absent(format!(
+                "{title} is not installed: install it (OLM package {})",
+                self.names.join(" or ")
+            )),
         });
-        let is_deployed = || Ok::<_, Failure>(view.serves::<K>()? && !deployments(view, deployment)?.is_empty());
+        let is_deployed = || Ok::<_, Failure>(view.serves::<K>()? && !self.running(view)?.is_empty());
         let is_present = olm.and_then(|known| Ok(known.is_some() || is_deployed()?));
         Operator { readiness: readiness.into(), is_present, title }
     }
-}
-
-/// One watch tells both that an operator is there and whose it is. Of two, either could be ahead of the other.
-pub(super) fn deployments(view: &View, name: &str) -> Fact<Vec<Deployment>> {
-    view.list(Query::all().named(name))
 }
 
 #[derive(Clone, Debug)]

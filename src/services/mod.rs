@@ -2,7 +2,7 @@
 
 pub mod auth;
 pub mod ca_bundle;
-pub mod mesh;
+
 pub mod monitoring;
-pub mod prerequisites;
+
 pub mod secret_generator;

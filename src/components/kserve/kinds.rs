@@ -3,6 +3,8 @@
 use dsc_operator_engine::external_kinds;
 use serde_json::Value;
 
+pub use crate::prerequisites::gateway_api::{Gateway, HTTPRoute};
+
 external_kinds! {
     pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
     pub LLMInferenceService("serving.kserve.io", "v1alpha2", "llminferenceservices");
@@ -11,6 +13,5 @@ external_kinds! {
     pub ClusterServingRuntime("serving.kserve.io", "v1alpha1", "clusterservingruntimes");
     pub ClusterStorageContainer("serving.kserve.io", "v1alpha1", "clusterstoragecontainers");
     pub LocalModelNodeGroup("serving.kserve.io", "v1alpha1", "localmodelnodegroups"), spec: Value;
-    pub Gateway("gateway.networking.k8s.io", "v1", "gateways"), spec: Value;
-    pub HTTPRoute("gateway.networking.k8s.io", "v1", "httproutes");
+
 }

@@ -9,17 +9,19 @@ use dsc_operator_engine::prelude::*;
 use serde_json::json;
 
 use super::{community::AddOns, definitions::KSERVE, network, source::Choice};
-use crate::platform::Context;
+use crate::{platform::Context, prerequisites::install::Needs};
+
+pub const NEEDS: Needs = Needs { knative_operator, gateway_api, service_mesh_2 };
 
 fn managed(dsc: Option<&DataScienceCluster>) -> Option<&KserveSettings> {
     dsc?.spec.components.kserve.as_ref().filter(|block| block.is_managed()).map(|block| &block.spec)
 }
 
-pub fn knative_operator(dsc: Option<&DataScienceCluster>) -> bool {
+fn knative_operator(dsc: Option<&DataScienceCluster>) -> bool {
     managed(dsc).is_some_and(|spec| spec.serving.management_state == Managed)
 }
 
-pub fn gateway_api(dsc: Option<&DataScienceCluster>) -> bool {
+fn gateway_api(dsc: Option<&DataScienceCluster>) -> bool {
     managed(dsc).is_some_and(|spec| {
         spec.ingress.as_ref().is_some_and(|ingress| ingress.type_ == Some(RoutingType::GatewayApi))
             || json!(spec.config).at("/ingress/enableGatewayApi") == true
@@ -29,7 +31,7 @@ pub fn gateway_api(dsc: Option<&DataScienceCluster>) -> bool {
 }
 
 /// Open Data Hub's model controller works with no other mesh. `None` while that KServe may yet be asked for.
-pub fn service_mesh_2(view: &View, context: &Context, dsc: Option<&DataScienceCluster>) -> Fact<Option<bool>> {
+fn service_mesh_2(view: &View, context: &Context, dsc: Option<&DataScienceCluster>) -> Fact<Option<bool>> {
     Ok(match managed(dsc).filter(|spec| network::needs_mesh(&spec.serving)) {
         Some(spec) => Some(Choice::observe(view, context, spec, &KserveState::default())?.has_model_controller),
         None => (dsc.is_some() || !context.manifests.ships(KSERVE.name)).then_some(false),

@@ -4,21 +4,19 @@ use dsc_operator_api::services::{MeshProvider, ServiceMeshSpec};
 use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
 use serde_json::{Value, json};
 
-use super::Mesh;
-use crate::prerequisites::operator::{Operator, Package};
+use super::{Mesh, gateway::LABEL};
+use crate::prerequisites::{operator::Operator, table::MAISTRA};
 
 external_kinds! {
     pub ServiceMeshControlPlane("maistra.io", "v2", "servicemeshcontrolplanes"), spec: Value, status: Conditions;
     pub ServiceMeshMember("maistra.io", "v1", "servicemeshmembers"), status: Conditions;
 }
 
-const OPERATOR: Package =
-    Package { title: "the Service Mesh operator", name: "servicemeshoperator", deployment: "istio-operator" };
 /// The only name that Maistra accepts for a member.
 const MEMBER_NAME: &str = "default";
 
 pub(super) fn operator(view: &View, spec: &ServiceMeshSpec) -> Operator {
-    super::awaited::<ServiceMeshControlPlane>(view, spec, OPERATOR.observe::<ServiceMeshControlPlane>(view), None)
+    super::operator::<ServiceMeshControlPlane>(view, spec, &MAISTRA)
 }
 
 pub(super) fn key(spec: &ServiceMeshSpec) -> ObjectKey {
@@ -53,4 +51,19 @@ pub fn membership(view: &View, namespace: &str) -> Readiness {
         Ok(None) => Readiness::Progressing(format!("the namespace {namespace} has not joined the mesh yet")),
         Err(failure) => Readiness::Unknown(failure),
     }
+}
+
+/// The control plane of a Managed mesh.
+pub fn control_plane(mesh: &Mesh) -> DynamicObject {
+    let off = json!({"enabled": false});
+    let settings = json!({
+        "tracing": {"type": "None"},
+        "addons": {"grafana": off, "prometheus": off, "kiali": {"enabled": false, "name": "kiali"}, "jaeger": {"name": "jaeger"}},
+        "security": {"dataPlane": {"mtls": true}, "identity": {"type": "ThirdParty"}},
+        "techPreview": {"meshConfig": {"defaultConfig": {"terminationDrainDuration": "35s"}}},
+        "gateways": {"openshiftRoute": off, "ingress": {"service": {"metadata": {"labels": {LABEL.0: LABEL.1}}}}},
+        // The ports for metrics and for Knative's drain hook are called from outside the mesh.
+        "proxy": {"networking": {"trafficControl": {"inbound": {"excludedPorts": [8444, 8022]}}}},
+    });
+    ServiceMeshControlPlane::manifest(namespaced(&mesh.namespace, &mesh.name), settings)
 }

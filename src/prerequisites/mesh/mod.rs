@@ -6,6 +6,7 @@ pub mod injection;
 mod istio;
 pub mod maistra;
 pub mod sail;
+pub mod service;
 
 use dsc_operator_api::{
     ManagementState::Managed,
@@ -13,9 +14,12 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::{object::Kind, prelude::*};
 
-use super::{managed, operator::Operator};
+use super::{managed, operator::Operator, table::Row};
 use crate::platform::status;
 
+/// The types of the ServiceMesh's conditions.
+const CAPABILITY: &str = "CapabilityServiceMesh";
+pub(super) const AUTHORIZATION: &str = "CapabilityServiceMeshAuthorization";
 /// The name and the revision of the Istio that serves OpenShift's Gateway API. It is no mesh.
 const OPENSHIFT_GATEWAY: &str = "openshift-gateway";
 
@@ -45,6 +49,10 @@ impl Mesh {
 
     pub fn is(&self, provider: MeshProvider) -> bool {
         self.provider == Some(provider)
+    }
+
+    fn operator_installed(&self) -> Gate {
+        Gate::new("mesh operator installed", self.operator.is_ready())
     }
 
     /// Whether its kind and its place are known, so that a plan may rest on them.
@@ -90,10 +98,10 @@ pub fn existing(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider
 }
 
 /// The platform installs an operator only for a Managed mesh.
-fn awaited<K: Kind>(view: &View, spec: &ServiceMeshSpec, operator: Operator, deployment: Option<&str>) -> Operator {
+fn operator<K: Kind>(view: &View, spec: &ServiceMeshSpec, row: &Row) -> Operator {
     match spec.management_state {
-        Managed => managed::awaited::<K>(view, operator, managed::MESH_OPERATOR, deployment),
-        _ => operator,
+        Managed => managed::awaited::<K>(view, row),
+        _ => row.package.observe::<K>(view),
     }
 }
 

@@ -9,20 +9,7 @@ use super::{
     metrics::MonitoringStack,
     traces::{Instrumentation, TempoMonolithic, TempoStack},
 };
-use crate::prerequisites::operator::Package;
-
-const OBSERVABILITY: Package = Package {
-    title: "the Cluster Observability operator",
-    name: "cluster-observability-operator",
-    deployment: "observability-operator",
-};
-const TEMPO: Package =
-    Package { title: "the Tempo operator", name: "tempo-operator", deployment: "tempo-operator-controller" };
-const OPEN_TELEMETRY: Package = Package {
-    title: "the OpenTelemetry operator",
-    name: "opentelemetry-operator",
-    deployment: "opentelemetry-operator-controller-manager",
-};
+use crate::prerequisites::table::{OBSERVABILITY, OPEN_TELEMETRY, Package, TEMPO};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {

@@ -211,8 +211,11 @@ mod tests {
             ("edge", selecting("yes"), false),
             ("edge", selecting("no"), true),
         ] {
-            let gateway =
-                Gateway { metadata: namespaced(home, "a"), spec: json!({"listeners": [{"allowedRoutes": allowed}]}) };
+            let gateway = Gateway {
+                metadata: namespaced(home, "a"),
+                spec: json!({"listeners": [{"allowedRoutes": allowed}]}),
+                ..Gateway::default()
+            };
             let tenants = Tenants { namespaces: vec![team.clone()], ..Tenants::default() };
             assert_eq!(closed_to_models(&gateway, &tenants).is_some(), is_closed, "{home} {allowed}");
         }

@@ -1,10 +1,8 @@
 //! The Prerequisites resource: it installs the operators and CRDs that the spec needs and the cluster lacks.
 
 mod chart;
-mod gateway_api;
-mod operator;
-mod presence;
-mod rows;
+mod lifecycle;
+pub(super) mod presence;
 mod subscription;
 #[cfg(test)]
 mod tests;
@@ -19,21 +17,18 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::{Prerequisite, prelude::*};
 
-use self::rows::{KNATIVE, KNATIVE_CHART, MAISTRA, Row, SAIL, SAIL_CHART};
-use crate::{
-    components::kserve::needs,
-    platform::{
-        self, Component, Context, Definition, Manifests, Offline, Request, Source, capabilities, images::Reference,
-    },
-    prerequisites::{
-        managed::{self, GATEWAY_API, KNATIVE_OPERATOR, MESH_OPERATOR},
-        mesh,
-    },
+use super::{
+    gateway_api,
+    managed::{self, GATEWAY_API, KNATIVE_OPERATOR, MESH_OPERATOR},
+    mesh,
+    table::{self, KNATIVE, KNATIVE_CHART, MAISTRA, ROW, Row, SAIL, SAIL_CHART},
+};
+use crate::platform::{
+    self, Component, Context, Definition, Manifests, Offline, Request, Source, capabilities, images::Reference,
 };
 
 const NAME: &str = "prerequisites";
-/// Label: the prerequisite that an object is a part of.
-const ROW: &str = "dsc-operator.opendatahub.io/prerequisite";
+
 /// Label: the same, on an object that a second install in another namespace would share.
 const CLUSTER_WIDE: &str = "dsc-operator.opendatahub.io/prerequisite-cluster-wide";
 
@@ -49,11 +44,19 @@ const DEFINITION: Definition = Definition {
     ..Definition::new(NAME)
 };
 
-pub struct Prerequisites;
+pub struct Prerequisites(pub Needs);
+
+/// What the components need of other projects. Each question is given the DataScienceCluster, if there is one.
+pub struct Needs {
+    pub knative_operator: fn(Option<&DataScienceCluster>) -> bool,
+    pub gateway_api: fn(Option<&DataScienceCluster>) -> bool,
+    /// Whether the mesh must be Service Mesh 2. `None` while that cannot be told yet.
+    pub service_mesh_2: fn(&View, &Context, Option<&DataScienceCluster>) -> Fact<Option<bool>>,
+}
 
 pub struct Facts {
     /// Each with what the status records of it, which stands while it cannot be observed.
-    operators: Vec<(&'static Row, Option<Release>, Result<operator::Facts, Condition>)>,
+    operators: Vec<(&'static Row, Option<Release>, Result<lifecycle::Facts, Condition>)>,
     /// Why no operator can be chosen for a Managed mesh.
     undecided_mesh: Option<Condition>,
     gateway_api: Option<Result<gateway_api::Facts, Condition>>,
@@ -81,13 +84,13 @@ impl Component for Prerequisites {
         if !managed::is_on(&dsci) {
             return Err(Condition::waiting(Reason::Removing, "what was installed is being handed over"));
         }
-        let mesh = mesh_operator(view, context, &dsci, dsc.as_ref());
-        let needed = [mesh.clone().ok().flatten(), needs::knative_operator(dsc.as_ref()).then_some(KNATIVE.name)];
-        let operators = rows::ALL.map(|row| {
-            let facts = operator::Facts::observe(view, context, resource, row, needed.contains(&Some(row.name)));
-            (row, operator::recorded(resource, row), facts)
+        let mesh = mesh_operator(view, context, &self.0, &dsci, dsc.as_ref());
+        let needed = [mesh.clone().ok().flatten(), (self.0.knative_operator)(dsc.as_ref()).then_some(KNATIVE.name)];
+        let operators = table::ALL.map(|row| {
+            let facts = lifecycle::Facts::observe(view, context, resource, row, needed.contains(&Some(row.name)));
+            (row, lifecycle::recorded(resource, row), facts)
         });
-        let gateway_api = needs::gateway_api(dsc.as_ref()).then(|| gateway_api::observe(view, context));
+        let gateway_api = (self.0.gateway_api)(dsc.as_ref()).then(|| gateway_api::observe(view, context));
         Ok((Facts { operators: operators.into(), undecided_mesh: mesh.err(), gateway_api }, Source::default()))
     }
 
@@ -95,7 +98,7 @@ impl Component for Prerequisites {
         let (mut plan, mut releases) = (Plan::<Releases>::default(), Vec::new());
         for (row, recorded, facts) in &facts.operators {
             let (part, release) = match facts {
-                Ok(facts) => operator::plan(row, spec, facts),
+                Ok(facts) => lifecycle::plan(row, spec, facts),
                 Err(why) => (unknown(why, row.condition), recorded.clone()),
             };
             plan.merge(part);
@@ -118,8 +121,8 @@ impl Component for Prerequisites {
         if parents.iter().any(|dsci| !dsci.is_terminating() || !managed::is_on(&dsci.spec)) {
             return Ok(Plan { orphan: vec![Selection::All], ..plan });
         }
-        for row in rows::ALL {
-            plan.merge(operator::finalize(row, &operator::Facts::in_cluster(view, resource, row, false)?.presence));
+        for row in table::ALL {
+            plan.merge(lifecycle::finalize(row, &lifecycle::Facts::in_cluster(view, resource, row, false)?.presence));
         }
         Ok(plan)
     }
@@ -130,7 +133,7 @@ impl Component for Prerequisites {
         if dsc.spec.components.kserve.as_ref().is_some_and(|block| block.spec.distribution == Some(OpenDataHub)) {
             return Ok(Vec::new());
         }
-        let knative = needs::knative_operator(Some(dsc)).then_some((&KNATIVE, &KNATIVE_CHART));
+        let knative = (self.0.knative_operator)(Some(dsc)).then_some((&KNATIVE, &KNATIVE_CHART));
         let sail = (dsci.service_mesh.management_state == Managed).then_some((&SAIL, &SAIL_CHART));
         let mut objects = Vec::new();
         for (row, tree) in knative.into_iter().chain(sail) {
@@ -148,6 +151,7 @@ impl Component for Prerequisites {
 fn mesh_operator(
     view: &View,
     context: &Context,
+    needs: &Needs,
     dsci: &DSCInitializationSpec,
     dsc: Option<&DataScienceCluster>,
 ) -> Result<Option<&'static str>, Condition> {
@@ -161,7 +165,7 @@ fn mesh_operator(
             return Err(Condition::waiting(Reason::NotInstallable, message));
         }
         Some(provider) => provider == MeshProvider::Maistra,
-        None if capabilities::is_openshift(view)? => needs::service_mesh_2(view, context, dsc)?.ok_or_else(|| {
+        None if capabilities::is_openshift(view)? => (needs.service_mesh_2)(view, context, dsc)?.ok_or_else(|| {
             let message = "the KServe of the DataScienceCluster decides between Service Mesh 2 and 3: apply one";
             Condition::waiting(Reason::NotInstallable, message)
         })?,

@@ -1,20 +1,20 @@
 //! Authorino, which a Managed mesh asks who may call a model.
 
+pub mod objects;
+pub mod providers;
+
 use dsc_operator_api::{dsci::DSCInitializationSpec, services::MeshProvider::Maistra};
 use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
 use k8s_openapi::api::apps::v1::Deployment;
 
 use super::{
     mesh::{Mesh, maistra},
-    operator::Package,
+    table::AUTHORINO,
 };
 
 external_kinds! {
     pub Authorino("operator.authorino.kuadrant.io", "v1beta1", "authorinos"), status: Conditions;
 }
-
-const OPERATOR: Package =
-    Package { title: "the Authorino operator", name: "authorino-operator", deployment: "authorino-operator" };
 
 /// The name of the Authorino instance, and so of its Deployment.
 pub const NAME: &str = "authorino";
@@ -34,7 +34,7 @@ pub struct Installation {
 pub fn observe(view: &View, dsci: &DSCInitializationSpec, mesh: &Mesh) -> Installation {
     let chosen = dsci.service_mesh.auth.namespace.clone().filter(|name| !name.is_empty());
     let namespace = chosen.unwrap_or_else(|| format!("{}-auth-provider", dsci.applications_namespace));
-    let operator = OPERATOR.observe::<Authorino>(view);
+    let operator = AUTHORINO.observe::<Authorino>(view);
     let instance = view.get::<Authorino>(Some(&namespace), NAME);
     let is_installed = instance
         .clone()

@@ -10,12 +10,11 @@ use dsc_operator_engine::{
 use k8s_openapi::api::apps::v1::Deployment;
 use kube::api::ObjectMeta;
 
-use super::{
-    NAME, ROW,
-    rows::{Kinds, Row},
-    subscription,
+use super::{NAME, ROW, subscription};
+use crate::prerequisites::{
+    olm,
+    table::{Kinds, Row},
 };
-use crate::prerequisites::olm;
 
 #[derive(Default)]
 pub struct Presence {
@@ -51,18 +50,15 @@ pub struct User {
 impl Presence {
     /// CRDs are no sign of an operator, as they outlive it.
     pub fn observe(view: &View, row: &Row, owner: &ObjectMeta) -> Fact<Self> {
-        let named = row.deployments.iter().map(|name| Query::all().named(name));
-        let labelled = row.label.map(|(key, value)| Query::all().labelled(key, value));
         let kind = gvk::<Deployment>();
         // All are read before any may fail, so that their watches start together.
-        let (made, olm) = (view.list_dynamic(&kind, Query::managed(&kind)), subscription::observe(view, row));
-        let found = Vec::from_iter(named.chain(labelled).map(|query| view.list_dynamic(&kind, query)));
-        let (found, olm) = (found.into_iter().collect::<Fact<Vec<_>>>()?, olm?);
-
+        let made = view.list_dynamic(&kind, Query::managed(&kind));
+        let found = row.package.running(view);
+        let olm = subscription::observe(view, row)?;
         let mut all = Vec::from_iter(made?.into_iter().filter(|live| live.label(ROW) == Some(row.name)));
         let is_olms =
             |live: &DynamicObject| live.owner_references().iter().any(|it| it.kind == "ClusterServiceVersion");
-        for live in found.into_iter().flatten().filter(|live| !is_olms(live)) {
+        for live in found?.into_iter().filter(|live| !is_olms(live)) {
             if !all.iter().any(|known| known.key() == live.key()) {
                 all.push(live);
             }
@@ -71,7 +67,7 @@ impl Presence {
         let (ours, theirs): (Vec<_>, Vec<_>) = all.iter().partition(|live| is_ours(live, owner));
         let theirs = match (olm.theirs.clone(), theirs.first()) {
             (Some((package, key)), _) => {
-                olm::readiness(view, package, row.title)?.map(|readiness| Theirs { key, readiness })
+                olm::readiness(view, package, row.package.title)?.map(|readiness| Theirs { key, readiness })
             }
             (None, live) => live.map(|live| Theirs { key: live.key(), readiness: rollout(view, row, live) }),
         };
@@ -95,11 +91,12 @@ fn is_ours(live: &DynamicObject, owner: &ObjectMeta) -> bool {
 }
 
 /// Whether the user has made one of our objects their own. `manager` is the field manager that applied it.
-pub fn is_taken(live: &DynamicObject, manager: &str) -> bool {
+pub(in crate::prerequisites) fn is_taken(live: &DynamicObject, manager: &str) -> bool {
     ownership::is_opted_out(live) || ownership::is_claimed(live, manager, None) || ownership::is_reinstalled(live)
 }
 
-fn rollout(view: &View, Row { title, .. }: &Row, live: &DynamicObject) -> Readiness {
+fn rollout(view: &View, row: &Row, live: &DynamicObject) -> Readiness {
+    let title = row.package.title;
     let Some(progress) = workload::unready(live) else { return Readiness::Ready(format!("{title} is running")) };
     match view.without_waiting(|| pods::cause(view, live)) {
         Some(cause) => Readiness::Failed(format!("{title} does not start: in {}, {cause}{}", live.key(), cure(&cause))),

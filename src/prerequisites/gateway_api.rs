@@ -2,16 +2,23 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use dsc_operator_engine::{object::gvk, ownership::PLATFORM_MANAGER, prelude::*};
+use dsc_operator_engine::{
+    external_kinds,
+    object::{external::Conditions, gvk},
+    ownership::PLATFORM_MANAGER,
+    prelude::*,
+};
 use dsc_operator_manifests::{Rendered, Tree};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use serde_json::Value;
 
-use super::{ROW, presence::is_taken};
-use crate::{
-    components::kserve::{Gateway, HTTPRoute},
-    platform::Context,
-    prerequisites::managed::GATEWAY_API,
-};
+use super::{install::presence::is_taken, managed::GATEWAY_API, table::ROW};
+use crate::platform::Context;
+
+external_kinds! {
+    pub Gateway("gateway.networking.k8s.io", "v1", "gateways"), spec: Value, status: Conditions;
+    pub HTTPRoute("gateway.networking.k8s.io", "v1", "httproutes");
+}
 
 pub const NAME: &str = "gateway-api";
 pub const TREE: Tree = Tree::new("", &[]);

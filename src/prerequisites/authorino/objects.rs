@@ -1,4 +1,4 @@
-//! Authorino, which decides who may call a model.
+//! The Authorino that a Managed mesh gets.
 
 use dsc_operator_api::services::ServiceMesh;
 use dsc_operator_engine::{
@@ -9,13 +9,10 @@ use dsc_operator_engine::{
 use k8s_openapi::api::apps::v1::Deployment;
 use serde_json::json;
 
-use super::AUTHORIZATION;
+use super::{Authorino, Installation, NAME};
 use crate::{
     platform::status,
-    prerequisites::{
-        authorino::{Authorino, Installation, NAME},
-        mesh::{Mesh, injection, maistra},
-    },
+    prerequisites::mesh::{AUTHORIZATION, Mesh, injection, maistra},
 };
 
 pub const CONFIG_SELECTOR: &str = "security.opendatahub.io/authorization-group=default";

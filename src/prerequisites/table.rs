@@ -1,11 +1,11 @@
-//! The operators that the platform can install: how each is known, who uses it, and where it comes from.
+//! The one table of other projects' operators: how each is recognised and, if the platform can install it, how.
 
 use dsc_operator_engine::{external_kinds, prelude::*};
 use dsc_operator_manifests::{Chart, Tree};
 use k8s_openapi::api::apps::v1::Deployment;
 use kube::api::ApiResource;
 
-use crate::prerequisites::{
+use super::{
     knative::KnativeServing,
     managed::{KNATIVE_OPERATOR, MESH_OPERATOR},
     mesh::{
@@ -22,21 +22,49 @@ external_kinds! {
     ServiceMeshMemberRoll("maistra.io", "v1", "servicemeshmemberrolls");
 }
 
+/// Label: the prerequisite that an object is a part of.
+pub const ROW: &str = "dsc-operator.opendatahub.io/prerequisite";
+
 pub type Kinds = &'static [fn(&()) -> ApiResource];
 
-pub struct Row {
-    /// Its name in labels and in the status, and its chart's folder, namespace and Deployment.
-    pub name: &'static str,
+/// How an operator is recognised.
+pub struct Package {
     pub title: &'static str,
-    /// The type of the condition that tells how it stands.
-    pub condition: &'static str,
-
     /// Its names in OLM. On OpenShift, the first is subscribed to.
-    pub packages: &'static [&'static str],
+    pub names: &'static [&'static str],
     /// The names of its Deployment when it is installed in another way.
     pub deployments: &'static [&'static str],
     /// A label of that Deployment, where an installer may choose the name.
     pub label: Option<(&'static str, &'static str)>,
+}
+
+impl Package {
+    const fn new(title: &'static str, names: &'static [&'static str], deployments: &'static [&'static str]) -> Self {
+        Self { title, names, deployments, label: None }
+    }
+}
+
+pub const AUTHORINO: Package = Package::new("the Authorino operator", &["authorino-operator"], &["authorino-operator"]);
+pub const OBSERVABILITY: Package = Package::new(
+    "the Cluster Observability operator",
+    &["cluster-observability-operator"],
+    &["observability-operator"],
+);
+pub const OPEN_TELEMETRY: Package = Package::new(
+    "the OpenTelemetry operator",
+    &["opentelemetry-operator"],
+    &["opentelemetry-operator-controller-manager"],
+);
+pub const TEMPO: Package = Package::new("the Tempo operator", &["tempo-operator"], &["tempo-operator-controller"]);
+
+/// An operator that the platform can install.
+pub struct Row {
+    pub package: Package,
+    /// Its name in labels and in the status, and its chart's folder, namespace and Deployment.
+    pub name: &'static str,
+    /// The type of the condition that tells how it stands.
+    pub condition: &'static str,
+
     /// Why it must not be installed although the cluster lacks it.
     pub obstacle: fn(&View) -> Fact<Option<String>>,
 
@@ -63,11 +91,12 @@ pub const KNATIVE_CHART: Tree = Tree::chart(Chart {
 
 pub const KNATIVE: Row = Row {
     name: "knative-operator",
-    title: "Knative's operator",
+    package: Package::new(
+        "Knative's operator",
+        &["serverless-operator", "knative-operator"],
+        &["knative-operator", "knative-openshift"],
+    ),
     condition: KNATIVE_OPERATOR,
-    packages: &["serverless-operator", "knative-operator"],
-    deployments: &["knative-operator", "knative-openshift"],
-    label: None,
     obstacle: knative_from_manifests,
     used_by: &[
         ApiResource::erase::<KnativeServing>,
@@ -86,11 +115,15 @@ pub const SAIL_CHART: Tree =
 
 pub const SAIL: Row = Row {
     name: "sail-operator",
-    title: "the Sail mesh operator",
+    package: Package {
+        label: Some(("app.kubernetes.io/component", "sail-operator")),
+        ..Package::new(
+            "the Sail mesh operator",
+            &["servicemeshoperator3", "sailoperator"],
+            &["sail-operator", "servicemesh-operator3"],
+        )
+    },
     condition: MESH_OPERATOR,
-    packages: &["servicemeshoperator3", "sailoperator"],
-    deployments: &["sail-operator", "servicemesh-operator3"],
-    label: Some(("app.kubernetes.io/component", "sail-operator")),
     obstacle: |_| Ok(None),
     used_by: &[
         ApiResource::erase::<Istio>,
@@ -107,10 +140,7 @@ pub const SAIL: Row = Row {
 
 pub const MAISTRA: Row = Row {
     name: "maistra-operator",
-    title: "the Service Mesh 2 operator",
-    packages: &["servicemeshoperator"],
-    deployments: &["istio-operator"],
-    label: None,
+    package: Package::new("the Service Mesh 2 operator", &["servicemeshoperator"], &["istio-operator"]),
     used_by: &[ApiResource::erase::<ServiceMeshControlPlane>, ApiResource::erase::<ServiceMeshMember>],
     finalizes: &[ApiResource::erase::<ServiceMeshMemberRoll>],
     chart: None,

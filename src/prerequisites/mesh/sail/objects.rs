@@ -15,14 +15,13 @@ use k8s_openapi::{
 };
 use serde_json::json;
 
-use super::{CAPABILITY, operator_installed};
+use super::{Istio, IstioCNI, health, is_ours};
 use crate::{
     platform::{capabilities, rbac},
     prerequisites::mesh::{
-        Mesh,
+        CAPABILITY, Mesh,
         gateway::{self, LABEL, OURS},
         injection,
-        sail::{Istio, IstioCNI, health, is_ours},
     },
 };
 
@@ -67,7 +66,7 @@ pub fn companions(spec: &ServiceMeshSpec, mesh: &Mesh, facts: &Fact<Facts>) -> P
     match facts {
         Ok(facts) => {
             if facts.needs_cni {
-                plan.add_behind(operator_installed(mesh), cni(mesh, facts));
+                plan.add_behind(mesh.operator_installed(), cni(mesh, facts));
             }
             // A pod that starts before istiod can inject it keeps the image `auto`, and never runs.
             let may_inject = mesh.readiness.clone().and(|| cni_readiness(facts));

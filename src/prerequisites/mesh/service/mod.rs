@@ -1,9 +1,5 @@
 //! The ServiceMesh resource: a control plane, its monitors, Authorino, and the ConfigMaps that tell components of them.
 
-mod authorino;
-mod maistra;
-mod providers;
-mod sail;
 #[cfg(test)]
 mod tests;
 
@@ -20,11 +16,16 @@ use dsc_operator_engine::{
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
 use serde_json::json;
 
+use super::{
+    AUTHORIZATION, CAPABILITY, Mesh,
+    maistra::{self, ServiceMeshControlPlane},
+    sail::objects as sail,
+};
 use crate::{
     platform::{self, Component, Context, Definition, Manifests, Request, Source, status},
     prerequisites::{
         self,
-        mesh::{self, Mesh, maistra::ServiceMeshControlPlane},
+        authorino::{objects as authorino, providers},
     },
 };
 
@@ -32,9 +33,6 @@ external_kinds! {
     PodMonitor("monitoring.coreos.com", "v1", "podmonitors");
     ServiceMonitor("monitoring.coreos.com", "v1", "servicemonitors");
 }
-
-const CAPABILITY: &str = "CapabilityServiceMesh";
-const AUTHORIZATION: &str = "CapabilityServiceMeshAuthorization";
 
 const DEFINITION: Definition = Definition {
     title: "service mesh",
@@ -79,7 +77,7 @@ impl Component for ServiceMesh {
         let service_mesh = platform::with_default_mesh_names(resource.spec.clone());
         let mut dsci = platform::initialization(view)?;
         dsci.service_mesh = service_mesh;
-        let mesh = mesh::observe(view, &dsci.service_mesh, status(resource).details.provider);
+        let mesh = super::observe(view, &dsci.service_mesh, status(resource).details.provider);
         let is_our_sail = mesh.is(MeshProvider::Sail) && resource.spec.management_state == Managed;
         let facts = Facts {
             authorino: prerequisites::authorino::observe(view, &dsci, &mesh),
@@ -124,7 +122,7 @@ impl Component for ServiceMesh {
 
     fn finalize(&self, view: &View, resource: &Self::Resource) -> Fact<Plan> {
         let spec = platform::with_default_mesh_names(resource.spec.clone());
-        let control_plane = mesh::observe(view, &spec, status(resource).details.provider).control_plane;
+        let control_plane = super::observe(view, &spec, status(resource).details.provider).control_plane;
         let mut plan = Plan::default();
         // Upstream made the resource the owner of each namespace that Authorino was ever in, the user's too.
         for namespace in view.list_managed::<Namespace>()?.iter().filter(|live| live.is_owned_by(&resource.metadata)) {
@@ -144,16 +142,12 @@ impl Component for ServiceMesh {
     }
 }
 
-fn operator_installed(mesh: &Mesh) -> Gate {
-    Gate::new("mesh operator installed", mesh.operator.is_ready())
-}
-
 fn managed(spec: &ServiceMeshSpec, facts: &Facts, manifests: &Manifests) -> Plan {
     let (mut plan, Facts { mesh, authorino, .. }) = (Plan::default(), facts);
     plan.add(references(spec, facts, &manifests.namespace));
-    plan.add_behind(operator_installed(mesh), [Desired::namespace(&mesh.namespace, &[])]);
+    plan.add_behind(mesh.operator_installed(), [Desired::namespace(&mesh.namespace, &[])]);
     if spec.control_plane.metrics_collection == MetricsCollection::Istio {
-        plan.add_behind(operator_installed(mesh), monitors(mesh).map(Desired::optional));
+        plan.add_behind(mesh.operator_installed(), monitors(mesh).map(Desired::optional));
     }
     let live = mesh.control_plane.as_ref().ok().and_then(Option::as_ref);
     let is_named = |namespace: &String| live.is_some_and(|live| providers::names(live, namespace));
@@ -178,7 +172,7 @@ fn managed(spec: &ServiceMeshSpec, facts: &Facts, manifests: &Manifests) -> Plan
     let provider = (authorino.is_installed == Ok(true)).then_some(authorino.namespace.as_str());
     let control_plane = control_plane.map(|object| providers::with_provider(object, provider));
     plan.add_behind(
-        operator_installed(mesh),
+        mesh.operator_installed(),
         control_plane.map(|object| Desired::with_policy(Policy::CreateOnce, object)),
     );
     plan.conditions.extend(live.and_then(restored));

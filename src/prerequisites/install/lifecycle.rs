@@ -13,12 +13,11 @@ use k8s_openapi::api::apps::v1::Deployment;
 use super::{
     CLUSTER_WIDE, ROW, chart,
     presence::{self, Presence, Theirs},
-    rows::Row,
     subscription,
 };
 use crate::{
     platform::{Context, capabilities, status},
-    prerequisites::olm,
+    prerequisites::{olm, table::Row},
 };
 
 pub struct Facts {
@@ -61,8 +60,9 @@ impl Facts {
         if facts.presence.theirs.is_some() || facts.presence.olm.is_half_removed() || !facts.is_wanted() {
             return Ok(facts);
         }
-        let refused =
-            |why| Condition::waiting(Reason::NotInstallable, format!("{} is not installed, as {why}", row.title));
+        let refused = |why| {
+            Condition::waiting(Reason::NotInstallable, format!("{} is not installed, as {why}", row.package.title))
+        };
         if !facts.presence.is_ours() && facts.recorded.is_none() {
             (row.obstacle)(view)?.map_or(Ok(()), |why| Err(refused(why)))?;
             facts.presence.users = presence::users(view, row)?;
@@ -71,7 +71,7 @@ impl Facts {
         let is_olms = capabilities::is_openshift(view)? && capabilities::has_olm(view)?;
         facts.source = Some(match row.chart {
             _ if facts.presence.olm.subscription.is_some() || is_olms && facts.presence.deployments.is_empty() => {
-                let readiness = olm::readiness(view, row.packages[0], row.title)?;
+                let readiness = olm::readiness(view, row.package.names[0], row.package.title)?;
                 Source::Olm { lacks_group: subscription::lacks_group(view, row)?, readiness }
             }
             Some(tree) => Source::Chart(context.manifests.shipped(view, row.name, tree)?),
@@ -99,7 +99,7 @@ pub fn plan(row: &Row, spec: &PrerequisitesSpec, facts: &Facts) -> (Plan, Option
         for desired in plan.objects.iter_mut().filter(|desired| desired.policy.is_owned()) {
             desired.object.labels_mut().insert(ROW.into(), row.name.into());
         }
-        let in_use = |user: &presence::User| format!("{} stays, as {} uses it", row.title, user.key);
+        let in_use = |user: &presence::User| format!("{} stays, as {} uses it", row.package.title, user.key);
         let in_use = presence.users.first().filter(|_| !is_needed).map(in_use);
         plan.conditions.extend(in_use.map(|message| Condition::info(row.condition, Reason::InUse, message)));
         return (plan, Some(Release { name: row.name.into(), version, repo_url: None }));
@@ -123,7 +123,7 @@ pub fn finalize(row: &Row, presence: &Presence) -> Plan {
             let message = format!(
                 "{} stays until {} has gone: delete the DataScienceCluster too, or set prerequisites to Unmanaged to \
                  keep the operator",
-                row.title, user.key
+                row.package.title, user.key
             );
             plan.incomplete(Condition::waiting(Reason::InUse, message).with_type(row.condition));
         }
@@ -143,7 +143,7 @@ fn subscribe(
     let condition = match (readiness, presence.olm.subscription.as_ref().and_then(olm::Subscription::awaited_approval))
     {
         (Readiness::Ready(_), Some(approval)) => {
-            let message = format!("{} is not upgraded, as {approval}", row.title);
+            let message = format!("{} is not upgraded, as {approval}", row.package.title);
             Condition::warning(row.condition, Reason::ApprovalRequired, message)
         }
         (Readiness::Failed(why), _) if presence.olm.versions.is_empty() => {
@@ -166,13 +166,13 @@ fn deploy(row: &Row, presence: &Presence, chart: &Rendered) -> Plan {
     }
     let unready = rollouts.into_iter().filter(|it| !it.is_ready());
     let readiness = unready.min_by_key(|it| !matches!(it, Readiness::Failed(_))).unwrap_or_else(|| {
-        Readiness::Ready(format!("{} {} is installed", row.title, chart::version(chart).unwrap_or_default()))
+        Readiness::Ready(format!("{} {} is installed", row.package.title, chart::version(chart).unwrap_or_default()))
     });
     Plan { objects, conditions: vec![readiness.condition(row.condition)], ..Plan::default() }
 }
 
 fn being_installed(row: &Row) -> Readiness {
-    Readiness::Progressing(format!("{} is being installed", row.title))
+    Readiness::Progressing(format!("{} is being installed", row.package.title))
 }
 
 /// Only a change of the version is judged. One that is installed already is repaired, whatever it runs.
@@ -192,7 +192,7 @@ fn held_back(row: &Row, presence: &Presence, why: String) -> Plan {
 }
 
 fn used_as_it_is(row: &Row, Theirs { key, readiness }: &Theirs) -> Condition {
-    let is_yours = || Readiness::Ready(format!("{} is yours, and is used as it is ({key})", row.title));
+    let is_yours = || Readiness::Ready(format!("{} is yours, and is used as it is ({key})", row.package.title));
     readiness.clone().and(is_yours).condition(row.condition)
 }
 
@@ -202,7 +202,7 @@ fn installed_twice(row: &Row, presence: &Presence, theirs: &Theirs) -> Plan {
     let ours = presence.olm.subscription.as_ref().map_or_else(deployments, subscribed);
     let message = format!(
         "you have installed {} too ({}), so the platform no longer repairs its own: remove yours, or delete {ours}",
-        row.title, theirs.key
+        row.package.title, theirs.key
     );
     let mut plan = Plan::default();
     plan.incomplete(Condition::warning(row.condition, Reason::InstalledTwice, message));

@@ -2,7 +2,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::json;
 
 use super::{
-    operator::{Facts, Source},
+    lifecycle::{Facts, Source},
     presence::{Presence, Theirs, User},
     *,
 };
@@ -18,12 +18,12 @@ fn a_subscription_takes_the_specs_catalog_channel_and_approval() {
     let spec = serde_json::from_value(json!({"subscriptions": [{"name": "servicemeshoperator"}, settings]})).unwrap();
     let source = Some(Source::Olm { lacks_group: true, readiness: None });
     let facts = Facts { is_needed: true, presence: Presence::default(), recorded: None, source };
-    assert_plan!(operator::plan(&KNATIVE, &spec, &facts).0);
+    assert_plan!(lifecycle::plan(&KNATIVE, &spec, &facts).0);
 }
 
 #[test]
 fn a_removal_waits_for_our_resources_and_yields_to_anyone_elses() {
-    let finalize = |users, theirs| operator::finalize(&KNATIVE, &Presence { users, theirs, ..Presence::default() });
+    let finalize = |users, theirs| lifecycle::finalize(&KNATIVE, &Presence { users, theirs, ..Presence::default() });
     assert_eq!(finalize(vec![], None), Plan::default());
     assert_eq!(finalize(vec![user("", false)], None).keep, [Selection::All]);
     let shared = finalize(vec![user("", true), user("", false)], None);

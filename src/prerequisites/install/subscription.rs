@@ -9,10 +9,13 @@ use dsc_operator_engine::{
 };
 use serde_json::json;
 
-use super::{NAME, rows::Row};
+use super::NAME;
 use crate::{
     platform::or_default_name,
-    prerequisites::olm::{self, COPIED, ClusterServiceVersion, Subscription},
+    prerequisites::{
+        olm::{self, COPIED, ClusterServiceVersion, Subscription},
+        table::Row,
+    },
 };
 
 external_kinds! {
@@ -35,30 +38,30 @@ pub fn observe(view: &View, row: &Row) -> Fact<Facts> {
     let versions = Query::all().without_label(COPIED).keeping(CSV_FIELDS);
     let versions = view.list_dynamic(&gvk::<ClusterServiceVersion>(), versions);
     let mut subscriptions = view.list::<Subscription>(Query::all())?;
-    subscriptions.retain(|live| row.packages.contains(&&*live.spec.name));
+    subscriptions.retain(|live| row.package.names.contains(&&*live.spec.name));
     let is_ours = |live: &Subscription| {
         ObjectKey::of(live) == key(row) && live.label(PART_OF) == Some(NAME) && !ownership::is_opted_out(live)
     };
     let (mut ours, others): (Vec<_>, Vec<_>) = subscriptions.into_iter().partition(is_ours);
     let subscription = ours.pop();
 
-    let package_of = |csv: &DynamicObject| row.packages.iter().find(|package| olm::is_version_of(package, csv));
+    let package_of = |csv: &DynamicObject| row.package.names.iter().find(|package| olm::is_version_of(package, csv));
     // Two Subscriptions in one namespace share what is installed there.
     let is_shared = others.iter().any(|other| other.namespace() == key(row).namespace);
     let is_ours = |csv: &DynamicObject| {
         let is_due = subscription.is_some() || is_marked(csv);
-        is_due && !is_shared && csv.namespace() == key(row).namespace && package_of(csv) == row.packages.first()
+        is_due && !is_shared && csv.namespace() == key(row).namespace && package_of(csv) == row.package.names.first()
     };
     let (versions, foreign): (Vec<_>, Vec<_>) = versions?.into_iter().partition(is_ours);
     let subscribed =
-        |live: &Subscription| Some((*row.packages.iter().find(|it| **it == live.spec.name)?, ObjectKey::of(live)));
+        |live: &Subscription| Some((*row.package.names.iter().find(|it| **it == live.spec.name)?, ObjectKey::of(live)));
     let installed = |csv: &DynamicObject| Some((*package_of(csv)?, csv.key()));
     let theirs = others.iter().find_map(subscribed).or_else(|| foreign.iter().find_map(installed));
     Ok(Facts { subscription, versions, theirs })
 }
 
 fn key(row: &Row) -> ObjectKey {
-    ObjectKey::new::<Subscription>(Some(row.olm_namespace), row.packages[0])
+    ObjectKey::new::<Subscription>(Some(row.olm_namespace), row.package.names[0])
 }
 
 pub fn group(row: &Row) -> Option<Selection> {
@@ -76,7 +79,7 @@ pub fn lacks_group(view: &View, row: &Row) -> Fact<bool> {
 }
 
 pub fn objects(row: &Row, spec: &PrerequisitesSpec, lacks_group: bool) -> Vec<Desired> {
-    let (package, namespace) = (row.packages[0], row.olm_namespace);
+    let (package, namespace) = (row.package.names[0], row.olm_namespace);
     let settings = spec.subscriptions.iter().find(|settings| settings.name == package).cloned().unwrap_or_default();
     let or = |given: Option<String>, default: &str| or_default_name(&given.unwrap_or_default(), default.into());
     let subscription = json!({
@@ -115,7 +118,7 @@ impl Facts {
             plan.retired.extend(self.versions.iter().map(|csv| (csv.gvk(), csv.key())));
         }
         plan.keep.extend(group(row));
-        let message = format!("{} is being removed ({})", row.title, first.key());
+        let message = format!("{} is being removed ({})", row.package.title, first.key());
         plan.conditions.push(Condition::waiting(Reason::NotReady, message).with_type(row.condition));
         plan
     }

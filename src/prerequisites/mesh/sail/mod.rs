@@ -1,5 +1,7 @@
 //! The Sail operator, which OpenShift ships as Service Mesh 3.
 
+pub(super) mod objects;
+
 use dsc_operator_api::{
     ManagementState::Managed,
     services::{MeshProvider, ServiceMeshSpec},
@@ -14,7 +16,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Mesh, OPENSHIFT_GATEWAY, age};
-use crate::prerequisites::operator::{Operator, Package};
+use crate::prerequisites::{operator::Operator, table::SAIL};
 
 external_kinds! {
     pub Istio("sailoperator.io", "v1", "istios"), spec: Value, status: Status;
@@ -31,14 +33,8 @@ pub struct Status {
     conditions: Conditions,
 }
 
-const SERVICE_MESH_3: Package =
-    Package { title: "the Service Mesh 3 operator", name: "servicemeshoperator3", deployment: "servicemesh-operator3" };
-const SAIL: Package = Package { title: "the Sail mesh operator", name: "sailoperator", deployment: "sail-operator" };
-
 pub(super) fn operator(view: &View, spec: &ServiceMeshSpec) -> Operator {
-    let [product, community] = [SERVICE_MESH_3, SAIL].map(|package| package.observe::<Istio>(view));
-    let operator = if product.is_present == Ok(true) { product } else { community };
-    super::awaited::<Istio>(view, spec, operator, Some(SAIL.deployment))
+    super::operator::<Istio>(view, spec, &SAIL)
 }
 
 pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Istio>> {

@@ -12,8 +12,11 @@ use k8s_openapi::{
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 
-use super::{CLUSTER_WIDE, presence::User, rows::Row};
-use crate::platform::images::{self, Reference};
+use super::{CLUSTER_WIDE, presence::User};
+use crate::{
+    platform::images::{self, Reference},
+    prerequisites::table::Row,
+};
 
 pub fn version(chart: &Rendered) -> Option<String> {
     chart.releases().first()?.version.clone()
@@ -65,7 +68,7 @@ pub fn skipped_version(row: &Row, pinned: &str, users: &[User]) -> Option<String
             format!(
                 "{} is pinned at {pinned}, which is too far {way}: {key} runs {running}, and can move only one minor \
                  version at a time. Take it to {its_major}.{next} first, with a release or a lock file that pins that",
-                row.title
+                row.package.title
             )
         })
     })

@@ -6,7 +6,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 use kube::{Resource, ResourceExt, api::DynamicObject};
 use serde_json::Value;
 
-use crate::object::{DynamicExt, MetaExt};
+use crate::{
+    object::{DynamicExt, MetaExt},
+    plan::Desired,
+};
 
 /// Label: the resource that made the object. The operator's caches select on it.
 pub const PART_OF: &str = "platform.opendatahub.io/part-of";
@@ -35,6 +38,42 @@ pub const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
 /// The field manager of CRDs, which belong to no one resource.
 pub const PLATFORM_MANAGER: &str = "platform.opendatahub.io";
+
+/// Whose an object is. This is the one definition of "ours". All marks can be forged by whoever may write the object, so
+/// it only answers for an object at a place that the operator or an admin chose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ownership {
+    Ours,
+    /// It bears our marks, but has neither our label nor an owner of ours, as after it was handed to the user.
+    Released,
+    /// It is ours, but someone has since applied a whole manifest of their own over it.
+    Reinstalled,
+    /// It is annotated `opendatahub.io/managed: "false"`.
+    OptedOut,
+    /// It bears no mark of ours, or Helm or another controller claims it.
+    Theirs,
+}
+
+impl Ownership {
+    /// `manager` is the field manager that would have applied it. `inventory` can vouch for an object that has lost
+    /// its marks, and `wanted` is the object as it is planned, if it is.
+    pub fn of(live: &DynamicObject, manager: &str, inventory: &[InventoryEntry], wanted: Option<&Desired>) -> Self {
+        let has_upstreams_annotation =
+            wanted.and_then(|wanted| wanted.adopt_if_annotated).is_some_and(|key| live.annotation(key).is_some());
+        let is_known = is_marked(live) || has_upstreams_annotation || is_recorded(live, manager, inventory);
+        if is_opted_out(live) {
+            Self::OptedOut
+        } else if !is_known || is_claimed(live, manager, wanted.map(|wanted| &wanted.object)) {
+            Self::Theirs
+        } else if live.label(PART_OF).is_none() && !live.owner_references().iter().any(is_platform_owner) {
+            Self::Released
+        } else if is_reinstalled(live) {
+            Self::Reinstalled
+        } else {
+            Self::Ours
+        }
+    }
+}
 
 pub fn is_opted_out(object: &impl Resource) -> bool {
     object.annotation(MANAGED) == Some("false")
@@ -88,7 +127,7 @@ pub fn is_installers(object: &impl Resource) -> bool {
 }
 
 /// For an object that was stripped of its marks: whether we made one of this name, and `manager` has applied this one.
-pub fn is_recorded(object: &DynamicObject, manager: &str, inventory: &[InventoryEntry]) -> bool {
+fn is_recorded(object: &DynamicObject, manager: &str, inventory: &[InventoryEntry]) -> bool {
     let key = object.key();
     applied_fields(object, manager).is_some() && inventory.iter().any(|entry| !entry.pending && key == entry.into())
 }
@@ -118,7 +157,7 @@ pub fn is_claimed(live: &DynamicObject, manager: &str, wanted: Option<&DynamicOb
 }
 
 /// Whether an installer has applied a manifest of its own over the object, and not merely changed some fields.
-pub fn is_reinstalled(live: &DynamicObject) -> bool {
+fn is_reinstalled(live: &DynamicObject) -> bool {
     let has_installed = |manager: &str| {
         // Every manifest of a workload or of a CRD has one of these, and no edit can change them.
         let is_whole = |fields: &Value| ["f:selector", "f:group"].iter().any(|key| !fields["f:spec"][key].is_null());

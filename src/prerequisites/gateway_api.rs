@@ -5,14 +5,14 @@ use std::{collections::BTreeMap, sync::Arc};
 use dsc_operator_engine::{
     external_kinds,
     object::{external::Conditions, gvk},
-    ownership::PLATFORM_MANAGER,
+    ownership::{Ownership, PLATFORM_MANAGER},
     prelude::*,
 };
 use dsc_operator_manifests::{Rendered, Tree};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use serde_json::Value;
 
-use super::{install::presence::is_taken, managed::GATEWAY_API, table::ROW};
+use super::{managed::GATEWAY_API, table::ROW};
 use crate::platform::Context;
 
 external_kinds! {
@@ -33,7 +33,9 @@ pub struct Facts {
 pub fn observe(view: &View, context: &Context) -> Result<Facts, Condition> {
     let kind = gvk::<CustomResourceDefinition>();
     let suffix = format!(".{}", gvk::<Gateway>().group);
-    let is_theirs = |crd: &DynamicObject| crd.label(ROW).is_none() || is_taken(crd, PLATFORM_MANAGER);
+    let is_theirs = |crd: &DynamicObject| {
+        crd.label(ROW).is_none() || Ownership::of(crd, PLATFORM_MANAGER, &[], None) != Ownership::Ours
+    };
     let all = view.list_dynamic(&kind, Query::managed(&kind))?;
     let are_theirs = all.iter().any(|crd| crd.name_any().ends_with(&suffix) && is_theirs(crd));
     Ok(Facts {

@@ -6,7 +6,7 @@ use dsc_operator_api::{
     services::Prerequisites,
     status::PROVISIONING,
 };
-use dsc_operator_engine::{apply::is_outline, object::Kind, ownership::PART_OF, prelude::*, workload};
+use dsc_operator_engine::{apply::is_outline, object::Kind, ownership::Ownership, prelude::*, workload};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::api::PartialObjectMeta;
 
@@ -18,6 +18,14 @@ pub const KNATIVE_OPERATOR: &str = "KnativeOperatorAvailable";
 pub const MESH_OPERATOR: &str = "MeshOperatorAvailable";
 pub const GATEWAY_API: &str = "GatewayAPIAvailable";
 pub const CONDITIONS: [&str; 3] = [KNATIVE_OPERATOR, MESH_OPERATOR, GATEWAY_API];
+
+/// The name of the service that installs them, and so its field manager.
+pub const NAME: &str = "prerequisites";
+
+/// Whether the platform has installed this part of an operator, and still looks after it.
+pub fn is_ours(live: &DynamicObject) -> bool {
+    Ownership::of(live, NAME, &[], None) == Ownership::Ours
+}
 
 pub fn is_on(dsci: &DSCInitializationSpec) -> bool {
     dsci.prerequisites.as_ref().is_some_and(|spec| spec.management_state == Managed)
@@ -57,7 +65,7 @@ fn is_starting<K: Kind>(view: &View, row: &Row) -> Fact<bool> {
     if row.chart.is_none() {
         return Ok(false);
     }
-    let is_ours = |live: &DynamicObject| live.namespace().as_deref() == Some(row.name) && live.label(PART_OF).is_some();
+    let is_ours = |live: &DynamicObject| live.name_any() == row.name && is_ours(live);
     let Some(ours) = row.package.running(view)?.into_iter().find(is_ours) else { return Ok(false) };
     let crd = format!("{}.{}", K::plural(&()), K::group(&()));
     let crd = view.get_managed::<PartialObjectMeta<CustomResourceDefinition>>(None, &crd)?;

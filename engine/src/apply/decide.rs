@@ -11,7 +11,7 @@ use crate::{
     digest,
     json::JsonExt,
     object::{DynamicExt, MetaExt},
-    ownership::{self, CREATED, DIGEST, GENERATED_NAMESPACE, PART_OF},
+    ownership::{self, CREATED, DIGEST, GENERATED_NAMESPACE, Ownership, PART_OF},
     plan::{Desired, Policy, Selection},
 };
 
@@ -80,11 +80,10 @@ fn is_claimed(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
     ownership::is_claimed(live, owner.field_manager_of(live), Some(&desired.object))
 }
 
+/// What a plan wants is taken back even if it was released or reinstalled.
 fn is_ours(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
-    let is_marked = ownership::is_marked(live)
-        || desired.adopt_if_annotated.is_some_and(|key| live.annotation(key).is_some())
-        || ownership::is_recorded(live, owner.field_manager_of(live), &owner.status.inventory);
-    is_marked && !is_claimed(owner, desired, live) || is_taken_over(desired, live)
+    let ownership = Ownership::of(live, owner.field_manager_of(live), &owner.status.inventory, Some(desired));
+    !matches!(ownership, Ownership::Theirs | Ownership::OptedOut) || is_taken_over(desired, live)
 }
 
 /// It happens once. Whoever claims the object afterwards gets it back, so two installers never fight.

@@ -1,7 +1,7 @@
 //! A KServe that someone else installed.
 
 use dsc_operator_api::components::Kserve;
-use dsc_operator_engine::{object::gvk, ownership, prelude::*};
+use dsc_operator_engine::{object::gvk, ownership, ownership::Ownership, prelude::*};
 use k8s_openapi::api::admissionregistration::v1::MutatingWebhookConfiguration;
 
 use super::{
@@ -31,15 +31,8 @@ pub fn refuse(view: &View, adopts: bool) -> Result<(), Condition> {
     let webhooks = Query::all().named(WEBHOOKS).keeping(MARKS);
     let (deployments, webhooks) =
         (MODELS.find_all(view), view.list_dynamic(&gvk::<MutatingWebhookConfiguration>(), webhooks));
-    let is_recorded = |sign: &DynamicObject| {
-        let resources = view.list_managed::<Kserve>().unwrap_or_default();
-        resources.iter().any(|kserve| ownership::is_recorded(sign, KSERVE.name, &status(kserve).inventory))
-    };
-    let is_foreign = |sign: &DynamicObject| {
-        let is_ours =
-            (ownership::is_marked(sign) || is_recorded(sign)) && !ownership::is_claimed(sign, KSERVE.name, None);
-        !is_ours && !ownership::is_opted_out(sign)
-    };
+    let inventory = view.list_managed::<Kserve>().unwrap_or_default().first().map(status).unwrap_or_default().inventory;
+    let is_foreign = |sign: &DynamicObject| Ownership::of(sign, KSERVE.name, &inventory, None) == Ownership::Theirs;
     for sign in deployments?.into_iter().chain(webhooks?).filter(is_foreign) {
         let applications = initialization(view)?.applications_namespace;
         let way_in = match sign.namespace().filter(|namespace| *namespace != applications) {

@@ -41,7 +41,7 @@ pub fn recorded(resource: &services::Prerequisites, row: &Row) -> Option<Release
 impl Facts {
     /// All but the source.
     pub fn in_cluster(view: &View, resource: &services::Prerequisites, row: &Row, is_needed: bool) -> Fact<Self> {
-        let (mut presence, recorded) = (Presence::observe(view, row, &resource.metadata)?, recorded(resource, row));
+        let (mut presence, recorded) = (Presence::observe(view, row)?, recorded(resource, row));
         if presence.is_ours() || recorded.is_some() {
             let users = || presence::users(view, row);
             presence.users = if is_needed { users() } else { view.double_checked(users) }?;

@@ -2,7 +2,7 @@
 
 mod chart;
 mod lifecycle;
-pub(super) mod presence;
+mod presence;
 mod subscription;
 #[cfg(test)]
 mod tests;
@@ -19,15 +19,13 @@ use dsc_operator_engine::{Prerequisite, prelude::*};
 
 use super::{
     gateway_api,
-    managed::{self, GATEWAY_API, KNATIVE_OPERATOR, MESH_OPERATOR},
+    managed::{self, GATEWAY_API, KNATIVE_OPERATOR, MESH_OPERATOR, NAME},
     mesh,
     table::{self, KNATIVE, KNATIVE_CHART, MAISTRA, ROW, Row, SAIL, SAIL_CHART},
 };
 use crate::platform::{
     self, Component, Context, Definition, Manifests, Offline, Request, Source, capabilities, images::Reference,
 };
-
-const NAME: &str = "prerequisites";
 
 /// Label: the same, on an object that a second install in another namespace would share.
 const CLUSTER_WIDE: &str = "dsc-operator.opendatahub.io/prerequisite-cluster-wide";

@@ -8,10 +8,10 @@ use dsc_operator_engine::{
     workload,
 };
 use k8s_openapi::api::apps::v1::Deployment;
-use kube::api::ObjectMeta;
 
-use super::{NAME, ROW, subscription};
+use super::{ROW, subscription};
 use crate::prerequisites::{
+    managed::is_ours,
     olm,
     table::{Kinds, Row},
 };
@@ -49,7 +49,7 @@ pub struct User {
 
 impl Presence {
     /// CRDs are no sign of an operator, as they outlive it.
-    pub fn observe(view: &View, row: &Row, owner: &ObjectMeta) -> Fact<Self> {
+    pub fn observe(view: &View, row: &Row) -> Fact<Self> {
         let kind = gvk::<Deployment>();
         // All are read before any may fail, so that their watches start together.
         let made = view.list_dynamic(&kind, Query::managed(&kind));
@@ -64,7 +64,7 @@ impl Presence {
             }
         }
         all.retain(|live| !live.is_terminating());
-        let (ours, theirs): (Vec<_>, Vec<_>) = all.iter().partition(|live| is_ours(live, owner));
+        let (ours, theirs): (Vec<_>, Vec<_>) = all.iter().partition(|live| is_ours(live));
         let theirs = match (olm.theirs.clone(), theirs.first()) {
             (Some((package, key)), _) => {
                 olm::readiness(view, package, row.package.title)?.map(|readiness| Theirs { key, readiness })
@@ -83,16 +83,6 @@ impl Presence {
     pub fn is_ours(&self) -> bool {
         !self.deployments.is_empty() || self.olm.subscription.is_some()
     }
-}
-
-/// One that was handed over has neither our label nor its owner.
-fn is_ours(live: &DynamicObject, owner: &ObjectMeta) -> bool {
-    (live.label(PART_OF) == Some(NAME) || live.is_owned_by(owner)) && !is_taken(live, NAME)
-}
-
-/// Whether the user has made one of our objects their own. `manager` is the field manager that applied it.
-pub(in crate::prerequisites) fn is_taken(live: &DynamicObject, manager: &str) -> bool {
-    ownership::is_opted_out(live) || ownership::is_claimed(live, manager, None) || ownership::is_reinstalled(live)
 }
 
 fn rollout(view: &View, row: &Row, live: &DynamicObject) -> Readiness {

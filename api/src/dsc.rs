@@ -7,8 +7,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-#[allow(deprecated)]
-pub use crate::deprecated::{DscDetails, DscSpec};
 use crate::{
     ManagementState,
     components::{ComponentSpecs, ComponentStates},

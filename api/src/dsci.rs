@@ -5,8 +5,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-#[allow(deprecated)]
-pub use crate::deprecated::DsciSpec;
 use crate::{
     ManagementState,
     crds::{Column, Definition},

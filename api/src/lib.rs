@@ -15,7 +15,6 @@ pub mod names;
 pub mod services;
 pub mod status;
 
-mod deprecated;
 mod quantity;
 mod reason;
 mod schema;

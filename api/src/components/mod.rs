@@ -14,11 +14,6 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 pub use self::{kserve::*, model_controller::*, overrides::*, routing::*, settings::*, v3::*};
-#[allow(deprecated)]
-pub use crate::deprecated::{
-    ComponentStatuses, Components, DeploymentOverride, FollowedKserve, KserveDetails, KserveSpec, KueueSpec,
-    ModelControllerSpec, ModelRegistrySpec, PipelinesSpec, PlainSpec, Serving, TrustyAiSpec, WorkbenchesSpec,
-};
 use crate::{
     ManagementState,
     crds::{Definition, READY, REASON, URL, written_whole},

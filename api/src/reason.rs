@@ -38,6 +38,7 @@ pub enum Reason {
     ModelsExist,
     NotInstallable,
     NotReady,
+    PrerequisiteFailed,
     Removing,
     Rendering,
     ServiceMeshNotReady,
@@ -86,6 +87,7 @@ pub enum Reason {
     UnknownImage,
     UnknownKey,
     UnknownRuntime,
+    Unnamed,
     UnusedEntry,
 
     // The Open Data Hub operator's words for a DSCInitialization's state, and for a missing monitoring operator.

@@ -26,6 +26,9 @@ pub struct Status<Details: Default = NoDetails> {
     pub phase: String,
     /// The generation of the spec that this status is about, or -1 until the operator has seen the object.
     pub observed_generation: i64,
+    /// The digest of the DSCInitialization's spec that this status is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initialization_digest: Option<String>,
     /// What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and `Stalled` sum up the others.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "atomic"))]
@@ -61,6 +64,7 @@ impl<Details: Default> Default for Status<Details> {
         Self {
             phase: String::new(),
             observed_generation: UNOBSERVED,
+            initialization_digest: None,
             conditions: Vec::new(),
             inventory: Vec::new(),
             skipped: Vec::new(),

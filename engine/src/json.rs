@@ -50,3 +50,27 @@ impl JsonExt for Value {
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
+
+/// A JSON merge patch, but for lists whose items all have names. Those are merged item by item.
+pub fn merge_by_name(base: &mut Value, patch: Value) {
+    let name = |item: &Value| ["name", "container"].iter().find_map(|key| item[key].as_str().map(str::to_owned));
+    match (base, patch) {
+        (Value::Object(base), Value::Object(patch)) => {
+            for (key, value) in patch {
+                match value {
+                    Value::Null => drop(base.remove(&key)),
+                    value => merge_by_name(base.entry(key).or_insert(Value::Null), value),
+                }
+            }
+        }
+        (Value::Array(base), Value::Array(patch)) if base.iter().chain(&patch).all(|item| name(item).is_some()) => {
+            for item in patch {
+                match base.iter_mut().find(|present| name(present) == name(&item)) {
+                    Some(present) => merge_by_name(present, item),
+                    None => base.push(item),
+                }
+            }
+        }
+        (base, patch) => *base = patch,
+    }
+}

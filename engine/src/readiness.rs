@@ -67,7 +67,8 @@ impl Readiness {
         let condition = match self {
             Self::Ready(message) => Condition::ok(type_, message),
             Self::Absent(message) => Condition::waiting(Reason::MissingOperator, message),
-            Self::Progressing(message) | Self::Failed(message) => Condition::waiting(Reason::NotReady, message),
+            Self::Progressing(message) => Condition::waiting(Reason::NotReady, message),
+            Self::Failed(message) => Condition::waiting(Reason::PrerequisiteFailed, message),
             Self::Unknown(failure) => Condition::from(failure).with_severity(Severity::Waiting),
         };
         condition.with_type(type_)

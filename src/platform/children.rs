@@ -20,6 +20,8 @@ pub struct Child {
     pub request: Request<Value>,
     pub live: Fact<Option<DynamicObject>>,
     pub removal: Removal,
+    /// That of the present DSCI.
+    pub initialization_digest: Option<String>,
 }
 
 #[derive(Default)]
@@ -41,7 +43,9 @@ impl Child {
     ) -> Self {
         let (definition, gvk, name) = (registered.definition(), registered.gvk(), registered.resource_name());
         let live = view.find_dynamic(&gvk, Query::managed(&gvk), None, name);
-        let mut child = Self { request, definition, gvk, name, live, removal: Removal::default() };
+        let initialization_digest = super::active_initialization_digest(view).unwrap_or_default();
+        let mut child =
+            Self { request, definition, gvk, name, live, removal: Removal::default(), initialization_digest };
         child.hold_for(view, || Ok(registered.hold(view)?.map(|hold| hold.why)));
 
         let type_ = format!("{}Released", child.gvk.kind);
@@ -162,11 +166,20 @@ impl Child {
         Some(status_of(live)).filter(|status| status.is_current(&live.metadata))
     }
 
+    /// A status from before 0.2.0 has no digest, and gets one in the child's next pass.
+    fn is_behind_initialization(&self, status: &Status<Details>) -> bool {
+        let both = status.initialization_digest.as_ref().zip(self.initialization_digest.as_ref());
+        !self.is_terminating() && both.is_some_and(|(seen, present)| seen != present)
+    }
+
     /// Its `Ready`. What keeps it from Ready is said with its title in front.
     fn readiness(&self) -> Condition {
         let status = self.current_status().unwrap_or_default();
         let mut readiness = match (&self.live, status.condition(READY)) {
             (Err(failure), _) => failure.into(),
+            (_, Some(_)) if self.is_behind_initialization(&status) => {
+                Condition::waiting(Reason::Applying, "the DSCInitialization's new spec has not been taken up yet")
+            }
             (_, Some(ready)) if status.is_true(STALLED) => Condition::from(ready).with_severity(Severity::Stalled),
             (_, Some(ready)) => ready.into(),
             (_, None) => Condition::waiting(Reason::Applying, "its spec has not been taken up yet"),

@@ -26,7 +26,7 @@ use dsc_operator_api::{
     status::Status,
 };
 use dsc_operator_engine::{
-    Role,
+    Role, digest,
     object::{Kind, gvk},
     prelude::*,
 };
@@ -56,11 +56,24 @@ pub fn initialization(view: &View) -> Result<DSCInitializationSpec, Condition> {
     Ok(with_default_names(active_spec::<DSCInitialization>(view)?.ok_or_else(missing)?.spec))
 }
 
+/// Tells one spec of the DSCI from another. A status records it, so that a parent or `status --wait` can see whether
+/// a change has arrived.
+pub fn initialization_digest(dsci: &DynamicObject) -> String {
+    digest::of(dsci.data["spec"].to_string())
+}
+
+fn active_initialization_digest(view: &View) -> Fact<Option<String>> {
+    Ok(active::<DSCInitialization>(view)?.as_ref().map(initialization_digest))
+}
+
 /// The active resource of one of our kinds, cut down to its spec, so that changes of its status wake nobody.
 pub fn active_spec<K: Kind>(view: &View) -> Fact<Option<K>> {
+    active::<K>(view)?.map(|resource| decode(&resource)).transpose()
+}
+
+fn active<K: Kind>(view: &View) -> Fact<Option<DynamicObject>> {
     let fields = &["/spec", "/metadata/creationTimestamp", "/metadata/deletionTimestamp", "/metadata/finalizers"];
-    let all = view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))?;
-    Role::active(all).map(|resource| decode(&resource)).transpose()
+    Ok(Role::active(view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))?))
 }
 
 /// The status of one of our resources, or the empty one.

@@ -140,11 +140,14 @@ impl<C: Component> Controller for ComponentController<C> {
     }
 
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        Ok(self.whole_plan(view, resource).unwrap_or_else(|why| {
+        // Read first, so that the plan rests on this spec or on a newer one.
+        let initialization_digest = super::active_initialization_digest(view)?;
+        let plan = self.whole_plan(view, resource).unwrap_or_else(|why| {
             let mut plan = Plan::default();
             plan.wait_for(why);
             plan
-        }))
+        });
+        Ok(Plan { initialization_digest, ..plan })
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {

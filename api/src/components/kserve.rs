@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use super::{CommonSettings, Component, DNS_NAME, KserveV3Settings, Routing, overrides::documents};
+use super::{CommonSettings, Component, DNS_NAME, KserveV3Settings, Routing, RoutingType, overrides::documents};
 use crate::{ManagementState, images::IMAGE, schema::managed_or_removed, status::Releases};
 
 #[skip_serializing_none]
@@ -22,6 +22,8 @@ pub struct KserveSettings {
     pub version: Option<String>,
     /// Whether to take over a KServe that Helm or kubectl installed in the applications namespace.
     pub adopt: Option<bool>,
+    /// Whether an adoption goes on although it changes settings. When omitted, it stalls and names them.
+    pub accept_losses: Option<bool>,
     /// Changes to the distribution's ClusterServingRuntimes. Those that are not named are installed as they are.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
@@ -43,8 +45,8 @@ pub struct KserveSettings {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schemars(schema_with = "documents")]
     pub config: BTreeMap<String, Value>,
-    /// Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the default), or KServe and all that
-    /// it needs stay until the last has gone (`Wait`).
+    /// Whether what a model needs, such as KServe, Knative or its runtime, stays until the last such model has gone
+    /// (`Wait`, the default), or is removed regardless (`Proceed`).
     pub when_models_exist: Option<WhenModelsExist>,
     /// The integration with NVIDIA NIM.
     pub nim: Nim,
@@ -138,8 +140,8 @@ pub enum Network {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub enum WhenModelsExist {
-    #[default]
     Proceed,
+    #[default]
     Wait,
 }
 
@@ -162,8 +164,8 @@ pub struct IngressGateway {
     /// The host that the gateway answers for, usually a wildcard such as `*.apps.example.com`. When omitted, every
     /// host under OpenShift's ingress domain.
     pub domain: Option<String>,
-    /// The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in any namespace. When omitted, the
-    /// gateway that comes with the mesh, or else the Service whose label `istio` is `ingressgateway` or `ingress`.
+    /// The Service of the mesh's ingress gateway, as `namespace/name`. When omitted, the gateway that comes with the
+    /// mesh, or else the Service beside the control plane whose label `istio` is `ingressgateway` or `ingress`.
     #[schemars(
         length(max = 127),
         regex(pattern = r"^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$")
@@ -227,6 +229,10 @@ pub struct KserveState {
     pub manifests_source: Option<ManifestsSource>,
     /// While `manifestsSource` is `Download`, the source that KServe returns to when `devFlags` is cleared.
     pub shipped_manifests_source: Option<ManifestsSource>,
+    /// The `ingress.type` that the spec last named.
+    pub ingress_type: Option<RoutingType>,
+    /// The namespace of the gateway's certificate.
+    pub gateway_namespace: Option<String>,
     #[serde(flatten)]
     pub common: Releases,
 }

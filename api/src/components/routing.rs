@@ -16,7 +16,7 @@ pub(crate) const DNS_NAME_OR_EMPTY: &str = r"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Routing {
-    /// What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`).
+    /// What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`).
     pub type_: Option<RoutingType>,
     /// The class of each Ingress. `""` sets none, so that the cluster's default class, or a model's annotation
     /// `kubernetes.io/ingress.class`, decides.
@@ -41,7 +41,8 @@ pub struct Routing {
         "a path starts with a slash",
     ))]
     pub path_template: Option<String>,
-    /// The scheme of the URL in a model's status. It sets up no TLS.
+    /// The scheme of the URL in a model's status. It sets up no TLS. When omitted, `https` where the platform serves a
+    /// certificate, which then also redirects plain HTTP.
     pub url_scheme: Option<UrlScheme>,
 }
 

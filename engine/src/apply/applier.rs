@@ -215,7 +215,11 @@ impl<'a> Applier<'a> {
         Outcome::InFlight
     }
 
-    async fn patch(&self, api: &ApiResource, Patch { live, patch, .. }: &Patch) -> Outcome {
+    async fn patch(&self, api: &ApiResource, Patch { live, patch, deletes, .. }: &Patch) -> Outcome {
+        if *deletes {
+            let deletion = async { self.writer.delete(api, live).await.map(|_| Outcome::Gone) };
+            return self.send(&live.key(), "delete", Some(live), deletion).await;
+        }
         let hash = Action::Patch(patch.clone()).hash();
         self.send(&live.key(), &hash, Some(live), self.writer.patch(api, live, patch.clone())).await
     }

@@ -187,7 +187,7 @@ impl Writer {
     }
 
     /// Says whether a finalizer still holds the object.
-    async fn delete(&self, api: &ApiResource, live: &DynamicObject) -> Fact<bool> {
+    pub(super) async fn delete(&self, api: &ApiResource, live: &DynamicObject) -> Fact<bool> {
         let terminating = self.client.delete(api, &live.metadata).await?;
         self.cache.record(api, terminating.as_ref().map_or(Write::Deleted(&live.metadata), Write::Stored));
         Ok(terminating.is_some())

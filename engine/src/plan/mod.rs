@@ -33,6 +33,8 @@ pub struct Plan<D = Details> {
     pub ready_message: Option<String>,
     /// `None` leaves those of the status as they are.
     pub details: Option<D>,
+    /// The digest of the DSCInitialization's spec that it rests on. `None` leaves that of the status as it is.
+    pub initialization_digest: Option<String>,
     pub objects: Vec<Desired>,
     /// Changes to objects that are someone else's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -94,8 +96,18 @@ impl<D: Default + Serialize> Plan<D> {
     }
 
     fn replace_details<New>(self, details: Option<New>) -> Plan<New> {
-        let Self { conditions, ready_message, objects, patches, keep, orphan, retired, details: _ } = self;
-        Plan { conditions, ready_message, objects, patches, keep, orphan, retired, details }
+        let Self {
+            conditions,
+            ready_message,
+            initialization_digest,
+            objects,
+            patches,
+            keep,
+            orphan,
+            retired,
+            details: _,
+        } = self;
+        Plan { conditions, ready_message, initialization_digest, objects, patches, keep, orphan, retired, details }
     }
 
     /// The plan as the engine takes it.
@@ -105,11 +117,14 @@ impl<D: Default + Serialize> Plan<D> {
     }
 }
 
-/// A JSON merge patch for one version of an object.
+/// A JSON merge patch for one version of an object, or its deletion.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Patch {
     pub live: DynamicObject,
     pub patch: Value,
+    /// The object is deleted instead.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub deletes: bool,
     /// It removes a reference to an object that is to be pruned, so pruning waits for it.
     pub before_prune: bool,
     /// It makes the plan's objects safe to write, so all of them wait for it.
@@ -122,7 +137,11 @@ pub struct Patch {
 
 impl Patch {
     pub fn new(live: &(impl Resource + Serialize), patch: Value) -> Self {
-        Self { live: to_dynamic(live), patch, before_prune: false, before_apply: false, warns_as: None }
+        Self { live: to_dynamic(live), patch, deletes: false, before_prune: false, before_apply: false, warns_as: None }
+    }
+
+    pub fn deletion(live: &DynamicObject) -> Self {
+        Self { deletes: true, ..Self::new(live, Value::Null) }
     }
 
     pub fn before_prune(self) -> Self {

@@ -50,6 +50,7 @@ fn is_same_wait(old: &Status<Details>, new: &Status<Details>) -> bool {
     old.is_true(RECONCILING)
         && new.is_true(RECONCILING)
         && (old.observed_generation, &old.phase, &old.skipped) == (new.observed_generation, &new.phase, &new.skipped)
+        && old.initialization_digest == new.initialization_digest
         && old.inventory.iter().map(created).eq(new.inventory.iter().map(created))
 }
 

@@ -35,6 +35,7 @@ pub fn compute(
     let mut status = Status {
         phase: if all.iter().any(Condition::blocks_ready) { "Not Ready" } else { "Ready" }.into(),
         observed_generation: owner.object.metadata.generation.unwrap_or_default(),
+        initialization_digest: plan.initialization_digest.clone().or(owner.status.initialization_digest.clone()),
         conditions: conditions::merge(&all, plan.ready_message.as_deref()),
         inventory,
         skipped: skipped.map(|(key, _)| key.to_string()).collect(),

@@ -45,7 +45,7 @@ impl Installation {
     ) -> Result<Self, Condition> {
         let (spec, recorded, is_community) = (&resource.spec, status(resource).details, source.is(Community));
         let foreign = foreign::refuse(view, spec.adopts());
-        let adoption = spec.adopts().then(|| adoption::observe(view, namespace));
+        let adoption = spec.adopts().then(|| adoption::observe(view, spec, namespace));
         let llm = llm::observe(view, resource, is_community);
         let add_ons = AddOns {
             llm: llm.as_ref().is_ok_and(|llm| llm.is_deployed),
@@ -110,9 +110,7 @@ impl Installation {
         let mut plan = llm::plan(objects, &self.llm);
         plan.conditions.extend(self.awaited_leases.clone());
         plan.conditions.extend(community::ignored_cache(spec).filter(|_| self.release.is_none()));
-        if let Some(adoption) = &self.adoption {
-            plan.patches.extend(adoption::take_over(objects, adoption));
-        }
+
         self.certificates.iter().for_each(|certificate| certificates::add(objects, certificate));
         plan
     }

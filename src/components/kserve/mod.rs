@@ -3,7 +3,7 @@
 //! ModelMesh and the model controller are here too, as the three share CRDs, overrides and `devFlags`.
 
 pub mod admission;
-mod adoption;
+pub mod adoption;
 pub mod authentication;
 mod authorization;
 mod builtin;

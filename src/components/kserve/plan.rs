@@ -45,7 +45,7 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     overrides::apply(&mut plan, &spec.common.deployments);
     overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
     if let Some(adoption) = &facts.installation.adoption {
-        plan.conditions.extend(adoption::warnings(&plan.objects, adoption, &manifests.images));
+        adoption::complete(&mut plan, adoption, spec, manifests)?;
     }
 
     let has_network = mesh != Removed || serving == Managed || facts.config.knative.is_off_istio;

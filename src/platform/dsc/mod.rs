@@ -50,6 +50,8 @@ impl Controller for DscController {
 
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         let dsc: DataScienceCluster = decode_own(resource)?;
+        // Read before the children are, so that it is never newer than the one that they are held to.
+        let initialization_digest = super::active_initialization_digest(view)?;
         // All are read before any may fail, so that their watches start together.
         let said = super::status(&dsc).conditions;
         let children = Vec::from_iter(
@@ -70,7 +72,7 @@ impl Controller for DscController {
             unknown_images: self.context.settings.unknown_images(self.components.iter().map(|it| it.definition())),
             release: self.context.settings.release(),
         };
-        Ok(plan(&dsc, &facts).erase())
+        Ok(Plan { initialization_digest, ..plan(&dsc, &facts).erase() })
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {

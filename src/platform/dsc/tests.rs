@@ -17,7 +17,15 @@ fn child((name, kind): (&'static str, &str), request: Request<Value>, state: &st
     let status = json!({"observedGeneration": observed, "conditions": conditions, "releases": [{"name": kind}]});
     let live = serde_json::from_value(json!({"metadata": {"generation": 2}, "status": status})).unwrap();
     let gvk = kube::api::GroupVersionKind::gvk("components.platform.opendatahub.io", "v1alpha1", kind);
-    Child { definition: Definition::new(name), gvk, name, request, live: Ok(Some(live)), removal: Default::default() }
+    Child {
+        definition: Definition::new(name),
+        gvk,
+        name,
+        request,
+        live: Ok(Some(live)),
+        removal: Default::default(),
+        initialization_digest: None,
+    }
 }
 
 fn planned(components: Value, children: Vec<Child>) -> Plan<DataScienceClusterDetails> {

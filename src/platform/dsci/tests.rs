@@ -9,7 +9,15 @@ fn planned(labelled_namespaces: Vec<String>) -> Result<Plan<PlatformDetails>, Co
     let spec = json!({"applicationsNamespace": "apps", "monitoring": monitoring, "devFlags": {"logLevel": "loud"}});
     let service = |definition: Definition, kind, request| {
         let gvk = GroupVersionKind::gvk(dsc_operator_api::services::GROUP, "v1alpha1", kind);
-        Child { definition, gvk, name: definition.name, request, live: Ok(None), removal: Default::default() }
+        Child {
+            definition,
+            gvk,
+            name: definition.name,
+            request,
+            live: Ok(None),
+            removal: Default::default(),
+            initialization_digest: None,
+        }
     };
     let children = vec![
         service(Definition { exports: &["First", "Second"], ..Definition::new("off") }, "Off", Request::Removed),

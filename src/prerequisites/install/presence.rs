@@ -2,7 +2,7 @@
 
 use dsc_operator_engine::{
     object::{gvk, parse_gvk},
-    ownership::{self, PART_OF},
+    ownership::PART_OF,
     prelude::*,
     status::pods,
     workload,

@@ -3,10 +3,13 @@
 mod helm;
 mod losses;
 
-use dsc_operator_api::images::Images;
+use dsc_operator_api::{components::KserveSettings, images::Images};
 use dsc_operator_engine::{object::gvk, ownership, prelude::*};
 use k8s_openapi::{
-    api::{apps::v1::Deployment, core::v1::ConfigMap},
+    api::{
+        apps::v1::Deployment,
+        core::v1::{ConfigMap, Namespace, Secret},
+    },
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 
@@ -15,7 +18,7 @@ use super::{
     kinds::{ClusterServingRuntime, ClusterStorageContainer, LLMInferenceServiceConfig},
     models, runtimes,
 };
-use crate::platform::images;
+use crate::platform::{Manifests, images};
 
 const CONDITION: &str = "AdoptionSeamless";
 
@@ -27,7 +30,7 @@ pub struct Facts {
     models: Vec<DynamicObject>,
 }
 
-pub fn observe(view: &View, namespace: &str) -> Fact<Facts> {
+pub fn observe(view: &View, _spec: &KserveSettings, namespace: &str) -> Fact<Facts> {
     let (all, crds) = (Query::all().without_label(ownership::PART_OF), gvk::<CustomResourceDefinition>());
     let queries = [
         (crds.clone(), Query::managed(&crds)),
@@ -50,12 +53,30 @@ pub fn observe(view: &View, namespace: &str) -> Fact<Facts> {
 
 /// A release brings other projects' CRDs along, which someone else may look after.
 fn may_be_taken(object: &DynamicObject) -> bool {
-    !object.is::<CustomResourceDefinition>() || object.name_any().ends_with(".serving.kserve.io")
+    // A Secret is never taken, as we would write over its key.
+    !object.is::<Secret>()
+        && !object.is::<Namespace>()
+        && (!object.is::<CustomResourceDefinition>() || object.name_any().ends_with(".serving.kserve.io"))
+}
+
+/// The last step of KServe's plan.
+pub fn complete(
+    plan: &mut Plan,
+    facts: &Facts,
+    _spec: &KserveSettings,
+    manifests: &Manifests,
+) -> Result<(), Condition> {
+    let patches = take_over(&mut plan.objects, facts);
+    plan.patches.extend(patches);
+    plan.conditions.extend(warnings(&plan.objects, facts, &manifests.images));
+    Ok(())
 }
 
 /// Returns the patches that must come first.
-pub fn take_over(objects: &mut [Desired], facts: &Facts) -> Vec<Patch> {
-    objects.iter_mut().for_each(|desired| desired.takes_over = may_be_taken(&desired.object));
+fn take_over(objects: &mut [Desired], facts: &Facts) -> Vec<Patch> {
+    // What is made for Knative and the mesh is no part of a KServe that someone else installed.
+    let is_kserves = |desired: &Desired| desired.object.label(super::network::DEPENDENCY).is_none();
+    objects.iter_mut().for_each(|desired| desired.takes_over = may_be_taken(&desired.object) && is_kserves(desired));
     helm::disown(&facts.records, pairs(objects, facts).map(|(live, _)| live))
 }
 
@@ -71,7 +92,7 @@ fn pairs<'a>(objects: &'a [Desired], facts: &'a Facts) -> impl Iterator<Item = (
 }
 
 /// What the takeover changes for the user. There is nothing to say once it is done, so it is for `plan` to show.
-pub fn warnings(objects: &[Desired], facts: &Facts, images: &Images) -> Vec<Condition> {
+fn warnings(objects: &[Desired], facts: &Facts, images: &Images) -> Vec<Condition> {
     if pairs(objects, facts).next().is_none() {
         return Vec::new();
     }

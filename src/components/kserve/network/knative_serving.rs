@@ -1,7 +1,7 @@
 //! The KnativeServing, as far as it is the same on every network.
 
 use dsc_operator_api::components::ServingSettings;
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{json::merge_by_name, prelude::*};
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -47,34 +47,10 @@ pub fn resource(
         // A wildcard certificate covers one label, and Knative's own template has two.
         spec.set(&["config", "network", DOMAIN_TEMPLATE], "{{.Name}}-{{.Namespace}}.{{.Domain}}");
     }
-    merge(&mut spec, network);
-    merge(&mut spec, serving.knative.clone().unwrap_or_default().into());
+    merge_by_name(&mut spec, network);
+    merge_by_name(&mut spec, serving.knative.clone().unwrap_or_default().into());
     let resource = KnativeServing::manifest(namespaced(NAMESPACE, &name(serving)), spec);
     Some(resource.with_annotation("serverless.openshift.io/default-enable-http2", "true"))
-}
-
-/// A JSON merge patch, but for lists whose items all have names. Those are merged item by item.
-pub fn merge(base: &mut Value, patch: Value) {
-    let name = |item: &Value| ["name", "container"].iter().find_map(|key| item[key].as_str().map(str::to_owned));
-    match (base, patch) {
-        (Value::Object(base), Value::Object(patch)) => {
-            for (key, value) in patch {
-                match value {
-                    Value::Null => drop(base.remove(&key)),
-                    value => merge(base.entry(key).or_insert(Value::Null), value),
-                }
-            }
-        }
-        (Value::Array(base), Value::Array(patch)) if base.iter().chain(&patch).all(|item| name(item).is_some()) => {
-            for item in patch {
-                match base.iter_mut().find(|present| name(present) == name(&item)) {
-                    Some(present) => merge(present, item),
-                    None => base.push(item),
-                }
-            }
-        }
-        (base, patch) => *base = patch,
-    }
 }
 
 #[cfg(test)]
@@ -84,7 +60,7 @@ mod tests {
     #[test]
     fn named_things_merge_by_name_and_other_lists_are_replaced() {
         let mut spec = json!({"workloads": [{"name": "a", "labels": {"x": "1"}}, {"name": "b"}], "hosts": ["a"]});
-        merge(&mut spec, json!({"workloads": [{"name": "a", "replicas": 3}, {"name": "c"}], "hosts": ["b"]}));
+        merge_by_name(&mut spec, json!({"workloads": [{"name": "a", "replicas": 3}, {"name": "c"}], "hosts": ["b"]}));
         let workloads = json!([{"name": "a", "labels": {"x": "1"}, "replicas": 3}, {"name": "b"}, {"name": "c"}]);
         assert_eq!(spec, json!({"workloads": workloads, "hosts": ["b"]}));
     }

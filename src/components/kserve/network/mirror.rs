@@ -5,10 +5,10 @@ use dsc_operator_api::{
     components::{Network, ServingSettings},
     dsci::DSCInitializationSpec,
 };
-use dsc_operator_engine::{object::gvk, prelude::*};
+use dsc_operator_engine::{json::merge_by_name, object::gvk, prelude::*};
 use serde_json::{Map, Value, json};
 
-use super::knative_serving::{merge, name};
+use super::knative_serving::name;
 use crate::{
     platform::{Manifests, images::Reference},
     prerequisites::knative::{KnativeServing, NAMESPACE},
@@ -61,7 +61,7 @@ pub fn apply(objects: &mut [Desired], serving: &ServingSettings, facts: &Facts, 
         if !secrets.is_empty() {
             spec.set(&["registry", "imagePullSecrets"], Vec::from_iter(secrets.iter().map(|it| json!({"name": it}))));
         }
-        merge(&mut spec, object.data.unset(&["spec"]).unwrap_or_default());
+        merge_by_name(&mut spec, object.data.unset(&["spec"]).unwrap_or_default());
         object.data.set(&["spec"], spec);
     }
 }
@@ -69,7 +69,7 @@ pub fn apply(objects: &mut [Desired], serving: &ServingSettings, facts: &Facts, 
 /// A KnativeServing that names all of the images.
 pub fn offline(serving: &ServingSettings, manifests: &Manifests) -> DynamicObject {
     let mut spec = spec(serving, None, manifests, |_| true);
-    merge(&mut spec, serving.knative.clone().unwrap_or_default().into());
+    merge_by_name(&mut spec, serving.knative.clone().unwrap_or_default().into());
     KnativeServing::manifest(namespaced(NAMESPACE, &name(serving)), spec)
 }
 

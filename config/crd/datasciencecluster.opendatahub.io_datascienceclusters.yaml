@@ -1199,6 +1199,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      acceptLosses:
+                        description: >-
+                          Whether an adoption goes on although it changes settings. When omitted, it
+                          stalls and names them.
+                        type: boolean
                       adopt:
                         description: >-
                           Whether to take over a KServe that Helm or kubectl installed in the
@@ -1486,14 +1491,17 @@ spec:
                             - message: a path starts with a slash
                               rule: self == '' || self.startsWith('/') || self.startsWith('{{')
                           type:
-                            description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                            description: "What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
                             enum:
                             - None
                             - Ingress
                             - GatewayAPI
                             type: string
                           urlScheme:
-                            description: The scheme of the URL in a model's status. It sets up no TLS.
+                            description: >-
+                              The scheme of the URL in a model's status. It sets up no TLS. When omitted,
+                              `https` where the platform serves a certificate, which then also redirects plain
+                              HTTP.
                             enum:
                             - http
                             - https
@@ -1697,9 +1705,9 @@ spec:
                                 type: string
                               service:
                                 description: >-
-                                  The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
-                                  any namespace. When omitted, the gateway that comes with the mesh, or else the
-                                  Service whose label `istio` is `ingressgateway` or `ingress`.
+                                  The Service of the mesh's ingress gateway, as `namespace/name`. When omitted,
+                                  the gateway that comes with the mesh, or else the Service beside the control plane
+                                  whose label `istio` is `ingressgateway` or `ingress`.
                                 maxLength: 127
                                 pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                                 type: string
@@ -1747,8 +1755,9 @@ spec:
                         type: string
                       whenModelsExist:
                         description: >-
-                          Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
-                          default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                          Whether what a model needs, such as KServe, Knative or its runtime, stays until
+                          the last such model has gone (`Wait`, the default), or is removed regardless
+                          (`Proceed`).
                         enum:
                         - Proceed
                         - Wait
@@ -3878,6 +3887,16 @@ spec:
                         - Community
                         - OpenDataHub
                         type: string
+                      gatewayNamespace:
+                        description: The namespace of the gateway's certificate.
+                        type: string
+                      ingressType:
+                        description: The `ingress.type` that the spec last named.
+                        enum:
+                        - None
+                        - Ingress
+                        - GatewayAPI
+                        type: string
                       managementState:
                         description: The state that the operator acts on.
                         enum:
@@ -4428,6 +4447,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               installedComponents:
                 additionalProperties:
@@ -5712,6 +5734,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      acceptLosses:
+                        description: >-
+                          Whether an adoption goes on although it changes settings. When omitted, it
+                          stalls and names them.
+                        type: boolean
                       adopt:
                         description: >-
                           Whether to take over a KServe that Helm or kubectl installed in the
@@ -5999,14 +6026,17 @@ spec:
                             - message: a path starts with a slash
                               rule: self == '' || self.startsWith('/') || self.startsWith('{{')
                           type:
-                            description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                            description: "What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
                             enum:
                             - None
                             - Ingress
                             - GatewayAPI
                             type: string
                           urlScheme:
-                            description: The scheme of the URL in a model's status. It sets up no TLS.
+                            description: >-
+                              The scheme of the URL in a model's status. It sets up no TLS. When omitted,
+                              `https` where the platform serves a certificate, which then also redirects plain
+                              HTTP.
                             enum:
                             - http
                             - https
@@ -6211,9 +6241,9 @@ spec:
                                 type: string
                               service:
                                 description: >-
-                                  The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
-                                  any namespace. When omitted, the gateway that comes with the mesh, or else the
-                                  Service whose label `istio` is `ingressgateway` or `ingress`.
+                                  The Service of the mesh's ingress gateway, as `namespace/name`. When omitted,
+                                  the gateway that comes with the mesh, or else the Service beside the control plane
+                                  whose label `istio` is `ingressgateway` or `ingress`.
                                 maxLength: 127
                                 pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                                 type: string
@@ -6261,8 +6291,9 @@ spec:
                         type: string
                       whenModelsExist:
                         description: >-
-                          Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
-                          default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                          Whether what a model needs, such as KServe, Knative or its runtime, stays until
+                          the last such model has gone (`Wait`, the default), or is removed regardless
+                          (`Proceed`).
                         enum:
                         - Proceed
                         - Wait
@@ -8392,6 +8423,16 @@ spec:
                         - Community
                         - OpenDataHub
                         type: string
+                      gatewayNamespace:
+                        description: The namespace of the gateway's certificate.
+                        type: string
+                      ingressType:
+                        description: The `ingress.type` that the spec last named.
+                        enum:
+                        - None
+                        - Ingress
+                        - GatewayAPI
+                        type: string
                       managementState:
                         description: The state that the operator acts on.
                         enum:
@@ -8942,6 +8983,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               installedComponents:
                 additionalProperties:

@@ -469,6 +469,9 @@ spec:
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
                 type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -1014,6 +1017,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               inventory:
                 description: >-

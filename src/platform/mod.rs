@@ -99,7 +99,7 @@ pub fn with_default_mesh_names(mut mesh: ServiceMeshSpec) -> ServiceMeshSpec {
     mesh
 }
 
-fn with_default_names(mut spec: DSCInitializationSpec) -> DSCInitializationSpec {
+pub fn with_default_names(mut spec: DSCInitializationSpec) -> DSCInitializationSpec {
     spec.applications_namespace = or_default_name(&spec.applications_namespace, DEFAULT_NAMESPACE.into());
     spec.service_mesh = with_default_mesh_names(spec.service_mesh);
     spec

@@ -1,14 +1,10 @@
 //! Knative Serving, whoever runs it.
 
-use dsc_operator_engine::{
-    external_kinds,
-    object::{Kind, external::Conditions},
-    prelude::*,
-};
+use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1};
 use serde_json::{Value, json};
 
-use super::{managed, olm, operator::Operator, table::KNATIVE};
+use super::{evidence, managed, olm, operator::Operator, table::KNATIVE};
 use crate::platform::capabilities;
 
 external_kinds! {
@@ -86,12 +82,16 @@ pub struct Unmanaged {
 
 /// A KnativeServing, best one called `name`, or else the plain manifests' Deployments.
 pub fn unmanaged(view: &View, name: &str) -> Fact<Unmanaged> {
-    let resources = view.list::<KnativeServing>(Query::all())?;
+    let resources: Vec<KnativeServing> =
+        evidence::list::<KnativeServing>(view, Query::all())?.iter().map(DynamicExt::parse).collect::<Fact<_>>()?;
     let distance = |live: &&KnativeServing| (live.namespace().as_deref() != Some(NAMESPACE), live.name_any() != name);
     let live = resources.iter().min_by_key(distance);
     let namespace = match live {
         Some(live) => live.namespace(),
-        None => namespace_of::<Deployment>(view, "activator", Some(NAMESPACE.into()))?,
+        None => nearest(
+            evidence::find::<Deployment>(view, Query::all().named("activator"))?.counted,
+            Some(NAMESPACE.into()),
+        ),
     };
     let namespace = namespace.unwrap_or_default();
     let in_force = view.get::<v1::ConfigMap>(Some(&namespace), "config-network")?.and_then(|config| config.data);
@@ -127,16 +127,27 @@ fn from_manifests(view: &View, namespace: &str) -> Fact<Readiness> {
         .unwrap_or(Readiness::Ready("Knative's Deployments are ready".into())))
 }
 
-/// Where Knative's local Service is, whoever made it.
-pub fn local_gateway_namespace(view: &View, usual: Option<String>) -> Fact<Option<String>> {
-    namespace_of::<v1::Service>(view, LOCAL_GATEWAY, usual)
+/// Where the local Service of the Knative in `namespace` is. One counts wherever it is if Knative's settings name it.
+pub fn local_gateway_namespace(view: &View, namespace: &str, usual: Option<String>) -> Fact<Option<String>> {
+    let found = evidence::find::<v1::Service>(view, Query::all().named(LOCAL_GATEWAY));
+    let mut settings =
+        view.get::<v1::ConfigMap>(Some(namespace), "config-istio")?.and_then(|it| it.data).unwrap_or_default();
+    settings.remove("_example");
+    let evidence::Found { mut counted, candidates } = found?;
+    let address = |key: &ObjectKey| format!("{LOCAL_GATEWAY}.{}.svc", key.namespace.as_deref().unwrap_or_default());
+    counted.extend(candidates.into_iter().filter(|key| settings.values().any(|text| text.contains(&address(key)))));
+    Ok(nearest(counted, usual))
 }
 
-/// `usual` wins if it has one of that name too, or if no namespace has.
-fn namespace_of<K: Kind>(view: &View, name: &str, usual: Option<String>) -> Fact<Option<String>> {
-    let namesakes = view.list::<K>(Query::all().named(name).keeping(&[]))?;
-    let found = namesakes.iter().map(ResourceExt::namespace).min_by_key(|found| (*found != usual, found.clone()));
-    Ok(found.unwrap_or(usual))
+/// The namespace of one of these. `usual` wins if it has one too, or if there is none.
+fn nearest(keys: Vec<ObjectKey>, usual: Option<String>) -> Option<String> {
+    keys.into_iter().map(|key| key.namespace).min_by_key(|found| (*found != usual, found.clone())).unwrap_or(usual)
+}
+
+/// The spec of the platform's own KnativeServing, which tells what it runs on now. Null if there is none.
+pub fn running_spec(view: &View) -> Fact<Value> {
+    let all = view.list::<KnativeServing>(Query::all().within(NAMESPACE).keeping(&["/spec"]))?;
+    Ok(all.into_iter().next().map(|live| live.spec).unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! [`table`] describes their operators, and [`install`] is the service that installs those that are missing.
 
 pub mod authorino;
+pub mod evidence;
 pub mod gateway_api;
 pub mod install;
 pub mod knative;

@@ -3,6 +3,7 @@
 use dsc_operator_engine::{
     external_kinds,
     object::{
+        Kind,
         external::{Cause, Conditions},
         gvk,
     },
@@ -11,6 +12,8 @@ use dsc_operator_engine::{
 };
 use k8s_openapi::api::{apps::v1::Deployment, core::v1::ObjectReference};
 use serde::Deserialize;
+
+use super::evidence;
 
 external_kinds! {
     pub ClusterServiceVersion("operators.coreos.com", "v1alpha1", "clusterserviceversions"), status: CsvStatus;
@@ -80,15 +83,26 @@ impl Subscription {
 
 /// `None` if OLM does not know of the package. `title` is its name in messages.
 pub fn readiness(view: &View, package: &str, title: &str) -> Fact<Option<Readiness>> {
-    let originals = Query::all().without_label(COPIED);
-    let versions = view.list(originals.keeping(&["/status/phase", "/status/reason", "/status/message"]));
+    let versions = versions(view);
     let subscriptions =
         view.list(Query::all().keeping(&["/spec/name", "/status/conditions", "/status/installPlanRef"]));
     let conditions = view.list::<OperatorCondition>(Query::all().keeping(&[]));
-    let readiness = judge(package, title, &versions?, &subscriptions?, |csv| failing_pod(view, csv));
+    let subscriptions = admins(view, subscriptions?, |it: &Subscription| it.spec.name == package)?;
+    let readiness = judge(package, title, &versions?, &subscriptions, |csv| failing_pod(view, csv));
     // Upstream's only sign. It shows that the operator is there, but not how it fares.
-    let is_present = conditions?.iter().any(|condition| is_version_of(package, condition));
+    let is_present = !admins(view, conditions?, |it| is_version_of(package, it))?.is_empty();
     Ok(readiness.or_else(|| is_present.then(|| Readiness::Ready(format!("{title} is installed")))))
+}
+
+pub(super) fn versions(view: &View) -> Fact<Vec<ClusterServiceVersion>> {
+    view.list(Query::all().without_label(COPIED).keeping(&["/status/phase", "/status/reason", "/status/message"]))
+}
+
+/// Those that are `wanted` and that count. OLM lets a tenant subscribe in their own namespace.
+pub(super) fn admins<K: Kind>(view: &View, all: Vec<K>, wanted: impl Fn(&K) -> bool) -> Fact<Vec<K>> {
+    let counted =
+        |object: K| evidence::counts(view, &ObjectKey::of(&object)).map(|counts| counts.then_some(object)).transpose();
+    all.into_iter().filter(wanted).filter_map(counted).collect()
 }
 
 /// Up to the dot, as `servicemeshoperator` is also the start of `servicemeshoperator3`.

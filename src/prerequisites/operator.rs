@@ -1,12 +1,12 @@
 //! Whether another operator is installed. Its CRDs outlive it, and OLM is only one way to install it.
 
 use dsc_operator_engine::{
-    object::{Kind, external::Conditions, gvk},
+    object::{Kind, external::Conditions},
     prelude::*,
 };
 use k8s_openapi::api::apps::v1::Deployment;
 
-use super::{olm, table::Package};
+use super::{evidence, olm, table::Package};
 
 impl Package {
     /// What OLM says of it, if it knows of it.
@@ -15,12 +15,12 @@ impl Package {
         Ok(known?.into_iter().flatten().next())
     }
 
-    /// Its Deployments, whoever made them. All who ask whether it runs, or whose it is, read these same watches, so their answers agree.
+    /// Its Deployments, ours or an admin's. All who ask whether it runs, or whose it is, read these same watches, so their answers agree.
     pub fn running(&self, view: &View) -> Fact<Vec<DynamicObject>> {
         let named = self.deployments.iter().map(|name| Query::all().named(name));
         let labelled = self.label.map(|(key, value)| Query::all().labelled(key, value));
         // All are read before any may fail, so that their watches start together.
-        let lists = Vec::from_iter(named.chain(labelled).map(|query| view.list_dynamic(&gvk::<Deployment>(), query)));
+        let lists = Vec::from_iter(named.chain(labelled).map(|query| evidence::list::<Deployment>(view, query)));
         Ok(lists.into_iter().collect::<Fact<Vec<_>>>()?.concat())
     }
 

@@ -6,6 +6,7 @@ use k8s_openapi::api::apps::v1::Deployment;
 use kube::api::ApiResource;
 
 use super::{
+    evidence,
     knative::KnativeServing,
     managed::{KNATIVE_OPERATOR, MESH_OPERATOR},
     mesh::{
@@ -150,8 +151,9 @@ pub const MAISTRA: Row = Row {
 /// The operator would take such a Knative over, and remove it with the platform.
 fn knative_from_manifests(view: &View) -> Fact<Option<String>> {
     let activators = Query::all().named("activator").labelled("app.kubernetes.io/name", "knative-serving");
-    let found = view.list::<Deployment>(activators.keeping(&["/metadata/ownerReferences"]))?;
-    Ok(found.iter().find(|live| live.owner_references().is_empty()).map(|live| {
-        format!("Knative Serving runs without it ({}): set KServe's serving to Unmanaged", ObjectKey::of(live))
-    }))
+    let found = evidence::list::<Deployment>(view, activators)?;
+    Ok(found
+        .iter()
+        .find(|live| live.owner_references().is_empty())
+        .map(|live| format!("Knative Serving runs without it ({}): set KServe's serving to Unmanaged", live.key())))
 }

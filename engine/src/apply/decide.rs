@@ -15,6 +15,8 @@ use crate::{
     plan::{Desired, Policy, Selection},
 };
 
+const POD_SECURITY: &str = "pod-security.kubernetes.io/enforce";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Leave,
@@ -166,14 +168,14 @@ fn replace(data: &mut Value, pointer: &str, value: Value) {
     };
 }
 
-/// A user's namespace gains labels, but none is changed, and it is never marked as generated. Nor is the strictest
-/// Pod Security level ever lowered.
+/// A user's namespace gains labels, but none is changed. It is never marked as generated, and gets no Pod Security
+/// level, which could refuse the pods that run there. Nor is the strictest level ever lowered.
 fn label_namespace(wanted: &DynamicObject, live: &DynamicObject) -> Action {
     let is_ours = live.annotation(CREATED).is_some();
     let is_due = |key: &str, value: &str| match live.label(key) {
-        Some("restricted") if key == "pod-security.kubernetes.io/enforce" => false,
+        Some("restricted") if key == POD_SECURITY => false,
         Some(present) => is_ours && value != present,
-        None => is_ours || key != GENERATED_NAMESPACE,
+        None => is_ours || ![GENERATED_NAMESPACE, POD_SECURITY].contains(&key),
     };
     let due: BTreeMap<_, _> = wanted.labels().iter().filter(|(key, value)| is_due(key, value)).collect();
     if due.is_empty() {

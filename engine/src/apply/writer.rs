@@ -196,6 +196,9 @@ impl Writer {
     /// Takes in the answer to a write of `hash` over `live`.
     fn record(&self, api: &ApiResource, hash: &str, live: Option<&DynamicObject>, answer: DynamicObject) -> Outcome {
         let (key, mut state) = (answer.key(), self.state.lock());
+        if Query::managed(&answer.gvk()).selects(&answer) {
+            state.unlabelled.remove(&key);
+        }
         if live.is_some_and(|live| live.resource_version() == answer.resource_version()) {
             tracing::debug!(object = %key, "a write changed nothing");
             state.note_no_op(&key, hash, &answer);

@@ -60,9 +60,7 @@ impl Cache {
     /// Answers no more from what it holds, until it has listed it all again.
     pub(crate) fn invalidate(&self) {
         for watch in self.watches.lock().values().flat_map(HashMap::values).filter_map(Weak::upgrade) {
-            *watch.invalidated_at.lock() = Some(Instant::now());
-            watch.shared.store.lock().health = None;
-            watch.shared.invalidated.notify_one();
+            watch.invalidate();
         }
     }
 
@@ -117,6 +115,12 @@ impl Shared {
 }
 
 impl Watch {
+    fn invalidate(&self) {
+        *self.invalidated_at.lock() = Some(Instant::now());
+        self.shared.store.lock().health = None;
+        self.shared.invalidated.notify_one();
+    }
+
     /// Until when a reader waits for the list. After an invalidation it always gets the full time, as going on without
     /// the list would take Ready from a healthy platform.
     fn list_deadline(&self, timeout: Duration) -> Instant {
@@ -125,6 +129,10 @@ impl Watch {
 
     /// The object under `key`, or all for [`ANY`]; `None` before the first answer. `reader` is woken when that changes.
     fn read(&self, key: &str, reader: &Arc<Notify>) -> Option<Fact<Vec<DynamicObject>>> {
+        let must_list = self.shared.store.lock().ask(key);
+        if must_list {
+            self.invalidate();
+        }
         let mut store = self.shared.store.lock();
         store.waiters.add(key, reader);
         let texts = if key == ANY { store.all().into_values().collect() } else { Vec::from_iter(store.get(key)) };

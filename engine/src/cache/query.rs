@@ -18,6 +18,9 @@ use crate::{
     ownership,
 };
 
+/// In a watch of all namespaces, a field that is larger than this is not kept, as a tenant chose its size.
+const MAX_FIELD_BYTES: usize = 8 << 10;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Query {
     pub(super) namespace: Option<String>,
@@ -100,17 +103,37 @@ impl Query {
         self.covers(&object.metadata) && self.labels.matches(object.labels())
     }
 
+    pub(super) fn needs_only_metadata(&self) -> bool {
+        match self.projection {
+            Projection::Whole => false,
+            Projection::Metadata => true,
+            Projection::Fields(pointers) => pointers.iter().all(|pointer| pointer.starts_with("/metadata")),
+        }
+    }
+
+    /// A page is held whole while it is read, so it is short where the objects are large, or a tenant can make them so.
+    pub(super) fn page_size(&self) -> u32 {
+        match self.projection {
+            Projection::Whole if self.namespace.is_none() && !self.labels.selects_all() => 16,
+            Projection::Fields(_) => 25,
+            _ => 250,
+        }
+    }
+
     /// Cuts an object down to what is worth keeping in memory.
     pub(super) fn project(&self, mut object: DynamicObject) -> Value {
         if let Projection::Fields(pointers) = self.projection {
             let metadata =
                 ObjectMeta { namespace: object.namespace(), name: object.metadata.name.clone(), ..Default::default() };
             let mut kept = json!(DynamicObject { types: object.types.clone(), metadata, data: json!({}) });
+            let is_from_anyone = self.namespace.is_none() && object.metadata.namespace.is_some();
             let mut whole = json!(object);
             for pointer in pointers {
                 let keys = Vec::from_iter(pointer.split('/').skip(1).map(|key| key.replace("~1", "/")));
                 let path = Vec::from_iter(keys.iter().map(String::as_str));
-                if let Some(value) = whole.unset(&path) {
+                if let Some(value) =
+                    whole.unset(&path).filter(|value| !is_from_anyone || value.to_string().len() <= MAX_FIELD_BYTES)
+                {
                     kept.set(&path, value);
                 }
             }

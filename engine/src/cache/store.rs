@@ -4,7 +4,8 @@
 //! pending until its own version comes by, or until a list that began after it has ended.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, HashSet, VecDeque},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     time::Duration,
 };
 
@@ -14,13 +15,19 @@ use kube::{
 };
 use tokio::time::Instant;
 
-use super::{Query, waiters::Waiters};
+use super::{
+    Query,
+    waiters::{ANY, Waiters},
+};
 use crate::Fact;
 
 /// A watch that has not delivered a write of ours for this long is taken to hang, and lists again.
 const DELIVERY_TIMEOUT: Duration = Duration::from_secs(15);
 /// A watch may deliver a write before its answer arrives, so the latest deliveries are remembered.
 const REMEMBERED_DELIVERIES: usize = 64;
+
+/// Any tenant can put our label on their objects. So a watch holds only this much of what no reader has asked for.
+const MAX_UNASKED_BYTES: usize = 1 << 20;
 
 type Key = Box<str>;
 
@@ -30,6 +37,10 @@ pub fn key(namespace: Option<&str>, name: &str) -> Key {
 
 fn key_of(meta: &ObjectMeta) -> Key {
     key(meta.namespace.as_deref(), meta.name.as_deref().unwrap_or_default())
+}
+
+fn hash(key: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(key)
 }
 
 /// What became of an object that we wrote.
@@ -48,6 +59,12 @@ pub struct Store {
     pending: BTreeMap<Key, Pending>,
     /// The resource versions of the latest events, and the UIDs of the objects that they deleted.
     recent: VecDeque<String>,
+    /// The keys that have been read.
+    asked: HashSet<Key>,
+    /// What has been taken in unasked since the last list began.
+    unasked_bytes: usize,
+    /// The digests of the keys whose objects did not fit.
+    passed_over: HashSet<u64>,
     /// `None` until the first list has ended or failed.
     pub health: Option<Fact<()>>,
     pub waiters: Waiters,
@@ -85,6 +102,29 @@ impl Store {
         self.delivered.keys().chain(self.pending.keys()).filter_map(|key| Some((&**key, self.get(key)?))).collect()
     }
 
+    /// Notes that `key` is read. Says whether the watch must list again, as it has passed that object over.
+    pub fn ask(&mut self, key: &str) -> bool {
+        if self.asked.contains(key) {
+            return false;
+        }
+        self.asked.insert(key.into());
+        if key == ANY { !std::mem::take(&mut self.passed_over).is_empty() } else { self.passed_over.remove(&hash(key)) }
+    }
+
+    /// The object's entry, unless it is passed over.
+    fn admit(&mut self, key: &str, object: DynamicObject) -> Option<Entry> {
+        let is_unasked = object.metadata.namespace.is_some() && !self.asked.contains(ANY) && !self.asked.contains(key);
+        let entry = self.entry(object);
+        if is_unasked {
+            if self.unasked_bytes + entry.json.len() > MAX_UNASKED_BYTES {
+                self.passed_over.insert(hash(key));
+                return None;
+            }
+            self.unasked_bytes += entry.json.len();
+        }
+        Some(entry)
+    }
+
     pub fn has_listed_any(&self) -> bool {
         self.health == Some(Ok(())) && !self.delivered.is_empty()
     }
@@ -115,21 +155,33 @@ impl Store {
         match event {
             Ok(Event::Init) => {
                 self.listed.clear();
+                self.unasked_bytes = 0;
                 self.pending.values_mut().for_each(|pending| pending.deadline = None);
             }
-            Ok(Event::InitApply(object)) => drop(self.listed.insert(key_of(&object.metadata), self.entry(object))),
+            Ok(Event::InitApply(object)) => {
+                let key = key_of(&object.metadata);
+                if let Some(entry) = self.admit(&key, object) {
+                    self.listed.insert(key, entry);
+                }
+            }
             Ok(Event::InitDone) => self.finish_list(),
             Ok(Event::Apply(object)) => {
-                let (key, entry) = (key_of(&object.metadata), self.entry(object));
+                let key = key_of(&object.metadata);
+                let resource_version = object.metadata.resource_version.clone();
+                let entry = self.admit(&key, object);
                 self.change(&key, |store| {
-                    store.note_delivery(&key, entry.resource_version.clone());
-                    store.delivered.insert(key.clone(), entry);
+                    store.note_delivery(&key, resource_version);
+                    match entry {
+                        Some(entry) => store.delivered.insert(key.clone(), entry),
+                        None => store.delivered.remove(&key),
+                    };
                 });
             }
             Ok(Event::Delete(DynamicObject { metadata, .. })) => {
                 let key = key_of(&metadata);
                 self.change(&key, |store| {
                     store.note_delivery(&key, metadata.uid);
+                    store.passed_over.remove(&hash(&key));
                     store.delivered.remove(&key);
                 });
             }
@@ -260,5 +312,28 @@ mod tests {
         assert_eq!(version(&store).unwrap(), "3");
         list(&mut store, &["9"]);
         assert_eq!((version(&store).unwrap(), store.relist_at()), ("9".into(), None));
+    }
+
+    #[test]
+    fn what_nobody_reads_takes_bounded_memory_and_is_listed_again_when_it_is_read() {
+        let large = |number: usize| {
+            let metadata = crate::object::namespaced("team", &number.to_string());
+            DynamicObject { types: None, metadata, data: serde_json::json!({"data": "x".repeat(100_000)}) }
+        };
+        let list = |store: &mut Store| {
+            let objects = (0..100).map(|number| Event::InitApply(large(number)));
+            [Event::Init].into_iter().chain(objects).chain([Event::InitDone]).for_each(|event| store.take(Ok(event)));
+        };
+        let mut store = Store::default();
+        assert!(!store.ask("team/98"));
+        list(&mut store);
+        assert!(store.all().values().map(|json| json.len()).sum::<usize>() < 2 * MAX_UNASKED_BYTES);
+        assert!(store.get("team/98").is_some() && store.get("team/99").is_none());
+        assert_eq!(
+            ["team/0", "team/absent", "team/99", "team/99"].map(|key| store.ask(key)),
+            [false, false, true, false]
+        );
+        list(&mut store);
+        assert!(store.get("team/99").is_some());
     }
 }

@@ -15,7 +15,7 @@ use kube::{
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::{Query, query::Projection};
+use super::Query;
 use crate::{
     Backoff, Class, Client, Fact, Failure,
     client::{REQUEST_TIMEOUT, type_meta},
@@ -89,13 +89,13 @@ impl Watch {
         if !self.delay.is_zero() {
             tokio::time::sleep(self.delay).await;
         }
-        let events = match self.query.projection {
-            Projection::Metadata => self.events(|partial: PartialObjectMeta<DynamicObject>| DynamicObject {
+        let events = match self.query.needs_only_metadata() {
+            true => self.events(|partial: PartialObjectMeta<DynamicObject>| DynamicObject {
                 types: None,
                 metadata: partial.metadata,
                 data: json!({}),
             }),
-            _ => self.events(|whole: DynamicObject| whole),
+            false => self.events(|whole: DynamicObject| whole),
         };
         Attempt { events, started: Instant::now(), is_listing: true }
     }
@@ -121,7 +121,7 @@ impl Watch {
         K: Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>,
         K: Clone + DeserializeOwned + std::fmt::Debug + Send + 'static,
     {
-        let Query { namespace, name, labels, projection, .. } = &self.query;
+        let Query { namespace, name, labels, .. } = &self.query;
         let api: Api<K> = match namespace {
             None => Api::all_with(self.client.clone(), &self.api),
             Some(namespace) => Api::namespaced_with(self.client.clone(), namespace, &self.api),
@@ -130,8 +130,7 @@ impl Watch {
         let config = watcher::Config {
             label_selector: (!labels.selects_all()).then(|| labels.to_string()),
             field_selector: name.as_ref().map(|name| format!("metadata.name={}", escaped(name))),
-            // A page is held whole, and the objects that are worth cutting down to a few fields are large.
-            page_size: Some(if matches!(projection, Projection::Fields(_)) { 25 } else { 250 }),
+            page_size: Some(self.query.page_size()),
             ..watcher::Config::default()
         };
         let types = type_meta(&self.api);

@@ -13,6 +13,8 @@ use crate::{Condition, Severity, plan::Details};
 
 /// Kubernetes' own limit on a condition's message.
 const MAX_MESSAGE_BYTES: usize = 32_768;
+/// Leaves room for several causes in what a parent repeats of each child.
+const MAX_CAUSE_BYTES: usize = 8192;
 
 /// A condition as a status holds it, but for its dates.
 pub fn stored(type_: &str, status: impl Into<ConditionStatus>, reason: &Reason, message: &str) -> status::Condition {
@@ -51,7 +53,15 @@ fn sum_up(type_: &str, mut parts: Vec<&Condition>) -> Option<(Severity, status::
         parts.retain(|part| !part.is_copy);
     }
     let mut seen = std::collections::HashSet::new();
-    let messages: Vec<_> = parts.iter().map(|part| &*part.message).filter(|message| seen.insert(*message)).collect();
+    parts.retain(|part| seen.insert(&part.message));
+    // Each cause has its own share of the message, so that a long one crowds no other out.
+    let share = (MAX_MESSAGE_BYTES / parts.len()).saturating_sub("...; ".len());
+    let cut = |part: &&Condition| {
+        let limit = if part.is_from_child { share } else { share.min(MAX_CAUSE_BYTES) };
+        let (kept, rest) = part.message.split_at(part.message.floor_char_boundary(limit));
+        format!("{kept}{}", if rest.is_empty() { "" } else { "..." })
+    };
+    let messages = Vec::from_iter(parts.iter().map(cut));
     let sum = stored(type_, worst.severity == Severity::Ok, &worst.reason, &messages.join("; "));
     Some((worst.severity, status::Condition { severity: worst.severity.field().map(Into::into), ..sum }))
 }
@@ -123,5 +133,13 @@ mod tests {
                 prop_assert_eq!(old.status == new.status, old.last_transition_time == new.last_transition_time);
             }
         }
+    }
+
+    #[test]
+    fn a_long_cause_crowds_no_other_out() {
+        let long = (0..9).map(|number| Condition::stalled(Reason::Refused, format!("{number}{}", "é".repeat(40_000))));
+        let all = Vec::from_iter(long.chain([Condition::waiting(Reason::NotReady, "the mesh is starting")]));
+        let ready = &merge(&all, None)[0];
+        assert!(ready.message.ends_with("the mesh is starting") && ready.message.len() <= MAX_MESSAGE_BYTES);
     }
 }

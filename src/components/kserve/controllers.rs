@@ -1,7 +1,9 @@
 //! The names that belong to each of KServe's controllers.
 
-use dsc_operator_engine::{object::gvk, prelude::*};
+use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::apps::v1::Deployment;
+
+use crate::prerequisites::evidence;
 
 pub struct Controller {
     /// Its Deployment, and the value of its pods' label `control-plane`.
@@ -54,9 +56,9 @@ impl Controller {
         objects.iter_mut().map(|desired| &mut desired.object).find(|object| self.is(object))
     }
 
-    /// Its Deployments in any namespace, cut down to their [`MARKS`].
+    /// Its Deployments in any namespace, ours or an admin's.
     pub fn find_all(&self, view: &View) -> Fact<Vec<DynamicObject>> {
-        view.list_dynamic(&gvk::<Deployment>(), Query::all().named(self.name).keeping(MARKS))
+        evidence::list::<Deployment>(view, Query::all().named(self.name))
     }
 }
 

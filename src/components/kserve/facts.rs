@@ -80,7 +80,14 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     let gateway_namespace = match &network {
         Some(Istio(facts)) if facts.gateway.is_ok() => Ok(facts.gateway.clone().ok().map(|gateway| gateway.namespace)),
         _ if serving == Removed => Ok(usual_namespace),
-        _ => knative::local_gateway_namespace(view, usual_namespace),
+        _ => {
+            let found = users_knative.as_ref().and_then(|found| found.as_ref().ok());
+            knative::local_gateway_namespace(
+                view,
+                found.map_or(knative::NAMESPACE, |found| &found.namespace),
+                usual_namespace,
+            )
+        }
     };
     let users_knative = users_knative.transpose();
     let mirrored_knative = network::mirror::observe(view, &spec.serving, &dsci, network.as_ref());

@@ -2,7 +2,7 @@
 
 use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{object::gvk, ownership, ownership::Ownership, prelude::*};
-use k8s_openapi::api::admissionregistration::v1::MutatingWebhookConfiguration;
+use k8s_openapi::api::{admissionregistration::v1::MutatingWebhookConfiguration, apps::v1::Deployment};
 
 use super::{
     config,
@@ -26,15 +26,25 @@ impl Running {
     }
 }
 
-/// Fails if there is one, in any namespace, unless it `adopts` that one.
-pub fn refuse(view: &View, adopts: bool) -> Result<(), Condition> {
+/// Fails if there is one, in any namespace, unless it `adopts` that one. A second controller that comes after our own
+/// only gives a warning, so that ours is still repaired.
+pub fn refuse(view: &View, adopts: bool) -> Result<Option<Condition>, Condition> {
     let webhooks = Query::all().named(WEBHOOKS).keeping(MARKS);
     let (deployments, webhooks) =
         (MODELS.find_all(view), view.list_dynamic(&gvk::<MutatingWebhookConfiguration>(), webhooks));
     let inventory = view.list_managed::<Kserve>().unwrap_or_default().first().map(status).unwrap_or_default().inventory;
     let is_foreign = |sign: &DynamicObject| Ownership::of(sign, KSERVE.name, &inventory, None) == Ownership::Theirs;
+    let mut warning = None;
     for sign in deployments?.into_iter().chain(webhooks?).filter(is_foreign) {
         let applications = initialization(view)?.applications_namespace;
+        let ours = ObjectKey::new::<Deployment>(Some(&applications), MODELS.name);
+        let is_installed = inventory.iter().any(|entry| !entry.pending && ours == entry.into());
+        if is_installed && sign.is::<Deployment>() && sign.key() != ours {
+            let message =
+                format!("a second KServe runs ({}), and the two undo each other's work: remove one", sign.key());
+            warning = Some(Condition::warning("Uncontested", Reason::InstalledTwice, message));
+            continue;
+        }
         let way_in = match sign.namespace().filter(|namespace| *namespace != applications) {
             _ if !ownership::is_installers(&sign) => "uninstall it".into(),
             Some(namespace) => format!(
@@ -50,5 +60,5 @@ pub fn refuse(view: &View, adopts: bool) -> Result<(), Condition> {
         );
         return Err(Condition::stalled(Reason::OwnedByAnother, message));
     }
-    Ok(())
+    Ok(warning)
 }

@@ -30,8 +30,8 @@ pub struct Installation {
     pub adoption: Option<adoption::Facts>,
     /// Those of KServe's webhooks, when the manifests leave them to us.
     pub certificates: Vec<Certificate>,
-    /// One for each controller that cannot have begun its work.
-    pub awaited_leases: Vec<Condition>,
+    /// Of a controller that cannot have begun its work, or that has a rival.
+    pub conditions: Vec<Condition>,
     pub running_version: Option<String>,
 }
 
@@ -55,7 +55,7 @@ impl Installation {
         let certificates =
             Vec::from_iter(certified.map(|it| certificates::observe(view, &context.issuer, namespace, it)));
         let controllers = controllers::live(view, namespace, spec.adopts());
-        foreign?;
+        let rival = foreign?;
 
         let controllers = controllers?;
         let running = controllers.iter().find(|live| live.name_any() == MODELS.name);
@@ -66,9 +66,10 @@ impl Installation {
             llm: llm?,
             adoption: adoption.transpose()?,
             certificates: certificates.into_iter().collect::<Fact<_>>()?,
-            awaited_leases: add_ons
+            conditions: add_ons
                 .controllers()
                 .filter_map(|it| rollout::awaited_lease(view, namespace, it))
+                .chain(rival)
                 .collect(),
             running_version: version::running(running, &recorded),
             controllers,
@@ -108,7 +109,7 @@ impl Installation {
     /// For `objects` that hold the finished configuration. Returns the rest of its plan.
     pub fn complete(&self, objects: &mut Vec<Desired>, spec: &KserveSettings) -> Plan {
         let mut plan = llm::plan(objects, &self.llm);
-        plan.conditions.extend(self.awaited_leases.clone());
+        plan.conditions.extend(self.conditions.clone());
         plan.conditions.extend(community::ignored_cache(spec).filter(|_| self.release.is_none()));
 
         self.certificates.iter().for_each(|certificate| certificates::add(objects, certificate));

@@ -10,12 +10,15 @@ use dsc_operator_engine::{
     ownership,
     prelude::*,
 };
-use k8s_openapi::api::{apps::v1::Deployment, core::v1::Pod};
+use k8s_openapi::api::{
+    apps::v1::Deployment,
+    core::v1::{Namespace, Pod},
+};
 use kube::api::ObjectMeta;
 use serde_json::json;
 
 use super::{community::llm, controllers::MODELS, models};
-use crate::platform::Hold;
+use crate::{platform::Hold, prerequisites::evidence};
 
 /// Holds while KServe runs, is to wait for its models, and has some.
 pub fn hold(view: &View) -> Fact<Option<Hold>> {
@@ -57,8 +60,7 @@ pub fn release<K: Kind>(view: &View, owner: &ObjectMeta, controller: &str, final
         return Ok(Plan::default());
     }
     // A pod that is still running would put the finalizer back.
-    let pods = view.list::<Pod>(Query::all().labelled("control-plane", controller).keeping(&[]))?;
-    if !deployments.is_empty() || !pods.is_empty() {
+    if !deployments.is_empty() || has_pods(view, controller)? {
         let message = format!("once the pods of {controller} have gone, its finalizer is taken off {names}");
         return Ok(Plan { conditions: vec![Condition::waiting(Reason::NotReady, message)], ..Plan::default() });
     }
@@ -77,6 +79,16 @@ fn served(view: &View) -> Fact<Vec<DynamicObject>> {
     Ok(models::list(view)?.into_iter().filter(|model| models::mode(model) != Some("ModelMesh")).chain(llms).collect())
 }
 
-fn deployments(view: &View, name: &str) -> Fact<Vec<Deployment>> {
-    view.list(Query::all().named(name).keeping(&["/metadata/labels", "/metadata/ownerReferences"]))
+fn deployments(view: &View, name: &str) -> Fact<Vec<DynamicObject>> {
+    evidence::list::<Deployment>(view, Query::all().named(name))
+}
+
+/// The DSCI may have gone already, so a namespace that the platform made counts too.
+fn has_pods(view: &View, controller: &str) -> Fact<bool> {
+    let pods = evidence::find::<Pod>(view, Query::all().labelled("control-plane", controller))?;
+    let is_generated = |pod: &ObjectKey| {
+        let namespace = view.get_managed::<Namespace>(None, pod.namespace.as_deref().unwrap_or_default());
+        namespace.is_ok_and(|found| found.is_some_and(|found| found.label(ownership::GENERATED_NAMESPACE).is_some()))
+    };
+    Ok(!pods.counted.is_empty() || pods.candidates.iter().any(is_generated))
 }

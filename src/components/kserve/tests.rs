@@ -55,7 +55,7 @@ fn raw() -> Facts {
             controllers: Vec::new(),
             adoption: None,
             certificates: Vec::new(),
-            awaited_leases: Vec::new(),
+            conditions: Vec::new(),
             running_version: None,
         },
         mesh_state: Managed,
@@ -80,7 +80,14 @@ fn raw() -> Facts {
 fn on_maistra(mesh: &Readiness, member: &Readiness, knative: &Readiness) -> Facts {
     let (namespace, selector) = ("mesh".into(), [("knative".into(), "ingressgateway".into())].into());
     let network = istio::Facts {
-        gateway: Ok(Gateway { namespace, service: None, selector, passed_over: vec![], readiness: mesh.clone() }),
+        gateway: Ok(Gateway {
+            namespace,
+            service: None,
+            selector,
+            passed_over: vec![],
+            is_unnamed: false,
+            readiness: mesh.clone(),
+        }),
         mesh: Mesh {
             operator: ready(),
             ..Mesh::new(Some(MeshProvider::Maistra), &ServiceMeshSpec::default(), mesh.clone())

@@ -52,10 +52,10 @@ impl Presence {
     pub fn observe(view: &View, row: &Row) -> Fact<Self> {
         let kind = gvk::<Deployment>();
         // All are read before any may fail, so that their watches start together.
-        let made = view.list_dynamic(&kind, Query::managed(&kind));
+        let made = view.list_dynamic(&kind, Query::all().within(row.name).labelled(ROW, row.name));
         let found = row.package.running(view);
         let olm = subscription::observe(view, row)?;
-        let mut all = Vec::from_iter(made?.into_iter().filter(|live| live.label(ROW) == Some(row.name)));
+        let mut all = made?;
         let is_olms =
             |live: &DynamicObject| live.owner_references().iter().any(|it| it.kind == "ClusterServiceVersion");
         for live in found?.into_iter().filter(|live| !is_olms(live)) {

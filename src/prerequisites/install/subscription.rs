@@ -24,6 +24,14 @@ external_kinds! {
 
 const CSV_FIELDS: &[&str] = &["/metadata/labels", "/metadata/resourceVersion"];
 
+const SUBSCRIPTION_FIELDS: &[&str] = &[
+    "/metadata/labels",
+    "/metadata/annotations/opendatahub.io~1managed",
+    "/spec/name",
+    "/status/conditions",
+    "/status/installPlanRef",
+];
+
 #[derive(Default)]
 pub struct Facts {
     /// Ours.
@@ -37,8 +45,8 @@ pub struct Facts {
 pub fn observe(view: &View, row: &Row) -> Fact<Facts> {
     let versions = Query::all().without_label(COPIED).keeping(CSV_FIELDS);
     let versions = view.list_dynamic(&gvk::<ClusterServiceVersion>(), versions);
-    let mut subscriptions = view.list::<Subscription>(Query::all())?;
-    subscriptions.retain(|live| row.package.names.contains(&&*live.spec.name));
+    let subscriptions = view.list::<Subscription>(Query::all().keeping(SUBSCRIPTION_FIELDS))?;
+    let subscriptions = olm::admins(view, subscriptions, |live| row.package.names.contains(&&*live.spec.name))?;
     let is_ours = |live: &Subscription| {
         ObjectKey::of(live) == key(row) && live.label(PART_OF) == Some(NAME) && !ownership::is_opted_out(live)
     };

@@ -6,7 +6,7 @@ use dsc_operator_api::{
     ManagementState::{self, Managed},
     services::MeshProvider::{Maistra, Sail},
 };
-use dsc_operator_engine::{ownership::PART_OF, prelude::*};
+use dsc_operator_engine::prelude::*;
 use k8s_openapi::{
     api::{
         apps::v1::Deployment,
@@ -16,7 +16,8 @@ use k8s_openapi::{
 };
 use kube::core::Expression;
 
-use super::{Mesh, age};
+use super::Mesh;
+use crate::prerequisites::{evidence, knative};
 
 /// The name of the gateway that a Managed Sail mesh gets.
 pub const OURS: &str = "knative-ingressgateway";
@@ -32,6 +33,8 @@ pub struct Gateway {
     pub selector: BTreeMap<String, String>,
     /// Other Services that could have been meant.
     pub passed_over: Vec<ObjectKey>,
+    /// It is used only because Knative already runs on it: nothing shows that it is an admin's.
+    pub is_unnamed: bool,
     pub readiness: Readiness,
 }
 
@@ -50,44 +53,76 @@ pub fn observe(
         let (namespace, name) =
             chosen.split_once('/').map_or((None, chosen), |(namespace, name)| (Some(namespace), name));
         let missing = format!("the ingress gateway's Service {chosen} does not exist: create it, or correct {field}");
-        among(view, Query::all().within(namespace).named(name), missing, &remedy)
+        match namespace {
+            Some(namespace) => named(view, namespace, name, missing, &remedy),
+            None => search(view, mesh, Query::all().named(name), missing, &remedy),
+        }
     } else if mesh.is(Maistra) {
         let (namespace, readiness) = (mesh.namespace.clone(), mesh.readiness.clone());
         let selector = [(LABEL.0.into(), LABEL.1.into())].into();
-        Ok(Gateway { namespace, service: None, selector, passed_over: Vec::new(), readiness })
+        Ok(Gateway { namespace, service: None, selector, passed_over: Vec::new(), is_unnamed: false, readiness })
     } else if mesh.is(Sail) && state == Managed {
         ours(view, mesh)
     } else {
         let missing = format!(
-            "the mesh has no ingress gateway: install one whose Service is labelled istio=ingressgateway or \
-             istio=ingress, or name its Service in {field}"
+            "the mesh has no ingress gateway: install one in {} whose Service is labelled \
+             istio=ingressgateway or istio=ingress, or name its Service in {field}",
+            mesh.namespace
         );
         let usual = Expression::In("istio".into(), ["ingressgateway".into(), "ingress".into()].into());
-        among(view, Query::all().selecting(usual), missing, &remedy)
+        search(view, mesh, Query::all().selecting(usual), missing, &remedy)
     }
 }
 
 pub fn ours(view: &View, mesh: &Mesh) -> Result<Gateway, Readiness> {
     let missing = format!("the mesh's ingress gateway {}/{OURS} does not exist yet", mesh.namespace);
-    among(view, Query::all().within(&*mesh.namespace).named(OURS), missing, "restore its selector")
+    named(view, &mesh.namespace, OURS, missing, "restore its selector")
 }
 
-/// One that we made comes first, as it is in use when its mesh has been handed to the user. Then the oldest.
-fn among(view: &View, services: Query, missing: String, remedy: &str) -> Result<Gateway, Readiness> {
-    let services = services.keeping(&["/spec/selector", "/metadata/creationTimestamp", "/metadata/labels"]);
-    let mut found = view.list::<Service>(services).map_err(Readiness::Unknown)?;
-    found.sort_by_key(|service| (service.label(PART_OF).is_none(), age(service)));
-    let (service, others) = found.split_first().ok_or(Readiness::Progressing(missing))?;
-    let (key, selector) =
-        (ObjectKey::of(service), service.spec.clone().and_then(|spec| spec.selector).unwrap_or_default());
+/// The one that Knative runs on comes first, so that a newcomer changes nothing. Then one beside the control plane.
+fn search(view: &View, mesh: &Mesh, services: Query, missing: String, remedy: &str) -> Result<Gateway, Readiness> {
+    let found = evidence::find::<Service>(view, services);
+    let running = knative::running_spec(view).map_err(Readiness::Unknown)?;
+    let found = found.map_err(Readiness::Unknown)?;
+    let namespace_of = |key: &ObjectKey| key.namespace.clone().unwrap_or_default();
+    let is_in_use =
+        |key: &&ObjectKey| running["config"]["istio"][address_key()] == address(&namespace_of(key), &key.name);
+    let in_use = found.counted.iter().chain(&found.candidates).find(is_in_use);
+    let nearest = found.counted.iter().min_by_key(|key| (namespace_of(key) != mesh.namespace, key.name != OURS));
+    let chosen = in_use.or(nearest).ok_or_else(|| Readiness::Progressing(format!("{missing}{}", found.offer())))?;
+    Ok(Gateway {
+        passed_over: found.counted.iter().filter(|key| *key != chosen).cloned().collect(),
+        is_unnamed: !found.counted.contains(chosen),
+        ..named(view, &namespace_of(chosen), &chosen.name, missing, remedy)?
+    })
+}
+
+/// The key in Knative's settings for Istio under which it has the gateway's [`address`].
+pub fn address_key() -> String {
+    format!("gateway.{}.{}", knative::NAMESPACE, knative::INGRESS_GATEWAY)
+}
+
+pub fn address(namespace: &str, service: &str) -> String {
+    format!("{service}.{namespace}.svc.cluster.local")
+}
+
+fn named(view: &View, namespace: &str, name: &str, missing: String, remedy: &str) -> Result<Gateway, Readiness> {
+    let query = Query::all().within(namespace).named(name).keeping(&["/spec/selector"]);
+    let service = view
+        .find::<Service>(query, Some(namespace), name)
+        .map_err(Readiness::Unknown)?
+        .ok_or(Readiness::Progressing(missing))?;
+    let key = ObjectKey::of(&service);
+    let selector = service.spec.and_then(|spec| spec.selector).unwrap_or_default();
     if selector.is_empty() {
         return Err(Readiness::Failed(format!("the ingress gateway's {key} selects no pods: {remedy}")));
     }
     Ok(Gateway {
         readiness: rollout(view, &key, &selector).into(),
-        namespace: key.namespace.unwrap_or_default(),
-        service: Some(key.name),
-        passed_over: others.iter().map(ObjectKey::of).collect(),
+        namespace: namespace.into(),
+        service: Some(name.into()),
+        passed_over: Vec::new(),
+        is_unnamed: false,
         selector,
     })
 }

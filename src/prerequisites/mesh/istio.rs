@@ -11,10 +11,13 @@ use super::{
     Mesh, OPENSHIFT_GATEWAY, age,
     injection::{DEFAULT_REVISION, REVISION},
 };
+use crate::prerequisites::evidence;
 
 /// The one in the spec's namespace, then the default revision. Those that the two operators run do not count.
 pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Deployment>> {
-    let mut all = view.list::<Deployment>(Query::all().labelled("app", "istiod").without_label("maistra-version"))?;
+    let found =
+        evidence::list::<Deployment>(view, Query::all().labelled("app", "istiod").without_label("maistra-version"))?;
+    let mut all: Vec<Deployment> = found.iter().map(DynamicExt::parse).collect::<Fact<_>>()?;
     all.retain(|istiod| !istiod.owner_references().iter().any(|owner| owner.kind == "IstioRevision"));
     all.retain(|istiod| revision(istiod) != OPENSHIFT_GATEWAY);
     let is_elsewhere = |istiod: &Deployment| istiod.metadata.namespace.as_ref() != Some(&spec.control_plane.namespace);

@@ -192,3 +192,11 @@ fn certificate(
         }
     }
 }
+
+/// Asks for the name of a gateway that an earlier release found by itself.
+fn unnamed(gateway: &str, field: &str) -> Condition {
+    let message = format!(
+        "the gateway {gateway} stays in use, but a tenant could have made it: if it is yours, name it in {field}. If not, name another, and replace the certificate"
+    );
+    Condition::warning("GatewayChosen", Reason::Unnamed, message)
+}

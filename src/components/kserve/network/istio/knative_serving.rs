@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::gateways;
 use crate::prerequisites::{
     knative::{INGRESS_GATEWAY, LOCAL_GATEWAY, NAMESPACE},
-    mesh::gateway::Gateway,
+    mesh::{gateway, gateway::Gateway},
 };
 
 /// Annotation. OpenShift's operator otherwise closes Knative's namespace, which only Service Mesh 2 opens to its members.
@@ -15,10 +15,10 @@ pub const NO_NETWORK_POLICIES: &str = "serverless.openshift.io/disable-istio-net
 pub fn spec(gateway: &Gateway) -> Value {
     let sidecar = json!({"sidecar.istio.io/inject": "true", "sidecar.istio.io/rewriteAppHTTPProbers": "true"});
     let filter_secrets = json!([{"name": "ENABLE_SECRET_INFORMER_FILTERING_BY_CERT_UID", "value": "true"}]);
-    let address = |service: &str| format!("{service}.{}.svc.cluster.local", gateway.namespace);
+    let address = |service: &str| gateway::address(&gateway.namespace, service);
     let mut addresses = json!({format!("local-gateway.{NAMESPACE}.{LOCAL_GATEWAY}"): address(LOCAL_GATEWAY)});
     if let Some(service) = &gateway.service {
-        addresses[format!("gateway.{NAMESPACE}.{INGRESS_GATEWAY}")] = address(service).into();
+        addresses[gateway::address_key()] = address(service).into();
     }
     json!({
         "ingress": {"istio": {"enabled": true}},

@@ -174,6 +174,9 @@ fn routes(
 }
 
 fn ambiguity(gateway: &Gateway) -> Option<Condition> {
+    if gateway.is_unnamed {
+        return Some(super::unnamed(&format!("{}/{}", gateway.namespace, gateway.service.as_ref()?), GATEWAY_FIELD));
+    }
     let (used, other) = (gateway.service.as_ref()?, gateway.passed_over.first()?);
     let (namespace, count) = (&gateway.namespace, gateway.passed_over.len() + 1);
     let message = format!(

@@ -6,9 +6,7 @@ namespace: dsc-operator-system
 resources:
   - namespace.yaml
   - ../crd
-  - ../rbac
-  - ../manager
-  - ../webhook
+  - ../operator
 labels:
   - pairs:
       app.kubernetes.io/name: dsc-operator

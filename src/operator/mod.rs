@@ -3,7 +3,7 @@
 pub mod probes;
 
 mod default_dsci;
-mod ownable;
+mod rights;
 mod uninstall;
 
 use std::{sync::Arc, time::Duration};
@@ -11,7 +11,7 @@ use std::{sync::Arc, time::Duration};
 use anyhow::anyhow;
 use dsc_operator_api::{dsc::DataScienceCluster, dsci::DSCInitialization};
 use dsc_operator_engine::{
-    Class, Client, Reconciler,
+    Class, Client, OwnableKinds, Reconciler,
     cache::{Cache, Observer},
     leader::Elector,
     metrics,
@@ -100,7 +100,9 @@ impl Operator {
         let bundle_warning = ca_bundle::warning();
         let controllers = registry::controllers(&context, vec![bundle_warning.clone()]);
         let managers: Vec<_> = controllers.iter().map(|controller| controller.descriptor().field_manager).collect();
-        let (release, ownable) = (context.settings.release(), ownable::kinds());
+        let release = context.settings.release();
+        // Lost objects are looked for among the kinds that the operator could prune.
+        let ownable: OwnableKinds = rights::kinds_with("delete").into();
         let reconciler = |controller| Reconciler::new(controller, &client, &cache, release.clone(), ownable.clone());
         let mut reconcilers: Vec<_> = controllers.into_iter().map(reconciler).collect();
         tokio::join!(join_all(reconcilers.iter_mut().map(Reconciler::prewarm)), self.keep_reading(prewarm));

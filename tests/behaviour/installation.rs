@@ -31,7 +31,18 @@ fn one_kubectl_apply_installs_an_operator_that_does_the_main_job_and_can_uninsta
     ask_to_uninstall(&sandbox)?;
     sandbox.until_it(NAMESPACE.named(APP), "to be deleted", Object::is_terminating)?;
     assert!(sandbox.list(MUTATING_WEBHOOKS)?.is_empty(), "a webhook is left behind");
-    assert_nothing_was_denied(&sandbox)
+    assert_nothing_was_denied(&sandbox)?;
+
+    let profile = HARDWARE_PROFILE.at(OPERATOR_NAMESPACE, "small");
+    sandbox.apply(&profile.with_spec(json!({})))?;
+    output_of(sandbox.kubectl()?.args(["delete", "-k"]).arg(in_repository("config/operator")))?;
+    assert!(!sandbox.has(OWN_DEPLOYMENT)? && !sandbox.has(CLUSTER_ROLE.named("dsc-operator"))?);
+    for id in
+        [profile, NAMESPACE.named(OPERATOR_NAMESPACE), CRD.named("hardwareprofiles.infrastructure.opendatahub.io")]
+    {
+        assert!(!sandbox.get(id)?.is_terminating(), "{id} goes with the operator");
+    }
+    Ok(())
 }
 
 #[test]

@@ -132,6 +132,42 @@ fn uninstall_keeps_a_namespace_whose_label_was_taken_off() -> Result<()> {
 }
 
 #[test]
+fn uninstall_keeps_and_names_a_namespace_while_it_holds_anything_of_a_users_or_cannot_be_searched() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.install_crds(&[crds::Crd("kubeflow.org", "Notebook", &["v1"], crds::Scope::Namespaced).object()])?;
+    let proxy = cluster.proxy()?;
+    let _operator = cluster.operator().through(&proxy).start()?;
+    let monitoring = json!({"managementState": "Managed", "namespace": WATCHTOWER});
+    cluster.apply(&THE_DSCI.with_spec(json!({"monitoring": monitoring, "trustedCABundle": state("Managed")})))?;
+    cluster.until_there(CONFIG_MAP.at(WATCHTOWER, "odh-trusted-ca-bundle"))?;
+    cluster.until_ready(THE_DSCI)?;
+    let claim = json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}});
+    let users = [
+        Kind::new("v1", "PersistentVolumeClaim").at(APP, "thesis").with_spec(claim),
+        NOTEBOOK.at(APP, "draft").empty(),
+        SECRET.at(APP, "bucket").empty(),
+        HARDWARE_PROFILE.at(APP, "small").with_spec(json!({})),
+    ];
+    cluster.apply_all(&users)?;
+    let until_told = |words: &str| {
+        cluster.until(words, || Ok(cluster.list(EVENT)?.iter().any(|event| event.text("/note").contains(words))))
+    };
+
+    let unlisted = format!("/namespaces/{WATCHTOWER}/persistentvolumeclaims");
+    proxy.fail(move |call| call.path.ends_with(&unlisted).then_some(Fault::Status(503)));
+    let trigger = json!({"metadata": {"labels": {"api.openshift.com/addon-managed-odh-delete": "true"}}});
+    cluster.apply(&CONFIG_MAP.at(OPERATOR_NAMESPACE, "delete").with(trigger))?;
+    users.iter().try_for_each(|object| until_told(&format!("{} {APP}/{}", object.id().kind.name, object.name())))?;
+    until_told(&format!("{WATCHTOWER}, as what it holds is unknown"))?;
+    assert!(!cluster.get(NAMESPACE.named(WATCHTOWER))?.is_terminating());
+
+    proxy.heal();
+    cluster.until_it(NAMESPACE.named(WATCHTOWER), "to be going", Object::is_terminating)?;
+    assert!(!cluster.get(NAMESPACE.named(APP))?.is_terminating());
+    assert_nothing_was_denied(&cluster)
+}
+
+#[test]
 fn the_default_dsci_comes_once_and_uninstall_takes_only_ours_across_a_restart() -> Result<()> {
     let cluster = Cluster::openshift(&[])?;
     let generated = json!({"metadata": {"labels": {"opendatahub.io/generated-namespace": "true"}}});

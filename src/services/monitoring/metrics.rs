@@ -8,15 +8,14 @@ use dsc_operator_engine::{external_kinds, prelude::*};
 use serde_json::json;
 
 use super::Facts;
-use crate::platform::{capabilities::Route, or_default_name};
+use crate::platform::or_default_name;
 
 external_kinds! {
     pub MonitoringStack("monitoring.rhobs", "v1alpha1", "monitoringstacks");
 }
 
-pub const ROUTE_NAME: &str = "data-science-prometheus-route";
-
-pub fn objects(namespace: &str, metrics: &Metrics, facts: &Facts) -> Vec<Desired> {
+/// Prometheus has no login. So it gets no Route, and takes no writes: it scrapes the collector.
+pub fn stack(namespace: &str, metrics: &Metrics, facts: &Facts) -> DynamicObject {
     let (storage, usual_storage) = (metrics.storage.clone().unwrap_or_default(), MetricsStorage::default());
     let (asked, usual) = (metrics.resources.clone().unwrap_or_default(), MetricsResources::default());
     let replicas = metrics.replicas.filter(|&count| count > 0).unwrap_or(if facts.has_several_nodes { 2 } else { 1 });
@@ -26,7 +25,6 @@ pub fn objects(namespace: &str, metrics: &Metrics, facts: &Facts) -> Vec<Desired
         "alertmanagerConfig": {"disabled": false},
         "prometheusConfig": {
             "replicas": replicas,
-            "enableOtlpHttpReceiver": true,
             "persistentVolumeClaim": {"resources": {"requests": {"storage": amount(storage.size, usual_storage.size)}}},
         },
         "resources": {
@@ -40,11 +38,7 @@ pub fn objects(namespace: &str, metrics: &Metrics, facts: &Facts) -> Vec<Desired
             },
         },
     });
-    let route = json!({"to": {"kind": "Service", "name": "prometheus-operated"}, "port": {"targetPort": "web"}});
-    let mut objects =
-        vec![MonitoringStack::manifest(namespaced(namespace, "data-science-monitoringstack"), stack).into()];
-    objects.extend(facts.has_routes.then(|| Route::manifest(namespaced(namespace, ROUTE_NAME), route).into()));
-    objects
+    MonitoringStack::manifest(namespaced(namespace, "data-science-monitoringstack"), stack)
 }
 
 /// Go clients write a zero for an amount that was left out.

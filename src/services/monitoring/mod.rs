@@ -21,9 +21,7 @@ use k8s_openapi::api::core::v1::Node;
 
 use self::{alerts::PrometheusRule, part::Part};
 use crate::platform::{
-    self, Component, Context, Definition, Manifests, Request, Source,
-    capabilities::{self, Route},
-    dsc::Components,
+    self, Component, Context, Definition, Manifests, Request, Source, capabilities, dsc::Components,
 };
 
 const AVAILABLE: &str = "MonitoringAvailable";
@@ -38,10 +36,8 @@ pub struct Facts {
     /// The operator of each part that is on, with the reason to give if it is absent.
     operators: BTreeMap<Part, (Readiness, Reason)>,
     is_openshift: bool,
-    has_routes: bool,
     has_service_ca: bool,
     has_several_nodes: bool,
-    prometheus_host: Option<String>,
     /// The enabled components that have been Ready.
     alerted: Vec<&'static str>,
 }
@@ -100,11 +96,8 @@ impl Component for Monitoring {
             ..Facts::default()
         };
         if let Some(metrics) = &spec.metrics {
-            facts.has_routes = capabilities::has_routes(view)?;
             facts.has_several_nodes =
                 metrics.replicas.unwrap_or(0) == 0 && view.list::<Node>(Query::all().keeping(&[]))?.len() > 1;
-            let route = view.get_managed::<Route>(Some(&spec.namespace), metrics::ROUTE_NAME)?;
-            facts.prometheus_host = route.and_then(|route| route.spec.host);
         }
         if spec.alerting.is_some() {
             facts.alerted = self.alerted(view, &spec.namespace)?;
@@ -117,8 +110,7 @@ impl Component for Monitoring {
         let namespace = &spec.namespace;
         let store = spec.traces.as_ref().map(|traces| traces::Store::new(namespace, traces, facts.has_service_ca));
         let store = store.transpose()?;
-        let url = facts.prometheus_host.as_ref().map(|host| format!("http://{host}"));
-        let mut plan = Plan { details: Some(Address { url }), ..Plan::default() };
+        let mut plan = Plan { details: Some(Address::default()), ..Plan::default() };
         if facts.operators.is_empty() {
             plan.conditions.push(Condition::ok(AVAILABLE, "nothing is asked for that needs another operator"));
         }
@@ -129,7 +121,7 @@ impl Component for Monitoring {
             };
             let objects: Vec<Desired> = match part {
                 Part::Metrics => {
-                    spec.metrics.iter().flat_map(|asked| metrics::objects(namespace, asked, facts)).collect()
+                    spec.metrics.iter().map(|asked| metrics::stack(namespace, asked, facts).into()).collect()
                 }
                 Part::Traces => store.iter().flat_map(traces::Store::objects).collect(),
                 Part::Collector => collector::objects(spec, store.as_ref(), facts.is_openshift)?,

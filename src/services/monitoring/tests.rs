@@ -8,8 +8,8 @@ fn planned(spec: Value, is_openshift: bool) -> Result<Plan<Address>, Condition> 
     let operators = Part::ALL.map(|part| (part, (Readiness::Ready("installed".into()), Reason::Ready)));
     let spec = in_effect(serde_json::from_value(spec).unwrap(), "apps");
     let operators = operators.into_iter().filter(|(part, _)| part.is_on(&spec)).collect();
-    let (has_routes, has_service_ca, alerted) = (is_openshift, is_openshift, vec!["widgets"]);
-    let facts = Facts { operators, is_openshift, has_routes, has_service_ca, alerted, ..Facts::default() };
+    let alerted = vec!["widgets"];
+    let facts = Facts { operators, is_openshift, has_service_ca: is_openshift, alerted, ..Facts::default() };
     snapshots::planned(&Monitoring::of(Vec::new()), json!(spec), &facts, "")
 }
 
@@ -20,6 +20,13 @@ fn the<K: Kind>(plan: &Plan<Address>) -> &Value {
 #[test]
 fn every_part_on_openshift() {
     assert_plan!(planned(json!({"metrics": {"storage": {}}, "traces": {}, "alerting": {}}), true).unwrap());
+}
+
+#[test]
+fn nothing_is_published_outside_the_cluster() {
+    let plan = planned(json!({"metrics": {"storage": {}}, "traces": {}, "alerting": {}}), true).unwrap();
+    assert!(plan.objects.iter().all(|desired| !desired.object.key().kind.ends_with("Route")));
+    assert!(the::<MonitoringStack>(&plan).at("/spec/prometheusConfig/enableOtlpHttpReceiver").is_null());
 }
 
 #[test]

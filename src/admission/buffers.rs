@@ -16,6 +16,8 @@ pub const MAX_BYTES: usize = 4 << 20;
 /// An ordinary review is smaller, and never waits.
 const MAX_SMALL_BYTES: usize = 16 << 10;
 const LARGE_BUFFERS: usize = 2;
+/// What even the tiniest JSON value can take once it is parsed.
+const BYTES_PER_VALUE: usize = 200;
 
 static TURNS: Semaphore = Semaphore::const_new(LARGE_BUFFERS);
 static IDLE: Mutex<Vec<Vec<u8>>> = Mutex::new(Vec::new());
@@ -54,14 +56,24 @@ impl Buffer {
         }
     }
 
-    /// It comes back with the result, as its turn also bounds what was parsed. `None` if the thread for large reviews
-    /// could not be started.
-    pub async fn parse<T: Send + 'static>(self, parse: impl FnOnce(&[u8]) -> T + Send + 'static) -> Option<(T, Self)> {
+    /// About the most memory that the review takes once it is parsed.
+    pub fn parsed_size(&self) -> usize {
+        let values = self.bytes.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+        self.bytes.len() + values * BYTES_PER_VALUE
+    }
+
+    /// Frees the buffer for the next review. `None` if the thread for large reviews could not be started.
+    pub async fn parse<T: Send + 'static>(self, parse: impl FnOnce(&[u8]) -> T + Send + 'static) -> Option<T> {
         if self.turn.is_none() {
-            return Some((parse(&self.bytes), self));
+            return Some(parse(&self.bytes));
         }
         let (sender, parsed) = oneshot::channel();
-        PARSER.send(Box::new(move || drop(sender.send((parse(&self.bytes), self))))).ok()?;
+        let job = move || {
+            let result = parse(&self.bytes);
+            drop(self);
+            sender.send(result).ok();
+        };
+        PARSER.send(Box::new(job)).ok()?;
         parsed.await.ok()
     }
 }

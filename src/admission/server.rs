@@ -36,8 +36,8 @@ const MAX_REFUSAL_LETTERS: usize = 500;
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 /// For what a hook asks the API server, so that the user reads why before that gives up on the hook.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
-/// For each hook, as a review that waits for the API server is held parsed.
-const MAX_CONCURRENT_REVIEWS: usize = 32;
+/// For each hook, as a review that waits for the API server is held parsed. One review counts for at most half.
+const MAX_PARSED_BYTES: usize = 16 << 20;
 
 static CONNECTIONS: Semaphore = Semaphore::const_new(512);
 /// Each read of a file takes a thread, and so memory.
@@ -48,7 +48,8 @@ type Refusal = (StatusCode, String);
 struct Route {
     hook: Arc<dyn Hook>,
     client: Client,
-    turns: Semaphore,
+    /// A permit for each of [`MAX_PARSED_BYTES`].
+    memory: Semaphore,
 }
 
 pub async fn serve(
@@ -58,8 +59,9 @@ pub async fn serve(
     client: Client,
 ) -> io::Result<()> {
     let route = |router: Router, hook: Arc<dyn Hook>| {
-        let (path, turns) = (hook.path(), Semaphore::new(MAX_CONCURRENT_REVIEWS));
-        router.route(&path, post(respond).with_state(Arc::new(Route { hook, client: client.clone(), turns })))
+        let path = hook.path();
+        let memory = Semaphore::new(MAX_PARSED_BYTES);
+        router.route(&path, post(respond).with_state(Arc::new(Route { hook, client: client.clone(), memory })))
     };
     let router = hooks
         .into_iter()
@@ -114,8 +116,9 @@ async fn respond(State(route): State<Arc<Route>>, body: Body) -> Response {
 
 async fn read_and_answer(route: &Route, body: &mut BodyDataStream) -> Result<Response, Refusal> {
     let (review, hook) = (read(body).await?, route.hook.clone());
-    let _turn = timeout(TURN_TIMEOUT, route.turns.acquire()).await.map_err(|_| busy())?;
-    let (parsed, _review) = review.parse(move |review| hook::answer(&*hook, review)).await.ok_or_else(busy)?;
+    let size = review.parsed_size().min(MAX_PARSED_BYTES / 2) as u32;
+    let _memory = timeout(TURN_TIMEOUT, route.memory.acquire_many(size)).await.map_err(|_| busy())?;
+    let parsed = review.parse(move |review| hook::answer(&*hook, review)).await.ok_or_else(busy)?;
     let malformed = |error| refusal(StatusCode::BAD_REQUEST, &format!("the review is malformed: {error}"));
     let (uid, answer) = parsed.map_err(malformed)?;
     let verdict = match answer {

@@ -1,13 +1,22 @@
 //! Gives a workload the resources that it lacks, and its nodes or its queue, from the HardwareProfile that it names.
 
-use anyhow::{Context, Result, anyhow, bail};
-use dsc_operator_api::infrastructure::{HardwareIdentifier, HardwareProfile, HardwareProfileSpec, NodeScheduling};
+use std::fmt;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use dsc_operator_api::{
+    Quantity,
+    infrastructure::{HardwareIdentifier, HardwareProfile, HardwareProfileSpec, NodeScheduling},
+};
 use dsc_operator_engine::{Client, prelude::*, quantity};
 use k8s_openapi::Resource;
 use kube::api::ApiResource;
 use serde_json::{Value, json};
 
-use super::{InferenceService, Notebook, QUEUE, Workload, cel};
+use super::{
+    InferenceService, Notebook, QUEUE, Workload,
+    amounts::{self, Amounts},
+    cel,
+};
 use crate::admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict};
 
 const PATH: &str = "/mutate-hardware-profile";
@@ -62,6 +71,16 @@ async fn read(client: &Client, (namespace, name): &Key) -> Fact<Option<HardwareP
     found.map(|found| Ok(found.parse::<HardwareProfile>()?.spec)).transpose()
 }
 
+/// Amounts that this very request brings, and that no pod can have.
+#[derive(Debug)]
+struct Unfit(String);
+
+impl fmt::Display for Unfit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "no pod could start, as {}", self.0)
+    }
+}
+
 /// Trouble with a profile that the workload had already does not block its update.
 fn admit(workload: &Workload, key: &Key, profile: Fact<Option<HardwareProfileSpec>>) -> Verdict {
     let applied = match profile {
@@ -71,7 +90,7 @@ fn admit(workload: &Workload, key: &Key, profile: Fact<Option<HardwareProfileSpe
     };
     let [_, old] = keys(workload);
     match applied.with_context(|| format!("cannot apply the HardwareProfile {:.63}/{:.253}", key.0, key.1)) {
-        Err(why) if old.as_ref() == Some(key) => {
+        Err(why) if old.as_ref() == Some(key) && !why.is::<Unfit>() => {
             Ok(Admitted { warnings: vec![format!("{why:#}")], ..Admitted::default() })
         }
         verdict => verdict,
@@ -91,10 +110,14 @@ fn apply(workload: &Workload, namespace: &str, profile: &HardwareProfileSpec) ->
             edited.pointer_mut("/spec/predictor/model").map_or(&mut [][..], std::slice::from_mut),
         ),
     };
+    let stored = stored_containers(workload);
     for container in containers.iter_mut().filter(|container| container.is_object()) {
         for identifier in &profile.identifiers {
-            warnings.extend(fill(container, identifier)?);
+            warnings.extend(fill(container, identifier, stored)?);
         }
+        let has = |resource: &str| Amounts::of(container, resource) != Amounts::default();
+        let has_pages = profile.identifiers.iter().any(|it| amounts::is_huge_pages(&it.identifier));
+        ensure!(!has_pages || has("cpu") || has("memory"), "a container with huge pages needs cpu or memory too");
     }
     let scheduling = profile.scheduling.clone().unwrap_or_default();
     if let Some(queue) = scheduling.kueue.filter(|queue| !queue.local_queue_name.is_empty()) {
@@ -114,27 +137,67 @@ fn apply(workload: &Workload, namespace: &str, profile: &HardwareProfileSpec) ->
     Ok(Admitted { warnings, ..workload.admitted_as(&edited) })
 }
 
-/// The default becomes the request, and the maximum the limit. It warns if Kubernetes would refuse a pod with the two.
-fn fill(container: &mut Value, identifier: &HardwareIdentifier) -> Result<Option<String>> {
-    let (name, mut is_filled) = (&identifier.identifier, false);
-    for (bound, count) in [("requests", Some(&identifier.default_count)), ("limits", identifier.max_count.as_ref())] {
+/// The containers that were stored under the same profile.
+fn stored_containers(workload: &Workload) -> &[Value] {
+    let [new, old] = keys(workload);
+    match workload.old.pointer("/spec/predictor/model") {
+        _ if new != old => &[],
+        Some(model) => std::slice::from_ref(model),
+        None => workload.old.items("/spec/template/spec/containers"),
+    }
+}
+
+/// Gives the container the amounts of one resource that it lacks. If no pod can have the result, the request is
+/// refused, unless a `stored` container has the same amounts already. That gives only a warning.
+fn fill(container: &mut Value, identifier: &HardwareIdentifier, stored: &[Value]) -> Result<Option<String>> {
+    let name = &identifier.identifier;
+    ensure!(amounts::is_resource(name), "{name:.253} is no resource that a container can ask for");
+    for bound in ["requests", "limits"] {
         if !container["resources"][bound].is_object() {
             container.set(&["resources", bound], json!({}));
         }
-        let Some(count) = count.filter(|_| container["resources"][bound].get(name).is_none()) else { continue };
-        let Some(amount) = quantity::canonical(count) else { bail!("{count} is no amount of {name}") };
-        container.set(&["resources", bound, name], amount);
-        is_filled = true;
     }
-    let [request, limit] =
-        ["requests", "limits"].map(|bound| quantity::thousandths(&container["resources"][bound][name]));
-    let fault = match limit {
-        _ if !is_filled => None,
-        _ if name.contains('/') && request != limit => Some("must equal"),
-        Some(limit) if request > Some(limit) => Some("must not exceed"),
-        _ => None,
+    let own = Amounts::of(container, name);
+    let filled = completed(&own, identifier)?;
+    if let Some(fault) = filled.fault(name) {
+        ensure!(own != Amounts::default(), fault);
+        let is_stored = stored.iter().any(|stored| own.is_part_of(&Amounts::of(stored, name)));
+        return if is_stored { Ok(Some(Unfit(fault).to_string())) } else { Err(anyhow::Error::msg(Unfit(fault))) };
+    }
+    for (bound, amount) in [("requests", filled.request), ("limits", filled.limit)] {
+        if !amount.is_null() {
+            container.set(&["resources", bound, name], amount);
+        }
+    }
+    Ok(None)
+}
+
+/// The default becomes the request, and the maximum the limit, as far as Kubernetes allows that beside `own`.
+fn completed(own: &Amounts, identifier: &HardwareIdentifier) -> Result<Amounts> {
+    let name = &identifier.identifier;
+    let read = |count: Option<&Quantity>| match count.map(|count| (count, quantity::canonical(count))) {
+        Some((count, None)) => bail!("{:.64} is no amount of {name}", count.to_string()),
+        other => Ok(json!(other.and_then(|(_, amount)| amount))),
     };
-    Ok(fault.map(|fault| format!("no pod can start: the request for {name} {fault} its limit, so set both")))
+    let default = || read(Some(&identifier.default_count));
+    let most = || read(identifier.max_count.as_ref());
+    let is_exact = amounts::is_exact(name);
+    let request = match &own.request {
+        Value::Null if !own.limit.is_null() && (is_exact || amounts::exceeds(&default()?, &own.limit)) => {
+            own.limit.clone()
+        }
+        Value::Null => default()?,
+        given => given.clone(),
+    };
+    // An earlier release, or upstream, gave even a GPU the default and the maximum.
+    let is_profiles_range = || default().is_ok_and(|it| it == own.request) && most().is_ok_and(|it| it == own.limit);
+    let limit = match &own.limit {
+        Value::Null if is_exact && !amounts::exceeds(&request, &most()?) => request.clone(),
+        Value::Null => most()?,
+        _ if is_exact && is_profiles_range() => request.clone(),
+        given => given.clone(),
+    };
+    Ok(Amounts { request, limit })
 }
 
 #[cfg(test)]
@@ -151,20 +214,74 @@ mod tests {
         json!({"metadata": {"annotations": {NAME: "small"}}, "spec": spec})
     }
 
+    const GPU: &str = "amd.com/gpu";
+
+    /// `request/limit` as the container's resources. Either may be blank.
+    fn resources(name: &str, amounts: &str) -> Value {
+        let bounds = ["requests", "limits"].into_iter().zip(amounts.split('/'));
+        bounds
+            .map(|(bound, amount)| (bound, if amount.is_empty() { json!({}) } else { json!({name: amount}) }))
+            .collect()
+    }
+
+    /// What a model with the amounts `own` is stored with, under a profile with this `default/maximum`.
+    fn outcome(name: &str, range: &str, own: &str, stored: Option<&str>) -> Result<(Value, usize), String> {
+        let (default, most) = range.split_once('/').unwrap();
+        let profile = profile(&[(name, json!(default), json!(Some(most).filter(|most| !most.is_empty())))]);
+        let old = stored.map(|stored| model(resources(name, stored))).unwrap_or_default();
+        let workload = Workload::of(InferenceService::KIND, model(resources(name, own)), old);
+        let admitted = admit(&workload, &("team".into(), "small".into()), Ok(Some(profile)));
+        let admitted = admitted.map_err(|why| format!("{why:#}"))?;
+        Ok((workload.stored(&admitted).at("/spec/predictor/model/resources").clone(), admitted.warnings.len()))
+    }
+
     #[test]
-    fn only_missing_amounts_are_filled_and_an_impossible_pair_is_warned_of() {
-        let workload = Workload::of(InferenceService::KIND, model(json!({"limits": {"cpu": "1"}})), Value::Null);
-        let identifiers = [
-            ("cpu", json!(2), json!(4)),
-            ("memory", json!("1024Mi"), Value::Null),
-            ("amd.com/gpu", json!(1), json!(2)),
-        ];
-        let admitted = apply(&workload, "team", &profile(&identifiers)).unwrap();
-        let resources = workload.stored(&admitted).at("/spec/predictor/model/resources").clone();
-        assert_eq!(resources["requests"], json!({"cpu": "2", "memory": "1Gi", "amd.com/gpu": "1"}));
-        assert_eq!(resources["limits"], json!({"cpu": "1", "amd.com/gpu": "2"}));
-        let [cpu, gpu] = &admitted.warnings[..] else { panic!("{admitted:?}") };
-        assert!(cpu.contains("cpu must not exceed") && gpu.contains("gpu must equal"));
+    fn missing_amounts_are_filled_so_that_a_pod_can_have_them() {
+        for (name, range, own, wanted) in [
+            ("cpu", "2/4", "/", "2/4"),
+            ("cpu", "2/4", "3/", "3/4"),
+            ("cpu", "2/4", "/1", "1/1"),
+            ("cpu", "2/4", "/8", "2/8"),
+            ("memory", "1024Mi/", "/", "1Gi/"),
+            (GPU, "1/4", "/", "1/1"),
+            (GPU, "1/", "/", "1/1"),
+            (GPU, "1/4", "2/", "2/2"),
+            (GPU, "1/4", "/3", "3/3"),
+            (GPU, "1/4", "1/4", "1/1"),
+            ("kubernetes.io/widget", "500m/2", "/", "500m/2"),
+        ] {
+            assert_eq!(outcome(name, range, own, None), Ok((resources(name, wanted), 0)), "{name} {range} {own}");
+        }
+    }
+
+    #[test]
+    fn amounts_that_no_pod_can_have_are_refused_with_the_cause() {
+        for (name, range, own, words) in [
+            ("cpu", "2/4", "8/", "cpu, 8, must not exceed its limit, 4"),
+            ("cpu", "8/4", "/", "must not exceed"),
+            ("cpu", "-1/4", "/", "-1 of cpu is negative"),
+            (GPU, "1/4", "8/", "must equal"),
+            (GPU, "1/4", "1/2", "must equal"),
+            (GPU, "0.5/4", "/", "no whole number"),
+            ("hugepages-2Mi", "3Mi/", "/", "no whole number of pages"),
+            ("hugepages-2Mi", "4Mi/8Mi", "/", "needs cpu or memory"),
+            ("hugepages-0", "1/", "/", "no resource"),
+            ("gpu", "1/", "/", "no resource"),
+            ("requests.amd.com/gpu", "1/", "/", "no resource"),
+            ("AMD.com/gpu", "1/", "/", "no resource"),
+        ] {
+            let refusal = outcome(name, range, own, None).unwrap_err();
+            assert!(refusal.contains(words), "{name} {range} {own}: {refusal}");
+        }
+    }
+
+    #[test]
+    fn an_update_is_refused_only_for_amounts_that_it_brings() {
+        assert_eq!(outcome("cpu", "2/4", "8/4", Some("8/4")), Ok((resources("cpu", "8/4"), 1)));
+        assert_eq!(outcome("cpu", "2/4", "8/", Some("8/4")), Ok((resources("cpu", "8/"), 1)));
+        assert_eq!(outcome("cpu", "8/4", "/", Some("2/4")), Ok((resources("cpu", "/"), 1)));
+        assert!(outcome("cpu", "2/4", "8/4", Some("2/4")).is_err());
+        assert!(outcome(GPU, "1/4", "1/2", Some("1/1")).is_err());
     }
 
     #[test]

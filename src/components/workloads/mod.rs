@@ -1,5 +1,6 @@
 //! The admission of users' workloads. Several components need its hooks, so they are no one component's.
 
+mod amounts;
 pub mod connections;
 pub mod hardware_profile;
 

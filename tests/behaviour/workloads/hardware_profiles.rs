@@ -1,3 +1,5 @@
+use std::{sync::mpsc, thread};
+
 use super::*;
 
 fn profile(id: Id, scheduling: Value) -> Object {
@@ -23,6 +25,8 @@ fn a_profile_fills_in_what_is_missing_and_its_loss_blocks_no_update() -> Result<
     assert_eq!(created.annotation("opendatahub.io/hardware-profile-namespace"), Some(TEAM));
     assert_eq!(*cluster.set(THE_NOTEBOOK, "/spec", notebook["spec"].clone())?.at("/spec/template/spec"), pod);
 
+    a_pod_can_have_what_a_profile_gives(&cluster)?;
+
     // The queue that a profile gives satisfies Kueue's rule.
     cluster.merge(NAMESPACE.named(TEAM), json!({"metadata": {"labels": {"kueue-managed": "true"}}}))?;
     cluster.until("a queue to be required", || Ok(refusal(dry_run(&cluster, &THE_MODEL.empty())).contains(QUEUE)))?;
@@ -37,4 +41,48 @@ fn a_profile_fills_in_what_is_missing_and_its_loss_blocks_no_update() -> Result<
     assert_eq!(cluster.set(THE_NOTEBOOK, "/spec", notebook["spec"].clone())?["spec"], notebook["spec"]);
     assert_refused(cluster.merge(THE_NOTEBOOK, annotated(PROFILE, "other")), "team/other");
     assert_nothing_was_denied(&cluster)
+}
+
+fn a_pod_can_have_what_a_profile_gives(cluster: &Cluster) -> Result<()> {
+    let range = |name: &str, default: &str, most: &str| json!({"displayName": name, "identifier": name, "minCount": 0, "defaultCount": default, "maxCount": most});
+    let ranges = [range("cpu", "2", "4"), range("nvidia.com/gpu", "1", "4"), range("hugepages-2Mi", "4Mi", "8Mi")];
+    cluster.apply(&HARDWARE_PROFILE.at(TEAM, "ranges").with_spec(json!({"identifiers": ranges})))?;
+    cluster.apply(&SERVICE_ACCOUNT.at(TEAM, "default").empty())?;
+    let admit =
+        |own: Value| dry_run(cluster, &model_with(json!({PROFILE: "ranges"}), json!({"model": {"resources": own}})));
+    for own in
+        [json!({}), json!({"limits": {"cpu": 1, "nvidia.com/gpu": 2}}), json!({"requests": {"nvidia.com/gpu": 3}})]
+    {
+        let container =
+            json!({"name": "a", "image": "a", "resources": admit(own)?.at("/spec/predictor/model/resources")});
+        dry_run(cluster, &POD.at(TEAM, "trial").with_spec(json!({"containers": [container]})))?;
+    }
+    assert_refused(admit(json!({"requests": {"cpu": 8}})), "must not exceed its limit");
+    Ok(())
+}
+
+#[test]
+fn large_reviews_wait_for_the_api_server_side_by_side() -> Result<()> {
+    const REVIEWS: usize = 6;
+    let (cluster, address) = cluster()?;
+    let proxy = cluster.proxy()?;
+    let _operator = serving_at(&cluster, address).through(&proxy).start()?;
+    enable(&cluster)?;
+    cluster.apply(&profile(HARDWARE_PROFILE.at(TEAM, "slow"), json!({"type": "Node", "node": {}})))?;
+
+    // No read of the profile is answered until all have been sent.
+    let is_read = |call: &Call| call.path.ends_with("/hardwareprofiles/slow");
+    let (sent, all_sent) = mpsc::channel::<()>();
+    let mut senders = vec![sent; REVIEWS];
+    proxy.fail(move |call| {
+        senders.truncate(senders.len().saturating_sub(is_read(call).into()));
+        None
+    });
+    proxy.after_each(move |call, _| _ = is_read(call).then(|| all_sent.recv()));
+    let large = notebook_with(json!({PROFILE: "slow", "padding": "x".repeat(20 << 10)}), json!([{}]));
+    let api: &Api = &cluster;
+    thread::scope(|scope| {
+        let creations = Vec::from_iter((0..REVIEWS).map(|_| scope.spawn(|| dry_run(api, &large))));
+        creations.into_iter().try_for_each(|creation| creation.join().unwrap().map(drop))
+    })
 }

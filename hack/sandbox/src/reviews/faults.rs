@@ -25,11 +25,19 @@ pub enum UpstreamFault {
     RemovesTooLittle,
     /// A Notebook gets a second entry for one Secret.
     Duplicates,
+    /// A profile gives a request and a limit that no pod can have together.
+    GivesUnfitAmounts,
 }
 
 impl UpstreamFault {
-    pub const ALL: [Self; 5] =
-        [Self::AsksNoPermission, Self::BlocksAnUpdate, Self::RemovesTooMuch, Self::RemovesTooLittle, Self::Duplicates];
+    pub const ALL: [Self; 6] = [
+        Self::AsksNoPermission,
+        Self::BlocksAnUpdate,
+        Self::RemovesTooMuch,
+        Self::RemovesTooLittle,
+        Self::Duplicates,
+        Self::GivesUnfitAmounts,
+    ];
 
     pub(super) fn behind(case: &Case, ours: &Outcome, theirs: &Outcome) -> Option<Self> {
         let (new, old) = (connections(&case.object), connections(&case.old));
@@ -40,9 +48,10 @@ impl UpstreamFault {
                     .then_some(Self::AsksNoPermission)
             }
             (Ok(stored), Err(_)) => is_nothing_new_wrong(case, stored).then_some(Self::BlocksAnUpdate),
-            (Ok(ours), Ok(theirs)) if ![HARDWARE_PROFILE, KUEUE].contains(&case.path) => {
-                Self::of_wiring(case, ours, theirs)
+            (Ok(ours), Ok(theirs)) if case.path == HARDWARE_PROFILE => {
+                are_only_amounts_mended(case, ours, theirs).then_some(Self::GivesUnfitAmounts)
             }
+            (Ok(ours), Ok(theirs)) if case.path != KUEUE => Self::of_wiring(case, ours, theirs),
             _ => None,
         }
     }
@@ -66,6 +75,17 @@ impl UpstreamFault {
             (!case.old.is_null()).then_some(Self::RemovesTooMuch)
         }
     }
+}
+
+/// Whether we differ only in giving a GPU its request as its limit, or in lowering a request to the user's limit.
+fn are_only_amounts_mended(case: &Case, ours: &Value, theirs: &Value) -> bool {
+    let [ours, theirs, own] = [ours, theirs, &case.own].map(facts);
+    let is_mended = |fact: &String| match fact.contains("/resources/limits/nvidia.com/gpu ") {
+        true => theirs.contains(&fact.replace("/limits/", "/requests/")),
+        false => fact.contains("/resources/requests/") && own.contains(&fact.replace("/requests/", "/limits/")),
+    };
+    let path = |fact: &String| fact.split(' ').next().map(str::to_owned);
+    ours.difference(&theirs).all(is_mended) && ours.difference(&theirs).map(path).eq(theirs.difference(&ours).map(path))
 }
 
 /// Whether this is an update that brings nothing which deserves a refusal.

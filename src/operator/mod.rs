@@ -115,7 +115,7 @@ impl Operator {
             self.tasks.spawn(reconciler.run());
         }
         self.tasks.spawn(ca_bundle::run(client.clone(), cache.clone(), bundle_warning));
-        self.tasks.spawn(secret_generator::run(client.clone(), cache.clone()));
+        self.tasks.spawn(secret_generator::run(client.clone(), cache.clone(), namespace.clone()));
         self.tasks.spawn(follow_log_level(cache.clone(), verbosity));
         self.tasks.spawn(async move {
             let default_dsci = default_dsci::create(&client, cache.clone(), &namespace, default_dsci);

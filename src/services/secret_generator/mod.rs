@@ -1,11 +1,15 @@
 //! The secret generator: an annotated Secret, the source, gets a sibling with a random value, and perhaps an OAuthClient.
 //!
-//! An annotation cannot be selected on, so the metadata of every Secret passes by. Nothing is kept of the others.
+//! Whoever gets an OAuthClient can take users' tokens, so it acts only in the platform's namespaces. An annotation
+//! cannot be selected on, so the metadata of every Secret there passes by. Nothing is kept of the others.
 
 mod oauth;
 mod value;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use dsc_operator_engine::{
     Class, Client, Runner,
@@ -15,7 +19,7 @@ use dsc_operator_engine::{
     prelude::*,
     status::publish_event,
 };
-use futures::{StreamExt, TryStreamExt};
+use futures::{StreamExt, TryStreamExt, future::join_all};
 use k8s_openapi::api::core::v1::Secret;
 use kube::{
     Resource,
@@ -23,6 +27,8 @@ use kube::{
     runtime::{events::EventType, reflector::ObjectRef, watcher::Event},
 };
 use parking_lot::Mutex;
+
+use crate::prerequisites::evidence;
 
 const MANAGER: &str = "platform.opendatahub.io/secretgenerator";
 const SUFFIX: &str = "-generated";
@@ -48,8 +54,10 @@ impl Summary for Source {
     }
 }
 
+/// For one namespace.
 struct Generator {
     client: Client,
+    namespace: String,
     sources: Reflector<Source>,
     /// For each source that names a Route.
     oauth: Mutex<HashMap<ObjectRef<Source>, oauth::Facts>>,
@@ -59,17 +67,51 @@ struct Generator {
 }
 
 /// Never ends.
-pub async fn run(client: Client, cache: Arc<Cache>) {
+pub async fn run(client: Client, cache: Arc<Cache>, own_namespace: String) {
+    let client = client.with_own_queue(CONCURRENCY.into());
+    let namespaces = |view: &View| {
+        let named = evidence::platform_namespaces(view)?;
+        Ok(named.into_iter().chain([own_namespace.clone()]).collect())
+    };
+    let (sender, mut current) = tokio::sync::watch::channel(BTreeSet::new());
+    // While the DSCI cannot be read, the namespaces stay as they are.
+    let follow = Observer::new(cache.clone()).follow(namespaces, |latest: Fact<BTreeSet<String>>| {
+        if let Some(latest) = latest.ok().filter(|latest| *latest != *sender.borrow()) {
+            sender.send_replace(latest);
+        }
+    });
+    let generate = async {
+        current.changed().await.ok();
+        loop {
+            let namespaces = current.borrow_and_update().clone();
+            let generators = namespaces.into_iter().map(|name| run_in(client.clone(), cache.clone(), name));
+            tokio::select! {
+                _ = join_all(generators) => {}
+                _ = current.changed() => {}
+            }
+        }
+    };
+    let revoke = Observer::new(cache.clone()).keep_acting(
+        client.fence(),
+        |view| namespaces(view).map(|namespaces| oauth::clients_outside(view, &namespaces)).unwrap_or_default(),
+        |outside| oauth::revoke(&client, outside),
+    );
+    tokio::join!(follow, generate, revoke);
+}
+
+/// Never ends.
+async fn run_in(client: Client, cache: Arc<Cache>, namespace: String) {
+    let events = watch(&client, &secrets(), &Query::all().within(&*namespace).metadata_only());
     let sources = Reflector::default();
     let generator = Arc::new(Generator {
-        client: client.with_own_queue(CONCURRENCY.into()),
+        client: client.clone(),
+        namespace,
         oauth: Mutex::default(),
         routes_changed: Observable::default(),
         runner: Runner::new(sources.store.clone(), client.fence().clone()),
         sources,
     });
     let (Generator { sources, runner, .. }, shared) = (&*generator, generator.clone());
-    let events = watch(&client, &secrets(), &Query::all().metadata_only());
     let events = events.inspect_ok(move |event| shared.notice_sibling(event)).boxed();
     let listed = || {
         generator.routes_changed.set(());

@@ -1,8 +1,8 @@
 //! The OAuthClient of a source that names a Route. It is cluster-scoped, so no owner reference can have it deleted.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use dsc_operator_engine::{Class, apply::Competitor, cache::Summary, external_kinds, prelude::*};
+use dsc_operator_engine::{Class, Client, apply::Competitor, cache::Summary, external_kinds, prelude::*};
 use futures::future::join_all;
 use k8s_openapi::api::core::v1::Secret;
 use kube::{api::ApiResource, runtime::reflector::ObjectRef};
@@ -66,7 +66,7 @@ impl Generator {
             let create = self.client.create(&api, &desired, MANAGER);
             return self.runner.write(&key, &hash, Competitor::Deletes, create).await.map(drop);
         };
-        // Clients share one set of names, and any tenant can make a Secret. Upstream's are known by their value.
+        // Clients share one set of names among all namespaces. Upstream's are known by their value.
         if !live.annotation(SOURCE).map_or(live.data.text("/secret") == secret, |theirs| theirs == origin) {
             return refused(format!("{key} is someone else's and is left alone: rename the Secret"));
         }
@@ -81,20 +81,45 @@ impl Generator {
     /// The clients whose source has gone or names no Route, as far as the store knows.
     pub(super) fn stale_clients(&self, view: &View) -> Vec<(ObjectRef<Source>, OAuthClient)> {
         self.routes_changed.read(view);
-        generated_clients(view).into_iter().filter(|(source, _)| !self.names_route(source)).collect()
+        let is_here = |source: &ObjectRef<Source>| source.namespace.as_ref() == Some(&self.namespace);
+        generated_clients(view).into_iter().filter(|(source, _)| is_here(source) && !self.names_route(source)).collect()
     }
 
     /// The store may lag, so the server is asked for each source before its client is deleted.
     pub(super) async fn prune(&self, stale: Vec<(ObjectRef<Source>, OAuthClient)>) -> Fact<()> {
         let deletions = stale.into_iter().map(|(source, client)| async move {
             if self.live_source(&source).await?.is_none_or(|live| Source::of(&live).route.is_none()) {
-                let deleted = self.client.delete(&ApiResource::erase::<OAuthClient>(&()), &client.metadata).await;
-                deleted.map_err(|failure| failure.context(ObjectKey::of(&client)))?;
+                delete(&self.client, &client).await?;
             }
             Ok(())
         });
         join_all(deletions).await.into_iter().collect()
     }
+}
+
+/// Those that an earlier release made for a tenant's Secret, or that were made in a namespace that the platform has left.
+pub(super) fn clients_outside(view: &View, namespaces: &BTreeSet<String>) -> Vec<OAuthClient> {
+    let is_inside = |source: &ObjectRef<Source>| source.namespace.as_ref().is_some_and(|it| namespaces.contains(it));
+    generated_clients(view).into_iter().filter(|(source, _)| !is_inside(source)).map(|(_, client)| client).collect()
+}
+
+/// Asking for consent from now on would not do: OpenShift remembers whom it has granted a client for.
+pub(super) async fn revoke(client: &Client, outside: Vec<OAuthClient>) -> Fact<()> {
+    let deletions = outside.iter().map(|generated| async move {
+        let source = generated.annotation(SOURCE);
+        tracing::warn!(
+            name = generated.name_any(),
+            source,
+            "deleting an OAuthClient whose Secret is outside the platform"
+        );
+        delete(client, generated).await
+    });
+    join_all(deletions).await.into_iter().collect()
+}
+
+async fn delete(client: &Client, generated: &OAuthClient) -> Fact<()> {
+    let deleted = client.delete(&ApiResource::erase::<OAuthClient>(&()), &generated.metadata).await;
+    deleted.map(drop).map_err(|failure| failure.context(ObjectKey::of(generated)))
 }
 
 /// Each with its source. While they cannot be read there are none, so none is deleted.

@@ -17,7 +17,7 @@ use kube::{
 use schemars::{JsonSchema, Schema, json_schema, transform::Transform};
 use serde_json::{Value, json};
 
-use crate::{components, dsc, dsci, infrastructure, schema, services};
+use crate::{components, dsc, dsci, infrastructure, limits, schema, services};
 
 /// The CRD of every kind that the operator defines.
 pub fn all() -> Vec<CustomResourceDefinition> {
@@ -124,6 +124,7 @@ impl Definition {
         root["properties"]["spec"]["description"] = json!("The state that is asked for.");
         root["properties"]["status"]["description"] = json!("The state that the operator last saw.");
         (self.amend)(version, &mut root);
+        limits::restrict(self.kind, &mut root["properties"]["spec"]);
         root
     }
 }

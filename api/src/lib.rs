@@ -15,6 +15,7 @@ pub mod names;
 pub mod services;
 pub mod status;
 
+mod limits;
 mod quantity;
 mod reason;
 mod schema;

@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::Path};
 
-use dsc_operator_api::{crds::Definition, dsc, dsci, names};
+use dsc_operator_api::{crds::Definition, dsc, dsci, infrastructure::HARDWARE_PROFILE, names, services::AUTH};
 use serde_json::Value;
 
 const INTRODUCTION: &str = "\
@@ -10,14 +10,16 @@ const INTRODUCTION: &str = "\
 
 # Resources
 
-The fields of the [DSCInitialization](#dscinitialization) and the [DataScienceCluster](#datasciencecluster). Both are
-cluster-scoped. `v1` and `v2` have the same fields, and a default that differs is given for each.
+The fields of the [DSCInitialization](#dscinitialization), the [DataScienceCluster](#datasciencecluster), [Auth](#auth) and the
+[HardwareProfile](#hardwareprofile). All but the last are cluster-scoped. `v1` and `v2` have the same fields, and a default
+that differs is given for each.
 
 A default applies only when the block around it is present. `[]` stands for each item of a list.
 [`dsc-operator check`](commands.md#check) validates a file against these rules.
 
-A rule for a name or a domain applies to a value that is new or changed. A resource that was stored with another value
-can still be edited and deleted. An empty name stands for the default, where there is one.
+A rule for a name, a domain or the length of a list applies to a value that is new or changed. A resource that was stored
+with another value can still be edited and deleted. An empty name stands for the default, where there is one. What is
+inside a free-form object, such as `serving.knative`, is limited only by the 1.5 MiB that a cluster stores of a resource.
 ";
 
 /// One field, in each version.
@@ -87,6 +89,8 @@ impl<'a> Field<'a> {
             ("maximum", "At most", ""),
             ("minLength", "At least", " characters"),
             ("maxLength", "At most", " characters"),
+            ("maxItems", "At most", " items"),
+            ("maxProperties", "At most", " entries"),
         ];
         let limits = limits.map(|(key, bound, unit)| schema[key].as_f64().map(|it| format!("{bound} {it}{unit}.")));
         let pattern = text(&schema["pattern"]).filter(|_| schema["type"] == "string");
@@ -126,7 +130,7 @@ fn type_name(schema: &Value) -> String {
     }
 }
 
-fn chapter(definition: &Definition) -> String {
+fn chapter(definition: &Definition, parts: &[&str]) -> String {
     let schemas: Vec<_> = definition.versions.iter().map(|version| definition.schema(version)).collect();
     let versions = definition.versions.iter().copied().zip(&schemas).collect();
     let root = Field { path: String::new(), versions, is_required: false };
@@ -134,7 +138,7 @@ fn chapter(definition: &Definition) -> String {
     let mut text = format!("\n## {}\n\n{}\n\n`apiVersion` is {api_versions}.\n", definition.kind, root.about());
 
     let mut listed = Vec::new();
-    for part in root.children().into_iter().filter(|part| ["spec", "status"].contains(&part.path.as_str())) {
+    for part in root.children().into_iter().filter(|part| parts.contains(&part.path.as_str())) {
         let sections = match &part.children()[..] {
             [components] => components.children(),
             _ => vec![part],
@@ -146,7 +150,9 @@ fn chapter(definition: &Definition) -> String {
 
 #[test]
 fn the_page_of_resources_is_current() {
-    let wanted = format!("{INTRODUCTION}{}{}", chapter(&dsci::DEFINITION), chapter(&dsc::DEFINITION));
+    let platform = [dsci::DEFINITION, dsc::DEFINITION].map(|kind| chapter(&kind, &["spec", "status"]));
+    let others = [AUTH, HARDWARE_PROFILE].map(|kind| chapter(&kind, &["spec"]));
+    let wanted = format!("{INTRODUCTION}{}{}", platform.concat(), others.concat());
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/resources.md");
     if env::var_os("UPDATE").is_some() {
         fs::write(&page, &wanted).unwrap();

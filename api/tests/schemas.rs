@@ -70,6 +70,31 @@ fn no_number_is_admitted_that_its_field_cannot_hold() {
 }
 
 #[test]
+fn each_list_and_map_that_a_user_writes_has_a_limit_and_none_that_the_operator_copies_has() {
+    for definition in definitions() {
+        let is_users = definition.kind == "Auth" || !definition.group.ends_with(".platform.opendatahub.io");
+        let schema = definition.schema(definition.versions[0]);
+        for (path, field) in fields(&schema["properties"]["spec"], "") {
+            for (entries, limit) in [("items", "maxItems"), ("additionalProperties", "maxProperties")] {
+                let is_wanted = is_users && field.get(entries).is_some();
+                assert_eq!(field.get(limit).is_some(), is_wanted, "{}{path}", definition.kind);
+            }
+        }
+    }
+}
+
+/// kubectl repeats the object in an annotation, and an object's annotations hold 256 KiB.
+#[test]
+fn each_crd_fits_a_client_side_apply() {
+    for definition in definitions() {
+        let text = json!(definition.crd()).to_string();
+        // Go writes each of these as six characters. The rest is for the labels and annotations that installers add.
+        let size = text.len() + 5 * text.matches(['<', '>', '&']).count() + 1024;
+        assert!(size <= 256 << 10, "{} takes {size} bytes", definition.kind);
+    }
+}
+
+#[test]
 fn the_versions_differ_only_in_the_default_of_serving() {
     assert_eq!(dsci::DEFINITION.schema("v1"), dsci::DEFINITION.schema("v2"));
 

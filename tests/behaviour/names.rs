@@ -20,7 +20,8 @@ fn of_dsci() -> Vec<(&'static str, [Value; 2])> {
         ("monitoring.traces.tls.caConfigMap", OBJECT),
     ]
     .map(|(path, values)| (path, values.map(Value::from)));
-    fields.into()
+    let secrets = [256, 257].map(|count| (0..count).map(|number| format!("pull-{number}")).collect());
+    fields.into_iter().chain([("images.pullSecrets", secrets)]).collect()
 }
 
 /// The same for the DSC's components.
@@ -42,6 +43,8 @@ fn of_dsc() -> Vec<(&'static str, [Value; 2])> {
     .map(|(path, values)| (path, values.map(Value::from)));
     let lists = [
         ("kserve.modelCache.nodeNames", OBJECT.map(|name| json!([name]))),
+        ("kserve.runtimes", [256, 257].map(|count| (0..count).map(|it| json!({"name": format!("a{it}")})).collect())),
+        ("kserve.config", [256, 257].map(|count| (0..count).map(|it| (format!("a{it}"), json!({}))).collect())),
         ("ray.deployments", OBJECT.map(|name| json!([{"name": name}]))),
         ("kueue.deployments", ["a-b", "a.b"].map(|name| json!([{"name": "a", "container": name}]))),
     ];

@@ -1,6 +1,7 @@
 //! `check`: what the API server and the operator would say of DSCs, DSCIs and models, without a cluster.
 
 mod kind;
+mod knative;
 mod metadata;
 mod model;
 mod problem;

@@ -7,7 +7,7 @@ use std::{
 
 use dsc_operator_api::names;
 use dsc_operator_engine::json::items;
-use kube::core::cel::Validator;
+use kube::core::cel::{Validator, apply_defaults};
 use parking_lot::Mutex;
 use regex::Regex;
 use serde_json::{Map, Value};
@@ -23,10 +23,17 @@ pub fn admit(schema: &Value, object: &mut Value, live: &Value) -> Vec<Remark> {
     if let Some(status) = object.as_object_mut().and_then(|fields| fields.remove("status")) {
         walk.field_names(&schema["properties"]["status"], &status, "/status");
     }
-    walk.field_names(schema, object, "");
-    walk.value(schema, object, live, "");
+    walk.refusals.extend(faults(schema, object, live, ""));
     // A rule may count on the types of what it reads.
     if walk.refusals.is_empty() { broken_rules(schema, object, live, None) } else { walk.refusals }
+}
+
+/// The same for the value at the pointer `at`, without the CEL rules.
+pub fn faults(schema: &Value, value: &mut Value, live: &Value, at: &str) -> Vec<Remark> {
+    let mut walk = Walk::default();
+    walk.field_names(schema, value, at);
+    walk.value(schema, value, live, at);
+    walk.refusals
 }
 
 /// The CEL rules that `object` breaks with values that `live` does not have. Those of a change apply if `old` is given.
@@ -54,6 +61,7 @@ impl Walk {
         // Outside the status, the wrong type is the better thing to report.
         if schema["x-kubernetes-preserve-unknown-fields"] == true
             || !at.starts_with("/status") && wanted_type(schema, value).is_some()
+            || excess(schema, value).is_some()
         {
             return;
         }
@@ -76,6 +84,14 @@ impl Walk {
                 _ => String::new(),
             };
             return self.refuse(at, format!("must be {wanted}, not {}{hint}", show(value)));
+        }
+        // Its entries are not looked at, however many there are.
+        if let Some(excess) = excess(schema, value) {
+            return if is_same_but_for_defaults(schema, value, live) {
+                *value = live.clone()
+            } else {
+                self.refuse(at, excess)
+            };
         }
         match value {
             Value::Object(fields) => self.block(schema, fields, live, at),
@@ -122,6 +138,21 @@ impl Walk {
 
 fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
+}
+
+/// Says so if a list or a map has more entries than it may.
+fn excess(schema: &Value, value: &Value) -> Option<String> {
+    let (count, limit, noun) = match value {
+        Value::Array(items) => (items.len(), "maxItems", "items"),
+        Value::Object(entries) => (entries.len(), "maxProperties", "entries"),
+        _ => return None,
+    };
+    let most = schema[limit].as_u64().filter(|most| count as u64 > *most)?;
+    Some(format!("has {count} {noun}, and may have at most {most}"))
+}
+
+fn is_same_but_for_defaults(schema: &Value, value: &Value, live: &Value) -> bool {
+    !live.is_null() && (value == live || apply_defaults(schema, value) == *live)
 }
 
 fn map_keys(list_schema: &Value) -> Vec<&str> {

@@ -30,6 +30,20 @@ fn components(blocks: &str) -> String {
     format!("{DSC}spec:\n  components:\n    {blocks}\n")
 }
 
+fn knative(settings: &str) -> String {
+    components(&format!("kserve: {{managementState: Managed, serving: {{knative: {{{settings}}}}}}}"))
+}
+
+#[test]
+fn knatives_settings_pass_if_they_are_right_or_unused_or_stored() {
+    let right = knative("workloads: [{name: a, replicas: 3}], config: {features: null, network: {a: b}}");
+    let unused = knative("workload: []").replace("serving: {", "serving: {managementState: Removed, ");
+    assert_eq!([right, unused].map(|text| problems(&text).len()), [0, 0]);
+    let newer = input::parse("file", &knative("newer: 1"));
+    let live = newer.as_ref().unwrap()[0].object.clone();
+    assert!(validate_platform(&[("file".into(), newer)], &[live]).valid);
+}
+
 #[test]
 fn an_error_has_its_line_its_path_and_the_right_spelling() {
     for (text, wanted) in [
@@ -51,6 +65,14 @@ fn an_error_has_its_line_its_path_and_the_right_spelling() {
         (DSC.replace("name: a", "name: a, labels: {a.b/c: 1}"), "3 metadata.labels[\"a.b/c\"]*in quotes"),
         (DSC.replace("metadata: {name: a}", ""), "1 metadata.name: is required"),
         (components("\"\\e[2J\\n\": {}"), r#"spec.components["\u{1b}[2J\n"]"#),
+        (
+            components(&format!("ray: {{deployments: [{}]}}", "{nme: A},".repeat(50_000))),
+            "deployments: has 50000 items*256",
+        ),
+        (knative("workload: []"), "6 spec.components.kserve.serving.knative.workload*mean \"workloads\"?"),
+        (knative("workloads: [{name: a, replicas: two}]"), "workloads[0].replicas: must be a whole number"),
+        (knative("workloads: [{replicas: 2}]"), "workloads[0].name: is required"),
+        (knative("config: {autoscaler: {min-scale: 1}}"), "min-scale*in quotes"),
         ("a: 1".into(), "1 kind: is required"),
         (format!("{DSC}spec: a: b"), "4 : invalid YAML"),
     ] {
@@ -77,6 +99,9 @@ fn what_is_stored_but_may_not_do_what_was_meant_is_a_warning() {
             "6 spec.components.aipipelines*one component",
         ),
         (kserve("distribution: BuiltIn, llm: {managementState: Managed}"), "6 spec.components.kserve.llm*Community"),
+        (kserve("distribution: BuiltIn, version: v0.19.0"), "kserve.version*needs the distribution Community"),
+        (kserve("distribution: OpenDataHub, version: v0.19.0"), "kserve.version*needs the distribution Community"),
+        (kserve("version: v0.2.0"), "kserve.version*is unknown*v0.19.0"),
         (serverless("Removed"), "Serverless but serving is Removed"),
         (kserve("devFlags: {manifests: [{uri: a}]}"), "--allow-manifests-from"),
         (format!("{DSC}---\n{DSC}"), "7 metadata.name: DataScienceCluster a is already at file:1*replaces"),
@@ -87,7 +112,11 @@ fn what_is_stored_but_may_not_do_what_was_meant_is_a_warning() {
     ] {
         assert_only(&text, Warning, wanted);
     }
-    for sound in [kserve(""), format!("{}---\n{DSCI}---\nkind: Pod", kserve("").replace("/v1", "/v2"))] {
+    for sound in [
+        kserve(""),
+        kserve("version: 0.19.0"),
+        format!("{}---\n{DSCI}---\nkind: Pod", kserve("").replace("/v1", "/v2")),
+    ] {
         assert_eq!(problems(&sound).len(), 0, "{sound}");
     }
 }
@@ -146,7 +175,7 @@ fn the_schemas_use_only_keywords_that_are_checked() {
                 "x-kubernetes-list-type" => assert_ne!(value, "set"),
                 "x-kubernetes-list-map-keys" | "x-kubernetes-map-type" => {}
                 "type" | "description" | "default" | "enum" | "required" | "x-expected" => {}
-                "minimum" | "maximum" | "minLength" | "maxLength" => {}
+                "minimum" | "maximum" | "minLength" | "maxLength" | "maxItems" | "maxProperties" => {}
                 "x-kubernetes-validations" | "x-kubernetes-int-or-string" | "x-kubernetes-preserve-unknown-fields" => {}
                 other => panic!("{other} is not checked"),
             }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    kind, metadata, model,
+    kind, knative, metadata, model,
     problem::{Problem, Severity},
     schema,
     warnings::{self, Accepted},
@@ -115,8 +115,9 @@ fn admit(schema: &Value, object: &Value, live: &[Value]) -> Result<Value, Vec<Re
     }
     let mut stored = object.clone();
     let identity = |object| (key_of(object).kind, key_of(object).name);
-    let live = live.iter().find(|live| identity(live) == identity(object));
-    let mut refusals = schema::admit(schema, &mut stored, live.unwrap_or(&Value::Null));
+    let live = live.iter().find(|live| identity(live) == identity(object)).unwrap_or(&Value::Null);
+    let mut refusals = schema::admit(schema, &mut stored, live);
+    refusals.extend(knative::refusals(&stored, live));
     // Both kinds are cluster-scoped, so the server drops it.
     stored.unset(&["metadata", "namespace"]);
     refusals.extend(metadata::refusals(object));

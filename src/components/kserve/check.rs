@@ -5,9 +5,11 @@ use dsc_operator_api::{
     components::{DeploymentMode, Distribution, KserveSettings},
     dsci::DSCInitializationSpec,
 };
+use dsc_operator_engine::Condition;
+use dsc_operator_manifests::{Version, download::lock};
 
-use super::{community, config, network, plan::require_mesh};
-use crate::platform::Remark;
+use super::{builtin, community, config, definitions::COMMUNITY, network, plan::require_mesh, source::Choice, version};
+use crate::platform::{LOCK, Remark};
 
 const BLOCK: &str = "/spec/components/kserve";
 
@@ -34,6 +36,7 @@ pub fn remarks(spec: &KserveSettings, dsci: Option<&DSCInitializationSpec>) -> V
         remarks.extend(community::refuse_llm(spec).err().map(|refusal| at("/llm", refusal.message)));
         remarks.extend(community::ignored_cache(spec).map(|warning| at("/modelCache", warning.message)));
     }
+    remarks.extend(require_version(spec).err().map(|refusal| at("/version", refusal.message)));
     let field = match (spec.ingress.is_some(), spec.config.is_empty()) {
         (true, true) => "/ingress",
         (false, false) => "/config",
@@ -41,4 +44,24 @@ pub fn remarks(spec: &KserveSettings, dsci: Option<&DSCInitializationSpec>) -> V
     };
     remarks.extend(config::review(spec, mode).into_iter().map(|condition| at(field, condition.message)));
     remarks
+}
+
+/// By the releases that this operator's image has. A download has whichever it has.
+fn require_version(spec: &KserveSettings) -> Result<(), Condition> {
+    let distribution = spec.distribution.unwrap_or(Distribution::Community);
+    if spec.version.is_none() || Choice::new(distribution, &spec.common).is_downloaded {
+        return Ok(());
+    }
+    match distribution {
+        Distribution::Community => {
+            let pins = lock::parse(LOCK).unwrap_or_default();
+            let release = |pin: &lock::Pin| Version::parse(pin.folder.strip_prefix(COMMUNITY.parent).ok()?.to_str()?);
+            version::choose(spec.version.as_deref(), None, &Vec::from_iter(pins.iter().filter_map(release))).map(drop)
+        }
+        Distribution::BuiltIn => {
+            let only = builtin::manifests().releases().first().and_then(|release| release.version.clone());
+            version::refuse_another(spec, only.as_deref())
+        }
+        _ => version::refuse_another(spec, None),
+    }
 }

@@ -11,13 +11,14 @@ mod certificates;
 mod check;
 mod community;
 mod config;
-mod controllers;
+pub mod controllers;
 mod definitions;
 mod facts;
 mod foreign;
 mod images;
 mod installation;
 mod kinds;
+mod knative_schema;
 mod model_controller;
 mod model_mesh;
 pub mod models;
@@ -44,6 +45,7 @@ pub use self::{
     builtin::sklearn_image,
     foreign::Running,
     kinds::{Gateway, HTTPRoute, InferenceService, LLMInferenceService},
+    knative_schema::knative_schema,
     model_controller::ModelController,
     model_mesh::ModelMesh,
     schemas::model_schema,

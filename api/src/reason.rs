@@ -33,9 +33,12 @@ pub enum Reason {
     MissingCertificate,
     MissingDSCInitialization,
     MissingDomain,
+    MissingGateway,
+    MissingIngressClass,
     MissingKind,
     MissingOperator,
     ModelsExist,
+    NotExposed,
     NotInstallable,
     NotReady,
     PrerequisiteFailed,
@@ -60,6 +63,7 @@ pub enum Reason {
     QuotaExceeded,
     Refused,
     ServiceMeshNotConfigured,
+    SettingsLost,
     UnknownVersion,
     VersionSkipped,
 
@@ -68,16 +72,12 @@ pub enum Reason {
     Incomplete,
     InstalledTwice,
     InvalidLogLevel,
-    MissingGateway,
-    MissingIngressClass,
     ModelsLeft,
     ModelsRoll,
     NotAuthenticated,
     NotAuthorized,
-    NotExposed,
     NotGenerated,
     OtherNamespace,
-    SettingsLost,
     SeveralGateways,
     SharedPath,
     StillExposed,
@@ -132,12 +132,33 @@ impl Reason {
             Self::NotInstallable | Self::VersionSkipped => Act("Do as the message says, or install it yourself."),
             Self::BadManifests => Act("Mend the manifests that the message names."),
             Self::DownloadRefused => {
-                Act("Mend devFlags.manifests, or allow its source with the operator's --allow-manifests-from.")
+                Act("Mend the download that the message names, or allow its source with --allow-manifests-from.")
+            }
+            Self::DownloadFailed => Act("Mend the download's URL, or let the operator reach it. It keeps trying."),
+            Self::DataSciencePipelinesArgoWorkflowsCRDMissing => {
+                Act("Install Argo Workflows, or set argoWorkflowsControllers to Managed.")
+            }
+            Self::DataSciencePipelinesDoesntOwnArgoCRD => {
+                Act("Set argoWorkflowsControllers to Removed, to use the Argo Workflows that is there.")
+            }
+            Self::InUse => Act("Delete what still uses the prerequisite, or set prerequisites to Unmanaged."),
+            Self::MissingGateway => {
+                Act("Create the gateway that the message names, or name one that exists in the spec.")
+            }
+            Self::MissingIngressClass => {
+                Act("Install an ingress controller, or set kserve.ingress.className to a class that exists.")
+            }
+            Self::NotExposed => Act("Mend the domain, the routing or the Gateway, as the message says."),
+            Self::PrerequisiteFailed => {
+                Act("Mend what the prerequisite reports above. Knative's settings are in kserve.serving.knative.")
+            }
+            Self::SettingsLost => {
+                Act("Keep the named settings in the spec, as `dsc-operator init` does, or set kserve.acceptLosses.")
             }
             Self::Duplicate => Act("Delete the resource that is ignored."),
             Self::InvalidSpec => Act("Mend the spec. `dsc-operator check -f FILE` finds most such faults."),
             Self::MissingCertificate => {
-                Act("Choose another serving.ingressGateway.certificate.type, or create the missing Secret.")
+                Act("Create or renew the certificate's Secret, or choose another certificate.type.")
             }
             Self::MissingDSCInitialization => Act("Apply a DSCInitialization."),
             Self::MissingDomain => Act("Set the domain that the message names."),
@@ -149,10 +170,12 @@ impl Reason {
             Self::NoManifests => {
                 Act("Give the operator the component's manifests: see `dsc-operator manifests --help`.")
             }
-            Self::NotSupported => Act("Set the component to Removed."),
+            Self::NotSupported => Act("Choose what the message offers in its place, or set the component to Removed."),
             Self::OutdatedCRD => Act("Migrate the CRD's stored objects to its new version, or delete the CRD."),
             Self::OwnedByAnother => Act("Do as the message says, or set the component to Removed."),
-            Self::ModelsExist => Act("Delete the models, or set kserve.whenModelsExist to Proceed."),
+            Self::ModelsExist => Act(
+                "Delete the models that the message names, undo the change, or set kserve.whenModelsExist to Proceed.",
+            ),
             Self::ProgressDeadlineExceeded => Act("Mend what keeps the pods from starting. The rollout then goes on."),
             Self::QuotaExceeded => Act("Raise the quota that the message names, or free some of it."),
             Self::Refused => {

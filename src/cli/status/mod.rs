@@ -15,6 +15,7 @@ use clap::Args;
 use jiff::Timestamp;
 use tokio::time::{Instant, timeout};
 
+pub use self::overview::is_behind_initialization;
 use self::{overview::Overview, progress::Progress, timeline::Timeline, watch::Watches};
 use super::{
     connect, options,
@@ -57,7 +58,8 @@ pub async fn run(options: &Options) -> anyhow::Result<ExitCode> {
         let overview = Overview { absence: lease.warning(), ..Overview::of(&resources) };
         timeline.record(&resources, Timestamp::now());
         let has_timed_out = deadline.is_some_and(|deadline| deadline <= Instant::now());
-        if !options.wait || overview.ready || overview.stalled || has_timed_out {
+        let is_done = overview.ready && !overview.is_initializing;
+        if !options.wait || is_done || overview.stalled || has_timed_out {
             break overview;
         }
         if options.output.is_text() {
@@ -81,6 +83,7 @@ pub async fn run(options: &Options) -> anyhow::Result<ExitCode> {
     if options.wait {
         ensure!(!overview.stalled, "the platform is Stalled");
         ensure!(overview.ready, "timed out before the platform was Ready");
+        ensure!(!overview.is_initializing, "timed out before the DSCInitialization's spec had been carried out");
     }
     Ok(if overview.ready { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::causes;
-use crate::prerequisites::managed;
+use crate::{platform, prerequisites::managed};
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Overview {
@@ -26,6 +26,9 @@ pub struct Overview {
     /// Why no operator seems to be at work.
     #[serde(skip)]
     pub absence: Option<String>,
+    /// Whether the operator has yet to carry out the spec of the active DSCI.
+    #[serde(skip)]
+    pub is_initializing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -64,35 +67,72 @@ pub struct Note {
 impl Overview {
     /// `resources` are all those of the operator's kinds.
     pub fn of(resources: &[DynamicObject]) -> Self {
-        let dscis = trees(resources, DynamicObject::is::<DSCInitialization>);
-        let dscs = trees(resources, DynamicObject::is::<DataScienceCluster>);
+        let dsci = Role::active(resources.iter().filter(|it| it.is::<DSCInitialization>()).cloned().collect());
+        let dscis = trees(resources, DynamicObject::is::<DSCInitialization>, None);
+        let dscs = trees(resources, DynamicObject::is::<DataScienceCluster>, dsci.as_ref());
         let active: Vec<_> = dscs.first().into_iter().chain(dscis.first()).collect();
         let ready = dscs.first().is_some_and(|dsc| dsc.state == State::Ready);
         let stalled = !ready && active.iter().any(|root| root.state == State::Stalled);
-        let next =
-            if dscs.is_empty() { Some("Apply a DataScienceCluster: this cluster has none.") } else { next(&active) };
-        Self { ready, stalled, next, resources: dscis.into_iter().chain(dscs).collect(), absence: None }
+        let is_being_deleted = resources.iter().any(|resource| is_parent(resource) && resource.is_terminating());
+        let next = match dscs.is_empty() && !is_being_deleted {
+            true => Some("Apply a DataScienceCluster: this cluster has none."),
+            false => next(&active, is_being_deleted),
+        };
+        let is_at_work = |note: &Note| matches!(note.reason, Reason::Unobserved | Reason::Applying | Reason::Removing);
+        let of_dsci = || dscis.first().into_iter().flat_map(Node::with_children).flat_map(|node| &node.awaited);
+        let is_initializing = of_dsci().any(is_at_work);
+        Self {
+            ready,
+            stalled,
+            next,
+            resources: dscis.into_iter().chain(dscs).collect(),
+            absence: None,
+            is_initializing,
+        }
     }
 }
 
+/// Whether the DSC's status rests on another spec than that of the active `dsci`. Older operators record no digest.
+pub fn is_behind_initialization(dsc: &DynamicObject, dsci: Option<&DynamicObject>) -> bool {
+    let status: Status = status_of(dsc);
+    let digests = status.initialization_digest.zip(dsci.map(platform::initialization_digest));
+    // A removal rests on no spec.
+    !dsc.is_terminating() && digests.is_some_and(|(recorded, present)| recorded != present)
+}
+
 /// The tree of each resource of one parent kind, the active one first.
-fn trees(resources: &[DynamicObject], is_root: fn(&DynamicObject) -> bool) -> Vec<Node> {
+fn trees(resources: &[DynamicObject], is_root: fn(&DynamicObject) -> bool, dsci: Option<&DynamicObject>) -> Vec<Node> {
     let roots = Role::assign(resources.iter().filter(|resource| is_root(resource)).cloned().collect());
-    let tree = |(_, root): &(Role, DynamicObject)| {
+    let tree = |(role, root): &(Role, DynamicObject)| {
         let children = resources.iter().filter(|resource| !is_parent(resource) && belongs_to(resource, root));
-        Node::new(root, children.map(|child| Node::new(child, Vec::new())).collect())
+        let is_behind = *role == Role::Active && is_behind_initialization(root, dsci);
+        Node::new(root, children.map(|child| Node::new(child, Vec::new(), false)).collect(), is_behind)
     };
     roots.iter().map(tree).collect()
 }
 
 /// What someone can do comes before what only takes time. While anything is Stalled, only that counts, and no wait helps.
-fn next(roots: &[&Node]) -> Option<&'static str> {
+/// While the platform is being deleted, only what holds the deletion up counts: nobody wants back what is going.
+fn next(roots: &[&Node], is_being_deleted: bool) -> Option<&'static str> {
+    use Reason::*;
     let nodes = || roots.iter().flat_map(|root| root.with_children());
-    let is_stalled = nodes().any(|node| node.state == State::Stalled);
-    let notes = || nodes().filter(|node| !is_stalled || node.state == State::Stalled).flat_map(|node| &node.awaited);
-    let advice = || notes().filter_map(|note| note.reason.advice());
+    let reasons_of = |node: &Node| Vec::from_iter(node.awaited.iter().map(|note| note.reason.clone()));
+    let mut reasons = Vec::from_iter(nodes().flat_map(reasons_of));
+    let is_held = is_being_deleted && reasons.iter().any(|reason| matches!(reason, ModelsExist | InUse));
+    let is_stalled = !is_held && nodes().any(|node| node.state == State::Stalled);
+    if is_held {
+        reasons.retain(|reason| matches!(reason, ModelsExist | InUse));
+    } else if is_stalled {
+        reasons = nodes().filter(|node| node.state == State::Stalled).flat_map(reasons_of).collect();
+    } else if reasons.is_empty() {
+        return None;
+    }
+    if is_being_deleted {
+        reasons.retain(|reason| *reason != MissingDSCInitialization);
+    }
+    let advice = || reasons.iter().filter_map(Reason::advice);
     let advice = advice().find(|it| matches!(it, Advice::Act(_))).or(advice().next().filter(|_| !is_stalled));
-    (is_stalled || notes().next().is_some()).then(|| advice.map_or("Do what the message above says.", Advice::text))
+    Some(advice.map_or("Do what the message above says.", Advice::text))
 }
 
 fn is_parent(resource: &DynamicObject) -> bool {
@@ -112,9 +152,10 @@ pub fn last_transition(status: &Status, type_: &str) -> Option<Timestamp> {
 }
 
 impl Node {
-    fn new(resource: &DynamicObject, children: Vec<Self>) -> Self {
+    /// With `is_behind`, its status rests on an earlier spec of the DSCI.
+    fn new(resource: &DynamicObject, children: Vec<Self>, is_behind: bool) -> Self {
         let (ObjectKey { kind, name, .. }, status): (_, Status) = (resource.key(), status_of(resource));
-        let is_current = status.is_current(&resource.metadata);
+        let is_current = status.is_current(&resource.metadata) && !is_behind;
         let state = match is_current && !resource.is_terminating() {
             true if status.is_true(READY) => State::Ready,
             true if status.is_true(STALLED) => State::Stalled,
@@ -129,7 +170,8 @@ impl Node {
         let awaited = if is_current {
             causes::awaited(&kind, &status, &children).into_iter().map(note).collect()
         } else {
-            let message = "the operator has not taken up this spec yet".into();
+            let spec = if is_behind { "the DSCInitialization's present spec" } else { "this spec" };
+            let message = format!("the operator has not taken up {spec} yet");
             vec![Note { condition: READY.into(), reason: Reason::Unobserved, message, since: None }]
         };
         // A parent repeats its children's warnings under the same types.

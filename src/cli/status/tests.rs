@@ -1,6 +1,7 @@
 use dsc_operator_api::{
     components::{Kserve, Ray},
     dsc::DataScienceCluster,
+    dsci::DSCInitialization,
     services::Monitoring,
     status::DEPLOYMENTS,
 };
@@ -129,6 +130,38 @@ fn a_status_of_an_earlier_spec_is_neither_ready_nor_stalled() {
         let outdated = Overview::of(&[dsc]);
         assert_eq!((outdated.ready, outdated.stalled), (false, false));
     }
+}
+
+#[test]
+fn a_dsc_is_not_ready_for_an_earlier_spec_of_the_dsci() {
+    let mut dsci = resource::<DSCInitialization>(&[], 0);
+    let mut dsc = resource::<DataScienceCluster>(&[], 0);
+    assert!(Overview::of(&[dsci.clone(), dsc.clone()]).ready, "an older operator records no digest");
+    dsc.data["status"]["initializationDigest"] = crate::platform::initialization_digest(&dsci).into();
+    assert!(Overview::of(&[dsci.clone(), dsc.clone()]).ready);
+    dsci.data["spec"] = json!({"images": {"pullSecrets": ["a"]}});
+    let behind = Overview::of(&[dsci, dsc]);
+    assert!(!behind.ready && behind.resources[1].awaited[0].reason == Reason::Unobserved);
+}
+
+#[test]
+fn the_advice_is_for_what_holds_the_platform_up() {
+    let advice = |reason: Reason| reason.advice().map(|advice| advice.text());
+    let deleted = |reason| {
+        let mut dsci = resource::<DSCInitialization>(&[Condition::waiting(reason, "a")], 0);
+        dsci.metadata.deletion_timestamp = Some(k8s_openapi::apimachinery::pkg::apis::meta::v1::Time(at(0)));
+        dsci
+    };
+    let orphan = resource::<DataScienceCluster>(&[Condition::waiting(Reason::MissingDSCInitialization, "a")], 0);
+    for reason in [Reason::ModelsExist, Reason::InUse, Reason::Removing] {
+        assert_eq!(Overview::of(&[deleted(reason.clone()), orphan.clone()]).next, advice(reason.clone()));
+        assert_eq!(Overview::of(&[deleted(reason.clone())]).next, advice(reason));
+    }
+    assert_eq!(Overview::of(&[orphan]).next, advice(Reason::MissingDSCInitialization));
+
+    let refused = [Condition::waiting(Reason::Applying, "a"), waiting("KnativeAvailable", Reason::PrerequisiteFailed)];
+    let overview = Overview::of(&[resource::<DataScienceCluster>(&[], 0), resource::<Kserve>(&refused, 0)]);
+    assert!(overview.next.is_some_and(|next| !next.starts_with("Wait")));
 }
 
 #[test]

@@ -56,6 +56,8 @@ async fn reflect(client: &Client, api: ApiResource) -> Result<(Store<DynamicObje
         match event {
             Err(failure) if is_required && failure.class == Class::NotFound => bail!(NO_CRDS),
             Err(failure) if is_required => bail!(failure.message),
+            // A list that fails for any other cause is unknown, and must not show as empty.
+            Err(failure) if !matches!(failure.class, Class::NotFound | Class::Forbidden) => bail!(failure.message),
             Err(_) | Ok(Event::InitDone) => break,
             Ok(_) => {}
         }

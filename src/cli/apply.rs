@@ -35,7 +35,8 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let (start, mut backoff) = (Instant::now(), Backoff::default());
     // Any refusal may pass: for a moment after a CRD is written, the server still judges by the one before.
     while let Err(error) = apply_all(&client, &resources).await {
-        let Some(left) = options.timeout.checked_sub(start.elapsed()) else { return Err(error) };
+        let is_refusal = !connect::is_silence(&error.root_cause().to_string());
+        let Some(left) = options.timeout.checked_sub(start.elapsed()).filter(|_| is_refusal) else { return Err(error) };
         sleep(backoff.next_delay().min(left)).await;
     }
     resources.iter().try_for_each(|it| print(&format!("{} is applied\n", it.title())))?;

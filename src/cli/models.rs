@@ -5,25 +5,26 @@ use k8s_openapi::api::core::v1::Pod;
 use kube::api::ApiResource;
 use serde_json::Value;
 
-use super::connect::promptly;
+use super::connect::{optional, promptly};
 
 const MAX_BYTES: usize = 300;
 
 /// From the newest of its pods that tells one.
-pub async fn cause_in_pods(client: &Client, mut all: Vec<Pod>) -> Option<String> {
+pub async fn cause_in_pods(client: &Client, mut all: Vec<Pod>) -> Fact<Option<String>> {
     all.retain(|pod| !pod.is_terminating());
     all.sort_by_key(|pod| std::cmp::Reverse(pod.creation_timestamp()));
     if let Some(trouble) = all.iter().find_map(pods::trouble) {
-        return Some(trouble);
+        return Ok(Some(trouble));
     }
-    let (newest, client) = (all.first()?, client.metadata_only());
+    let Some(newest) = all.first() else { return Ok(None) };
+    let client = client.metadata_only();
     let namespace = newest.metadata.namespace.as_deref();
     for (kind, name) in pods::awaited_mounts(newest) {
-        if promptly(client.get(&ApiResource::from_gvk(&kind), namespace, name)).await == Ok(None) {
-            return Some(pods::missing(&ObjectKey::from_gvk(&kind, namespace, name)));
+        if optional(promptly(client.get(&ApiResource::from_gvk(&kind), namespace, name)).await)? == Some(None) {
+            return Ok(Some(pods::missing(&ObjectKey::from_gvk(&kind, namespace, name))));
         }
     }
-    None
+    Ok(None)
 }
 
 /// From KServe's status, whose conditions mostly repeat each other.

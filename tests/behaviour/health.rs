@@ -362,9 +362,11 @@ fn the_cluster_is_read_page_by_page_or_the_cause_is_named() -> Result<()> {
         let model = judged(with(sandbox.kubeconfig()).args(["-n", MODEL.namespace]))?.remove(0);
         Ok(format!("{}: {}", model.text("/health"), model.text("/message")))
     };
+    assert!(verdict()?.starts_with("Degraded: KServe's controller has gone"));
+    run_controller(&sandbox, "inferenceservice.serving.kserve.io", DEPLOYMENT.at("default", CONTROLLER.name))?;
     assert!(verdict()?.starts_with("Progressing: it has no ready pod"));
     sandbox.merge(MODEL, json!({"spec": {"predictor": {"minReplicas": 0}}}))?;
-    assert!(verdict()?.starts_with("Healthy"));
+    a_model_is_healthy_only_with_its_controllers_and_its_gateway(&sandbox, &verdict)?;
     let mut pod = POD.at(MODEL.namespace, "iris").with_spec(json!({"containers": [{"name": "manager", "image": "a"}]}));
     pod["metadata"]["labels"] = json!({"serving.kserve.io/inferenceservice": MODEL.name});
     sandbox.apply(&SERVICE_ACCOUNT.at(MODEL.namespace, "default").empty())?;
@@ -385,6 +387,51 @@ fn the_cluster_is_read_page_by_page_or_the_cause_is_named() -> Result<()> {
     llms_are_listed_in_a_served_version_and_hide_nothing_else(&sandbox, &nobody)?;
     sandbox.stop_api_server();
     assert_fails_with_one_line(&mut with(sandbox.kubeconfig()), "cannot use the cluster at")
+}
+
+/// A Deployment that is ready, and a webhook configuration that points to its namespace.
+fn run_controller(sandbox: &Sandbox, webhooks: &str, deployment: Id) -> Result<()> {
+    let client = json!({"service": {"namespace": deployment.namespace, "name": "webhook"}});
+    let hook =
+        json!({"name": webhooks, "clientConfig": client, "sideEffects": "None", "admissionReviewVersions": ["v1"]});
+    sandbox.apply(&VALIDATING_WEBHOOKS.named(webhooks).with(json!({"webhooks": [hook]})))?;
+    let labels = json!({"app": deployment.name});
+    let pod = json!({"metadata": {"labels": labels}, "spec": {"containers": [{"name": "manager", "image": "a"}]}});
+    sandbox.apply(&deployment.with_spec(json!({"selector": {"matchLabels": labels}, "template": pod})))?;
+    sandbox.until_it(deployment, "to run", |it| *it.at("/status/availableReplicas") == 1).map(drop)
+}
+
+fn a_model_is_healthy_only_with_its_controllers_and_its_gateway(
+    sandbox: &Sandbox,
+    verdict: &impl Fn() -> Result<String>,
+) -> Result<()> {
+    let assert_verdict = |start: &str| verdict().map(|said| assert!(said.starts_with(start), "{start}: {said}"));
+    assert_verdict("Healthy")?;
+    let ingress = Kind::new("networking.k8s.io/v1", "Ingress").at(MODEL.namespace, MODEL.name);
+    let spec = json!({"ingressClassName": "edge", "rules": [{"host": "iris.example.org"}]});
+    sandbox.apply(
+        &ingress.with(json!({"metadata": {"ownerReferences": [sandbox.get(MODEL)?.as_owner()]}, "spec": spec})),
+    )?;
+    assert_verdict("Degraded: its IngressClass edge has gone")?;
+    sandbox.delete(ingress)?;
+
+    sandbox.merge(MODEL, json!({"metadata": {"annotations": {"serving.kserve.io/deploymentMode": "Serverless"}}}))?;
+    assert_verdict("Degraded: Knative's controller has gone")?;
+    run_controller(sandbox, "validation.webhook.serving.knative.dev", DEPLOYMENT.at("default", "controller"))?;
+    assert_verdict("Healthy")?;
+
+    let mut routes = Crd("networking.internal.knative.dev", "Ingress", &["v1alpha1"], Scope::Namespaced).object();
+    routes["metadata"]["name"] = "ingresses.networking.internal.knative.dev".into();
+    routes["spec"]["names"]["plural"] = "ingresses".into();
+    sandbox.install_crds(&[routes])?;
+    let route = Kind::new("networking.internal.knative.dev/v1alpha1", "Ingress").at(MODEL.namespace, "iris-predictor");
+    let route = sandbox
+        .apply(&route.with(json!({"metadata": {"labels": {"serving.kserve.io/inferenceservice": MODEL.name}}})))?;
+    let balancer = json!({"ingress": [{"domainInternal": "kourier.default.svc.cluster.local"}]});
+    sandbox.set_status(&route, json!({"privateLoadBalancer": balancer}))?;
+    assert_verdict("Degraded: its gateway, the Service default/kourier, has gone")?;
+    sandbox.apply(&SERVICE.at("default", "kourier").with_spec(json!({"ports": [{"port": 80}]})))?;
+    assert_verdict("Healthy")
 }
 
 fn llms_are_listed_in_a_served_version_and_hide_nothing_else(sandbox: &Sandbox, nobody: &Path) -> Result<()> {

@@ -64,8 +64,25 @@ pub fn route(config: &Config) -> String {
 
 /// A request that is given up after [`RESPONSE_TIMEOUT`].
 pub async fn promptly<T>(request: impl Future<Output = Result<T, impl Into<Failure>>>) -> Fact<T> {
-    let silence = |_| Failure::transient(format!("no answer in {} s", RESPONSE_TIMEOUT.as_secs()));
-    tokio::time::timeout(RESPONSE_TIMEOUT, request).await.map_err(silence)?.map_err(Into::into)
+    let answer = tokio::time::timeout(RESPONSE_TIMEOUT, request).await;
+    answer.map_err(|_| Failure::transient(silence()))?.map_err(Into::into)
+}
+
+/// Whether [`promptly`] gave up. The command then ends, as each further request could take as long again.
+pub fn is_silence(message: &str) -> bool {
+    message.ends_with(&silence())
+}
+
+/// For a read that the command can do without. Only silence is an error, as it must not pass for "there is none".
+pub fn optional<T>(read: Fact<T>) -> Fact<Option<T>> {
+    match read {
+        Err(failure) if is_silence(&failure.message) => Err(failure),
+        other => Ok(other.ok()),
+    }
+}
+
+fn silence() -> String {
+    format!("no answer in {} s", RESPONSE_TIMEOUT.as_secs())
 }
 
 /// kube's errors already hold their causes, and a YAML error goes on to quote the file, credentials included. A

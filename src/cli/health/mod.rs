@@ -2,7 +2,9 @@
 
 mod list;
 mod live;
+mod reads;
 mod rules;
+mod support;
 
 use std::process::ExitCode;
 
@@ -49,10 +51,9 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
         options.output.print(&assessments, |_| table(&assessments))?;
     }
     let Some(failure) = unlisted else { return Ok(ExitCode::SUCCESS) };
-    let message = format!("cannot list llminferenceservices: {}", failure.message);
     // A role that lacks the kind is forbidden its list even where the kind is not served.
-    ensure!(failure.code == Some(403), message);
-    report_line(&format!("warning: {message}"));
+    ensure!(failure.code == Some(403), failure.message);
+    report_line(&format!("warning: {}", failure.message));
     Ok(ExitCode::SUCCESS)
 }
 

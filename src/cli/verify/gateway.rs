@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::{model::Trial, report::Obstacle};
 use crate::{
-    cli::connect::promptly,
+    cli::connect::{optional, promptly},
     components::kserve::{Gateway, HTTPRoute},
 };
 
@@ -111,7 +111,7 @@ pub async fn clues(client: &Client, trial: &Trial) -> Result<Option<Clues>, Obst
     }
     let Some(route) = route::<networking::Ingress>(client, trial).await? else { return Ok(None) };
     let name = route.text("/spec/ingressClassName");
-    let class = promptly(Api::<IngressClass>::all(client.kube()).get(name)).await.unwrap_or_default();
+    let class = optional(promptly(Api::<IngressClass>::all(client.kube()).get(name)).await)?.unwrap_or_default();
     Ok(Some(Clues {
         title: format!("the model's Ingress, of the class {name:?},"),
         address: first_text(route.at("/status/loadBalancer/ingress/0"), &["ip", "hostname"]).unwrap_or_default(),

@@ -13,7 +13,10 @@ use super::{
     model::{POLL_PERIOD, Trial},
     report::{Hop, Obstacle, Report},
 };
-use crate::cli::models::{cause_in_pods, cause_in_status};
+use crate::cli::{
+    connect::is_silence,
+    models::{cause_in_pods, cause_in_status},
+};
 
 const NO_KSERVE: &str = "Set kserve to Managed in the DataScienceCluster, and run `dsc-operator status --wait`.";
 const WEBHOOK_IS_DOWN: &str = "Run `dsc-operator status`. The webhook that is named needs a ready pod, and a network \
@@ -21,6 +24,7 @@ const WEBHOOK_IS_DOWN: &str = "Run `dsc-operator status`. The webhook that is na
 const REFUSED: &str = "Mend what was refused, or pass a --namespace in which you may create models.";
 const CONTROLLER_IS_SILENT: &str = "Run `dsc-operator status`, and read the log of kserve-controller-manager.";
 const POD_IS_DOWN: &str = "Mend that cause. If the image cannot be pulled, pass a copy of it as --image.";
+pub const SERVER_IS_SILENT: &str = "Check the API server, and run this again.";
 pub const UNREADABLE: &str = "Run this as a user who may read that, and forward ports to the gateway's pods.";
 
 /// What a try of a hop gives: its result, and what to say of it.
@@ -28,7 +32,8 @@ type Try<T> = Result<(T, String), Obstacle>;
 
 impl From<Failure> for Obstacle {
     fn from(failure: Failure) -> Self {
-        Self { message: failure.message, cure: UNREADABLE }
+        let cure = if is_silence(&failure.message) { SERVER_IS_SILENT } else { UNREADABLE };
+        Self { message: failure.message, cure }
     }
 }
 
@@ -51,12 +56,8 @@ impl<'a, 'output> Journey<'a, 'output> {
 
     async fn travel(&mut self) -> Option<()> {
         let Self { client, trial, options, .. } = *self;
-        let image = match &options.image {
-            Some(image) => image.clone(),
-            None => trial.usual_image().await,
-        };
         // A user's creation is not tried again either.
-        self.hop(Hop::Webhook, Duration::ZERO, async || webhook(trial, &image).await).await?;
+        self.hop(Hop::Webhook, Duration::ZERO, async || webhook(trial, options).await).await?;
         self.hop(Hop::Controller, options.timeout, async || controller(trial).await).await?;
         self.hop(Hop::Pod, options.timeout, async || pod(client, trial).await).await?;
         let found = self.hop(Hop::Gateway, options.timeout, async || gateway(client, trial, options).await);
@@ -77,7 +78,7 @@ impl<'a, 'output> Journey<'a, 'output> {
                     self.report.add(hop, began.elapsed(), Ok(message));
                     return Some(result);
                 }
-                Err(obstacle) if self.started.elapsed() >= timeout => {
+                Err(obstacle) if self.started.elapsed() >= timeout || obstacle.cure == SERVER_IS_SILENT => {
                     self.report.add(hop, began.elapsed(), Err(obstacle));
                     return None;
                 }
@@ -87,13 +88,17 @@ impl<'a, 'output> Journey<'a, 'output> {
     }
 }
 
-async fn webhook(trial: &Trial, image: &str) -> Try<()> {
+async fn webhook(trial: &Trial, options: &Options) -> Try<()> {
+    let image = match &options.image {
+        Some(image) => image.clone(),
+        None => trial.usual_image().await?,
+    };
     let obstacle = |failure: Failure| match failure.class {
         Class::NotFound => Obstacle { message: "the cluster serves no InferenceServices".into(), cure: NO_KSERVE },
         Class::Transient => Obstacle { message: failure.message, cure: WEBHOOK_IS_DOWN },
         _ => Obstacle { message: failure.message, cure: REFUSED },
     };
-    trial.submit(image).await.map_err(obstacle)?;
+    trial.submit(&image).await.map_err(obstacle)?;
     Ok(((), format!("{}/{} is admitted", trial.namespace, trial.name)))
 }
 
@@ -112,7 +117,7 @@ async fn pod(client: &Client, trial: &Trial) -> Try<()> {
         return Ok(((), format!("{} is ready", ready.name_any())));
     }
     let otherwise = if pods.is_empty() { "no pod has been made" } else { "its pod has not become ready" };
-    let cause = cause_in_pods(client, pods).await.or(cause_in_status(&trial.live().await?));
+    let cause = cause_in_pods(client, pods).await?.or(cause_in_status(&trial.live().await?));
     Err(Obstacle { message: cause.unwrap_or(otherwise.into()), cure: POD_IS_DOWN })
 }
 

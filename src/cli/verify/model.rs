@@ -13,7 +13,10 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::{
-    cli::connect::promptly,
+    cli::{
+        connect::{is_silence, optional, promptly},
+        reader::message_only,
+    },
     components::kserve::{InferenceService, models::POD_LABEL, sklearn_image},
     prerequisites::{
         knative,
@@ -42,6 +45,8 @@ pub struct Trial {
     pub name: String,
     pub namespace: String,
     has_made_namespace: bool,
+    /// Whether any creation has been sent.
+    has_begun: bool,
 }
 
 impl Trial {
@@ -49,14 +54,14 @@ impl Trial {
         let random = ring::rand::generate::<[u8; 3]>(&ring::rand::SystemRandom::new());
         let name = format!("verify-{}", hex::encode(random.ok().context("cannot make up a name")?.expose()));
         let namespace = namespace.unwrap_or_else(|| format!("dsc-{name}"));
-        Ok(Self { client: client.clone(), name, namespace, has_made_namespace: false })
+        Ok(Self { client: client.clone(), name, namespace, has_made_namespace: false, has_begun: false })
     }
 
     /// Makes the model's file, and its namespace if there is none.
     pub async fn prepare(&mut self) -> Result<()> {
         // A tenant may not read their namespace, and then has one.
         let namespaces = Api::<Namespace>::all(self.client.kube());
-        if matches!(promptly(namespaces.get_opt(&self.namespace)).await, Ok(None)) {
+        if optional(promptly(namespaces.get_opt(&self.namespace)).await).map_err(message_only)? == Some(None) {
             self.make_namespace(&namespaces).await?;
         }
         let data = Some([("model.pkl".into(), NEGATION.into())].into());
@@ -66,12 +71,14 @@ impl Trial {
 
     /// It joins the mesh as Knative's namespace has.
     async fn make_namespace(&mut self, namespaces: &Api<Namespace>) -> Result<()> {
-        let labels = promptly(namespaces.get(knative::NAMESPACE)).await.ok().map(|live| injection::labels_of(&live));
+        let knatives = optional(promptly(namespaces.get(knative::NAMESPACE)).await).map_err(message_only)?;
+        let labels = knatives.map(|live| injection::labels_of(&live));
         let metadata = ObjectMeta { labels, ..cluster_scoped(&self.namespace) };
         self.create::<Namespace>(&to_dynamic(&Namespace { metadata, ..Namespace::default() })).await?;
         self.has_made_namespace = true;
         let members = ApiResource::erase::<ServiceMeshMember>(&());
-        if let Ok(Some(member)) = promptly(self.client.get(&members, Some(knative::NAMESPACE), "default")).await {
+        let member = optional(promptly(self.client.get(&members, Some(knative::NAMESPACE), "default")).await);
+        if let Some(member) = member.map_err(message_only)?.flatten() {
             let copy = ServiceMeshMember::manifest(namespaced(&self.namespace, "default"), member.data["spec"].clone());
             // The model controller may have made it first, and otherwise a later hop names what comes of its absence.
             self.create::<ServiceMeshMember>(&copy).await.ok();
@@ -79,16 +86,17 @@ impl Trial {
         Ok(())
     }
 
-    async fn create<K: kube::Resource<DynamicType = ()>>(&self, object: &DynamicObject) -> Result<()> {
+    async fn create<K: kube::Resource<DynamicType = ()>>(&mut self, object: &DynamicObject) -> Result<()> {
+        self.has_begun = true;
         let created = promptly(self.client.create(&ApiResource::erase::<K>(&()), object, MANAGER)).await;
         created.map(drop).map_err(|failure| anyhow!("cannot create {}: {}", object.key(), failure.message))
     }
 
     /// That of the cluster's runtime comes from the registry that the cluster can reach.
-    pub async fn usual_image(&self) -> String {
+    pub async fn usual_image(&self) -> Fact<String> {
         let runtimes = Api::<ClusterServingRuntime>::all(self.client.kube());
-        let runtime = promptly(runtimes.get("kserve-sklearnserver")).await.unwrap_or_default();
-        runtime.spec.at("/containers/0/image").as_str().unwrap_or(sklearn_image()).into()
+        let runtime = optional(promptly(runtimes.get("kserve-sklearnserver")).await)?.unwrap_or_default();
+        Ok(runtime.spec.at("/containers/0/image").as_str().unwrap_or(sklearn_image()).into())
     }
 
     pub async fn submit(&self, image: &str) -> Fact<DynamicObject> {
@@ -129,10 +137,14 @@ impl Trial {
 
     /// With `is_patient` it also waits for the namespace to go.
     pub async fn remove(&self, is_patient: bool) -> Result<()> {
+        if !self.has_begun {
+            return Ok(());
+        }
         let left = |failure: Failure| anyhow!("{self} may be left: {}", failure.message);
         let files = Api::<ConfigMap>::namespaced(self.client.kube(), &self.namespace);
         let namespaces = Api::<Namespace>::all(self.client.kube());
-        let (model, file) = (self.remove_model().await, delete(&files, &self.name).await);
+        let (model, file) = tokio::join!(self.remove_model(), delete(&files, &self.name));
+        optional(file.clone()).map_err(left)?;
         if self.has_made_namespace {
             delete(&namespaces, &self.namespace).await.map_err(left)?;
             if is_patient {
@@ -181,10 +193,11 @@ fn unless_gone<T>(result: Fact<T>) -> Fact<()> {
 async fn goes_within<K: Readable>(timeout: Duration, api: &Api<K>, name: &str) -> bool {
     let deadline = Instant::now() + timeout;
     while Instant::now() < deadline {
-        if promptly(api.get(name)).await.is_err_and(|failure| failure.code == Some(404)) {
-            return true;
+        match promptly(api.get(name)).await {
+            Err(failure) if failure.code == Some(404) => return true,
+            Err(failure) if is_silence(&failure.message) => return false,
+            _ => sleep(POLL_PERIOD).await,
         }
-        sleep(POLL_PERIOD).await;
     }
     false
 }

@@ -201,6 +201,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -215,6 +216,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -236,6 +238,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -243,6 +246,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -269,10 +273,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -300,6 +306,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -420,6 +427,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -434,6 +442,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -455,6 +464,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -462,6 +472,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -488,10 +499,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -519,6 +532,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -639,6 +653,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -653,6 +668,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -674,6 +690,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -681,6 +698,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -707,10 +725,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -738,6 +758,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -869,6 +890,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -883,6 +905,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -904,6 +927,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -911,6 +935,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -937,10 +962,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -968,6 +995,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -1088,6 +1116,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1102,6 +1131,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1123,6 +1153,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1130,6 +1161,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1156,10 +1188,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1187,6 +1221,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -1216,6 +1251,7 @@ spec:
                           Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
                           keys. Each is an object, or one as JSON text, and is merged key by key after all
                           other settings. In JSON text, `null` removes a key.
+                        maxProperties: 256
                         type: object
                       defaultDeploymentMode:
                         description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
@@ -1331,6 +1367,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1345,6 +1382,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1366,6 +1404,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1373,6 +1412,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1399,10 +1439,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1430,6 +1472,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       distribution:
@@ -1545,6 +1588,7 @@ spec:
                               maxLength: 253
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
+                            maxItems: 5000
                             type: array
                           nodeSelector:
                             description: The nodes that hold a cache, by label.
@@ -1564,16 +1608,19 @@ spec:
                                       description: The values for `In` and `NotIn`.
                                       items:
                                         type: string
+                                      maxItems: 5000
                                       type: array
                                   required:
                                   - key
                                   - operator
                                   type: object
+                                maxItems: 256
                                 type: array
                               matchLabels:
                                 additionalProperties:
                                   type: string
                                 description: Labels that must all be present, with these values.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -1618,6 +1665,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: The most that the container may use, by resource name.
+                                maxProperties: 256
                                 type: object
                               requests:
                                 additionalProperties:
@@ -1625,6 +1673,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: What is reserved for the container, by resource name.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -1663,6 +1712,7 @@ spec:
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1899,6 +1949,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1913,6 +1964,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1934,6 +1986,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1941,6 +1994,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1967,10 +2021,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1998,6 +2054,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2119,6 +2176,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2133,6 +2191,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2154,6 +2213,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2161,6 +2221,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2187,10 +2248,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2218,6 +2281,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2385,6 +2449,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2399,6 +2464,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2420,6 +2486,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2427,6 +2494,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2453,10 +2521,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2484,6 +2554,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2604,6 +2675,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2618,6 +2690,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2639,6 +2712,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2646,6 +2720,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2672,10 +2747,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2703,6 +2780,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2846,6 +2924,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2860,6 +2939,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2881,6 +2961,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2888,6 +2969,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2914,10 +2996,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2945,6 +3029,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3087,6 +3172,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3101,6 +3187,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3122,6 +3209,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3129,6 +3217,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3155,10 +3244,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3186,6 +3277,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3306,6 +3398,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3320,6 +3413,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3341,6 +3435,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3348,6 +3443,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3374,10 +3470,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3405,6 +3503,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       eval:
@@ -3552,6 +3651,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3566,6 +3666,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3587,6 +3688,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3594,6 +3696,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3620,10 +3723,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3651,6 +3756,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -4736,6 +4842,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -4750,6 +4857,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -4771,6 +4879,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -4778,6 +4887,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -4804,10 +4914,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -4835,6 +4947,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -4955,6 +5068,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -4969,6 +5083,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -4990,6 +5105,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -4997,6 +5113,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5023,10 +5140,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5054,6 +5173,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -5174,6 +5294,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5188,6 +5309,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5209,6 +5331,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5216,6 +5339,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5242,10 +5366,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5273,6 +5399,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -5404,6 +5531,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5418,6 +5546,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5439,6 +5568,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5446,6 +5576,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5472,10 +5603,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5503,6 +5636,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -5623,6 +5757,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5637,6 +5772,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5658,6 +5794,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5665,6 +5802,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5691,10 +5829,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5722,6 +5862,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -5751,6 +5892,7 @@ spec:
                           Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
                           keys. Each is an object, or one as JSON text, and is merged key by key after all
                           other settings. In JSON text, `null` removes a key.
+                        maxProperties: 256
                         type: object
                       defaultDeploymentMode:
                         description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
@@ -5866,6 +6008,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5880,6 +6023,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5901,6 +6045,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5908,6 +6053,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5934,10 +6080,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5965,6 +6113,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       distribution:
@@ -6080,6 +6229,7 @@ spec:
                               maxLength: 253
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
+                            maxItems: 5000
                             type: array
                           nodeSelector:
                             description: The nodes that hold a cache, by label.
@@ -6099,16 +6249,19 @@ spec:
                                       description: The values for `In` and `NotIn`.
                                       items:
                                         type: string
+                                      maxItems: 5000
                                       type: array
                                   required:
                                   - key
                                   - operator
                                   type: object
+                                maxItems: 256
                                 type: array
                               matchLabels:
                                 additionalProperties:
                                   type: string
                                 description: Labels that must all be present, with these values.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -6153,6 +6306,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: The most that the container may use, by resource name.
+                                maxProperties: 256
                                 type: object
                               requests:
                                 additionalProperties:
@@ -6160,6 +6314,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: What is reserved for the container, by resource name.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -6198,6 +6353,7 @@ spec:
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6435,6 +6591,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6449,6 +6606,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6470,6 +6628,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6477,6 +6636,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6503,10 +6663,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6534,6 +6696,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6655,6 +6818,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6669,6 +6833,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6690,6 +6855,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6697,6 +6863,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6723,10 +6890,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6754,6 +6923,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6921,6 +7091,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6935,6 +7106,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6956,6 +7128,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6963,6 +7136,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6989,10 +7163,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7020,6 +7196,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7140,6 +7317,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7154,6 +7332,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7175,6 +7354,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7182,6 +7362,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7208,10 +7389,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7239,6 +7422,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7382,6 +7566,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7396,6 +7581,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7417,6 +7603,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7424,6 +7611,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7450,10 +7638,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7481,6 +7671,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7623,6 +7814,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7637,6 +7829,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7658,6 +7851,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7665,6 +7859,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7691,10 +7886,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7722,6 +7919,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7842,6 +8040,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7856,6 +8055,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7877,6 +8077,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7884,6 +8085,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7910,10 +8112,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7941,6 +8145,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       eval:
@@ -8088,6 +8293,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -8102,6 +8308,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -8123,6 +8330,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -8130,6 +8338,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -8156,10 +8365,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -8187,6 +8398,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:

@@ -100,6 +100,7 @@ spec:
                       - source
                       - mirror
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - source
@@ -110,6 +111,7 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                       type: string
+                    maxItems: 256
                     type: array
                 type: object
               monitoring:
@@ -140,6 +142,7 @@ spec:
                         description: >-
                           More OpenTelemetry exporters for metrics, by name. Each is its configuration,
                           as an object or as YAML text. The names `prometheus` and `otlp/tempo` are reserved.
+                        maxProperties: 256
                         not:
                           anyOf:
                           - required:
@@ -216,6 +219,7 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         description: More OpenTelemetry exporters for traces, by name. Each is its configuration.
+                        maxProperties: 256
                         type: object
                       sampleRatio:
                         default: "0.1"
@@ -332,6 +336,7 @@ spec:
                       required:
                       - name
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - name
@@ -351,6 +356,7 @@ spec:
                         description: The audiences that a caller's token may be issued for.
                         items:
                           type: string
+                        maxItems: 256
                         type: array
                       namespace:
                         description: >-
@@ -649,6 +655,7 @@ spec:
                       - source
                       - mirror
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - source
@@ -659,6 +666,7 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                       type: string
+                    maxItems: 256
                     type: array
                 type: object
               monitoring:
@@ -689,6 +697,7 @@ spec:
                         description: >-
                           More OpenTelemetry exporters for metrics, by name. Each is its configuration,
                           as an object or as YAML text. The names `prometheus` and `otlp/tempo` are reserved.
+                        maxProperties: 256
                         not:
                           anyOf:
                           - required:
@@ -765,6 +774,7 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         description: More OpenTelemetry exporters for traces, by name. Each is its configuration.
+                        maxProperties: 256
                         type: object
                       sampleRatio:
                         default: "0.1"
@@ -881,6 +891,7 @@ spec:
                       required:
                       - name
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - name
@@ -900,6 +911,7 @@ spec:
                         description: The audiences that a caller's token may be issued for.
                         items:
                           type: string
+                        maxItems: 256
                         type: array
                       namespace:
                         description: >-

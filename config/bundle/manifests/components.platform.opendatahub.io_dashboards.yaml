@@ -303,6 +303,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes

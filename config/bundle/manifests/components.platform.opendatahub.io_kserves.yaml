@@ -39,6 +39,11 @@ spec:
           spec:
             description: The state that is asked for.
             properties:
+              acceptLosses:
+                description: >-
+                  Whether an adoption goes on although it changes settings. When omitted, it
+                  stalls and names them.
+                type: boolean
               adopt:
                 description: >-
                   Whether to take over a KServe that Helm or kubectl installed in the
@@ -319,14 +324,17 @@ spec:
                     - message: a path starts with a slash
                       rule: self == '' || self.startsWith('/') || self.startsWith('{{')
                   type:
-                    description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                    description: "What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
                     enum:
                     - None
                     - Ingress
                     - GatewayAPI
                     type: string
                   urlScheme:
-                    description: The scheme of the URL in a model's status. It sets up no TLS.
+                    description: >-
+                      The scheme of the URL in a model's status. It sets up no TLS. When omitted,
+                      `https` where the platform serves a certificate, which then also redirects plain
+                      HTTP.
                     enum:
                     - http
                     - https
@@ -516,9 +524,9 @@ spec:
                         type: string
                       service:
                         description: >-
-                          The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
-                          any namespace. When omitted, the gateway that comes with the mesh, or else the
-                          Service whose label `istio` is `ingressgateway` or `ingress`.
+                          The Service of the mesh's ingress gateway, as `namespace/name`. When omitted,
+                          the gateway that comes with the mesh, or else the Service beside the control plane
+                          whose label `istio` is `ingressgateway` or `ingress`.
                         maxLength: 127
                         pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                         type: string
@@ -560,8 +568,9 @@ spec:
                 type: string
               whenModelsExist:
                 description: >-
-                  Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
-                  default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                  Whether what a model needs, such as KServe, Knative or its runtime, stays until
+                  the last such model has gone (`Wait`, the default), or is removed regardless
+                  (`Proceed`).
                 enum:
                 - Proceed
                 - Wait
@@ -640,6 +649,19 @@ spec:
                 - BuiltIn
                 - Community
                 - OpenDataHub
+                type: string
+              gatewayNamespace:
+                description: The namespace of the gateway's certificate.
+                type: string
+              ingressType:
+                description: The `ingress.type` that the spec last named.
+                enum:
+                - None
+                - Ingress
+                - GatewayAPI
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               inventory:
                 description: >-

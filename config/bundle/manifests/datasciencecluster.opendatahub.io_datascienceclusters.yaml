@@ -201,6 +201,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -215,6 +216,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -236,6 +238,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -243,6 +246,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -269,10 +273,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -300,6 +306,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -420,6 +427,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -434,6 +442,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -455,6 +464,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -462,6 +472,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -488,10 +499,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -519,6 +532,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -639,6 +653,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -653,6 +668,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -674,6 +690,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -681,6 +698,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -707,10 +725,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -738,6 +758,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -869,6 +890,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -883,6 +905,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -904,6 +927,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -911,6 +935,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -937,10 +962,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -968,6 +995,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -1088,6 +1116,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1102,6 +1131,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1123,6 +1153,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1130,6 +1161,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1156,10 +1188,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1187,6 +1221,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -1199,6 +1234,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      acceptLosses:
+                        description: >-
+                          Whether an adoption goes on although it changes settings. When omitted, it
+                          stalls and names them.
+                        type: boolean
                       adopt:
                         description: >-
                           Whether to take over a KServe that Helm or kubectl installed in the
@@ -1211,6 +1251,7 @@ spec:
                           Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
                           keys. Each is an object, or one as JSON text, and is merged key by key after all
                           other settings. In JSON text, `null` removes a key.
+                        maxProperties: 256
                         type: object
                       defaultDeploymentMode:
                         description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
@@ -1326,6 +1367,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1340,6 +1382,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1361,6 +1404,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1368,6 +1412,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1394,10 +1439,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1425,6 +1472,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       distribution:
@@ -1486,14 +1534,17 @@ spec:
                             - message: a path starts with a slash
                               rule: self == '' || self.startsWith('/') || self.startsWith('{{')
                           type:
-                            description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                            description: "What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
                             enum:
                             - None
                             - Ingress
                             - GatewayAPI
                             type: string
                           urlScheme:
-                            description: The scheme of the URL in a model's status. It sets up no TLS.
+                            description: >-
+                              The scheme of the URL in a model's status. It sets up no TLS. When omitted,
+                              `https` where the platform serves a certificate, which then also redirects plain
+                              HTTP.
                             enum:
                             - http
                             - https
@@ -1537,6 +1588,7 @@ spec:
                               maxLength: 253
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
+                            maxItems: 5000
                             type: array
                           nodeSelector:
                             description: The nodes that hold a cache, by label.
@@ -1556,16 +1608,19 @@ spec:
                                       description: The values for `In` and `NotIn`.
                                       items:
                                         type: string
+                                      maxItems: 5000
                                       type: array
                                   required:
                                   - key
                                   - operator
                                   type: object
+                                maxItems: 256
                                 type: array
                               matchLabels:
                                 additionalProperties:
                                   type: string
                                 description: Labels that must all be present, with these values.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -1610,6 +1665,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: The most that the container may use, by resource name.
+                                maxProperties: 256
                                 type: object
                               requests:
                                 additionalProperties:
@@ -1617,6 +1673,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: What is reserved for the container, by resource name.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -1655,6 +1712,7 @@ spec:
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1697,9 +1755,9 @@ spec:
                                 type: string
                               service:
                                 description: >-
-                                  The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
-                                  any namespace. When omitted, the gateway that comes with the mesh, or else the
-                                  Service whose label `istio` is `ingressgateway` or `ingress`.
+                                  The Service of the mesh's ingress gateway, as `namespace/name`. When omitted,
+                                  the gateway that comes with the mesh, or else the Service beside the control plane
+                                  whose label `istio` is `ingressgateway` or `ingress`.
                                 maxLength: 127
                                 pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                                 type: string
@@ -1747,8 +1805,9 @@ spec:
                         type: string
                       whenModelsExist:
                         description: >-
-                          Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
-                          default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                          Whether what a model needs, such as KServe, Knative or its runtime, stays until
+                          the last such model has gone (`Wait`, the default), or is removed regardless
+                          (`Proceed`).
                         enum:
                         - Proceed
                         - Wait
@@ -1890,6 +1949,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1904,6 +1964,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1925,6 +1986,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1932,6 +1994,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1958,10 +2021,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1989,6 +2054,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2110,6 +2176,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2124,6 +2191,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2145,6 +2213,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2152,6 +2221,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2178,10 +2248,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2209,6 +2281,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2376,6 +2449,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2390,6 +2464,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2411,6 +2486,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2418,6 +2494,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2444,10 +2521,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2475,6 +2554,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2595,6 +2675,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2609,6 +2690,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2630,6 +2712,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2637,6 +2720,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2663,10 +2747,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2694,6 +2780,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2837,6 +2924,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2851,6 +2939,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2872,6 +2961,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2879,6 +2969,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2905,10 +2996,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2936,6 +3029,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3078,6 +3172,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3092,6 +3187,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3113,6 +3209,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3120,6 +3217,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3146,10 +3244,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3177,6 +3277,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3297,6 +3398,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3311,6 +3413,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3332,6 +3435,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3339,6 +3443,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3365,10 +3470,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3396,6 +3503,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       eval:
@@ -3543,6 +3651,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3557,6 +3666,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3578,6 +3688,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3585,6 +3696,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3611,10 +3723,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3642,6 +3756,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3877,6 +3992,16 @@ spec:
                         - BuiltIn
                         - Community
                         - OpenDataHub
+                        type: string
+                      gatewayNamespace:
+                        description: The namespace of the gateway's certificate.
+                        type: string
+                      ingressType:
+                        description: The `ingress.type` that the spec last named.
+                        enum:
+                        - None
+                        - Ingress
+                        - GatewayAPI
                         type: string
                       managementState:
                         description: The state that the operator acts on.
@@ -4428,6 +4553,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               installedComponents:
                 additionalProperties:
@@ -4714,6 +4842,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -4728,6 +4857,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -4749,6 +4879,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -4756,6 +4887,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -4782,10 +4914,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -4813,6 +4947,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -4933,6 +5068,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -4947,6 +5083,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -4968,6 +5105,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -4975,6 +5113,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5001,10 +5140,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5032,6 +5173,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -5152,6 +5294,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5166,6 +5309,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5187,6 +5331,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5194,6 +5339,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5220,10 +5366,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5251,6 +5399,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -5382,6 +5531,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5396,6 +5546,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5417,6 +5568,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5424,6 +5576,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5450,10 +5603,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5481,6 +5636,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -5601,6 +5757,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5615,6 +5772,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5636,6 +5794,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5643,6 +5802,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5669,10 +5829,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5700,6 +5862,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -5712,6 +5875,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      acceptLosses:
+                        description: >-
+                          Whether an adoption goes on although it changes settings. When omitted, it
+                          stalls and names them.
+                        type: boolean
                       adopt:
                         description: >-
                           Whether to take over a KServe that Helm or kubectl installed in the
@@ -5724,6 +5892,7 @@ spec:
                           Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
                           keys. Each is an object, or one as JSON text, and is merged key by key after all
                           other settings. In JSON text, `null` removes a key.
+                        maxProperties: 256
                         type: object
                       defaultDeploymentMode:
                         description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
@@ -5839,6 +6008,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5853,6 +6023,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5874,6 +6045,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5881,6 +6053,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5907,10 +6080,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5938,6 +6113,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       distribution:
@@ -5999,14 +6175,17 @@ spec:
                             - message: a path starts with a slash
                               rule: self == '' || self.startsWith('/') || self.startsWith('{{')
                           type:
-                            description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                            description: "What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
                             enum:
                             - None
                             - Ingress
                             - GatewayAPI
                             type: string
                           urlScheme:
-                            description: The scheme of the URL in a model's status. It sets up no TLS.
+                            description: >-
+                              The scheme of the URL in a model's status. It sets up no TLS. When omitted,
+                              `https` where the platform serves a certificate, which then also redirects plain
+                              HTTP.
                             enum:
                             - http
                             - https
@@ -6050,6 +6229,7 @@ spec:
                               maxLength: 253
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
+                            maxItems: 5000
                             type: array
                           nodeSelector:
                             description: The nodes that hold a cache, by label.
@@ -6069,16 +6249,19 @@ spec:
                                       description: The values for `In` and `NotIn`.
                                       items:
                                         type: string
+                                      maxItems: 5000
                                       type: array
                                   required:
                                   - key
                                   - operator
                                   type: object
+                                maxItems: 256
                                 type: array
                               matchLabels:
                                 additionalProperties:
                                   type: string
                                 description: Labels that must all be present, with these values.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -6123,6 +6306,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: The most that the container may use, by resource name.
+                                maxProperties: 256
                                 type: object
                               requests:
                                 additionalProperties:
@@ -6130,6 +6314,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: What is reserved for the container, by resource name.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -6168,6 +6353,7 @@ spec:
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6211,9 +6397,9 @@ spec:
                                 type: string
                               service:
                                 description: >-
-                                  The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
-                                  any namespace. When omitted, the gateway that comes with the mesh, or else the
-                                  Service whose label `istio` is `ingressgateway` or `ingress`.
+                                  The Service of the mesh's ingress gateway, as `namespace/name`. When omitted,
+                                  the gateway that comes with the mesh, or else the Service beside the control plane
+                                  whose label `istio` is `ingressgateway` or `ingress`.
                                 maxLength: 127
                                 pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                                 type: string
@@ -6261,8 +6447,9 @@ spec:
                         type: string
                       whenModelsExist:
                         description: >-
-                          Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
-                          default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                          Whether what a model needs, such as KServe, Knative or its runtime, stays until
+                          the last such model has gone (`Wait`, the default), or is removed regardless
+                          (`Proceed`).
                         enum:
                         - Proceed
                         - Wait
@@ -6404,6 +6591,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6418,6 +6606,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6439,6 +6628,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6446,6 +6636,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6472,10 +6663,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6503,6 +6696,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6624,6 +6818,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6638,6 +6833,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6659,6 +6855,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6666,6 +6863,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6692,10 +6890,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6723,6 +6923,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6890,6 +7091,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6904,6 +7106,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6925,6 +7128,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6932,6 +7136,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6958,10 +7163,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6989,6 +7196,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7109,6 +7317,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7123,6 +7332,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7144,6 +7354,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7151,6 +7362,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7177,10 +7389,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7208,6 +7422,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7351,6 +7566,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7365,6 +7581,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7386,6 +7603,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7393,6 +7611,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7419,10 +7638,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7450,6 +7671,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7592,6 +7814,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7606,6 +7829,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7627,6 +7851,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7634,6 +7859,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7660,10 +7886,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7691,6 +7919,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7811,6 +8040,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7825,6 +8055,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7846,6 +8077,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7853,6 +8085,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7879,10 +8112,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7910,6 +8145,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       eval:
@@ -8057,6 +8293,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -8071,6 +8308,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -8092,6 +8330,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -8099,6 +8338,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -8125,10 +8365,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -8156,6 +8398,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -8391,6 +8634,16 @@ spec:
                         - BuiltIn
                         - Community
                         - OpenDataHub
+                        type: string
+                      gatewayNamespace:
+                        description: The namespace of the gateway's certificate.
+                        type: string
+                      ingressType:
+                        description: The `ingress.type` that the spec last named.
+                        enum:
+                        - None
+                        - Ingress
+                        - GatewayAPI
                         type: string
                       managementState:
                         description: The state that the operator acts on.
@@ -8942,6 +9195,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               installedComponents:
                 additionalProperties:

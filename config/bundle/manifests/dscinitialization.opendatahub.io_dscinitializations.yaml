@@ -100,6 +100,7 @@ spec:
                       - source
                       - mirror
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - source
@@ -110,6 +111,7 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                       type: string
+                    maxItems: 256
                     type: array
                 type: object
               monitoring:
@@ -140,6 +142,7 @@ spec:
                         description: >-
                           More OpenTelemetry exporters for metrics, by name. Each is its configuration,
                           as an object or as YAML text. The names `prometheus` and `otlp/tempo` are reserved.
+                        maxProperties: 256
                         not:
                           anyOf:
                           - required:
@@ -216,6 +219,7 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         description: More OpenTelemetry exporters for traces, by name. Each is its configuration.
+                        maxProperties: 256
                         type: object
                       sampleRatio:
                         default: "0.1"
@@ -332,6 +336,7 @@ spec:
                       required:
                       - name
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - name
@@ -351,6 +356,7 @@ spec:
                         description: The audiences that a caller's token may be issued for.
                         items:
                           type: string
+                        maxItems: 256
                         type: array
                       namespace:
                         description: >-
@@ -468,6 +474,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               inventory:
                 description: >-
@@ -646,6 +655,7 @@ spec:
                       - source
                       - mirror
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - source
@@ -656,6 +666,7 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                       type: string
+                    maxItems: 256
                     type: array
                 type: object
               monitoring:
@@ -686,6 +697,7 @@ spec:
                         description: >-
                           More OpenTelemetry exporters for metrics, by name. Each is its configuration,
                           as an object or as YAML text. The names `prometheus` and `otlp/tempo` are reserved.
+                        maxProperties: 256
                         not:
                           anyOf:
                           - required:
@@ -762,6 +774,7 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         description: More OpenTelemetry exporters for traces, by name. Each is its configuration.
+                        maxProperties: 256
                         type: object
                       sampleRatio:
                         default: "0.1"
@@ -878,6 +891,7 @@ spec:
                       required:
                       - name
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - name
@@ -897,6 +911,7 @@ spec:
                         description: The audiences that a caller's token may be issued for.
                         items:
                           type: string
+                        maxItems: 256
                         type: array
                       namespace:
                         description: >-
@@ -1014,6 +1029,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               inventory:
                 description: >-

@@ -63,6 +63,7 @@ spec:
                   - minCount
                   - defaultCount
                   type: object
+                maxItems: 256
                 type: array
               scheduling:
                 description: Where the workload runs.
@@ -87,6 +88,7 @@ spec:
                         additionalProperties:
                           type: string
                         description: The labels that a node must have.
+                        maxProperties: 256
                         type: object
                       tolerations:
                         description: The taints that a node may have.
@@ -112,6 +114,7 @@ spec:
                               description: The taint's value.
                               type: string
                           type: object
+                        maxItems: 256
                         type: array
                     type: object
                   type:

@@ -43,6 +43,7 @@ spec:
                 description: The groups whose members administer the platform.
                 items:
                   type: string
+                maxItems: 1000
                 type: array
                 x-kubernetes-validations:
                 - message: adminGroups needs at least one group
@@ -57,6 +58,7 @@ spec:
                   everyone who can log in.
                 items:
                   type: string
+                maxItems: 1000
                 type: array
                 x-kubernetes-validations:
                 - message: a group's name cannot be empty
@@ -118,6 +120,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes

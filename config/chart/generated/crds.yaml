@@ -105,6 +105,7 @@ spec:
                       - source
                       - mirror
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - source
@@ -115,6 +116,7 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                       type: string
+                    maxItems: 256
                     type: array
                 type: object
               monitoring:
@@ -145,6 +147,7 @@ spec:
                         description: >-
                           More OpenTelemetry exporters for metrics, by name. Each is its configuration,
                           as an object or as YAML text. The names `prometheus` and `otlp/tempo` are reserved.
+                        maxProperties: 256
                         not:
                           anyOf:
                           - required:
@@ -221,6 +224,7 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         description: More OpenTelemetry exporters for traces, by name. Each is its configuration.
+                        maxProperties: 256
                         type: object
                       sampleRatio:
                         default: "0.1"
@@ -337,6 +341,7 @@ spec:
                       required:
                       - name
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - name
@@ -356,6 +361,7 @@ spec:
                         description: The audiences that a caller's token may be issued for.
                         items:
                           type: string
+                        maxItems: 256
                         type: array
                       namespace:
                         description: >-
@@ -473,6 +479,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               inventory:
                 description: >-
@@ -651,6 +660,7 @@ spec:
                       - source
                       - mirror
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - source
@@ -661,6 +671,7 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                       type: string
+                    maxItems: 256
                     type: array
                 type: object
               monitoring:
@@ -691,6 +702,7 @@ spec:
                         description: >-
                           More OpenTelemetry exporters for metrics, by name. Each is its configuration,
                           as an object or as YAML text. The names `prometheus` and `otlp/tempo` are reserved.
+                        maxProperties: 256
                         not:
                           anyOf:
                           - required:
@@ -767,6 +779,7 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         description: More OpenTelemetry exporters for traces, by name. Each is its configuration.
+                        maxProperties: 256
                         type: object
                       sampleRatio:
                         default: "0.1"
@@ -883,6 +896,7 @@ spec:
                       required:
                       - name
                       type: object
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-map-keys:
                     - name
@@ -902,6 +916,7 @@ spec:
                         description: The audiences that a caller's token may be issued for.
                         items:
                           type: string
+                        maxItems: 256
                         type: array
                       namespace:
                         description: >-
@@ -1019,6 +1034,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               inventory:
                 description: >-
@@ -1321,6 +1339,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1335,6 +1354,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1356,6 +1376,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1363,6 +1384,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1389,10 +1411,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1420,6 +1444,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -1540,6 +1565,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1554,6 +1580,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1575,6 +1602,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1582,6 +1610,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1608,10 +1637,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1639,6 +1670,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -1759,6 +1791,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -1773,6 +1806,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -1794,6 +1828,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -1801,6 +1836,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -1827,10 +1863,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -1858,6 +1896,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -1989,6 +2028,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2003,6 +2043,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2024,6 +2065,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2031,6 +2073,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2057,10 +2100,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2088,6 +2133,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2208,6 +2254,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2222,6 +2269,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2243,6 +2291,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2250,6 +2299,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2276,10 +2326,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2307,6 +2359,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -2319,6 +2372,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      acceptLosses:
+                        description: >-
+                          Whether an adoption goes on although it changes settings. When omitted, it
+                          stalls and names them.
+                        type: boolean
                       adopt:
                         description: >-
                           Whether to take over a KServe that Helm or kubectl installed in the
@@ -2331,6 +2389,7 @@ spec:
                           Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
                           keys. Each is an object, or one as JSON text, and is merged key by key after all
                           other settings. In JSON text, `null` removes a key.
+                        maxProperties: 256
                         type: object
                       defaultDeploymentMode:
                         description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
@@ -2446,6 +2505,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -2460,6 +2520,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -2481,6 +2542,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -2488,6 +2550,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -2514,10 +2577,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2545,6 +2610,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       distribution:
@@ -2606,14 +2672,17 @@ spec:
                             - message: a path starts with a slash
                               rule: self == '' || self.startsWith('/') || self.startsWith('{{')
                           type:
-                            description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                            description: "What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
                             enum:
                             - None
                             - Ingress
                             - GatewayAPI
                             type: string
                           urlScheme:
-                            description: The scheme of the URL in a model's status. It sets up no TLS.
+                            description: >-
+                              The scheme of the URL in a model's status. It sets up no TLS. When omitted,
+                              `https` where the platform serves a certificate, which then also redirects plain
+                              HTTP.
                             enum:
                             - http
                             - https
@@ -2657,6 +2726,7 @@ spec:
                               maxLength: 253
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
+                            maxItems: 5000
                             type: array
                           nodeSelector:
                             description: The nodes that hold a cache, by label.
@@ -2676,16 +2746,19 @@ spec:
                                       description: The values for `In` and `NotIn`.
                                       items:
                                         type: string
+                                      maxItems: 5000
                                       type: array
                                   required:
                                   - key
                                   - operator
                                   type: object
+                                maxItems: 256
                                 type: array
                               matchLabels:
                                 additionalProperties:
                                   type: string
                                 description: Labels that must all be present, with these values.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -2730,6 +2803,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: The most that the container may use, by resource name.
+                                maxProperties: 256
                                 type: object
                               requests:
                                 additionalProperties:
@@ -2737,6 +2811,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: What is reserved for the container, by resource name.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -2775,6 +2850,7 @@ spec:
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -2817,9 +2893,9 @@ spec:
                                 type: string
                               service:
                                 description: >-
-                                  The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
-                                  any namespace. When omitted, the gateway that comes with the mesh, or else the
-                                  Service whose label `istio` is `ingressgateway` or `ingress`.
+                                  The Service of the mesh's ingress gateway, as `namespace/name`. When omitted,
+                                  the gateway that comes with the mesh, or else the Service beside the control plane
+                                  whose label `istio` is `ingressgateway` or `ingress`.
                                 maxLength: 127
                                 pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                                 type: string
@@ -2867,8 +2943,9 @@ spec:
                         type: string
                       whenModelsExist:
                         description: >-
-                          Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
-                          default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                          Whether what a model needs, such as KServe, Knative or its runtime, stays until
+                          the last such model has gone (`Wait`, the default), or is removed regardless
+                          (`Proceed`).
                         enum:
                         - Proceed
                         - Wait
@@ -3010,6 +3087,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3024,6 +3102,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3045,6 +3124,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3052,6 +3132,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3078,10 +3159,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3109,6 +3192,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3230,6 +3314,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3244,6 +3329,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3265,6 +3351,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3272,6 +3359,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3298,10 +3386,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3329,6 +3419,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3496,6 +3587,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3510,6 +3602,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3531,6 +3624,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3538,6 +3632,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3564,10 +3659,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3595,6 +3692,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3715,6 +3813,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3729,6 +3828,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3750,6 +3850,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3757,6 +3858,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -3783,10 +3885,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -3814,6 +3918,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -3957,6 +4062,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -3971,6 +4077,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -3992,6 +4099,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -3999,6 +4107,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -4025,10 +4134,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -4056,6 +4167,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -4198,6 +4310,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -4212,6 +4325,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -4233,6 +4347,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -4240,6 +4355,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -4266,10 +4382,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -4297,6 +4415,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -4417,6 +4536,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -4431,6 +4551,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -4452,6 +4573,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -4459,6 +4581,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -4485,10 +4608,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -4516,6 +4641,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       eval:
@@ -4663,6 +4789,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -4677,6 +4804,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -4698,6 +4826,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -4705,6 +4834,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -4731,10 +4861,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -4762,6 +4894,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -4997,6 +5130,16 @@ spec:
                         - BuiltIn
                         - Community
                         - OpenDataHub
+                        type: string
+                      gatewayNamespace:
+                        description: The namespace of the gateway's certificate.
+                        type: string
+                      ingressType:
+                        description: The `ingress.type` that the spec last named.
+                        enum:
+                        - None
+                        - Ingress
+                        - GatewayAPI
                         type: string
                       managementState:
                         description: The state that the operator acts on.
@@ -5548,6 +5691,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               installedComponents:
                 additionalProperties:
@@ -5834,6 +5980,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -5848,6 +5995,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -5869,6 +6017,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -5876,6 +6025,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -5902,10 +6052,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -5933,6 +6085,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6053,6 +6206,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6067,6 +6221,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6088,6 +6243,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6095,6 +6251,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6121,10 +6278,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6152,6 +6311,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6272,6 +6432,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6286,6 +6447,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6307,6 +6469,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6314,6 +6477,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6340,10 +6504,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6371,6 +6537,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6502,6 +6669,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6516,6 +6684,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6537,6 +6706,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6544,6 +6714,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6570,10 +6741,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6601,6 +6774,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6721,6 +6895,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6735,6 +6910,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6756,6 +6932,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -6763,6 +6940,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -6789,10 +6967,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -6820,6 +7000,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -6832,6 +7013,11 @@ spec:
                   kserve:
                     description: KServe, which serves each model from its own pods.
                     properties:
+                      acceptLosses:
+                        description: >-
+                          Whether an adoption goes on although it changes settings. When omitted, it
+                          stalls and names them.
+                        type: boolean
                       adopt:
                         description: >-
                           Whether to take over a KServe that Helm or kubectl installed in the
@@ -6844,6 +7030,7 @@ spec:
                           Changes to the JSON values of the ConfigMap `inferenceservice-config`, by its
                           keys. Each is an object, or one as JSON text, and is merged key by key after all
                           other settings. In JSON text, `null` removes a key.
+                        maxProperties: 256
                         type: object
                       defaultDeploymentMode:
                         description: "How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`."
@@ -6959,6 +7146,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -6973,6 +7161,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -6994,6 +7183,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7001,6 +7191,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7027,10 +7218,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7058,6 +7251,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       distribution:
@@ -7119,14 +7313,17 @@ spec:
                             - message: a path starts with a slash
                               rule: self == '' || self.startsWith('/') || self.startsWith('{{')
                           type:
-                            description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                            description: "What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
                             enum:
                             - None
                             - Ingress
                             - GatewayAPI
                             type: string
                           urlScheme:
-                            description: The scheme of the URL in a model's status. It sets up no TLS.
+                            description: >-
+                              The scheme of the URL in a model's status. It sets up no TLS. When omitted,
+                              `https` where the platform serves a certificate, which then also redirects plain
+                              HTTP.
                             enum:
                             - http
                             - https
@@ -7170,6 +7367,7 @@ spec:
                               maxLength: 253
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               type: string
+                            maxItems: 5000
                             type: array
                           nodeSelector:
                             description: The nodes that hold a cache, by label.
@@ -7189,16 +7387,19 @@ spec:
                                       description: The values for `In` and `NotIn`.
                                       items:
                                         type: string
+                                      maxItems: 5000
                                       type: array
                                   required:
                                   - key
                                   - operator
                                   type: object
+                                maxItems: 256
                                 type: array
                               matchLabels:
                                 additionalProperties:
                                   type: string
                                 description: Labels that must all be present, with these values.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -7243,6 +7444,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: The most that the container may use, by resource name.
+                                maxProperties: 256
                                 type: object
                               requests:
                                 additionalProperties:
@@ -7250,6 +7452,7 @@ spec:
                                     ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                   x-kubernetes-int-or-string: true
                                 description: What is reserved for the container, by resource name.
+                                maxProperties: 256
                                 type: object
                             type: object
                         type: object
@@ -7288,6 +7491,7 @@ spec:
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7331,9 +7535,9 @@ spec:
                                 type: string
                               service:
                                 description: >-
-                                  The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
-                                  any namespace. When omitted, the gateway that comes with the mesh, or else the
-                                  Service whose label `istio` is `ingressgateway` or `ingress`.
+                                  The Service of the mesh's ingress gateway, as `namespace/name`. When omitted,
+                                  the gateway that comes with the mesh, or else the Service beside the control plane
+                                  whose label `istio` is `ingressgateway` or `ingress`.
                                 maxLength: 127
                                 pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                                 type: string
@@ -7381,8 +7585,9 @@ spec:
                         type: string
                       whenModelsExist:
                         description: >-
-                          Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
-                          default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                          Whether what a model needs, such as KServe, Knative or its runtime, stays until
+                          the last such model has gone (`Wait`, the default), or is removed regardless
+                          (`Proceed`).
                         enum:
                         - Proceed
                         - Wait
@@ -7524,6 +7729,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7538,6 +7744,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7559,6 +7766,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7566,6 +7774,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7592,10 +7801,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7623,6 +7834,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -7744,6 +7956,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -7758,6 +7971,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -7779,6 +7993,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -7786,6 +8001,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -7812,10 +8028,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -7843,6 +8061,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -8010,6 +8229,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -8024,6 +8244,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -8045,6 +8266,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -8052,6 +8274,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -8078,10 +8301,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -8109,6 +8334,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -8229,6 +8455,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -8243,6 +8470,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -8264,6 +8492,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -8271,6 +8500,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -8297,10 +8527,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -8328,6 +8560,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -8471,6 +8704,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -8485,6 +8719,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -8506,6 +8741,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -8513,6 +8749,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -8539,10 +8776,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -8570,6 +8809,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -8712,6 +8952,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -8726,6 +8967,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -8747,6 +8989,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -8754,6 +8997,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -8780,10 +9024,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -8811,6 +9057,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -8931,6 +9178,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -8945,6 +9193,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -8966,6 +9215,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -8973,6 +9223,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -8999,10 +9250,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -9030,6 +9283,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       eval:
@@ -9177,6 +9431,7 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-map-keys:
                               - name
@@ -9191,6 +9446,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: The labels that a node must have.
+                              maxProperties: 256
                               type: object
                             priorityClassName:
                               description: The PriorityClass of the pods.
@@ -9212,6 +9468,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: The most that the container may use, by resource name.
+                                  maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
@@ -9219,6 +9476,7 @@ spec:
                                       ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
                                     x-kubernetes-int-or-string: true
                                   description: What is reserved for the container, by resource name.
+                                  maxProperties: 256
                                   type: object
                               type: object
                             tolerations:
@@ -9245,10 +9503,12 @@ spec:
                                     description: The taint's value.
                                     type: string
                                 type: object
+                              maxItems: 256
                               type: array
                           required:
                           - name
                           type: object
+                        maxItems: 256
                         type: array
                         x-kubernetes-list-map-keys:
                         - name
@@ -9276,6 +9536,7 @@ spec:
                                   description: The URL of a gzipped tar archive, such as that of a Git branch.
                                   type: string
                               type: object
+                            maxItems: 256
                             type: array
                         type: object
                       managementState:
@@ -9511,6 +9772,16 @@ spec:
                         - BuiltIn
                         - Community
                         - OpenDataHub
+                        type: string
+                      gatewayNamespace:
+                        description: The namespace of the gateway's certificate.
+                        type: string
+                      ingressType:
+                        description: The `ingress.type` that the spec last named.
+                        enum:
+                        - None
+                        - Ingress
+                        - GatewayAPI
                         type: string
                       managementState:
                         description: The state that the operator acts on.
@@ -10062,6 +10333,9 @@ spec:
                 description: >-
                   Not written; the conditions carry errors. Objects from older Open Data Hub
                   releases may have it.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               installedComponents:
                 additionalProperties:
@@ -10470,6 +10744,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -10856,6 +11133,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -11232,6 +11512,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -11617,6 +11900,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -11739,6 +12025,11 @@ spec:
           spec:
             description: The state that is asked for.
             properties:
+              acceptLosses:
+                description: >-
+                  Whether an adoption goes on although it changes settings. When omitted, it
+                  stalls and names them.
+                type: boolean
               adopt:
                 description: >-
                   Whether to take over a KServe that Helm or kubectl installed in the
@@ -12019,14 +12310,17 @@ spec:
                     - message: a path starts with a slash
                       rule: self == '' || self.startsWith('/') || self.startsWith('{{')
                   type:
-                    description: "What KServe makes for each model: nothing (`None`), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
+                    description: "What KServe makes for each model: nothing (`None`, the default), an Ingress (`Ingress`) or HTTPRoutes (`GatewayAPI`)."
                     enum:
                     - None
                     - Ingress
                     - GatewayAPI
                     type: string
                   urlScheme:
-                    description: The scheme of the URL in a model's status. It sets up no TLS.
+                    description: >-
+                      The scheme of the URL in a model's status. It sets up no TLS. When omitted,
+                      `https` where the platform serves a certificate, which then also redirects plain
+                      HTTP.
                     enum:
                     - http
                     - https
@@ -12216,9 +12510,9 @@ spec:
                         type: string
                       service:
                         description: >-
-                          The Service of the mesh's ingress gateway, as `namespace/name`, or as a name in
-                          any namespace. When omitted, the gateway that comes with the mesh, or else the
-                          Service whose label `istio` is `ingressgateway` or `ingress`.
+                          The Service of the mesh's ingress gateway, as `namespace/name`. When omitted,
+                          the gateway that comes with the mesh, or else the Service beside the control plane
+                          whose label `istio` is `ingressgateway` or `ingress`.
                         maxLength: 127
                         pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?/)?[a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                         type: string
@@ -12260,8 +12554,9 @@ spec:
                 type: string
               whenModelsExist:
                 description: >-
-                  Whether KServe's removal goes on while InferenceServices exist (`Proceed`, the
-                  default), or KServe and all that it needs stay until the last has gone (`Wait`).
+                  Whether what a model needs, such as KServe, Knative or its runtime, stays until
+                  the last such model has gone (`Wait`, the default), or is removed regardless
+                  (`Proceed`).
                 enum:
                 - Proceed
                 - Wait
@@ -12340,6 +12635,19 @@ spec:
                 - BuiltIn
                 - Community
                 - OpenDataHub
+                type: string
+              gatewayNamespace:
+                description: The namespace of the gateway's certificate.
+                type: string
+              ingressType:
+                description: The `ingress.type` that the spec last named.
+                enum:
+                - None
+                - Ingress
+                - GatewayAPI
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
                 type: string
               inventory:
                 description: >-
@@ -12766,6 +13074,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -13149,6 +13460,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -13532,6 +13846,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -13923,6 +14240,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -14309,6 +14629,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -14692,6 +15015,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -15102,6 +15428,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -15502,6 +15831,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -16135,6 +16467,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -16240,6 +16575,7 @@ spec:
                 description: The groups whose members administer the platform.
                 items:
                   type: string
+                maxItems: 1000
                 type: array
                 x-kubernetes-validations:
                 - message: adminGroups needs at least one group
@@ -16254,6 +16590,7 @@ spec:
                   everyone who can log in.
                 items:
                   type: string
+                maxItems: 1000
                 type: array
                 x-kubernetes-validations:
                 - message: a group's name cannot be empty
@@ -16315,6 +16652,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -16628,6 +16968,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -16836,6 +17179,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -17062,6 +17408,9 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
               inventory:
                 description: >-
                   The objects that the operator made for this resource. It prunes and removes
@@ -17194,6 +17543,7 @@ spec:
                   - minCount
                   - defaultCount
                   type: object
+                maxItems: 256
                 type: array
               scheduling:
                 description: Where the workload runs.
@@ -17218,6 +17568,7 @@ spec:
                         additionalProperties:
                           type: string
                         description: The labels that a node must have.
+                        maxProperties: 256
                         type: object
                       tolerations:
                         description: The taints that a node may have.
@@ -17243,6 +17594,7 @@ spec:
                               description: The taint's value.
                               type: string
                           type: object
+                        maxItems: 256
                         type: array
                     type: object
                   type:

@@ -107,8 +107,8 @@ fn the_log_level_is_live(cluster: &Cluster, operator: &Operator) -> Result<()> {
     edit(cluster, json!({"devFlags": {"logLevel": null}}))?;
     cluster.until("no debug lines", || Ok(!repair_is_in_the_debug_log()?))?;
     edit(cluster, json!({"devFlags": {"logLevel": "loud"}}))?;
-    let warned = cluster.until_reason(THE_DSCI, "LogLevelApplied", "InvalidLogLevel")?;
-    assert!(warned.is_ready() && warned.message("LogLevelApplied").contains("loud"));
+    cluster.until_reason(THE_DSCI, "LogLevelApplied", "InvalidLogLevel")?;
+    assert!(cluster.until_ready(THE_DSCI)?.message("LogLevelApplied").contains("loud"));
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use dsc_operator_api::{
     dsc::DataScienceCluster,
     dsci::DSCInitialization,
     services,
-    status::{READY, STALLED, Status},
+    status::{NoDetails, READY, STALLED, Status},
 };
 use dsc_operator_engine::{Role, object::status_of, prelude::*};
 use jiff::Timestamp;
@@ -80,7 +80,9 @@ impl Overview {
         };
         let is_at_work = |note: &Note| matches!(note.reason, Reason::Unobserved | Reason::Applying | Reason::Removing);
         let of_dsci = || dscis.first().into_iter().flat_map(Node::with_children).flat_map(|node| &node.awaited);
-        let is_initializing = of_dsci().any(is_at_work);
+        // An operator that records no digest may never report on the DSCI's generation either.
+        let has_digest = |it: &DynamicObject| status_of::<NoDetails>(it).initialization_digest.is_some();
+        let is_initializing = resources.iter().any(has_digest) && of_dsci().any(is_at_work);
         Self {
             ready,
             stalled,

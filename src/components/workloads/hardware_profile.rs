@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::{
     InferenceService, Notebook, QUEUE, Workload,
     amounts::{self, Amounts},
-    cel,
+    cel, runtimes,
 };
 use crate::admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict};
 
@@ -41,6 +41,13 @@ pub fn rule(resource: ApiResource) -> Rule {
 /// A profile's namespace and name.
 type Key = (String, String);
 
+#[derive(Clone)]
+struct Profile {
+    spec: HardwareProfileSpec,
+    /// The containers whose limits the workload may inherit, where neither it nor the profile has one.
+    servers: Vec<Value>,
+}
+
 pub struct HardwareProfiles;
 
 impl Hook for HardwareProfiles {
@@ -52,7 +59,7 @@ impl Hook for HardwareProfiles {
         Workload::review(request, &[InferenceService::KIND, Notebook::KIND], |workload| {
             let [Some(key), _] = keys(&workload) else { return Answer::unchanged() };
             // Not from a cache, as it may have come or changed in the same file as the workload, a moment ago.
-            Answer::later(|client| async move { admit(&workload, &key, read(&client, &key).await) })
+            Answer::later(|client| async move { admit(&workload, &key, read(&client, &workload, &key).await) })
         })
     }
 }
@@ -66,9 +73,16 @@ fn keys(workload: &Workload) -> [Option<Key>; 2] {
     })
 }
 
-async fn read(client: &Client, (namespace, name): &Key) -> Fact<Option<HardwareProfileSpec>> {
+async fn read(client: &Client, workload: &Workload, (namespace, name): &Key) -> Fact<Option<Profile>> {
     let found = client.get(&ApiResource::erase::<HardwareProfile>(&()), Some(namespace), name).await?;
-    found.map(|found| Ok(found.parse::<HardwareProfile>()?.spec)).transpose()
+    let Some(found) = found else { return Ok(None) };
+    let spec = found.parse::<HardwareProfile>()?.spec;
+    let has_no_limit = |it: &HardwareIdentifier| it.max_count.is_none() && !amounts::is_exact(&it.identifier);
+    let servers = match spec.identifiers.iter().any(has_no_limit) {
+        true => runtimes::servers(client, workload).await?,
+        false => Vec::new(),
+    };
+    Ok(Some(Profile { spec, servers }))
 }
 
 /// Amounts that this very request brings, and that no pod can have.
@@ -82,7 +96,7 @@ impl fmt::Display for Unfit {
 }
 
 /// Trouble with a profile that the workload had already does not block its update.
-fn admit(workload: &Workload, key: &Key, profile: Fact<Option<HardwareProfileSpec>>) -> Verdict {
+fn admit(workload: &Workload, key: &Key, profile: Fact<Option<Profile>>) -> Verdict {
     let applied = match profile {
         Ok(Some(profile)) => apply(workload, &key.0, &profile),
         Ok(None) => Err(anyhow!("it does not exist")),
@@ -97,7 +111,7 @@ fn admit(workload: &Workload, key: &Key, profile: Fact<Option<HardwareProfileSpe
     }
 }
 
-fn apply(workload: &Workload, namespace: &str, profile: &HardwareProfileSpec) -> Verdict {
+fn apply(workload: &Workload, namespace: &str, Profile { spec: profile, servers }: &Profile) -> Verdict {
     if *profile == HardwareProfileSpec::default() {
         return Ok(Admitted::default());
     }
@@ -113,7 +127,7 @@ fn apply(workload: &Workload, namespace: &str, profile: &HardwareProfileSpec) ->
     let stored = stored_containers(workload);
     for container in containers.iter_mut().filter(|container| container.is_object()) {
         for identifier in &profile.identifiers {
-            warnings.extend(fill(container, identifier, stored)?);
+            warnings.extend(fill(container, identifier, stored, servers)?);
         }
         let has = |resource: &str| Amounts::of(container, resource) != Amounts::default();
         let has_pages = profile.identifiers.iter().any(|it| amounts::is_huge_pages(&it.identifier));
@@ -149,7 +163,12 @@ fn stored_containers(workload: &Workload) -> &[Value] {
 
 /// Gives the container the amounts of one resource that it lacks. If no pod can have the result, the request is
 /// refused, unless a `stored` container has the same amounts already. That gives only a warning.
-fn fill(container: &mut Value, identifier: &HardwareIdentifier, stored: &[Value]) -> Result<Option<String>> {
+fn fill(
+    container: &mut Value,
+    identifier: &HardwareIdentifier,
+    stored: &[Value],
+    servers: &[Value],
+) -> Result<Option<String>> {
     let name = &identifier.identifier;
     ensure!(amounts::is_resource(name), "{name:.253} is no resource that a container can ask for");
     for bound in ["requests", "limits"] {
@@ -158,7 +177,11 @@ fn fill(container: &mut Value, identifier: &HardwareIdentifier, stored: &[Value]
         }
     }
     let own = Amounts::of(container, name);
-    let filled = completed(&own, identifier)?;
+    let mut filled = completed(&own, identifier)?;
+    let is_too_low = |server: &Value| amounts::exceeds(&filled.request, &Amounts::of(server, name).limit);
+    if filled.limit.is_null() && servers.iter().any(is_too_low) {
+        filled.limit = filled.request.clone();
+    }
     if let Some(fault) = filled.fault(name) {
         ensure!(own != Amounts::default(), fault);
         let is_stored = stored.iter().any(|stored| own.is_part_of(&Amounts::of(stored, name)));
@@ -204,9 +227,10 @@ fn completed(own: &Amounts, identifier: &HardwareIdentifier) -> Result<Amounts> 
 mod tests {
     use super::*;
 
-    fn profile(identifiers: &[(&str, Value, Value)]) -> HardwareProfileSpec {
+    fn profile(identifiers: &[(&str, Value, Value)]) -> Profile {
         let identifier = |(name, usual, max): &(&str, Value, Value)| json!({"displayName": name, "identifier": name, "minCount": 0, "defaultCount": usual, "maxCount": max});
-        serde_json::from_value(json!({"identifiers": Value::from_iter(identifiers.iter().map(identifier))})).unwrap()
+        let spec = json!({"identifiers": Value::from_iter(identifiers.iter().map(identifier))});
+        Profile { spec: serde_json::from_value(spec).unwrap(), servers: Vec::new() }
     }
 
     fn model(resources: Value) -> Value {

@@ -3,6 +3,7 @@
 mod amounts;
 pub mod connections;
 pub mod hardware_profile;
+mod runtimes;
 
 use anyhow::{anyhow, ensure};
 use dsc_operator_engine::{external_kinds, prelude::*};

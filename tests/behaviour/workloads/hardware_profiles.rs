@@ -58,6 +58,21 @@ fn a_pod_can_have_what_a_profile_gives(cluster: &Cluster) -> Result<()> {
         dry_run(cluster, &POD.at(TEAM, "trial").with_spec(json!({"containers": [container]})))?;
     }
     assert_refused(admit(json!({"requests": {"cpu": 8}})), "must not exceed its limit");
+
+    // Without a maximum, the model would inherit its runtime's limits.
+    let runtimes = Crd("serving.kserve.io", "ServingRuntime", &["v1alpha1"], Namespaced);
+    cluster.install_crds(&[runtimes.object()])?;
+    cluster.apply(&Kind::new("serving.kserve.io/v1alpha1", "ServingRuntime").at(TEAM, "small").with_spec(json!({
+        "supportedModelFormats": [{"name": "sklearn", "autoSelect": true}],
+        "containers": [{"name": "kserve-container", "resources": {"limits": {"cpu": "1", "memory": "2Gi"}}}],
+    })))?;
+    let mut open = [range("cpu", "2", ""), range("memory", "1Gi", "")];
+    open.iter_mut().filter_map(Value::as_object_mut).for_each(|identifier| drop(identifier.remove("maxCount")));
+    cluster.apply(&HARDWARE_PROFILE.at(TEAM, "open").with_spec(json!({"identifiers": open})))?;
+    for (format, limits) in [("sklearn", json!({"cpu": "2"})), ("onnx", json!({}))] {
+        let model = model_with(json!({PROFILE: "open"}), json!({"model": {"modelFormat": {"name": format}}}));
+        assert_eq!(*dry_run(cluster, &model)?.at("/spec/predictor/model/resources/limits"), limits);
+    }
     Ok(())
 }
 

@@ -4,5 +4,6 @@ pub mod auth;
 pub mod ca_bundle;
 
 pub mod monitoring;
+pub mod namespace_defaults;
 
 pub mod secret_generator;

@@ -13,17 +13,11 @@ use kube::{
     discovery::{Scope, verbs},
 };
 
-use crate::{operator::rights, prerequisites::olm::COPIED};
+use crate::{operator::rights, prerequisites::olm::COPIED, services::namespace_defaults};
 
 const PAGE_SIZE: u32 = 100;
 /// Controllers write these as they run, and nobody misses them afterwards.
 const RECORDS: [&str; 4] = ["Endpoints", "Event", "Lease", "PodMetrics"];
-/// What Kubernetes, OpenShift and Istio put into every namespace, by kind.
-const FURNITURE: [(&str, &[&str]); 3] = [
-    ("ConfigMap", &["kube-root-ca.crt", "openshift-service-ca.crt", "istio-ca-root-cert", "istio-ca-crl"]),
-    ("RoleBinding", &["system:deployers", "system:image-builders", "system:image-pullers"]),
-    ("ServiceAccount", &["default", "builder", "deployer"]),
-];
 
 /// One object of a user's for each kind that has any.
 pub async fn of_users(client: &Client, namespace: &str) -> Fact<Vec<ObjectKey>> {
@@ -99,10 +93,10 @@ fn is_users(object: &DynamicObject, searched: &[ApiResource]) -> bool {
     };
     let owners = object.owner_references();
     let is_dependent = !owners.is_empty() && owners.iter().all(is_judged);
-    let is_furniture = FURNITURE.iter().any(|(known, names)| *known == kind && names.contains(&&*name));
+    let is_default = namespace_defaults::contains(&object.key());
     let is_ca_bundle = name == "odh-trusted-ca-bundle" && ownership::is_marked(object);
     let is_credential = kind == "Secret" && object.annotation("kubernetes.io/service-account.name").is_some();
-    let is_disposable = is_dependent || is_furniture || is_ca_bundle || is_credential || object.label(COPIED).is_some();
+    let is_disposable = is_dependent || is_default || is_ca_bundle || is_credential || object.label(COPIED).is_some();
     !object.is_terminating() && (ownership::is_opted_out(object) || !is_disposable)
 }
 

@@ -24,7 +24,7 @@ use crate::{
         Context, Definition,
         dsc::{Components, DscController},
         dsci::{DsciController, ServiceWarning, Services},
-        register,
+        patches, register,
     },
     prerequisites::{install::Prerequisites, mesh::service::ServiceMesh},
     services::{auth::Auth, monitoring::Monitoring},
@@ -87,7 +87,7 @@ pub fn controllers(context: &Arc<Context>, warnings: Vec<Arc<ServiceWarning>>) -
     all.extend(services().into_iter().rev().map(|service| service.controller(context.clone())));
     all.push(Box::new(DscController { components: components(), context: context.clone() }));
     all.extend(components().into_iter().map(|component| component.controller(context.clone())));
-    all
+    patches::apply_to_plans_of(all)
 }
 
 #[cfg(test)]

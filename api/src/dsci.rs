@@ -10,6 +10,7 @@ use crate::{
     crds::{Column, Definition},
     images::Images,
     names,
+    patches::{MAX_PATCHES, ObjectPatch},
     schema::{immutable, managed_or_removed, namespace_name},
     services::{MonitoringSpec, PrerequisitesSpec, ServiceMeshSpec},
     status::{PlatformDetails, Status},
@@ -61,6 +62,10 @@ pub struct DSCInitializationSpec {
     pub prerequisites: Option<PrerequisitesSpec>,
     /// Where the images of all components are pulled from.
     pub images: Option<Images>,
+    /// Changes to any object that the operator installs. They are applied in order, after all other settings.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_PATCHES))]
+    pub patches: Vec<ObjectPatch>,
     /// Settings for debugging the operator.
     pub dev_flags: Option<DevFlags>,
 }
@@ -74,6 +79,7 @@ impl Default for DSCInitializationSpec {
             trusted_ca_bundle: TrustedCaBundle::default(),
             prerequisites: None,
             images: None,
+            patches: Vec::new(),
             dev_flags: None,
         }
     }

@@ -12,6 +12,7 @@ pub mod dsci;
 pub mod images;
 pub mod infrastructure;
 pub mod names;
+pub mod patches;
 pub mod services;
 pub mod status;
 

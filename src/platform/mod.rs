@@ -7,6 +7,7 @@ pub mod dsc;
 pub mod dsci;
 pub mod images;
 pub mod overrides;
+pub mod patches;
 pub mod rbac;
 #[cfg(test)]
 pub mod snapshots;

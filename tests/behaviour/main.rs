@@ -36,6 +36,7 @@ mod meshless;
 mod mistakes;
 mod models;
 mod names;
+mod patches;
 mod pods;
 mod prerequisites;
 mod process;

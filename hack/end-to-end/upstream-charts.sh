@@ -7,11 +7,11 @@ path_adoption() {
   need_charts
   install_charts
   serve
-  raw_platform '.spec.applicationsNamespace = "kserve"' '.adopt = true' >"${scratch:?}/adopt.json"
-  cli plan -f - <"$scratch/adopt.json" | grep -F 'runtimes change: models/iris'
+  cli init >"${scratch:?}/adopt.yaml"
+  cli plan -f - <"$scratch/adopt.yaml" | grep -F 'runtimes change: models/iris'
 
   start_streams
-  disturb "the adoption" kubectl apply -f "$scratch/adopt.json" -o name
+  disturb "the adoption" kubectl apply -f "$scratch/adopt.yaml" -o name
   kubectl rollout status deployment/iris-predictor -n models --timeout=5m >/dev/null
   disturb "an uninstall of the old releases" uninstall_kserve_charts
   disturb "and of cert-manager" uninstall_cert_manager

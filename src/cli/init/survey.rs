@@ -2,21 +2,27 @@
 
 use dsc_operator_api::{
     ManagementState::{Managed, Unmanaged},
+    components::KserveSettings,
     dsc::DataScienceCluster,
     dsci::DSCInitialization,
     services::{MeshProvider, ServiceMeshSpec},
 };
 use dsc_operator_engine::{Role, object::gvk, prelude::*};
 use k8s_openapi::api::networking::v1::IngressClass;
+use serde::Deserialize;
+use serde_json::json;
 
 use crate::{
-    components::kserve::{Gateway, Running},
-    platform::capabilities,
+    components::kserve::{Gateway, Running, adoption::Kept},
+    platform::{capabilities, patches},
     prerequisites::{
+        evidence::{self, Found},
         knative,
         mesh::{self, gateway, maistra::ServiceMeshControlPlane},
     },
 };
+
+pub const KSERVE: &str = "/spec/components/kserve";
 
 #[derive(Default)]
 pub struct Survey {
@@ -24,11 +30,13 @@ pub struct Survey {
     pub has_olm: bool,
     pub mesh: Mesh,
     pub knative: Knative,
-    /// The oldest, as `namespace/name`.
-    pub gateway: Option<String>,
+    pub control_planes: Found,
+    pub gateways: Found,
     /// The default one, or else the first.
     pub ingress_class: Option<String>,
     pub kserve: Option<Running>,
+    /// What keeps that KServe's settings.
+    pub kept: Kept,
     pub dsci: Option<DynamicObject>,
     pub dsc: Option<DynamicObject>,
 }
@@ -42,7 +50,8 @@ pub enum Mesh {
     Running {
         name: String,
         namespace: String,
-        has_gateway: bool,
+        /// Why it has no ingress gateway that counts, if it has none.
+        lack: Option<String>,
     },
 }
 
@@ -58,45 +67,59 @@ pub enum Knative {
 
 pub fn take(view: &View) -> Fact<Survey> {
     let active = |kind| Ok::<_, Failure>(Role::active(view.list_dynamic(&kind, Query::all())?));
-    let gateways = view.list::<Gateway>(Query::all())?;
-    let gateway = gateways.iter().min_by_key(|live| (live.creation_timestamp(), ObjectKey::of(*live)));
+    let mut dsci = active(gvk::<DSCInitialization>())?;
+    if let Some(patches) = dsci.as_mut().and_then(|dsci| dsci.data.pointer_mut("/spec/patches")) {
+        *patches = json!(patches::read(view)?);
+    }
+    let dsc = active(gvk::<DataScienceCluster>())?;
+    let asked = dsc.as_ref().and_then(|dsc| KserveSettings::deserialize(dsc.data.at(KSERVE)).ok()).unwrap_or_default();
+    let kserve = Running::find(view)?;
+    let kept = kserve.as_ref().map(|running| Kept::observe(view, &running.namespace, &asked)).transpose()?;
+    let control_planes = evidence::find::<ServiceMeshControlPlane>(view, Query::all())?;
     let classes = view.list::<IngressClass>(Query::all())?;
     let is_default =
         |class: &IngressClass| class.annotation("ingressclass.kubernetes.io/is-default-class") == Some("true");
     Ok(Survey {
         is_openshift: capabilities::is_openshift(view)?,
         has_olm: capabilities::has_olm(view)?,
-        mesh: mesh(view)?,
+        mesh: mesh(view, control_planes.counted.first())?,
         knative: knative(view)?,
-        gateway: gateway.map(|live| format!("{}/{}", live.namespace().unwrap_or_default(), live.name_any())),
+        control_planes,
+        gateways: evidence::find::<Gateway>(view, Query::all())?,
         ingress_class: classes
             .iter()
             .min_by_key(|class| (!is_default(class), class.name_any()))
             .map(|it| it.name_any()),
-        kserve: Running::find(view)?,
-        dsci: active(gvk::<DSCInitialization>())?,
-        dsc: active(gvk::<DataScienceCluster>())?,
+        kserve,
+        kept: kept.unwrap_or_default(),
+        dsci,
+        dsc,
     })
 }
 
-fn mesh(view: &View) -> Fact<Mesh> {
+fn mesh(view: &View, control_plane: Option<&ObjectKey>) -> Fact<Mesh> {
     if mesh::has_own_control_plane(view)? {
         return Ok(Mesh::Operator);
     }
     let mut spec = ServiceMeshSpec { management_state: Unmanaged, ..ServiceMeshSpec::default() };
     // Service Mesh 2 is the only kind that is looked for by its name.
-    if let Some(found) = view.list::<ServiceMeshControlPlane>(Query::all())?.iter().min_by_key(|it| ObjectKey::of(*it))
-    {
-        spec.control_plane.name = found.name_any();
-        spec.control_plane.namespace = found.namespace().unwrap_or_default();
+    if let Some(found) = control_plane {
+        spec.control_plane.name = found.name.clone();
+        spec.control_plane.namespace = found.namespace.clone().unwrap_or_default();
     }
     let found = mesh::observe(view, &spec, None);
     if found.control_plane.clone()?.is_none() && !found.is(MeshProvider::Istio) {
         let has_operator = mesh::existing(view, &ServiceMeshSpec { management_state: Managed, ..spec })?.is_some();
         return Ok(if has_operator { Mesh::Operator } else { Mesh::Absent });
     }
-    let has_gateway = gateway::observe(view, &found, Unmanaged, "", "").is_ok();
-    Ok(Mesh::Running { name: found.name, namespace: found.namespace, has_gateway })
+    let lack = match gateway::observe(view, &found, Unmanaged, "", "serving.ingressGateway.service") {
+        Ok(_) => None,
+        Err(Readiness::Unknown(failure)) => return Err(failure),
+        Err(Readiness::Absent(why) | Readiness::Progressing(why) | Readiness::Ready(why) | Readiness::Failed(why)) => {
+            Some(why)
+        }
+    };
+    Ok(Mesh::Running { name: found.name, namespace: found.namespace, lack })
 }
 
 fn knative(view: &View) -> Fact<Knative> {

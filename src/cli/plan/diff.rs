@@ -8,6 +8,19 @@ use k8s_openapi::{
 use serde_json::{Map, Value, json};
 use similar::TextDiff;
 
+use crate::components::kserve::adoption::without_defaults;
+
+/// What the API server keeps through a takeover, and kubectl's copy of all the rest.
+const NOT_TAKEN: [&[&str]; 6] = [
+    &["status"],
+    &["spec", "clusterIP"],
+    &["spec", "clusterIPs"],
+    &["spec", "ipFamilies"],
+    &["spec", "template", "spec", "serviceAccount"],
+    &["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"],
+];
+const CRD_REPLACED: &str = "the definition is replaced by that of the manifests\n";
+
 pub fn of_specs(before: &DynamicObject, after: &DynamicObject) -> String {
     unified(&json!({"spec": before.data["spec"]}), &json!({"spec": after.data["spec"]}))
 }
@@ -21,10 +34,25 @@ pub fn of_patch(live: &DynamicObject, patch: &Value) -> String {
 /// An apply sets the fields of `desired`, and removes those that only `manager`'s last apply had set.
 pub fn of_apply(live: &DynamicObject, desired: &DynamicObject, manager: &str) -> String {
     if live.is::<CustomResourceDefinition>() {
-        return "the definition is replaced by that of the manifests\n".into();
+        return CRD_REPLACED.into();
     }
     let (desired, owned) = (json!(desired), ownership::applied_fields(live, manager).unwrap_or(&Value::Null));
     redacted(live, within(&json!(live), &desired, owned), desired)
+}
+
+/// A takeover makes every field ours, so each one that `desired` lacks goes, unless the API server fills it in.
+pub fn of_takeover(live: &DynamicObject, desired: &DynamicObject) -> String {
+    let is_crd = live.is::<CustomResourceDefinition>();
+    let [before, after] = [live, desired].map(|object| {
+        let mut fields = if is_crd { json!({}) } else { without_defaults(&object.data) };
+        let owners = object.owner_references();
+        let metadata =
+            json!({"labels": object.labels(), "annotations": object.annotations(), "ownerReferences": owners});
+        fields.set(&["metadata"], metadata);
+        NOT_TAKEN.iter().for_each(|path| drop(fields.unset(path)));
+        fields
+    });
+    redacted(live, before, after) + if is_crd { CRD_REPLACED } else { "" }
 }
 
 /// The diff without a Secret's values, and without the operator's own bookkeeping.

@@ -7,7 +7,7 @@ use dsc_operator_engine::{
     Client, Controller, Role,
     apply::{Action, Diff, Owner, Stale, Target, decide, decide_prune},
     cache::Observer,
-    ownership::is_platform_group,
+    ownership::{is_installers, is_platform_group},
     prelude::*,
 };
 use futures::future::try_join_all;
@@ -23,6 +23,7 @@ use super::{
 use crate::cli::connect::promptly;
 
 const AT_ONCE: &str = Gate::NONE.name;
+const LOSSES_ACCEPTED: &str = "losses accepted";
 const REMOVAL: &str = "removal";
 
 pub struct Preview {
@@ -64,12 +65,14 @@ impl Preview {
     /// Parents must come first, so that each controller sees the resource that its parent would write.
     pub async fn resources(&mut self, controllers: &[Box<dyn Controller>]) -> Fact<Vec<Resource>> {
         let mut all = Vec::new();
+        let mut root = None;
         for controller in controllers {
             let gvk = controller.descriptor().gvk;
             let resources = self.observer.observe(|view| view.list_dynamic(&gvk, Query::managed(&gvk))).await?;
             let mut resources = Role::assign(resources).into_iter();
             let Some((role, first)) = resources.next() else { continue };
             let duplicate = Role::Duplicate(first.name_any());
+            root.get_or_insert_with(|| (controller, role.clone(), first.clone()));
             all.push(self.resource(&**controller, &role, first).await?);
             for (_, other) in resources {
                 if self.affected.contains(&other.key()) {
@@ -77,17 +80,35 @@ impl Preview {
                 }
             }
         }
+        // The DSCI comes first, but can tell which of its patches hit nothing only after all others have planned.
+        if let Some(((controller, role, object), resource)) = root.zip(all.first_mut()) {
+            add_notes(resource, &self.observer.observe(|view| role.plan(&**controller, view, &object)).await);
+        }
         all.retain(|resource| !resource.notes.is_empty() || !resource.stages.is_empty());
         Ok(all)
     }
 
     async fn resource(&mut self, controller: &dyn Controller, role: &Role, object: DynamicObject) -> Fact<Resource> {
         let ObjectKey { kind, name, .. } = object.key();
+        let mut resource = Resource { kind, name, notes: Vec::new(), stages: Vec::new() };
+        let mut plan = self.observer.observe(|view| role.plan(controller, view, &object)).await;
+        add_notes(&mut resource, &plan);
+        // A stalled adoption plans no change, but whoever is to accept its losses must see them all.
+        let would_lose = plan
+            .conditions
+            .iter()
+            .any(|it| it.reason == Reason::SettingsLost && it.blocks_ready() && !it.is_from_child);
+        if would_lose {
+            let mut accepting = object.clone();
+            accepting.data.set(&["spec", "acceptLosses"], true);
+            plan = self.observer.observe(|view| role.plan(controller, view, &accepting)).await;
+            plan.conditions.retain(|condition| condition.reason != Reason::SettingsLost);
+            add_notes(&mut resource, &plan);
+        }
+        let at_once = if would_lose { LOSSES_ACCEPTED } else { AT_ONCE };
         let owner = Owner::new(controller.descriptor(), object, self.release.clone());
-        let plan = self.observer.observe(|view| role.plan(controller, view, &owner.object)).await;
         let Diff { targets, stale, .. } =
             self.observer.observe(|view| Diff::new(view, &owner, &plan, &HashSet::new())).await;
-        let mut resource = Resource { kind, name, notes: notes(&plan), stages: Vec::new() };
 
         let lookups = targets.iter().map(|target| look_up(&self.client, &target.key, &target.api, &target.cached));
         for (target, live) in targets.iter().zip(try_join_all(lookups).await?) {
@@ -96,11 +117,14 @@ impl Preview {
                 let message = format!("{} was made by {creator} and is left alone", target.key);
                 resource.notes.push(Note { severity: Severity::Stalled, message });
             }
-            let stage = if live.is_some() { AT_ONCE } else { target.desired.gate.name };
+            let stage = if live.is_some() || would_lose { at_once } else { target.desired.gate.name };
             resource.add(stage, self.write(&owner, target, action, live.as_ref()));
         }
-        for Patch { live, patch, .. } in &plan.patches {
-            resource.add(AT_ONCE, Change::with_diff(&live.key(), diff::of_patch(live, patch)));
+        for Patch { live, patch, deletes, .. } in &plan.patches {
+            match deletes {
+                true => resource.add(REMOVAL, Some(Change::new(Verb::Delete, &live.key()))),
+                false => resource.add(at_once, Change::with_diff(&live.key(), diff::of_patch(live, patch))),
+            }
         }
         for Stale { key, api, cached, .. } in &stale {
             let Some(live) = look_up(&self.client, key, api, cached).await? else { continue };
@@ -121,6 +145,9 @@ impl Preview {
             (Action::Apply(child), _) if is_platform_group(&key.group) => self.overlay(&child, live),
             (Action::Apply(_), None) if desired.optional && *api == Ok(None) => Some(Change::new(Verb::Skip, key)),
             (Action::Apply(_), None) => Some(Change::new(Verb::Create, key)),
+            (Action::Apply(object), Some(live)) if desired.takes_over && is_installers(live) => {
+                Change::with_diff(key, diff::of_takeover(live, &object))
+            }
             (Action::Apply(object), Some(live)) => {
                 Change::with_diff(key, diff::of_apply(live, &object, owner.field_manager_of(live)))
             }
@@ -160,8 +187,7 @@ async fn look_up(
     }
 }
 
-fn notes(plan: &Plan) -> Vec<Note> {
-    let mut notes = Vec::new();
+fn add_notes(Resource { notes, .. }: &mut Resource, plan: &Plan) {
     // What a parent says of its children is their present status, not the one that they would have.
     for condition in plan.conditions.iter().filter(|condition| !condition.is_from_child && !condition.is_copy) {
         let note = Note { severity: condition.severity, message: condition.message.clone() };
@@ -169,5 +195,4 @@ fn notes(plan: &Plan) -> Vec<Note> {
             notes.push(note);
         }
     }
-    notes
 }

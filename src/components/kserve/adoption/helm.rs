@@ -3,7 +3,7 @@
 //! An uninstall deletes all that its record of the release lists, and reads `helm.sh/resource-policy` from that record
 //! too, so no mark on an object can stop it. But Helm finds its records by a label.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dsc_operator_engine::{
     object::gvk,
@@ -11,36 +11,66 @@ use dsc_operator_engine::{
     prelude::*,
 };
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use kube::core::Expression;
 use serde_json::json;
 
+use super::gitops;
+
+const NAME: &str = "name";
 const OWNER: &str = "owner";
+const HELM: &str = "helm";
+const US: &str = "dsc-operator";
 
-/// The namespace and name of the release that installed the object.
-fn release(object: &DynamicObject) -> Option<(&str, &str)> {
-    object.annotation(HELM_NAMESPACE).zip(object.annotation(HELM_RELEASE))
-}
-
-/// Those in the namespaces of the objects' releases, one for each revision, from both of Helm's usual stores.
-pub fn records(view: &View, objects: &[DynamicObject]) -> Fact<Vec<DynamicObject>> {
-    let namespaces = BTreeSet::from_iter(objects.iter().filter_map(release).map(|(namespace, _)| namespace));
-    let lists = namespaces.into_iter().flat_map(|namespace| {
-        let query = Query::all().within(namespace).labelled(OWNER, "helm").metadata_only();
+/// The records of every release that has the name of one of the objects', in any namespace and both usual stores.
+pub fn records(view: &View, objects: &[&DynamicObject]) -> Fact<Vec<DynamicObject>> {
+    let names = BTreeSet::from_iter(objects.iter().filter_map(|object| object.annotation(HELM_RELEASE)));
+    let fields = &["/metadata/labels/name", "/metadata/labels/owner", "/metadata/resourceVersion", "/metadata/uid"];
+    let lists = names.into_iter().flat_map(|name| {
+        let owners = Expression::In(OWNER.into(), [HELM.into(), US.into()].into());
+        let query = Query::all().labelled(NAME, name).selecting(owners).keeping(fields);
         [gvk::<Secret>(), gvk::<ConfigMap>()].map(|kind| view.list_dynamic(&kind, query.clone()))
     });
     Ok(Vec::from_iter(lists).into_iter().collect::<Fact<Vec<_>>>()?.concat())
 }
 
-/// The records stay, so that the user can still read the values, or hand a release back.
-pub fn disown<'a>(records: &[DynamicObject], taken: impl Iterator<Item = &'a DynamicObject>) -> Vec<Patch> {
-    let releases = BTreeSet::from_iter(taken.filter_map(release));
-    let is_due = |record: &&DynamicObject| {
-        record
-            .metadata
-            .namespace
-            .as_deref()
-            .zip(record.label("name"))
-            .is_some_and(|release| releases.contains(&release))
-    };
-    let patch = |record| Patch::new(record, json!({"metadata": {"labels": {OWNER: "dsc-operator"}}})).before_apply();
-    records.iter().filter(is_due).map(patch).collect()
+pub struct Disowning {
+    /// The records stay, so that the user can still read the values, or hand a release back.
+    pub patches: Vec<Patch>,
+    /// For a release that has no record where it should, while a namesake elsewhere may be it.
+    pub doubt: Option<Condition>,
+}
+
+pub fn disown(records: &[DynamicObject], taken: &[&DynamicObject], gitops: &gitops::Facts) -> Disowning {
+    let mut releases = BTreeMap::<_, BTreeSet<_>>::new();
+    for object in taken {
+        let Some((name, namespace)) = object.annotation(HELM_RELEASE).zip(object.annotation(HELM_NAMESPACE)) else {
+            continue;
+        };
+        releases
+            .entry(name)
+            .or_default()
+            .extend(gitops.storage_namespaces(object).into_iter().chain([namespace.into()]));
+    }
+    let is_helms = |record: &&DynamicObject| record.label(OWNER) == Some(HELM);
+    let patch = |record| Patch::new(record, json!({"metadata": {"labels": {OWNER: US}}})).before_apply();
+    let mut disowning = Disowning { patches: Vec::new(), doubt: None };
+    for (name, namespaces) in releases {
+        let named = records.iter().filter(|record| record.label(NAME) == Some(name));
+        let (own, elsewhere): (Vec<_>, Vec<_>) =
+            named.partition(|record| record.namespace().is_some_and(|found| namespaces.contains(&found)));
+        if let Some(stray) = elsewhere.into_iter().find(is_helms).filter(|_| own.is_empty()) {
+            disowning.doubt = Some(doubt(name, &stray.namespace().unwrap_or_default()));
+        }
+        disowning.patches.extend(own.into_iter().filter(is_helms).map(patch));
+    }
+    disowning
+}
+
+fn doubt(release: &str, namespace: &str) -> Condition {
+    let message = format!(
+        "KServe's Helm release {release} has no record in its own namespace, but {namespace} has one of that name, and \
+         to uninstall it could delete the CRDs with every model. If it is KServe's, run `kubectl label secrets,configmaps \
+         -n {namespace} -l {NAME}={release},{OWNER}={HELM} --overwrite {OWNER}={US}`. If not, set kserve.acceptLosses: true"
+    );
+    Condition::stalled(Reason::OwnedByAnother, message)
 }

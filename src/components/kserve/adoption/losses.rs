@@ -1,92 +1,137 @@
-//! The settings of another installer's KServe that ours would undo, each as the field that keeps it.
+//! The settings of another installer's KServe that ours would undo.
+//!
+//! A setting is lost if the plan does not have it, and it came neither with KServe's release nor from the API server.
 
+use dsc_operator_api::patches::Target;
 use dsc_operator_engine::prelude::*;
-use k8s_openapi::api::apps::v1::Deployment;
 use serde_json::{Value, json};
 
+use super::{
+    settings::{self, CONFIG, Path},
+    stock::{self, Install, STOCK},
+    theirs::{STOCK_CLASS, Theirs},
+};
 use crate::{
-    components::kserve::{
-        config,
-        kinds::{ClusterServingRuntime, ClusterStorageContainer},
-        models,
-    },
+    components::kserve::{config, models},
     platform::images::Reference,
 };
 
-pub fn of(live: &DynamicObject, wanted: &DynamicObject) -> Vec<String> {
-    let (name, theirs, ours) = (live.name_any(), &live.data, &wanted.data);
+/// A setting, as what keeps it. A null value stands for a field that someone has removed.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Loss {
+    /// A field of the DSC's `kserve`.
+    Field(Path, Value),
+    /// An entry of the DSCI's `images.mirrors`.
+    Mirror { source: String, mirror: String },
+    /// A field of one of the DSCI's `patches`.
+    Patch(Target, Path, Value),
+}
+
+/// What an object is to become, and in which release.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub object: &'a DynamicObject,
+    pub version: Option<&'a str>,
+}
+
+/// With nothing `wanted`, it gives all that any plan could lose.
+pub fn of(theirs: &Theirs, live: &DynamicObject, wanted: Option<Wanted>) -> Vec<Loss> {
+    let wanted_version = wanted.and_then(|wanted| wanted.version);
+    let running = Install { namespace: &theirs.namespace, version: theirs.version.as_deref().or(wanted_version) };
+    let planned = Install { version: wanted_version, ..running };
+    let stock = STOCK.find(live).map_or(&Value::Null, |(_, fingerprints)| fingerprints);
+    let ours = wanted.map(|wanted| settings::tree(settings::of(wanted.object)));
+    let all = settings::of(live);
+
+    let mut losses = Vec::new();
     if config::is(live) {
-        let keys = theirs.at("/data").as_object().into_iter().flat_map(|data| data.keys());
-        let documents = keys.map(|key| (key, config::document(theirs, key), config::document(ours, key)));
-        documents.flat_map(|(key, theirs, ours)| in_config(&format!("config.{key}"), &theirs, &ours)).collect()
-    } else if live.is::<Deployment>() {
-        in_pod(&name, theirs.at("/spec/template/spec"), ours.at("/spec/template/spec"))
-    } else if live.is::<ClusterServingRuntime>() {
-        let is_off = |runtime: &Value| runtime.at("/spec/disabled") == true;
-        let state = (is_off(theirs) && !is_off(ours)).then(|| "managementState: Removed".into());
-        let image = lost("image", theirs.at("/spec/containers/0/image"), ours.at("/spec/containers/0/image"));
-        state.or(image).map(|field| format!("runtimes[{name}].{field}")).into_iter().collect()
-    } else if live.is::<ClusterStorageContainer>() {
-        let field = |(field, path): (&str, &[&str])| {
-            let pointer = format!("/spec/container/{}", path.join("/"));
-            lost(&format!("config.{}.{field}", config::downloads::KEY), theirs.at(&pointer), ours.at(&pointer))
+        let kept = wanted.map(|wanted| spec_fields(theirs, wanted.object)).unwrap_or_default();
+        losses.extend(spec_fields(theirs, live).into_iter().filter(|field| !kept.contains(field)));
+    }
+    for (path, value) in &all {
+        let neutral = running.neutral(path, value);
+        let stock = settings::at(stock, path);
+        let our_value = ours.as_ref().map_or(&Value::Null, |ours| settings::at(ours, path));
+        let is_same = our_value == value || planned.neutral(path, our_value) == neutral;
+        let is_kept = is_same || value.is_object() && our_value.is_object();
+        let is_stock = match stock {
+            Value::Null => settings::is_default(path, value),
+            _ => *stock == stock::fingerprint(&neutral) || value.is_object() && stock.is_object(),
         };
-        config::downloads::FIELDS.into_iter().filter_map(field).collect()
-    } else {
-        Vec::new()
+        if !is_kept && !is_stock {
+            losses.push(mirror(path, &neutral, stock).unwrap_or_else(|| keeper(live, path.clone(), value.clone())));
+        }
+    }
+    // In another release, a field that is missing may simply not have been there.
+    if theirs.version.as_ref() == Some(&STOCK.version) {
+        let paths = removed(Vec::new(), stock, &settings::tree(all));
+        let returns = |path: &Path| ours.as_ref().is_none_or(|ours| !settings::at(ours, path).is_null());
+        losses.extend(paths.into_iter().filter(returns).map(|path| keeper(live, path, Value::Null)));
+    }
+    losses
+}
+
+/// The paths that the release has and the object lacks.
+fn removed(path: Path, stock: &Value, live: &Value) -> Vec<Path> {
+    match (settings::steps(&path).as_slice(), stock, live) {
+        // Nothing is lost by gaining a label, or a document of the configuration.
+        ([.., "metadata"], ..) | ([CONFIG] | [CONFIG, _], _, Value::Null) => Vec::new(),
+        (.., Value::Null) => vec![path],
+        (_, Value::Object(fields), Value::Object(_)) => {
+            let below =
+                |(key, field): (&String, _)| removed([path.clone(), vec![key.clone()]].concat(), field, &live[key]);
+            fields.iter().flat_map(below).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
-fn in_config(path: &str, theirs: &Value, ours: &Value) -> Vec<String> {
-    let is_serverless = |mode: &Value| mode.as_str().is_some_and(models::is_serverless);
-    match (path, theirs) {
-        (_, Value::Object(fields)) => {
-            fields.iter().flat_map(|(key, value)| in_config(&format!("{path}.{key}"), value, &ours[key])).collect()
-        }
-        ("config.deploy.defaultDeploymentMode", _) => {
-            let mode = |mode| json!(if is_serverless(mode) { "Serverless" } else { "RawDeployment" });
-            Vec::from_iter(lost("defaultDeploymentMode", &mode(theirs), &mode(ours)))
-        }
-        ("config.service.serviceClusterIPNone", _) => {
-            let service = |is_headless: &Value| json!(if is_headless == true { "Headless" } else { "Headed" });
-            Vec::from_iter(lost("rawDeploymentServiceConfig", &service(theirs), &service(ours)))
-        }
-        _ => Vec::from_iter(lost(path, theirs, ours)),
-    }
-}
-
-/// Its replicas and resources are not among them, as an edit of those always stays.
-fn in_pod(name: &str, theirs: &Value, ours: &Value) -> Vec<String> {
-    let placement = ["affinity", "nodeSelector", "priorityClassName", "tolerations"];
-    let placement = placement.into_iter().filter_map(|field| lost(field, &theirs[field], &ours[field]));
-    let [their_manager, our_manager] = [theirs, ours]
-        .map(|pod| pod.items("/containers").iter().find(|it| it["name"] == "manager").unwrap_or(&Value::Null));
-    // A value may be a secret, and a status is no place for one.
-    let is_lost = |theirs: &&Value| {
-        !our_manager.items("/env").iter().any(|ours| ours["name"] == theirs["name"] && ours["value"] == theirs["value"])
+/// The settings that the spec's defaults decide, whatever the release says. One that cannot have worked is left out.
+fn spec_fields(theirs: &Theirs, config: &DynamicObject) -> Vec<Loss> {
+    let [deploy, service, ingress] = ["deploy", "service", "ingress"].map(|key| config::document(&config.data, key));
+    let mode = match deploy["defaultDeploymentMode"].as_str().is_none_or(models::is_serverless) {
+        true => theirs.has_knative.then_some("Serverless"),
+        false => Some("RawDeployment"),
     };
-    let variables = their_manager.items("/env").iter().filter(is_lost).map(|it| format!("env[{}]", it.text("/name")));
-    let fields = placement.chain(variables).map(|field| format!("deployments[{name}].{field}"));
-
-    let secrets = theirs.items("/imagePullSecrets").iter().filter(|it| !ours.items("/imagePullSecrets").contains(it));
-    let secrets = secrets.map(|secret| format!("the DSCInitialization's images.pullSecrets: [{}]", secret["name"]));
-    let [their_image, our_image] = [their_manager, our_manager].map(|it| Reference::parse(it.text("/image")));
-    let mirror = their_image.zip(our_image).filter(|(theirs, ours)| theirs.repository != ours.repository).map(
-        |(theirs, ours)| {
-            format!(
-                "the DSCInitialization's images.mirrors: [{{source: {}, mirror: {}}}]",
-                ours.repository, theirs.repository
-            )
-        },
-    );
-    fields.chain(secrets).chain(mirror).collect()
+    let routes = if ingress["disableIngressCreation"] == true {
+        Some("None")
+    } else if ingress["enableGatewayApi"] == true {
+        Some("GatewayAPI")
+    } else {
+        (ingress["ingressClassName"] != STOCK_CLASS || theirs.has_stock_class).then_some("Ingress")
+    };
+    let fields = [
+        ("defaultDeploymentMode", mode),
+        (
+            "rawDeploymentServiceConfig",
+            Some(if service["serviceClusterIPNone"] == true { "Headless" } else { "Headed" }),
+        ),
+        ("ingress.type", routes),
+        ("ingress.urlScheme", Some(if ingress["urlScheme"] == "https" { "https" } else { "http" })),
+    ];
+    let loss = |(field, value): (&str, Option<&str>)| Some(Loss::Field(path_of(field), value?.into()));
+    fields.into_iter().filter_map(loss).collect()
 }
 
-/// A value that says nothing is no loss, nor is another spelling of the same image.
-fn lost(field: &str, theirs: &Value, ours: &Value) -> Option<String> {
-    let is_blank = |value: &Value| [json!(null), json!(false), json!(""), json!([]), json!({})].contains(value);
-    let image =
-        |value: &Value| value.as_str().filter(|_| field.to_lowercase().ends_with("image")).and_then(Reference::parse);
-    let is_same = theirs == ours || is_blank(theirs) && (is_blank(ours) || theirs != false);
-    (!is_same && image(theirs).is_none_or(|theirs| Some(theirs) != image(ours))).then(|| format!("{field}: {theirs}"))
+fn path_of(field: &str) -> Path {
+    field.split('.').map(Into::into).collect()
+}
+
+/// For one of the release's images from another registry. Unlike a patch, a mirror follows an upgrade.
+fn mirror(path: &[String], neutral: &Value, stock: &Value) -> Option<Loss> {
+    let image = stock::image(settings::last(path), neutral.as_str()?)?;
+    let source = format!("docker.io/kserve/{}", image.repository.rsplit('/').next()?);
+    let original = Reference { repository: source.clone(), ..image.clone() };
+    (stock::fingerprint(&json!(original.to_string())) == *stock)
+        .then_some(Loss::Mirror { source, mirror: image.repository })
+}
+
+fn keeper(live: &DynamicObject, path: Path, value: Value) -> Loss {
+    let is_named = value.as_str().is_some_and(|name| !name.is_empty());
+    match settings::steps(&path)[..] {
+        [CONFIG, "ingress", "ingressClassName"] if is_named => Loss::Field(path_of("ingress.className"), value),
+        [CONFIG, "ingress", "kserveIngressGateway"] if is_named => Loss::Field(path_of("ingress.gateway"), value),
+        [CONFIG, ..] => Loss::Field(path, value),
+        _ => Loss::Patch(Target { kind: live.gvk().kind, name: live.name_any(), namespace: None }, path, value),
+    }
 }

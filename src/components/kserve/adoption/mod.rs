@@ -1,121 +1,131 @@
-//! Taking over a KServe that Helm or kubectl installed. Its objects are changed in place, so nothing stops.
+//! Taking over a KServe that Helm, kubectl, Flux or Argo CD installed. Its objects are changed in place, so nothing
+//! stops, and nothing is written while that would lose a setting.
 
+mod gitops;
 mod helm;
+mod kept;
 mod losses;
+mod message;
+mod settings;
+mod stock;
+mod theirs;
 
-use dsc_operator_api::{components::KserveSettings, images::Images};
-use dsc_operator_engine::{object::gvk, ownership, prelude::*};
-use k8s_openapi::{
-    api::{
-        apps::v1::Deployment,
-        core::v1::{ConfigMap, Namespace, Secret},
-    },
-    apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
-};
+use dsc_operator_api::{components::KserveSettings, patches::ObjectPatch};
+use dsc_operator_engine::{ownership, plan::YieldTo, prelude::*};
+use serde_json::{Value, json};
 
-use super::{
-    config, controllers,
-    kinds::{ClusterServingRuntime, ClusterStorageContainer, LLMInferenceServiceConfig},
-    models, runtimes,
+pub use self::{kept::Kept, settings::without_defaults};
+use self::{
+    losses::{Loss, Wanted},
+    stock::STOCK,
+    theirs::Theirs,
 };
-use crate::platform::{Manifests, images};
+use super::{controllers::MODELS, kinds::ClusterServingRuntime, models, network, runtimes, version::VERSION};
+use crate::platform::{Manifests, images, patches};
 
 const CONDITION: &str = "AdoptionSeamless";
 
 pub struct Facts {
-    /// The installer's objects, of the kinds that hold settings or that tell a Helm release of KServe.
-    theirs: Vec<DynamicObject>,
-    /// Helm's records of the releases that those belong to.
-    records: Vec<DynamicObject>,
+    theirs: Theirs,
+    gitops: gitops::Facts,
+    helm_records: Vec<DynamicObject>,
     models: Vec<DynamicObject>,
+    patches: Vec<ObjectPatch>,
 }
+
+/// One of the installer's objects, and what it is to become.
+type Pair<'a> = (&'a DynamicObject, &'a DynamicObject);
 
 pub fn observe(view: &View, _spec: &KserveSettings, namespace: &str) -> Fact<Facts> {
-    let (all, crds) = (Query::all().without_label(ownership::PART_OF), gvk::<CustomResourceDefinition>());
-    let queries = [
-        (crds.clone(), Query::managed(&crds)),
-        (gvk::<ClusterServingRuntime>(), all.clone()),
-        (gvk::<ClusterStorageContainer>(), all.clone()),
-        (gvk::<ConfigMap>(), all.clone().within(namespace).named(config::CONFIG)),
-        (gvk::<Deployment>(), all.clone().within(namespace)),
-    ];
-    let lists = queries.map(|(kind, query)| view.list_dynamic(&kind, query));
-    let mut theirs = lists.into_iter().collect::<Fact<Vec<_>>>()?.concat();
-    // Their list fails while no webhook converts them.
-    if theirs.iter().any(|object| controllers::LLM.is(object)) {
-        theirs.extend(view.list_dynamic(&gvk::<LLMInferenceServiceConfig>(), all.within(namespace).metadata_only())?);
+    let theirs = Theirs::observe(view, namespace)?;
+    let kserves = Vec::from_iter(theirs.objects.iter().filter(|object| STOCK.find(object).is_some()));
+    let has_runtimes = kserves.iter().any(|object| object.is::<ClusterServingRuntime>());
+    let models = if has_runtimes { view.double_checked(|| models::list(view)) } else { Ok(Vec::new()) };
+    let gitops = gitops::observe(view, &kserves, namespace);
+    let helm_records = helm::records(view, &kserves);
+    Ok(Facts { gitops: gitops?, helm_records: helm_records?, models: models?, patches: patches::read(view)?, theirs })
+}
+
+/// The last step of KServe's plan. It takes over only the objects that it has seen and compared.
+pub fn complete(plan: &mut Plan, facts: &Facts, spec: &KserveSettings, manifests: &Manifests) -> Result<(), Condition> {
+    for desired in &mut plan.objects {
+        // What is made for Knative and the mesh is no part of a KServe that someone else installed.
+        let is_kserves = desired.object.label(network::DEPENDENCY).is_none();
+        desired.takes_over = is_kserves && facts.theirs.find(&desired.object).is_some();
     }
-    theirs.retain(|object| ownership::is_installers(object) && may_be_taken(object));
-    let has_runtimes = theirs.iter().any(|object| object.is::<ClusterServingRuntime>());
-    let models = if has_runtimes { models::list(view)? } else { Vec::new() };
-    Ok(Facts { records: helm::records(view, &theirs)?, theirs, models })
-}
+    if !plan.objects.iter().any(|desired| desired.takes_over) {
+        return Ok(());
+    }
+    // The mirrors and the patches reach the plan only after this step.
+    let mut finished = plan.objects.clone();
+    images::apply(&mut finished, &manifests.images);
+    patches::apply(&mut finished, &facts.patches)?;
+    let version = finished.iter().find(|it| MODELS.is(&it.object)).and_then(|it| it.object.annotation(VERSION));
+    let mut pairs = Vec::new();
+    let mut left = Vec::new();
+    for desired in finished.iter().filter(|desired| desired.takes_over) {
+        let Some(live) = facts.theirs.find(&desired.object) else { continue };
+        // The built-in KServe uses full CRDs as they are.
+        let yields = matches!(desired.policy, Policy::Shared(YieldTo::AllButMarked(_)));
+        if yields || ownership::is_opted_out(live) { left.push(live) } else { pairs.push((live, &desired.object)) }
+    }
+    let used = Vec::from_iter(pairs.iter().map(|(live, _)| *live).chain(left.clone()));
 
-/// A release brings other projects' CRDs along, which someone else may look after.
-fn may_be_taken(object: &DynamicObject) -> bool {
-    // A Secret is never taken, as we would write over its key.
-    !object.is::<Secret>()
-        && !object.is::<Namespace>()
-        && (!object.is::<CustomResourceDefinition>() || object.name_any().ends_with(".serving.kserve.io"))
-}
+    let accepts_losses = spec.accept_losses == Some(true);
+    let lost = lost(&facts.theirs, &pairs, version, spec);
+    if let Some(lost) = lost.as_ref().filter(|_| !accepts_losses) {
+        let message = format!(
+            "the adoption would lose settings, so nothing is changed. Keep them with the fields and patches that \
+             `dsc-operator init` prints, or set kserve.acceptLosses: true. They are: {lost}"
+        );
+        return Err(Condition::stalled(Reason::SettingsLost, message));
+    }
+    let disowning = helm::disown(&facts.helm_records, &used, &facts.gitops);
+    // Once all is taken, nothing here may stop KServe's repair.
+    if !pairs.is_empty() {
+        facts.gitops.require_paused(&used)?;
+        disowning.doubt.filter(|_| !accepts_losses).map_or(Ok(()), Err)?;
+    }
+    plan.patches.extend(disowning.patches.into_iter().chain(facts.gitops.forbid_pruning(&left)));
 
-/// The last step of KServe's plan.
-pub fn complete(
-    plan: &mut Plan,
-    facts: &Facts,
-    _spec: &KserveSettings,
-    manifests: &Manifests,
-) -> Result<(), Condition> {
-    let patches = take_over(&mut plan.objects, facts);
-    plan.patches.extend(patches);
-    plan.conditions.extend(warnings(&plan.objects, facts, &manifests.images));
+    // There is nothing to warn of once the takeover is done, so these are for `plan` to show.
+    let warnings = [
+        (
+            Reason::ModelsRoll,
+            "these models get new pods, by a rolling update, as their runtimes change",
+            rolling(&pairs, facts),
+        ),
+        (Reason::SettingsLost, "acceptLosses gives up these settings", lost),
+    ];
+    let warning = |(reason, what, list): (_, _, Option<String>)| {
+        Some(Condition::warning(CONDITION, reason, format!("{what}: {}", list?)))
+    };
+    plan.conditions.extend(warnings.into_iter().filter_map(warning));
     Ok(())
 }
 
-/// Returns the patches that must come first.
-fn take_over(objects: &mut [Desired], facts: &Facts) -> Vec<Patch> {
-    // What is made for Knative and the mesh is no part of a KServe that someone else installed.
-    let is_kserves = |desired: &Desired| desired.object.label(super::network::DEPENDENCY).is_none();
-    objects.iter_mut().for_each(|desired| desired.takes_over = may_be_taken(&desired.object) && is_kserves(desired));
-    helm::disown(&facts.records, pairs(objects, facts).map(|(live, _)| live))
-}
-
-/// Each of the installer's objects that is wanted, with what it is to become.
-fn pairs<'a>(objects: &'a [Desired], facts: &'a Facts) -> impl Iterator<Item = (&'a DynamicObject, &'a DynamicObject)> {
-    // The manifests give a namespace even to a kind that has none.
-    let wanted = |live: &'a DynamicObject| {
-        let is_same =
-            |object: &&DynamicObject| object.gvk().kind == live.gvk().kind && object.name_any() == live.name_any();
-        Some((live, objects.iter().map(|desired| &desired.object).find(is_same)?))
-    };
-    facts.theirs.iter().filter_map(wanted)
-}
-
-/// What the takeover changes for the user. There is nothing to say once it is done, so it is for `plan` to show.
-fn warnings(objects: &[Desired], facts: &Facts, images: &Images) -> Vec<Condition> {
-    if pairs(objects, facts).next().is_none() {
-        return Vec::new();
+fn lost(theirs: &Theirs, pairs: &[Pair], version: Option<&str>, spec: &KserveSettings) -> Option<String> {
+    let spec = json!(spec);
+    let mut all = Vec::new();
+    for loss in pairs.iter().flat_map(|&(live, object)| losses::of(theirs, live, Some(Wanted { object, version }))) {
+        // A plan has no routing while that cannot work, and then leaves the live one in place.
+        let is_in_spec = matches!(&loss, Loss::Field(path, value) if *path == ["ingress", "type"] && settings::at(&spec, path) == value);
+        if !is_in_spec && !all.contains(&loss) {
+            all.push(loss);
+        }
     }
-    let mut objects = objects.to_vec();
-    images::apply(&mut objects, images);
-    let pairs = Vec::from_iter(pairs(&objects, facts));
+    all.sort_by_key(|loss| matches!(loss, Loss::Patch(..)));
+    (!all.is_empty()).then(|| message::list(&all))
+}
 
-    let changed =
-        pairs.iter().filter(|(live, wanted)| live.is::<ClusterServingRuntime>() && pods(live) != pods(wanted));
-    let changed = Vec::from_iter(changed.map(|(live, _)| *live));
-    let rolling = facts.models.iter().filter(|model| changed.iter().any(|runtime| runtimes::serves(runtime, model)));
-    let rolling = Vec::from_iter(rolling.map(models::name)).join(", ");
-    let lost = Vec::from_iter(pairs.iter().flat_map(|(live, wanted)| losses::of(live, wanted))).join("; ");
-    let all = [
-        (Reason::ModelsRoll, "these models get new pods, by a rolling update, as their runtimes change", rolling),
-        (Reason::SettingsLost, "settings are lost unless these fields of kserve keep them", lost),
-    ];
-    let said = all.into_iter().filter(|(.., list)| !list.is_empty());
-    said.map(|(reason, what, list)| Condition::warning(CONDITION, reason, format!("{what}: {list}"))).collect()
+fn rolling(pairs: &[Pair], facts: &Facts) -> Option<String> {
+    let is_changed = |(live, wanted): &&Pair| live.is::<ClusterServingRuntime>() && pods(live) != pods(wanted);
+    let changed = Vec::from_iter(pairs.iter().filter(is_changed));
+    models::names(facts.models.iter().filter(|model| changed.iter().any(|(live, _)| runtimes::serves(live, model))))
 }
 
 /// What a runtime gives its models' pods.
-fn pods(runtime: &DynamicObject) -> serde_json::Value {
+fn pods(runtime: &DynamicObject) -> Value {
     let mut spec = runtime.data.at("/spec").clone();
     for field in ["disabled", "protocolVersions", "supportedModelFormats"] {
         spec.unset(&[field]);

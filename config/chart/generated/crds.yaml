@@ -293,6 +293,49 @@ spec:
                     collectorReplicas must be above 0, and needs metrics.storage, metrics.resources
                     or traces
                   rule: "!has(self.collectorReplicas) || (self.collectorReplicas > 0 && (has(self.traces) || (has(self.metrics) && (has(self.metrics.storage) || has(self.metrics.resources)))))"
+              patches:
+                description: >-
+                  Changes to any object that the operator installs. They are applied in order,
+                  after all other settings.
+                items:
+                  description: A change to one object.
+                  properties:
+                    patch:
+                      description: >-
+                        Merged into the object. Lists of named things are merged by name, and `null`
+                        removes a field.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    target:
+                      description: The object to change.
+                      properties:
+                        kind:
+                          description: Its kind, such as `Deployment`.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: Its name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: >-
+                            Its namespace. When omitted, the object of that kind and name in every
+                            namespace.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                  required:
+                  - target
+                  - patch
+                  type: object
+                maxItems: 256
+                type: array
               prerequisites:
                 description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
                 properties:
@@ -848,6 +891,49 @@ spec:
                     collectorReplicas must be above 0, and needs metrics.storage, metrics.resources
                     or traces
                   rule: "!has(self.collectorReplicas) || (self.collectorReplicas > 0 && (has(self.traces) || (has(self.metrics) && (has(self.metrics.storage) || has(self.metrics.resources)))))"
+              patches:
+                description: >-
+                  Changes to any object that the operator installs. They are applied in order,
+                  after all other settings.
+                items:
+                  description: A change to one object.
+                  properties:
+                    patch:
+                      description: >-
+                        Merged into the object. Lists of named things are merged by name, and `null`
+                        removes a field.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    target:
+                      description: The object to change.
+                      properties:
+                        kind:
+                          description: Its kind, such as `Deployment`.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: Its name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: >-
+                            Its namespace. When omitted, the object of that kind and name in every
+                            namespace.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                  required:
+                  - target
+                  - patch
+                  type: object
+                maxItems: 256
+                type: array
               prerequisites:
                 description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
                 properties:

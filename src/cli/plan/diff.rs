@@ -49,6 +49,10 @@ pub fn of_takeover(live: &DynamicObject, desired: &DynamicObject) -> String {
         let metadata =
             json!({"labels": object.labels(), "annotations": object.annotations(), "ownerReferences": owners});
         fields.set(&["metadata"], metadata);
+        // All of it was the API server's default.
+        if *fields.at("/spec/strategy") == json!({"rollingUpdate": {}}) {
+            fields.unset(&["spec", "strategy"]);
+        }
         NOT_TAKEN.iter().for_each(|path| drop(fields.unset(path)));
         fields
     });

@@ -81,7 +81,11 @@ rules:
     resources: [networkpolicies]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [admissionregistration.k8s.io]
-    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resources:
+      - mutatingwebhookconfigurations
+      - validatingadmissionpolicies
+      - validatingadmissionpolicybindings
+      - validatingwebhookconfigurations
     verbs: [get, list, watch, create, patch, delete]
   # No delete: a CRD takes users' objects with it.
   - apiGroups: [apiextensions.k8s.io]
@@ -164,7 +168,7 @@ rules:
     resources: [authorizationpolicies]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gateways]
+    resources: [gateways, httproutes]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [operator.knative.dev]
     resources: [knativeservings]
@@ -203,10 +207,20 @@ rules:
     resources: [subjectaccessreviews]
     verbs: [create]
 
-  # When KServe is removed, its finalizer is taken off the models.
+  # When KServe or Knative is removed, their finalizers are taken off the models and their routes.
   - apiGroups: [serving.kserve.io]
-    resources: [inferenceservices, llminferenceservices]
+    resources: [inferencegraphs, inferenceservices, llminferenceservices]
     verbs: [get, list, watch, patch]
+  - apiGroups: [serving.knative.dev]
+    resources: [domainmappings, routes]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [networking.internal.knative.dev]
+    resources: [ingresses]
+    verbs: [get, list, watch, patch]
+  # A model's Ingress is deleted when the spec no longer asks for it.
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [get, list, watch, delete]
 
   # What it only reads.
   - apiGroups: [""]
@@ -218,9 +232,6 @@ rules:
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
     verbs: [get, list, watch]
-  - apiGroups: [authorino.kuadrant.io]
-    resources: [authconfigs]
-    verbs: [get, list, watch]
   - apiGroups: [config.openshift.io]
     resources: [authentications, clusterversions, ingresses]
     verbs: [get, list, watch]
@@ -228,10 +239,10 @@ rules:
     resources: [hardwareprofiles]
     verbs: [get, list, watch]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gatewayclasses, httproutes]
+    resources: [gatewayclasses]
     verbs: [get, list, watch]
   - apiGroups: [networking.k8s.io]
-    resources: [ingressclasses, ingresses]
+    resources: [ingressclasses]
     verbs: [get, list, watch]
   - apiGroups: [operator.openshift.io]
     resources: [ingresscontrollers]

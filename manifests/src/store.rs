@@ -87,6 +87,11 @@ impl Store {
         })
     }
 
+    /// Fails for a URL that a spec may not have anyone download.
+    pub fn allows(&self, url: &str) -> Result<(), download::Error> {
+        self.downloads.downloader.allowed.check_text(url)
+    }
+
     /// Whether the component had a folder when the operator started.
     pub fn ships(&self, name: &str) -> bool {
         self.folders.contains_key(name)

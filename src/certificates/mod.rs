@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Secret;
 use rcgen::{CertificateParams, DistinguishedName, DnType, ExtendedKeyUsagePurpose, IsCa, KeyUsagePurpose};
 use rustls::{
+    InconsistentKeys,
     crypto::ring::sign::any_supported_type,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     sign::CertifiedKey,
@@ -91,14 +92,21 @@ impl KeyPair {
 
         (start..start + (end - start) * 2 / 3).contains(&now.as_second())
             && names.iter().all(|name| listed.value.general_names.iter().any(|listed| covers(listed, name)))
-            && self.key_matches(der.clone())
+            && self.is_matching() == Some(true)
     }
 
-    fn key_matches(&self, certificate: CertificateDer<'static>) -> bool {
-        PrivateKeyDer::from_pem_slice(self.key.as_bytes())
-            .ok()
-            .and_then(|key| any_supported_type(&key).ok())
-            .is_some_and(|key| CertifiedKey::new(vec![certificate], key).keys_match().is_ok())
+    /// Whether the key is the certificate's. `None` for a kind of key that ring cannot read, though a gateway may.
+    pub fn is_matching(&self) -> Option<bool> {
+        let certificate = CertificateDer::from_pem_slice(self.certificate.as_bytes());
+        let (Ok(certificate), Ok(key)) = (certificate, PrivateKeyDer::from_pem_slice(self.key.as_bytes())) else {
+            return Some(false);
+        };
+        let key = any_supported_type(&key).ok()?;
+        match CertifiedKey::new(vec![certificate], key).keys_match() {
+            Ok(()) => Some(true),
+            Err(rustls::Error::InconsistentKeys(InconsistentKeys::KeyMismatch)) => Some(false),
+            Err(_) => None,
+        }
     }
 }
 

@@ -72,10 +72,13 @@ impl Component for Dashboard {
 
     fn observe(&self, view: &View, _: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
         let namespace = Some(platform::initialization(view)?.applications_namespace);
-        let (domain, routes, old_profiles) =
-            (capabilities::ingress_domain(view), view.list_managed(), view.list(Query::all()));
-        let mut facts = Facts { domain: domain?, routes: routes?, old_profiles: old_profiles? };
-        facts.routes.retain(|route| route.namespace() == namespace && route.label(PART_OF) == Some(DEFINITION.name));
+        let (domain, routes, old_profiles) = (
+            capabilities::ingress_domain(view),
+            view.list(Query::all().within(namespace.as_deref()).labelled(PART_OF, DEFINITION.name)),
+            view.list(Query::all()),
+        );
+        let facts = Facts { domain: domain?, routes: routes?, old_profiles: old_profiles? };
+
         Ok((facts, Source::new(&DEFINITION, &resource.spec)))
     }
 

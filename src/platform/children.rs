@@ -10,7 +10,7 @@ use dsc_operator_engine::{object::status_of, ownership::HELD, plan::Details, pre
 use kube::api::{GroupVersionKind, ObjectMeta, TypeMeta};
 use serde_json::{Value, json};
 
-use super::{Definition, Registered, Request, registered::FINALIZER};
+use super::{Definition, Hold, Registered, Request, registered::FINALIZER};
 
 /// What a parent knows of one component or service.
 pub struct Child {
@@ -46,7 +46,7 @@ impl Child {
         let initialization_digest = super::active_initialization_digest(view).unwrap_or_default();
         let mut child =
             Self { request, definition, gvk, name, live, removal: Removal::default(), initialization_digest };
-        child.hold_for(view, || Ok(registered.hold(view)?.map(|hold| hold.why)));
+        child.hold_for(view, None, |is_due| registered.holds(view, is_due));
 
         let type_ = format!("{}Released", child.gvk.kind);
         let earlier = said.iter().find(|stored| stored.type_ == type_).map(Condition::from);
@@ -58,22 +58,23 @@ impl Child {
         child
     }
 
-    /// Puts its removal off if one is due and there is a `reason`, or that cannot be told.
-    pub fn hold_for(&mut self, view: &View, reason: impl Fn() -> Fact<Option<Condition>>) {
+    /// Puts its removal off if one is due and one of the `holds` is for `service`, or that cannot be told.
+    pub fn hold_for(&mut self, view: &View, service: Option<&str>, holds: impl Fn(bool) -> Fact<Vec<Hold>>) {
+        let reason = |is_due| Ok(holds(is_due)?.into_iter().find(|hold| hold.service == service).map(|hold| hold.why));
         let Some(live) = self.found().filter(|live| !live.is_terminating()) else { return };
         if matches!(self.request, Request::Removed) {
-            let held = view.double_checked(reason).unwrap_or_else(|unknown| Some(unknown.into()));
+            let held = view.double_checked(|| reason(true)).unwrap_or_else(|unknown| Some(unknown.into()));
             self.removal.held = held.or(self.removal.held.take());
         } else {
             let was_held = live.annotation(HELD).is_some();
-            self.removal.would_be_held |= view.without_waiting(reason).map_or(was_held, |why| why.is_some());
+            self.removal.would_be_held |= view.without_waiting(|| reason(false)).map_or(was_held, |why| why.is_some());
         }
     }
 
     pub fn state(&self) -> ManagementState {
         match self.request {
             Request::Enabled(state, _) | Request::Invalid(state, _) => state,
-            Request::Skipped(_) => Managed,
+            Request::Held(..) | Request::Skipped(_) => Managed,
             Request::Removed => Removed,
         }
     }
@@ -100,6 +101,11 @@ impl Child {
                 plan.add([self.resource(spec)]);
                 self.readiness()
             }
+            Request::Held(spec, why) => {
+                plan.add([self.resource(spec)]);
+                plan.conditions.push(why.clone().with_type(&format!("{}Ready", self.gvk.kind)));
+                self.readiness()
+            }
             Request::Invalid(_, why) => {
                 plan.add(self.found().map(|live| self.resource(&live.data["spec"])));
                 plan.keep.extend(self.live.is_err().then_some(Selection::Object(self.key())));
@@ -114,7 +120,7 @@ impl Child {
                 self.unfinished_removal().unwrap_or_else(|| self.gone_or_going(parent))
             }
         };
-        let is_wanted = matches!(self.request, Request::Enabled(..)) && !self.is_terminating();
+        let is_wanted = matches!(self.request, Request::Enabled(..) | Request::Held(..)) && !self.is_terminating();
         let status = self.current_status().filter(|_| is_wanted).unwrap_or_default();
         let exported = |type_: &&str| status.condition(type_).map_or(readiness.clone(), of_child).copy_as(type_);
         plan.conditions.extend(exports.iter().map(exported));

@@ -26,7 +26,7 @@ use crate::admission::Rule;
 /// A parent asks for it, it observes the cluster, and it plans from what it saw.
 pub trait Component: Send + Sync + 'static {
     /// The DataScienceCluster for a component, and the DSCInitialization for a service.
-    type Parent;
+    type Parent: Kind;
     /// The resource that the parent makes for it.
     type Resource: Kind + HasSpec<Spec: Borrow<Self::Spec>> + HasStatus<Status = Status<Self::Details>>;
     type Spec: Serialize;
@@ -65,9 +65,10 @@ pub trait Component: Send + Sync + 'static {
         Ok(Plan::default())
     }
 
-    /// Why it must not be removed just now, if it must not. Its parent then keeps it, and it goes on being repaired.
-    fn hold(&self, _view: &View) -> Fact<Option<Hold>> {
-        Ok(None)
+    /// What must not be removed just now: the component itself, or services that it rests on. Their parents then keep
+    /// them, and they go on being repaired. Unless a removal `is_due`, the answer need not be worth a slow list.
+    fn holds(&self, _view: &View, _is_due: bool) -> Fact<Vec<Hold>> {
+        Ok(Vec::new())
     }
 
     /// A warning of what its removal leaves to the user. The parent asks from the removal's start until there is none.
@@ -190,8 +191,8 @@ pub struct Offline<'a> {
 /// A removal that is put off.
 pub struct Hold {
     pub why: Condition,
-    /// The names of the services that must stay for as long.
-    pub services: &'static [&'static str],
+    /// The name of the service that must stay. `None` for the component itself.
+    pub service: Option<&'static str>,
 }
 
 /// What a parent asks of a component.
@@ -199,6 +200,8 @@ pub struct Hold {
 pub enum Request<Spec> {
     /// In any state but Removed.
     Enabled(ManagementState, Spec),
+    /// It is Managed, but an edit must wait for this reason. The spec has the earlier values in the place of that edit.
+    Held(Spec, Condition),
     Removed,
     /// It is wanted, but is left out for this reason.
     Skipped(&'static str),

@@ -3,7 +3,7 @@
 use std::{borrow::Borrow, sync::Arc};
 
 use dsc_operator_api::{ManagementState::Managed, crds, dsci::DSCInitializationSpec, services};
-use dsc_operator_engine::{Controller, Descriptor, object::gvk, prelude::*};
+use dsc_operator_engine::{Controller, Descriptor, object::gvk, ownership::HELD, prelude::*};
 use kube::{api::GroupVersionKind, core::object::HasSpec};
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ pub trait Registered<Parent>: Send + Sync {
     fn gvk(&self) -> GroupVersionKind;
     fn request(&self, view: &View, context: &Context, parent: &Parent) -> Fact<Request<Value>>;
     fn controller(self: Arc<Self>, context: Arc<Context>) -> Box<dyn Controller>;
-    fn hold(&self, view: &View) -> Fact<Option<Hold>>;
+    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>>;
     fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>>;
     fn prewarm(&self, view: &View);
     fn unsupported_settings(&self, parent: &Parent) -> Vec<&'static str>;
@@ -58,6 +58,7 @@ impl<C: Component> Registered<C::Parent> for Erased<C> {
     fn request(&self, view: &View, context: &Context, parent: &C::Parent) -> Fact<Request<Value>> {
         Ok(match self.0.request(view, context, parent)? {
             Request::Enabled(state, spec) => Request::Enabled(state, json!(spec)),
+            Request::Held(spec, why) => Request::Held(json!(spec), why),
             Request::Removed => Request::Removed,
             Request::Skipped(why) => Request::Skipped(why),
             Request::Invalid(state, why) => Request::Invalid(state, why),
@@ -68,8 +69,8 @@ impl<C: Component> Registered<C::Parent> for Erased<C> {
         Box::new(ComponentController { component: self, context })
     }
 
-    fn hold(&self, view: &View) -> Fact<Option<Hold>> {
-        self.0.hold(view)
+    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>> {
+        self.0.holds(view, is_due)
     }
 
     fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>> {
@@ -110,6 +111,11 @@ struct ComponentController<C> {
 }
 
 impl<C: Component> ComponentController<C> {
+    fn is_wanted(&self, view: &View) -> Fact<bool> {
+        let Some(parent) = super::active_spec::<C::Parent>(view)? else { return Ok(false) };
+        Ok(!matches!(self.component.0.request(view, &self.context, &parent)?, Request::Removed | Request::Skipped(_)))
+    }
+
     fn whole_plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         let (component, resource) = (&self.component.0, decode_own::<C::Resource>(resource)?);
         let spec = resource.spec().borrow();
@@ -151,6 +157,10 @@ impl<C: Component> Controller for ComponentController<C> {
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
+        // Someone deleted the resource itself, and its parent is about to make it again. What is in use waits for that one.
+        if resource.annotation(HELD).is_some() && self.is_wanted(view)? {
+            return Ok(Plan { orphan: vec![Selection::All], ..Plan::default() });
+        }
         // A spec that cannot be read must not keep its resource from going.
         let Ok(resource) = decode(resource) else { return Ok(Plan::default()) };
         Ok(self.component.0.finalize(view, &resource)?)

@@ -14,7 +14,7 @@ data:
       "localGateway": "knative-serving/knative-local-gateway",
       "localGatewayService": "knative-local-gateway.istio-system.svc.cluster.local",
       "disableIstioVirtualHost": false,
-      "disableIngressCreation": false,
+      "disableIngressCreation": true,
       "ingressClassName": "istio",
       "enableGatewayApi": false,
       "kserveIngressGateway": "kserve/kserve-ingress-gateway",

@@ -25,13 +25,13 @@ spec:
         - name: manager
           image: $(kserve-controller)
           command: [/manager]
-          args: [--leader-elect]
+          # Its metrics have no login, so only its own pod may read them.
+          args: [--leader-elect, "--metrics-addr=127.0.0.1:8080"]
           env:
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
           ports:
             - {name: webhook-server, containerPort: 9443, protocol: TCP}
-            - {name: metrics, containerPort: 8080, protocol: TCP}
             - {name: health, containerPort: 8081, protocol: TCP}
           # Both paths pass once the webhooks are served. There is no initial delay, as Ready would wait for it.
           startupProbe:

@@ -14,6 +14,10 @@ pub enum Allowed {
 }
 
 impl Allowed {
+    pub(crate) fn check_text(&self, url: &str) -> Result<(), Error> {
+        self.check(&web_url(url).ok_or(Error::NotAUrl)?)
+    }
+
     pub(super) fn check(&self, url: &Url) -> Result<(), Error> {
         match self {
             Self::Only(prefixes) if !prefixes.iter().any(|prefix| prefix.matches(url)) => {

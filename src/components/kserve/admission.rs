@@ -13,6 +13,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
 use super::{
+    authentication::ENABLE_AUTH,
     config::live_default_mode,
     kinds::{InferenceGraph, InferenceService},
     models::is_serverless,
@@ -20,6 +21,7 @@ use super::{
 };
 use crate::{
     admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule},
+    components::workloads::cel,
     platform,
 };
 
@@ -41,7 +43,15 @@ pub(super) fn rules() -> Vec<Rule> {
         effect: Effect::Mutates,
         calls: Calls::OnEveryCreate,
     };
-    both().map(rule).into()
+    // Without its sidecar such a model would be open, so it is not admitted while the operator is down.
+    let asks = format!("oldObject == null && {}.lowerAscii() == 'true'", cel::annotation(ENABLE_AUTH)[0]);
+    let failing_closed = |open: Rule| Rule {
+        name: format!("{}-authenticated", open.name),
+        calls: Calls::OnlyIf { condition: asks.clone(), namespaces: None },
+        ..open
+    };
+    let open = both().map(rule);
+    [open.clone(), open.map(failing_closed)].concat()
 }
 
 fn both() -> [MeshAnnotations; 2] {

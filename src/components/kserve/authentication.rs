@@ -4,64 +4,111 @@ use dsc_operator_api::{
     ManagementState::{self, Unmanaged},
     components::Kserve,
 };
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{external_kinds, prelude::*};
 use k8s_openapi::api::core::v1::Namespace;
 
-use super::{authorization::AuthorizationPolicy, models, source::Choice};
-use crate::{
-    platform::status,
-    prerequisites::mesh::{injection, maistra::ServiceMeshMember},
+use super::{
+    authorization,
+    authorization::AuthorizationPolicy,
+    models,
+    refusals::{Refusal, Test},
+    source::Choice,
 };
+use crate::{platform::status, prerequisites::mesh::maistra::ServiceMeshMember};
 
-pub fn is_asked_for(model: &DynamicObject) -> bool {
-    model.annotation("security.opendatahub.io/enable-auth").is_some_and(|value| value.eq_ignore_ascii_case("true"))
+pub const ENABLE_AUTH: &str = "security.opendatahub.io/enable-auth";
+
+external_kinds! {
+    AuthPolicy("kuadrant.io", "v1", "authpolicies");
 }
 
-/// What a platform does for such a model. It is read from KServe's resource, so that `health` can tell it too.
+pub fn is_asked_for(model: &DynamicObject) -> bool {
+    model.annotation(ENABLE_AUTH).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+}
+
+/// What a platform does for such a model.
+#[derive(Default)]
 pub struct Protection {
+    /// It gives a model that is not Serverless a proxy of its own.
     has_model_controller: bool,
+    /// Policies of the mesh send a Serverless model's requests to Authorino.
     has_policies: bool,
     /// The model controller then brings each model's namespace into the mesh.
     is_on_maistra: bool,
-    /// Its policies are then the user's too, and cannot be judged.
-    is_mesh_unmanaged: bool,
-    default_mode: String,
+    /// The model controller then guards an LLM's route.
+    has_kuadrant: bool,
+    pub default_mode: String,
 }
 
 impl Protection {
+    /// As far as KServe's resource tells, which is all that `health` reads. The policies of an Unmanaged mesh are the user's.
     pub fn of(kserve: &Kserve, mesh: ManagementState) -> Self {
         let status = status(kserve);
-        let has = |is_of_kind: fn(&ObjectKey) -> bool| status.inventory.iter().any(|entry| is_of_kind(&entry.into()));
-        let source = Choice::recorded(&kserve.spec.common, &status.details);
+        let made = Vec::from_iter(status.inventory.iter().filter(|entry| !entry.pending).map(ObjectKey::from));
+        let has_model_controller = Choice::recorded(&kserve.spec.common, &status.details).has_model_controller;
         Self {
-            has_model_controller: source.has_model_controller,
-            has_policies: has(ObjectKey::is::<AuthorizationPolicy>),
-            is_on_maistra: has(ObjectKey::is::<ServiceMeshMember>),
-            is_mesh_unmanaged: mesh == Unmanaged,
+            has_model_controller,
+            has_policies: made.iter().any(ObjectKey::is::<AuthorizationPolicy>)
+                || mesh == Unmanaged && has_model_controller,
+            is_on_maistra: made.iter().any(ObjectKey::is::<ServiceMeshMember>),
+            has_kuadrant: true,
             default_mode: status.details.default_deployment_mode.unwrap_or_default(),
         }
     }
 
+    /// As the cluster is now.
+    pub fn observe(view: &View, source: Choice, is_on_maistra: bool, default_mode: String) -> Fact<Self> {
+        Ok(Self {
+            has_model_controller: source.has_model_controller,
+            has_policies: authorization::has_policies(view)?,
+            is_on_maistra,
+            has_kuadrant: view.serves::<AuthPolicy>()?,
+            default_mode,
+        })
+    }
+
+    /// Each way in which a model that asks for authentication would get none.
+    pub fn refusals(&self) -> Vec<Refusal> {
+        use Test::*;
+        let Self { has_model_controller, has_policies, .. } = *self;
+        let joins_by_itself = self.is_on_maistra && has_model_controller;
+        let only_odh = "only Open Data Hub's KServe checks requests";
+        let gaps: [(bool, &[Test], _); 6] = [
+            (!has_model_controller && !has_policies, &[], only_odh),
+            (!has_model_controller && has_policies, &[IsServerless(false)], only_odh),
+            (has_model_controller && !self.has_kuadrant, &[IsLlm], "only Kuadrant checks an LLM's requests"),
+            (
+                has_model_controller && !has_policies,
+                &[IsServerless(true)],
+                "no policy sends requests to Authorino, which needs its operator and a Managed mesh",
+            ),
+            (
+                has_policies,
+                &[IsServerless(true), RefusesSidecar],
+                "it opts out of the sidecar that would check requests",
+            ),
+            (
+                has_policies && !joins_by_itself,
+                &[IsServerless(true), IsOutsideMesh],
+                "its namespace is not in the mesh, so no sidecar checks requests",
+            ),
+        ];
+        let refusal = |(_, tests, cause): (bool, &[Test], &'static str)| Refusal {
+            tests: [&[AsksForAuthentication], tests].concat(),
+            wish: "asks for authentication",
+            cause,
+            cure: "anyone could call it. Mend that, or remove the annotation security.opendatahub.io/enable-auth",
+        };
+        gaps.into_iter().filter(|(is_open, ..)| *is_open).map(refusal).collect()
+    }
+
     /// Why `model` gets none, if it asks for it and that is known.
     pub fn gap(&self, model: &DynamicObject, namespace: Option<&Namespace>) -> Option<&'static str> {
-        let is_serverless = models::is_serverless(models::mode(model).unwrap_or(&self.default_mode));
-        let is_in_mesh = self.is_on_maistra && self.has_model_controller
-            || namespace.is_none_or(injection::is_in_mesh)
-            || model.label(injection::INJECT) == Some("true");
-        match (is_serverless && self.has_policies, self.has_model_controller) {
-            _ if !is_asked_for(model) => None,
-            (true, _) if model.annotation(injection::INJECT) == Some("false") => {
-                Some("it opts out of the sidecar that would check requests")
-            }
-            (true, _) => (!is_in_mesh).then_some("its namespace is not in the mesh, so no sidecar checks requests"),
-            (false, false) => Some("only Open Data Hub's KServe checks requests"),
-            // The model controller gives other modes a proxy of their own.
-            (false, true) => (is_serverless && !self.is_mesh_unmanaged)
-                .then_some("no policy sends requests to Authorino, which needs its operator and a Managed mesh"),
-        }
+        self.refusals().into_iter().find(|it| it.applies(model, namespace, &self.default_mode)).map(|it| it.cause)
     }
 }
 
+/// Names the models that were stored before they could be refused.
 pub fn warning(view: &View, protection: &Protection, all: &[DynamicObject]) -> Option<Condition> {
     let gap = |model: &DynamicObject| {
         let namespace = view.get_managed(None, model.metadata.namespace.as_deref()?).ok().flatten();
@@ -77,7 +124,7 @@ pub fn warning(view: &View, protection: &Protection, all: &[DynamicObject]) -> O
 mod tests {
     use serde_json::json;
 
-    use super::*;
+    use super::*; use crate::prerequisites::mesh::injection;
 
     #[test]
     fn a_request_is_checked_only_by_a_sidecar_under_a_policy_or_by_the_model_controllers_proxy() {
@@ -92,9 +139,8 @@ mod tests {
             (true, true, "Knative", &labelled, "false", Some("opts out")),
             (true, true, "Serverless", &bare, "true", Some("not in the mesh")),
         ] {
-            let (is_on_maistra, is_mesh_unmanaged, default_mode) = (false, false, mode.into());
             let protection =
-                Protection { has_model_controller, has_policies, is_on_maistra, is_mesh_unmanaged, default_mode };
+                Protection { has_model_controller, has_policies, default_mode: mode.into(), ..Protection::default() };
             let gap = |asks| {
                 let annotations = json!({"security.opendatahub.io/enable-auth": asks, injection::INJECT: inject});
                 let model = serde_json::from_value(json!({"metadata": {"annotations": annotations}})).unwrap();

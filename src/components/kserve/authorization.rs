@@ -3,17 +3,17 @@
 use dsc_operator_api::{dsci::DSCInitializationSpec, services::MeshProvider, status::InventoryEntry};
 use dsc_operator_engine::{external_kinds, object::gvk, ownership, prelude::*};
 use dsc_operator_manifests::component_labels;
-use kube::api::GroupVersionKind;
 use serde_json::json;
 
 use super::{definitions::KSERVE, network::DEPENDENCY, source::Choice};
 use crate::prerequisites::{
     authorino::{self, Installation},
+    evidence,
     mesh::Mesh,
 };
 
 external_kinds! {
-    AuthConfig("authorino.kuadrant.io", "v1beta2", "authconfigs");
+
     pub AuthorizationPolicy("security.istio.io", "v1beta1", "authorizationpolicies");
     EnvoyFilter("networking.istio.io", "v1alpha3", "envoyfilters");
 }
@@ -23,8 +23,12 @@ const LOST: &str = "Authorino is gone, so the models' AuthorizationPolicies deny
 const CONDITION: &str = "AuthorizationAvailable";
 const NO_AUTH_CONFIGS: &str = "models are not authorized: nothing makes AuthConfigs beside this KServe, and Authorino \
                                denies a host that has none, so no request is sent to it";
-const OWN_AUTH_CONFIGS: &str = "the AuthorizationPolicies stay while any AuthConfig exists. Nothing makes AuthConfigs \
-                                beside this KServe, so Authorino denies each model for which you have written none";
+const OWN_AUTH_CONFIGS: &str = "nothing makes AuthConfigs beside this KServe, so Authorino denies each Serverless model \
+    for which you have written none: write them, or annotate the AuthorizationPolicies opendatahub.io/managed=false and \
+    delete them";
+/// Annotation: the policy was made for the model controller's AuthConfigs. One without it may enforce the user's own.
+const FOR_MODEL_CONTROLLER: &str = "dsc-operator.opendatahub.io/for-model-controller";
+const PREDICTORS: (&str, &str) = ("component", "predictor");
 const SERVICE_MESH: &str = "servicemesh";
 pub const OBJECTS: Selection = Selection::Label(DEPENDENCY, SERVICE_MESH);
 
@@ -44,16 +48,7 @@ pub struct Facts {
     pub mesh: Mesh,
     /// Policies that we made are in force, and the user has not taken them over.
     pub has_policies: Fact<bool>,
-    pub auth_configs: Fact<AuthConfigs>,
-}
-
-/// Who tells Authorino what to allow.
-#[derive(Clone, Copy)]
-pub enum AuthConfigs {
-    ModelController,
-    /// Some exist, and so do our policies, which may be what enforces them.
-    Users,
-    None,
+    pub has_model_controller: bool,
 }
 
 pub fn observe(
@@ -66,44 +61,52 @@ pub fn observe(
     let made = inventory.iter().filter(|entry| !entry.pending).map(ObjectKey::from);
     let has_policies = made.filter(ObjectKey::is::<AuthorizationPolicy>).try_fold(false, |has_any, key| {
         let live = view.get_managed::<AuthorizationPolicy>(key.namespace.as_deref(), &key.name)?;
-        Ok(has_any || live.is_none_or(|live| !ownership::is_opted_out(&live)))
+        let is_in_force = match live {
+            Some(live) if ownership::is_opted_out(&live) => false,
+            Some(live) => source.has_model_controller || live.annotation(FOR_MODEL_CONTROLLER).is_none(),
+            None => source.has_model_controller,
+        };
+        Ok(has_any || is_in_force)
     });
-    let auth_configs = match has_policies {
-        _ if source.has_model_controller => Ok(AuthConfigs::ModelController),
-        Ok(false) => Ok(AuthConfigs::None),
-        _ => has_auth_configs(view).map(|has_any| if has_any { AuthConfigs::Users } else { AuthConfigs::None }),
-    };
-    Facts { authorino: authorino::observe(view, dsci, &mesh), mesh, has_policies, auth_configs }
+    Facts {
+        authorino: authorino::observe(view, dsci, &mesh),
+        mesh,
+        has_policies,
+        has_model_controller: source.has_model_controller,
+    }
 }
 
-/// In whichever version is served, as no two releases of Authorino agree.
-fn has_auth_configs(view: &View) -> Fact<bool> {
-    let Some((api, _)) = view.versions(&gvk::<AuthConfig>())?.into_iter().next() else { return Ok(false) };
-    let served = GroupVersionKind::gvk(&api.group, &api.version, &api.kind);
-    Ok(!view.list_dynamic(&served, Query::all().keeping(&[]))?.is_empty())
+/// Whether a policy beside the mesh's control plane sends the models' requests to be checked, whoever made it.
+pub fn has_policies(view: &View) -> Fact<bool> {
+    let all =
+        view.list_dynamic(&gvk::<AuthorizationPolicy>(), Query::all().keeping(&["/spec/action", "/spec/selector"]))?;
+    for policy in all.iter().filter(|policy| policy.data.text("/spec/action") == "CUSTOM") {
+        let selector = policy.data.at("/spec/selector/matchLabels");
+        if (selector.is_null() || selector[PREDICTORS.0] == PREDICTORS.1) && evidence::counts(view, &policy.key())? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
-pub fn plan(Facts { authorino, mesh, has_policies, auth_configs }: &Facts, is_serverless: bool) -> Plan {
+pub fn plan(Facts { authorino, mesh, has_policies, has_model_controller }: &Facts, is_serverless: bool) -> Plan {
     let mut plan = Plan::default();
     match (&authorino.is_installed, has_policies) {
-        (Err(failure), _) | (Ok(false), Err(failure)) => {
+        (Err(failure), _) | (_, Err(failure)) => {
             plan.incomplete(failure.into());
             return plan;
         }
         (Ok(false), Ok(false)) => return plan,
         // Without the policies anyone could call the models, so they outlast Authorino.
         (Ok(false), Ok(true)) => plan.conditions.push(Condition::waiting(Reason::MissingOperator, LOST)),
-        (Ok(true), _) => match auth_configs {
-            Ok(AuthConfigs::ModelController) => {}
-            Ok(AuthConfigs::Users) => plan.conditions.push(warning(OWN_AUTH_CONFIGS)),
-            Ok(AuthConfigs::None) => return Plan { conditions: vec![warning(NO_AUTH_CONFIGS)], ..plan },
-            Err(failure) => {
-                plan.incomplete(failure.into());
-                return plan;
-            }
-        },
+        (Ok(true), _) if *has_model_controller => {}
+        (Ok(true), Ok(true)) => plan.conditions.push(warning(OWN_AUTH_CONFIGS)),
+        (Ok(true), Ok(false)) => return Plan { conditions: vec![warning(NO_AUTH_CONFIGS)], ..plan },
     }
-    let objects = objects(&mesh.namespace, &authorino.namespace);
+    let mut objects = objects(&mesh.namespace, &authorino.namespace);
+    if *has_model_controller {
+        objects = objects.map(|object| object.with_annotation(FOR_MODEL_CONTROLLER, "true"));
+    }
     // A policy whose provider the mesh does not know denies every request.
     if !mesh.is_located() || mesh.is(MeshProvider::Istio) {
         plan.keep.extend([Selection::kind::<AuthorizationPolicy>(), Selection::kind::<EnvoyFilter>()]);
@@ -121,7 +124,7 @@ fn warning(message: &str) -> Condition {
 }
 
 fn objects(namespace: &str, provider: &str) -> [DynamicObject; 4] {
-    let (predictors, graphs) = (("component", "predictor"), ("serving.kserve.io/kind", "InferenceGraph"));
+    let (predictors, graphs) = (PREDICTORS, ("serving.kserve.io/kind", "InferenceGraph"));
     let objects = [
         host_filter(namespace, "activator-host-header", predictors),
         policy(namespace, "kserve-predictor", predictors, provider),

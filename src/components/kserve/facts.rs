@@ -5,11 +5,15 @@ use dsc_operator_api::{
     components::{Kserve, ServingSettings},
     dsci::DSCInitializationSpec,
     services::ServiceMeshSpec,
+    status,
     status::InventoryEntry,
 };
 use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::{
-    admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration},
+    admissionregistration::v1::{
+        MutatingWebhookConfiguration, ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding,
+        ValidatingWebhookConfiguration,
+    },
     apps::v1::Deployment,
     core::v1::{ConfigMap, Secret, Service, ServiceAccount},
     networking::v1::NetworkPolicy,
@@ -19,6 +23,7 @@ use k8s_openapi::api::{
 use super::{
     authentication::{self, Protection},
     authorization,
+    community::llm,
     config::{self, exposure::Tenants},
     controllers::MODELS,
     definitions::KSERVE,
@@ -41,6 +46,8 @@ use crate::{
 pub struct Facts {
     pub installation: Installation,
     pub mesh_state: ManagementState,
+    /// The DSCI says Removed, but the mesh is still there, as it is while models hold it.
+    pub is_mesh_going: bool,
     /// What an earlier release made for the operator's own webhook.
     pub yet_to_be_adopted: Vec<Selection>,
     pub config: config::Facts,
@@ -54,13 +61,26 @@ pub struct Facts {
     pub knative_goes_with_mesh: bool,
     /// Present while there are mirrors or pull secrets for a Knative of the project's own images.
     pub mirrored_knative: Option<network::mirror::Facts>,
-    pub unauthenticated_models: Option<Condition>,
+    /// Why `serving.knative` must not be passed on.
+    pub forbidden_download: Option<Condition>,
+    /// What is left to do for a Knative that has been Removed.
+    pub knative_leftovers: Plan,
+    pub protection: Protection,
+    /// Of the stored models that would be refused now.
+    pub open_models: Vec<Condition>,
+    /// As the status has it.
+    pub gateway_namespace: Option<String>,
     pub inventory: Vec<InventoryEntry>,
     pub model_controller_deployments: Vec<String>,
 }
 
 pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Facts, Condition> {
-    let (spec, status, dsci) = (&resource.spec, status(resource), platform::initialization(view)?);
+    let spec = &resource.spec;
+    let status = status(resource);
+    let mut dsci = platform::initialization(view)?;
+    let remaining_mesh = if dsci.service_mesh.management_state == Removed { mesh::remaining(view)? } else { None };
+    let is_mesh_going = remaining_mesh.is_some();
+    dsci.service_mesh = remaining_mesh.unwrap_or(dsci.service_mesh);
     let source = Choice::observe(view, context, spec, &status.details)?;
     let (serving, mesh_state) = (spec.serving.management_state, dsci.service_mesh.management_state);
 
@@ -72,9 +92,12 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     let mesh = (mesh_state != Removed).then(|| mesh::observe_recorded(view, &dsci.service_mesh));
     let network = match mesh.clone() {
         _ if serving != Managed => None,
-        _ if !network::needs_mesh(&spec.serving) => Some(Meshless(meshless::observe(view, issuer, spec).into())),
-        mesh => mesh.map(|mesh| Istio(istio::observe(view, issuer, &spec.serving, mesh, mesh_state).into())),
-    };
+        _ if !network::needs_mesh(&spec.serving) => {
+            Some(meshless::observe(view, issuer, spec).map(|facts| Meshless(facts.into())))
+        }
+        mesh => mesh.map(|mesh| Ok(Istio(istio::observe(view, issuer, &spec.serving, mesh, mesh_state)?.into()))),
+    }
+    .transpose()?;
     let users_knative = (serving == Unmanaged).then(|| knative::unmanaged(view, &knative_name(&spec.serving)));
     let usual_namespace = mesh.as_ref().map(|_| dsci.service_mesh.control_plane.namespace.clone());
     let gateway_namespace = match &network {
@@ -91,21 +114,36 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     };
     let users_knative = users_knative.transpose();
     let mirrored_knative = network::mirror::observe(view, &spec.serving, &dsci, network.as_ref());
-    let (unauthenticated_models, tenants) = observe_models(view, resource, &dsci);
+    let live_mode = config::live_default_mode(view, namespace).ok().flatten();
+    let default_mode =
+        live_mode.clone().or(config::mode(spec).ok().map(|mode| format!("{mode:?}"))).unwrap_or_default();
+    let is_on_maistra = network.as_ref().is_some_and(|network| !network.is_off_maistra());
+    let protection = Protection::observe(view, source, is_on_maistra, default_mode)?;
+    let lacks_local_gateway = network.as_ref().is_some_and(network::Facts::lacks_local_gateway);
+    let (open_models, tenants) = observe_models(view, resource, namespace, &protection, lacks_local_gateway);
     let config = gateway_namespace.and_then(|gateway_namespace| {
         let knative = config::Knative {
             is_served: knative::is_served(view)?,
             is_off_istio: network::is_off_istio(view, &spec.serving)?,
             has_only_own_routes: source.is_plain() && network.as_ref().is_some_and(network::Facts::is_openshifts),
+            serves_https: network.as_ref().is_some_and(network::Facts::serves_https),
             namespace: users_knative.as_ref().map_err(Clone::clone)?.as_ref().map(|found| found.namespace.clone()),
             gateway_namespace,
             gateway_hosts: network.as_ref().and_then(network::Facts::gateway_hosts),
             users_gateway: network.as_ref().and_then(network::Facts::users_gateway),
         };
+        let live_ingress = config::live_ingress(view, namespace)?;
         Ok(config::Facts {
-            live_mode: config::live_default_mode(view, namespace).ok().flatten(),
+            live_mode,
             knative,
-            routing: config::exposure::observe(view, spec, tenants)?,
+            routing: config::exposure::observe(
+                view,
+                spec,
+                live_ingress.as_ref().unwrap_or(&Default::default()),
+                tenants,
+            )?,
+            live_ingress,
+            named_type: status.details.ingress_type,
             downloads: config::downloads::Facts {
                 ca_bundle: config::downloads::ca_bundle(&dsci, &status.inventory),
                 is_uid_assigned: source.is_plain() && capabilities::is_openshift(view)?,
@@ -125,26 +163,49 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         network,
         users_knative: users_knative?.map(|found| found.readiness),
         knative_goes_with_mesh: serving == Removed && mesh_state == Unmanaged && mesh::has_own_control_plane(view)?,
-        unauthenticated_models,
+        is_mesh_going,
+        forbidden_download: network::forbidden_download(&spec.serving, &context.manifests)
+            .filter(|_| serving == Managed),
+        knative_leftovers: if serving == Removed {
+            network::finalizers::release(view, None).unwrap_or_default()
+        } else {
+            Plan::default()
+        },
+        protection,
+        open_models,
+        gateway_namespace: status.details.gateway_namespace,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
     })
 }
 
-/// The models can only cause warnings here, so an install does not wait for their list. A restart does, or it would
-/// drop those warnings for a moment.
-fn observe_models(view: &View, resource: &Kserve, dsci: &DSCInitializationSpec) -> (Option<Condition>, Tenants) {
-    let has_warnings = status(resource).conditions.iter().any(|stored| Severity::of(stored) == Severity::Warning);
-    // The first list of so large a kind costs the API server up to a second, which is best spent while the pod starts.
-    let controller = view.get_managed::<Deployment>(Some(&dsci.applications_namespace), MODELS.name);
-    let is_list_due = has_warnings || controller.is_ok_and(|found| found.is_some());
-    let mesh = dsci.service_mesh.management_state;
-    let read = || {
-        let all = if is_list_due { models::list(view).unwrap_or_default() } else { Vec::new() };
-        let tenants = config::exposure::tenants(view, &resource.spec, &all);
-        (authentication::warning(view, &Protection::of(resource, mesh), &all), tenants)
+/// An install does not wait for the models' list. A restart does if they have been complained of, or it would drop that
+/// for a moment.
+fn observe_models(
+    view: &View,
+    resource: &Kserve,
+    namespace: &str,
+    protection: &Protection,
+    lacks_local_gateway: bool,
+) -> (Vec<Condition>, Tenants) {
+    let is_complaint = |stored: &status::Condition| {
+        Severity::of(stored) == Severity::Warning || stored.reason == Reason::StillExposed.to_string()
     };
-    if has_warnings { read() } else { view.without_waiting(read) }
+    let has_complaints = status(resource).conditions.iter().any(is_complaint);
+    // The first list of so large a kind costs the API server up to a second, which is best spent while the pod starts.
+    let controller = view.get_managed::<Deployment>(Some(namespace), MODELS.name);
+    let is_list_due = has_complaints || controller.is_ok_and(|found| found.is_some());
+    let read = || {
+        // LLMs cannot be listed while their controller starts, which must not hide the other models.
+        let llms =
+            || Ok(if llm::was_deployed(resource) { models::list_llms(view).unwrap_or_default() } else { Vec::new() });
+        let all = if is_list_due { models::list_all(view, llms).unwrap_or_default() } else { Vec::new() };
+        let public =
+            lacks_local_gateway.then(|| network::gateway_api::public_models(&all, &protection.default_mode)).flatten();
+        let open = authentication::warning(view, protection, &all).into_iter().chain(public).collect();
+        (open, config::exposure::tenants(view, &resource.spec, &all))
+    };
+    if has_complaints { read() } else { view.without_waiting(read) }
 }
 
 /// Reads what a Serverless install with the default names would read.
@@ -167,6 +228,8 @@ pub fn prewarm(view: &View) {
         View::prewarm::<Secret>,
         View::prewarm::<Service>,
         View::prewarm::<ServiceAccount>,
+        View::prewarm::<ValidatingAdmissionPolicy>,
+        View::prewarm::<ValidatingAdmissionPolicyBinding>,
         View::prewarm::<ValidatingWebhookConfiguration>,
     ];
     kinds.iter().for_each(|prewarm| prewarm(view));

@@ -108,7 +108,7 @@ impl Installation {
 
     /// For `objects` that hold the finished configuration. Returns the rest of its plan.
     pub fn complete(&self, objects: &mut Vec<Desired>, spec: &KserveSettings) -> Plan {
-        let mut plan = llm::plan(objects, &self.llm);
+        let mut plan = llm::plan(&self.llm);
         plan.conditions.extend(self.conditions.clone());
         plan.conditions.extend(community::ignored_cache(spec).filter(|_| self.release.is_none()));
 

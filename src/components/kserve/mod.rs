@@ -15,6 +15,7 @@ pub mod controllers;
 mod definitions;
 mod facts;
 mod foreign;
+mod holds;
 mod images;
 mod installation;
 mod kinds;
@@ -25,6 +26,7 @@ pub mod models;
 pub mod needs;
 mod network;
 mod plan;
+mod refusals;
 mod removal;
 mod rollout;
 mod runtimes;
@@ -75,8 +77,8 @@ impl Component for Kserve {
         definitions::KSERVE
     }
 
-    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSettings>> {
-        Ok(Request::of(&dsc.spec.components.kserve))
+    fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSettings>> {
+        holds::request(view, context, dsc)
     }
 
     fn observe(&self, view: &View, context: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
@@ -96,7 +98,7 @@ impl Component for Kserve {
     }
 
     fn still_needed(&self, view: &View, resource: &Self::Resource, planned: &[Desired]) -> Vec<Selection> {
-        runtimes::still_needed(view, resource, planned)
+        holds::still_needed(view, resource, planned)
     }
 
     /// The removal may begin before something has been handed to the user, or before the spec that asks for that has
@@ -105,15 +107,30 @@ impl Component for Kserve {
         let parents =
             view.list_managed::<DataScienceCluster>()?.into_iter().filter(|dsc| resource.is_owned_by(&dsc.metadata));
         let specs = parents.filter_map(|dsc| Some(dsc.spec.components.kserve?.spec)).chain([resource.spec.0.clone()]);
-        let orphan = specs.flat_map(|spec| network::handed_over(&spec.serving, &status(resource).inventory)).collect();
+        let inventory = status(resource).inventory;
+        let mut orphan = Vec::from_iter(specs.flat_map(|spec| network::handed_over(&spec.serving, &inventory)));
+        let is_knative_handed_over = orphan.contains(&network::OBJECTS);
+        // The models' pods outlive KServe, and so must what checks their callers.
+        let has_policies =
+            inventory.iter().any(|entry| ObjectKey::from(entry).is::<authorization::AuthorizationPolicy>());
+        if has_policies && !view.double_checked(|| holds::under_policies(view))?.is_empty() {
+            orphan.push(authorization::OBJECTS);
+        }
         let mut plan =
             removal::release::<InferenceService>(view, &resource.metadata, MODELS.name, "inferenceservice.finalizers")?;
+        plan.merge(removal::release::<kinds::InferenceGraph>(
+            view,
+            &resource.metadata,
+            MODELS.name,
+            "inferencegraph.finalizers",
+        )?);
         plan.merge(community::llm::release(view, resource)?);
+        plan.merge(network::finalizers::release(view, Some(&resource.metadata).filter(|_| !is_knative_handed_over))?);
         Ok(Plan { orphan, ..plan })
     }
 
-    fn hold(&self, view: &View) -> Fact<Option<Hold>> {
-        removal::hold(view)
+    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>> {
+        holds::of_removal(view, is_due)
     }
 
     fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>> {

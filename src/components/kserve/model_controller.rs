@@ -13,7 +13,7 @@ use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::{dev_flags, download};
 use k8s_openapi::api::apps::v1::Deployment;
 
-use super::{definitions::MODEL_CONTROLLER, foreign, kinds::InferenceService, removal, source::Choice};
+use super::{definitions::MODEL_CONTROLLER, foreign, holds, kinds::InferenceService, removal, source::Choice};
 use crate::platform::{Component, Context, Definition, Hold, Manifests, Request, Source, overrides, status};
 
 pub struct ModelController;
@@ -30,7 +30,10 @@ impl Component for ModelController {
     }
 
     fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<Self::Spec>> {
-        let all = &dsc.spec.components;
+        let mut all = dsc.spec.components.clone();
+        if let (Request::Held(held, _), Some(block)) = (holds::request(view, context, dsc)?, &mut all.kserve) {
+            block.spec = held;
+        }
         let mut spec = ModelControllerSettings::default();
         spec.kserve = follow(&all.kserve, |kserve| {
             let mut followed = FollowedKserveSettings::default();
@@ -76,8 +79,8 @@ impl Component for ModelController {
         )
     }
 
-    fn hold(&self, view: &View) -> Fact<Option<Hold>> {
-        removal::hold(view)
+    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>> {
+        holds::of_removal(view, is_due)
     }
 
     fn plan(&self, spec: &Self::Spec, (): &(), manifests: &Manifests) -> Result<Plan<Self::Details>, Condition> {

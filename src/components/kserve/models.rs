@@ -1,19 +1,31 @@
 //! The users' models, as far as the platform has to know them.
 
-use dsc_operator_engine::{object::gvk, prelude::*};
+use dsc_operator_engine::{
+    object::{Kind, gvk},
+    prelude::*,
+};
 
-use super::kinds::{InferenceService, LLMInferenceService};
+use super::kinds::{InferenceGraph, InferenceService, LLMInferenceService};
 
 /// Label of a model's pods: its name.
 pub const POD_LABEL: &str = "serving.kserve.io/inferenceservice";
 const MAX_NAMED: usize = 5;
 
-/// All of them, cut down to what seldom changes, so that they cost little memory and few passes.
-pub fn list(view: &View) -> Fact<Vec<DynamicObject>> {
+/// The labels that ask for a model that only the cluster can call: Knative's, and KServe's.
+pub const VISIBILITY: [&str; 2] = ["networking.knative.dev/visibility", "networking.kserve.io/visibility"];
+pub const PRIVATE: &str = "cluster-local";
+pub const MODE: &str = "serving.kserve.io/deploymentMode";
+/// Newer KServe calls the mode `Knative`.
+pub const SERVERLESS: [&str; 2] = ["Serverless", "Knative"];
+
+/// Cut down to what seldom changes, so that they cost little memory and few passes.
+fn list_of<K: Kind>(view: &View) -> Fact<Vec<DynamicObject>> {
     let fields = &[
         "/metadata/annotations/security.opendatahub.io~1enable-auth",
         "/metadata/annotations/serving.kserve.io~1deploymentMode",
         "/metadata/annotations/sidecar.istio.io~1inject",
+        "/metadata/labels/networking.knative.dev~1visibility",
+        "/metadata/labels/networking.kserve.io~1visibility",
         "/metadata/labels/sidecar.istio.io~1inject",
         "/spec/predictor/model/modelFormat/name",
         "/spec/predictor/model/runtime",
@@ -21,22 +33,37 @@ pub fn list(view: &View) -> Fact<Vec<DynamicObject>> {
         "/status/deploymentMode",
         "/status/servingRuntimeName",
     ];
-    view.list_dynamic(&gvk::<InferenceService>(), Query::all().keeping(fields).rate_limited())
+    view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields).rate_limited())
 }
 
+pub fn list(view: &View) -> Fact<Vec<DynamicObject>> {
+    list_of::<InferenceService>(view)
+}
+
+/// It fails while no controller of LLMs runs, as that converts them.
 pub fn list_llms(view: &View) -> Fact<Vec<DynamicObject>> {
-    view.list_dynamic(&gvk::<LLMInferenceService>(), Query::all().keeping(&[]).rate_limited())
+    list_of::<LLMInferenceService>(view)
+}
+
+/// The InferenceServices, the InferenceGraphs and the `llms`.
+pub fn list_all(view: &View, llms: impl Fn() -> Fact<Vec<DynamicObject>>) -> Fact<Vec<DynamicObject>> {
+    // All are read before any may fail, so that their watches start together.
+    Ok([list(view), list_of::<InferenceGraph>(view), llms()].into_iter().collect::<Fact<Vec<_>>>()?.concat())
+}
+
+/// `default` is the platform's default mode.
+pub fn runs_serverless(model: &DynamicObject, default: &str) -> bool {
+    !model.is::<LLMInferenceService>() && is_serverless(mode(model).unwrap_or(default))
 }
 
 /// The mode that it runs in or asks for. With none, it gets the platform's default.
 pub fn mode(model: &DynamicObject) -> Option<&str> {
     let recorded = model.data.at("/status/deploymentMode").as_str().filter(|mode| !mode.is_empty());
-    recorded.or(model.annotation("serving.kserve.io/deploymentMode"))
+    recorded.or(model.annotation(MODE))
 }
 
-/// Newer KServe calls the mode `Knative`.
 pub fn is_serverless(mode: &str) -> bool {
-    matches!(mode, "Serverless" | "Knative")
+    SERVERLESS.contains(&mode)
 }
 
 pub fn name(object: &DynamicObject) -> String {

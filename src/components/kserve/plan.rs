@@ -2,16 +2,19 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{KserveSettings, KserveState, ServingSettings},
+    components::{DeploymentMode, KserveSettings, KserveState, ServingSettings},
 };
 use dsc_operator_engine::prelude::*;
 
 use super::{
     Facts, adoption, authorization, config,
     definitions::{KNATIVE, SERVING},
-    network, runtimes,
+    network, refusals, runtimes,
 };
-use crate::platform::{Manifests, overrides};
+use crate::{
+    platform::{Manifests, overrides},
+    prerequisites::knative::KnativeServing,
+};
 
 pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveState>, Condition> {
     let (serving, mesh) = (spec.serving.management_state, facts.mesh_state);
@@ -20,12 +23,24 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     require_mesh(&spec.serving, mesh)?;
 
     let (mut plan, is_knative_ready) = match &facts.network {
-        Some(network) => network::plan(&spec.serving, network),
+        Some(network) => network::plan(spec, network),
         None => without_own_knative(serving, facts.users_knative.as_ref()),
     };
     if let Some(mirrored) = &facts.mirrored_knative {
         network::mirror::apply(&mut plan.objects, &spec.serving, mirrored, manifests);
     }
+    if let Some(refusal) = &facts.forbidden_download {
+        plan.objects.retain(|desired| !desired.object.is::<KnativeServing>());
+        plan.incomplete(refusal.clone());
+    }
+    plan.conditions.extend(require_mesh(&spec.serving, Removed).err().filter(|_| facts.is_mesh_going));
+    plan.patches.extend(
+        facts
+            .knative_leftovers
+            .patches
+            .iter()
+            .map(|patch| Patch { warns_as: Some("KnativeReleased"), ..patch.clone() }),
+    );
     if let Some(authorization) = &facts.authorization {
         plan.merge(authorization::plan(authorization, network::needs_mesh(&spec.serving)));
     }
@@ -34,10 +49,19 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     plan.orphan.extend(network::handed_over(&spec.serving, &facts.inventory));
 
     plan.conditions.extend(runtimes::apply(&mut objects, &spec.runtimes, &facts.inventory));
-    let conditions = config::configure(&mut objects, spec, mode, &facts.config)?;
-    let may_start = is_knative_ready && !conditions.iter().any(Condition::blocks_ready);
-    plan.conditions.extend(conditions);
-    plan.conditions.extend(facts.unauthenticated_models.clone().into_iter().chain(unsupported_pair(facts)));
+    let configured = config::configure(&mut objects, spec, mode, &facts.config)?;
+    let may_start = is_knative_ready && !configured.is_fatal;
+    plan.merge(configured.plan);
+    plan.conditions.extend(facts.open_models.iter().cloned().chain(unsupported_pair(facts, mode)));
+    let mut refused = facts.protection.refusals();
+    refused.extend(
+        facts
+            .network
+            .iter()
+            .filter(|it| it.lacks_local_gateway())
+            .map(|_| network::gateway_api::refusal_of_private_models()),
+    );
+    plan.add(refusals::objects(&refused, &facts.protection.default_mode));
     plan.merge(facts.installation.complete(&mut objects, spec));
     let gate = Gate::new(if serving == Removed { Gate::NONE.name } else { "Knative ready" }, may_start);
     plan.merge(manifests.deploy_behind(gate, objects));
@@ -53,6 +77,10 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     // The live ConfigMap decides, as the user may have taken it over.
     state.default_deployment_mode = facts.config.live_mode.clone().or(Some(format!("{mode:?}")));
     state.serverless_mode = Some(if serving == Removed || !has_network { Removed } else { Managed }.to_string());
+    state.ingress_type = configured.named_type;
+    let certificate = facts.network.as_ref().map(network::Facts::certificate);
+    state.gateway_namespace =
+        certificate.and_then(|found| found.map(|it| it.namespace.clone()).or(facts.gateway_namespace.clone()));
     Ok(plan.with_details(state))
 }
 
@@ -67,12 +95,13 @@ pub fn require_mesh(serving: &ServingSettings, mesh: ManagementState) -> Result<
 }
 
 /// Open Data Hub's model controller has the names of Service Mesh 2 built in.
-fn unsupported_pair(facts: &Facts) -> Option<Condition> {
+fn unsupported_pair(facts: &Facts, mode: DeploymentMode) -> Option<Condition> {
     let message = "Open Data Hub's model controller works only with Service Mesh 2. Here its Routes lead to a Service \
                    istio-ingressgateway that does not exist, and its NetworkPolicies shut the gateway and Knative out \
-                   of each model's namespace: use RawDeployment, or add that Service and a policy that admits both";
+                   of each model's namespace: set distribution to Community, or use RawDeployment";
     let is_unsupported = facts.installation.source.has_model_controller && facts.network.as_ref()?.is_off_maistra();
-    is_unsupported.then(|| Condition::warning("NetworkSupported", Reason::NotSupported, message))
+    let severity = if mode == DeploymentMode::Serverless { Severity::Stalled } else { Severity::Warning };
+    is_unsupported.then(|| Condition::new(severity, "NetworkSupported", Reason::NotSupported, message))
 }
 
 /// Also says whether Knative is as ready as it need be.

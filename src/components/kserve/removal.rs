@@ -1,10 +1,6 @@
 //! What the users' models mean for the removal of the controllers that serve them.
 
-use dsc_operator_api::{
-    ManagementState::Removed,
-    components::{Kserve, WhenModelsExist},
-    dsc::DataScienceCluster,
-};
+use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{
     object::{Kind, gvk},
     ownership,
@@ -18,32 +14,16 @@ use kube::api::ObjectMeta;
 use serde_json::json;
 
 use super::{community::llm, controllers::MODELS, models};
-use crate::{platform::Hold, prerequisites::evidence};
-
-/// Holds while KServe runs, is to wait for its models, and has some.
-pub fn hold(view: &View) -> Fact<Option<Hold>> {
-    let fields = &["/spec", "/metadata/deletionTimestamp"];
-    let Some(kserve) = view.list::<Kserve>(Query::all().keeping(fields))?.pop().filter(|it| !it.is_terminating())
-    else {
-        return Ok(None);
-    };
-    // What the DSC says now wins. If it says nothing, as when the whole block was deleted, KServe's last spec counts.
-    let parents = view.list::<DataScienceCluster>(Query::all().keeping(fields))?;
-    let asked = parents.into_iter().find_map(|dsc| dsc.spec.components.kserve?.spec.when_models_exist);
-    if asked.or(kserve.spec.when_models_exist) != Some(WhenModelsExist::Wait) {
-        return Ok(None);
-    }
-    let Some(names) = models::names(&served(view)?) else { return Ok(None) };
-    let message = format!("KServe stays, as whenModelsExist is Wait and these InferenceServices exist: {names}");
-    let services: &[_] = if kserve.spec.serving.management_state == Removed { &[] } else { &["servicemesh"] };
-    Ok(Some(Hold { why: Condition::waiting(Reason::ModelsExist, message), services }))
-}
+use crate::prerequisites::evidence;
 
 /// Names the models that a removal leaves with no controller.
 pub fn leftovers(view: &View) -> Fact<Option<(Reason, String)>> {
-    let Some(names) = models::names(&served(view)?) else { return Ok(None) };
+    let has_llms = view.list_managed::<Kserve>()?.iter().any(llm::was_deployed);
+    let mut served = models::list_all(view, || if has_llms { models::list_llms(view) } else { Ok(Vec::new()) })?;
+    served.retain(|model| models::mode(model) != Some("ModelMesh"));
+    let Some(names) = models::names(&served) else { return Ok(None) };
     let has_heir = deployments(view, MODELS.name)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
-    let message = format!("without KServe, nothing repairs these InferenceServices or gives them new pods: {names}");
+    let message = format!("without KServe, nothing repairs these models or gives them new pods: {names}");
     Ok((!has_heir).then_some((Reason::ModelsLeft, message)))
 }
 
@@ -70,13 +50,6 @@ pub fn release<K: Kind>(view: &View, owner: &ObjectMeta, controller: &str, final
 pub fn without(object: &DynamicObject, finalizer: &str) -> Patch {
     let kept: Vec<_> = object.finalizers().iter().filter(|name| *name != finalizer).collect();
     Patch::new(object, json!({"metadata": {"finalizers": kept}}))
-}
-
-/// ModelMesh's models do not need KServe.
-fn served(view: &View) -> Fact<Vec<DynamicObject>> {
-    let has_llms = view.list_managed::<Kserve>()?.iter().any(llm::was_deployed);
-    let llms = if has_llms { models::list_llms(view)? } else { Vec::new() };
-    Ok(models::list(view)?.into_iter().filter(|model| models::mode(model) != Some("ModelMesh")).chain(llms).collect())
 }
 
 fn deployments(view: &View, name: &str) -> Fact<Vec<DynamicObject>> {

@@ -2,13 +2,13 @@
 
 use dsc_operator_api::{
     ManagementState::Removed,
-    components::{Kserve, RuntimeSettings},
+    components::{KserveSettings, RuntimeSettings},
     status::InventoryEntry,
 };
-use dsc_operator_engine::{object::gvk, prelude::*};
+use dsc_operator_engine::prelude::*;
 
-use super::{kinds::ClusterServingRuntime, models};
-use crate::platform::{images, overrides, status};
+use super::kinds::ClusterServingRuntime;
+use crate::platform::{images, overrides};
 
 /// Returns a warning for each name that is neither among the objects nor in the `inventory`.
 pub fn apply(objects: &mut Vec<Desired>, wanted: &[RuntimeSettings], inventory: &[InventoryEntry]) -> Vec<Condition> {
@@ -52,18 +52,6 @@ pub fn serves(runtime: &DynamicObject, model: &DynamicObject) -> bool {
     }
 }
 
-/// A runtime that another release or distribution lacks stays for as long as a model needs it, or that is unknown.
-pub fn still_needed(view: &View, resource: &Kserve, planned: &[Desired]) -> Vec<Selection> {
-    let settings = &resource.spec.runtimes;
-    let is_removed = |name: &str| settings.iter().any(|it| it.name == name && it.management_state == Some(Removed));
-    let (planned, inventory) = (names(planned), status(resource).inventory);
-    let lacking = recorded(&inventory).filter(|key| !planned.contains(&key.name) && !is_removed(&key.name));
-    let is_needed = |key: &ObjectKey| !matches!(view.double_checked(|| first_model_on(view, &key.name)), Ok(None));
-    lacking.filter(is_needed).map(Selection::Object).collect()
-}
-
-fn first_model_on(view: &View, name: &str) -> Fact<Option<DynamicObject>> {
-    let kind = gvk::<ClusterServingRuntime>();
-    let Some(runtime) = view.find_dynamic(&kind, Query::managed(&kind), None, name)? else { return Ok(None) };
-    Ok(models::list(view)?.into_iter().find(|model| serves(&runtime, model)))
+pub fn is_removed(spec: &KserveSettings, name: &str) -> bool {
+    spec.runtimes.iter().any(|it| it.name == name && it.management_state == Some(Removed))
 }

@@ -1,9 +1,14 @@
 //! Which KServe is deployed: the built-in one, a release of the project, Open Data Hub's, or a download.
 
-use dsc_operator_api::components::{
-    CommonSettings,
-    Distribution::{self, BuiltIn, Community, OpenDataHub},
-    KserveSettings, KserveState, ManifestsSource,
+use dsc_operator_api::{
+    ManagementState::Managed,
+    components::{
+        CommonSettings,
+        Distribution::{self, BuiltIn, Community, OpenDataHub},
+        KserveSettings, KserveState, ManifestsSource,
+    },
+    dsci::DSCInitialization,
+    services::MeshProvider,
 };
 use dsc_operator_engine::{ownership, prelude::*};
 use dsc_operator_manifests::dev_flags;
@@ -13,9 +18,13 @@ use super::{
     community::{self, Release},
     controllers::MODELS,
     definitions::{COMMUNITY, KSERVE, MODEL_CONTROLLER},
-    version,
+    network, version,
 };
-use crate::platform::{Context, Source, capabilities};
+use crate::{
+    platform,
+    platform::{Context, Source, capabilities},
+    prerequisites::mesh,
+};
 
 #[derive(Clone, Copy)]
 pub struct Choice {
@@ -98,8 +107,23 @@ fn first_choice(view: &View, context: &Context, spec: &KserveSettings) -> Fact<D
         return Ok(Community);
     }
     let store = &context.manifests;
-    if store.ships(KSERVE.name) && capabilities::has_routes(view)? && capabilities::has_service_ca(view)? {
+    if store.ships(KSERVE.name)
+        && capabilities::has_routes(view)?
+        && capabilities::has_service_ca(view)?
+        && suits_open_data_hub(view, spec)?
+    {
         return Ok(OpenDataHub);
     }
     Ok(if running.is_some() || store.versions(COMMUNITY.parent).is_empty() { BuiltIn } else { Community })
+}
+
+/// Its model controller has the names of Service Mesh 2 built in. A mesh that is yet to come may be that one.
+fn suits_open_data_hub(view: &View, spec: &KserveSettings) -> Fact<bool> {
+    if spec.serving.management_state != Managed {
+        return Ok(true);
+    }
+    let dsci = platform::active_spec::<DSCInitialization>(view)?.map(|dsci| dsci.spec).unwrap_or_default();
+    let mesh = platform::with_default_mesh_names(dsci.service_mesh);
+    Ok(network::needs_mesh(&spec.serving)
+        && mesh::existing(view, &mesh)?.is_none_or(|kind| kind == MeshProvider::Maistra))
 }

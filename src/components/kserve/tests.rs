@@ -62,6 +62,8 @@ fn raw() -> Facts {
         yet_to_be_adopted: Vec::new(),
         config: config::Facts {
             live_mode: None,
+            live_ingress: None,
+            named_type: None,
             knative: config::Knative { is_served: true, gateway_namespace: Some("mesh".into()), ..Default::default() },
             routing,
             downloads: Default::default(),
@@ -71,7 +73,12 @@ fn raw() -> Facts {
         users_knative: None,
         knative_goes_with_mesh: false,
         mirrored_knative: None,
-        unauthenticated_models: None,
+        is_mesh_going: false,
+        forbidden_download: None,
+        knative_leftovers: Plan::default(),
+        protection: Default::default(),
+        open_models: Vec::new(),
+        gateway_namespace: None,
         inventory: Vec::new(),
         model_controller_deployments: Vec::new(),
     }
@@ -96,8 +103,7 @@ fn on_maistra(mesh: &Readiness, member: &Readiness, knative: &Readiness) -> Fact
         knative: Knative { operator: ready(), readiness: knative.clone(), is_community: Ok(false) },
         has_olm: true,
         domain: Ok("*.example.org".into()),
-        certificate: Ok(None),
-        certificate_warning: None,
+        certificate: None,
     };
     Facts { network: Some(network::Facts::Istio(network.into())), ..raw() }
 }
@@ -120,8 +126,9 @@ fn serverless_on_maistra_with_authorino() {
         member: None,
     };
     let mesh = on_istio(&mut facts).mesh.clone();
-    let auth_configs = Ok(authorization::AuthConfigs::ModelController);
-    facts.authorization = Some(authorization::Facts { authorino, mesh, has_policies: Ok(false), auth_configs });
+
+    facts.authorization =
+        Some(authorization::Facts { authorino, mesh, has_policies: Ok(false), has_model_controller: true });
     assert_plan!(snapshots::planned(&Kserve, json!({}), &facts, MANIFESTS).unwrap());
 }
 

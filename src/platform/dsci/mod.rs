@@ -65,9 +65,9 @@ struct Facts {
 }
 
 impl DsciController {
-    fn holds(&self, view: &View) -> Fact<impl Iterator<Item = Hold>> {
-        let holds: Fact<Vec<_>> = self.components.iter().map(|component| component.hold(view)).collect();
-        Ok(holds?.into_iter().flatten())
+    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>> {
+        let holds: Fact<Vec<_>> = self.components.iter().map(|component| component.holds(view, is_due)).collect();
+        Ok(holds?.into_iter().flatten().collect())
     }
 }
 
@@ -90,9 +90,7 @@ impl Controller for DsciController {
         let children = self.services.iter().map(|service| {
             let mut child = Child::observe(view, service.request(view, &self.context, &dsci)?, &said, &**service);
             let name = child.definition.name;
-            child.hold_for(view, || {
-                Ok(self.holds(view)?.find(|hold| hold.services.contains(&name)).map(|hold| hold.why))
-            });
+            child.hold_for(view, Some(name), |is_due| self.holds(view, is_due));
             Ok(child)
         });
         let facts = Facts {
@@ -105,7 +103,7 @@ impl Controller for DsciController {
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        match view.double_checked(|| Ok(self.holds(view)?.next()))? {
+        match view.double_checked(|| self.holds(view, true))?.into_iter().next() {
             Some(hold) => Err(hold.why),
             None => Ok(children::finalize(view, resource, &self.services)),
         }

@@ -14,13 +14,21 @@ pub const REVISION: &str = "istio.io/rev";
 /// It stands for the default revision, and whatever its value, it hides [`REVISION`].
 const INJECTION: &str = "istio-injection";
 
+const MEMBER_OF: &str = "maistra.io/member-of";
 /// Label and annotation of a pod.
 pub const INJECT: &str = "sidecar.istio.io/inject";
 
 /// Whether its labels bring a namespace into any kind of mesh.
 pub fn is_in_mesh(namespace: &Namespace) -> bool {
-    let has_revision = namespace.label(REVISION).or(namespace.label("maistra.io/member-of")).is_some();
+    let has_revision = namespace.label(REVISION).or(namespace.label(MEMBER_OF)).is_some();
     namespace.label(INJECTION).map_or(has_revision, |value| value == "enabled")
+}
+
+/// [`is_in_mesh`] in CEL, of the variable `namespace`.
+pub fn is_in_mesh_cel(namespace: &str) -> String {
+    let label = |key| format!("{namespace}.metadata.?labels[?'{key}']");
+    let has_revision = format!("{}.hasValue() || {}.hasValue()", label(REVISION), label(MEMBER_OF));
+    format!("{0}.hasValue() ? {0}.value() == 'enabled' : ({has_revision})", label(INJECTION))
 }
 
 /// The labels that put another namespace into the same revision.

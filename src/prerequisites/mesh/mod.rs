@@ -15,7 +15,7 @@ use dsc_operator_api::{
 use dsc_operator_engine::{object::Kind, prelude::*};
 
 use super::{managed, operator::Operator, table::Row};
-use crate::platform::status;
+use crate::{platform, platform::status};
 
 /// The types of the ServiceMesh's conditions.
 const CAPABILITY: &str = "CapabilityServiceMesh";
@@ -51,7 +51,7 @@ impl Mesh {
         self.provider == Some(provider)
     }
 
-    fn operator_installed(&self) -> Gate {
+    pub fn operator_installed(&self) -> Gate {
         Gate::new("mesh operator installed", self.operator.is_ready())
     }
 
@@ -87,9 +87,19 @@ pub fn observe_recorded(view: &View, spec: &ServiceMeshSpec) -> Mesh {
 }
 
 fn recorded(view: &View) -> Fact<Option<MeshProvider>> {
-    let choice = Query::all().keeping(&["/spec", "/status/provider", "/metadata/deletionTimestamp"]);
-    let all = view.list::<ServiceMesh>(choice)?;
-    Ok(all.iter().filter(|live| !live.is_terminating()).find_map(|live| status(live).details.provider))
+    Ok(resources(view)?.iter().find_map(|live| status(live).details.provider))
+}
+
+fn resources(view: &View) -> Fact<Vec<ServiceMesh>> {
+    let mut all =
+        view.list::<ServiceMesh>(Query::all().keeping(&["/spec", "/status/provider", "/metadata/deletionTimestamp"]))?;
+    all.retain(|live| !live.is_terminating());
+    Ok(all)
+}
+
+/// The spec of the ServiceMesh, for as long as that is not being deleted.
+pub fn remaining(view: &View) -> Fact<Option<ServiceMeshSpec>> {
+    Ok(resources(view)?.pop().map(|live| platform::with_default_mesh_names(live.spec)))
 }
 
 /// The kind of mesh that the cluster has already, if it has any.

@@ -1,6 +1,6 @@
 //! The controller of LLMInferenceServices: what it needs of the Gateway API, and when it may go.
 
-use dsc_operator_api::components::{Kserve, WhenModelsExist};
+use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{object::gvk, prelude::*};
 use k8s_openapi::api::core::v1::ServiceAccount;
 use serde_json::json;
@@ -9,11 +9,12 @@ use super::AddOns;
 use crate::{
     components::kserve::{
         config,
+        config::routing::GATEWAY,
         controllers::LLM,
         kinds::{Gateway, HTTPRoute, LLMInferenceService, LLMInferenceServiceConfig},
-        models, removal,
+        removal,
     },
-    platform::{overrides, status},
+    platform::{initialization, overrides, status},
 };
 
 const CONDITION: &str = "LLMAvailable";
@@ -23,8 +24,8 @@ const PRESET_FINALIZER: &str = "serving.kserve.io/llmisvcconfig-finalizer";
 #[derive(Default)]
 pub struct Facts {
     pub is_deployed: bool,
-    /// Each as `namespace/name`.
-    gateways: Vec<String>,
+    /// The default Gateway of the live configuration, as `namespace/name`, if it does not exist.
+    missing_gateway: Option<String>,
     /// What there is to say and to do while it cannot start, or is on its way out.
     transition: Plan,
 }
@@ -35,20 +36,10 @@ pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Result<Fac
     if !is_asked && !was_deployed {
         return Ok(Facts::default());
     }
-    let mut transition = let_presets_go(view)?;
     if !is_asked {
-        let waits = resource.spec.when_models_exist == Some(WhenModelsExist::Wait);
-        let awaited = if waits { view.double_checked(|| models::list_llms(view))? } else { Vec::new() };
-        let Some(names) = models::names(&awaited) else {
-            return Ok(Facts { transition: release(view, resource)?, ..Facts::default() });
-        };
-        let message = format!("llm stays, as whenModelsExist is Wait and these LLMInferenceServices exist: {names}");
-        if !is_community {
-            let message = format!("{message}; so does the distribution Community, as no other has llm");
-            return Err(Condition::waiting(Reason::ModelsExist, message).with_type(CONDITION));
-        }
-        transition.conditions.push(Condition::warning(CONDITION, Reason::ModelsExist, message));
+        return Ok(Facts { transition: release(view, resource)?, ..Facts::default() });
     }
+    let mut transition = let_presets_go(view)?;
     if !view.serves::<Gateway>()? || !view.serves::<HTTPRoute>()? {
         let message = "llm needs the Gateway API, which the cluster does not serve: install its CRDs for Gateway and \
                        HTTPRoute (gateway.networking.k8s.io/v1), and a controller for them";
@@ -56,8 +47,14 @@ pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Result<Fac
         transition.keep.extend(was_deployed.then_some(Selection::All));
         return Ok(Facts { transition, ..Facts::default() });
     }
-    let gateways = view.list_dynamic(&gvk::<Gateway>(), Query::all().keeping(&[]))?;
-    Ok(Facts { is_deployed: true, gateways: gateways.iter().map(models::name).collect(), transition })
+    let ingress = config::live_ingress(view, &initialization(view)?.applications_namespace)?.unwrap_or_default();
+    let missing_gateway = match ingress.text(GATEWAY).and_then(|reference| reference.split_once('/')) {
+        Some((namespace, name)) if view.get::<Gateway>(Some(namespace), name)?.is_none() => {
+            Some(format!("{namespace}/{name}"))
+        }
+        _ => None,
+    };
+    Ok(Facts { is_deployed: true, missing_gateway, transition })
 }
 
 pub fn was_deployed(resource: &Kserve) -> bool {
@@ -102,12 +99,9 @@ pub fn fit(objects: &mut [Desired]) {
     }
 }
 
-/// `objects` hold the finished configuration.
-pub fn plan(objects: &[Desired], facts: &Facts) -> Plan {
+pub fn plan(facts: &Facts) -> Plan {
     let mut plan = facts.transition.clone();
-    let ingress = config::document_in(objects, "ingress");
-    let gateway = ingress.text("/kserveIngressGateway");
-    if facts.is_deployed && !facts.gateways.iter().any(|found| found == gateway) {
+    if let Some(gateway) = &facts.missing_gateway {
         let message = format!(
             "the Gateway {gateway} does not exist, and an LLMInferenceService that names no other gets no address: \
              create it, or name yours in kserve.ingress.gateway"

@@ -2,8 +2,10 @@
 
 use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::component_labels;
-use k8s_openapi::api::networking::v1::{NetworkPolicy, NetworkPolicyIngressRule, NetworkPolicyPort, NetworkPolicySpec};
-use k8s_openapi::apimachinery::pkg::{apis::meta::v1::LabelSelector, util::intstr::IntOrString};
+use k8s_openapi::{
+    api::networking::v1::{NetworkPolicy, NetworkPolicyIngressRule, NetworkPolicyPort, NetworkPolicySpec},
+    apimachinery::pkg::{apis::meta::v1::LabelSelector, util::intstr::IntOrString},
+};
 use serde_json::{Value, json};
 
 use super::pins::KSERVES;
@@ -46,9 +48,7 @@ fn fit_controller(deployment: &mut Value) {
     let Some(Value::Array(containers)) = deployment.pointer_mut("/spec/template/spec/containers") else { return };
     containers.retain(|container| container.text("/name") != "kube-rbac-proxy");
     let Some(manager) = containers.first_mut() else { return };
-    if let Some(Value::Array(arguments)) = manager.get_mut("args") {
-        arguments.retain(|argument| argument != "--metrics-addr=127.0.0.1:8080");
-    }
+
     for probe in ["livenessProbe", "readinessProbe"] {
         manager.unset(&[probe, "initialDelaySeconds"]);
     }

@@ -1,4 +1,4 @@
-//! Whether the cluster lets requests in as KServe's `ingress` document means it to, and no others.
+//! Whether the cluster lets requests in as KServe's `ingress` document means it to. If it does not, KServe is not Ready.
 
 use std::collections::BTreeSet;
 
@@ -6,15 +6,9 @@ use dsc_operator_api::{
     ManagementState::Removed,
     components::{DeploymentMode, KserveSettings},
 };
-use dsc_operator_engine::{
-    object::{Kind, gvk},
-    prelude::*,
-};
+use dsc_operator_engine::{object::Kind, prelude::*};
 use k8s_openapi::{
-    api::{
-        core::v1::Namespace,
-        networking::v1::{self as networking, IngressClass},
-    },
+    api::{core::v1::Namespace, networking::v1::IngressClass},
     apimachinery::pkg::apis::meta::v1::LabelSelector,
 };
 use kube::core::{Selector, SelectorExt};
@@ -22,20 +16,18 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    Knative,
-    routing::{CONDITION, DOMAIN, Ingress},
+    Knative, patch,
+    routes::{self, Route},
+    routing::{CONDITION, DOMAIN, GATEWAY, Ingress},
 };
-use crate::components::kserve::{
-    kinds::{Gateway, HTTPRoute},
-    models,
-};
+use crate::components::kserve::kinds::{Gateway, HTTPRoute};
 
 /// What the cluster offers for routing requests to models.
 pub struct Facts {
     pub serves_http_routes: bool,
     /// Empty, and unwatched, unless the spec says something about routing.
     pub ingress_classes: Fact<Vec<IngressClass>>,
-    /// Likewise.
+    /// The Gateways that the spec and the manifests name, as far as they exist. Likewise empty.
     pub gateways: Fact<Vec<Gateway>>,
     pub tenants: Tenants,
 }
@@ -43,16 +35,20 @@ pub struct Facts {
 #[derive(Default)]
 pub struct Tenants {
     /// The Ingresses and HTTPRoutes that KServe has made.
-    routes: Vec<DynamicObject>,
+    pub routes: Vec<Route>,
     /// Those that have a model.
     namespaces: Vec<Namespace>,
 }
 
-pub fn observe(view: &View, spec: &KserveSettings, tenants: Tenants) -> Fact<Facts> {
-    fn all<K: Kind>(view: &View, spec: &KserveSettings, fields: &'static [&'static str]) -> Fact<Vec<K>> {
-        if spec.sets_routing() { view.list(Query::all().keeping(fields)) } else { Ok(Vec::new()) }
-    }
-    let (ingress_classes, gateways) = (all(view, spec, &["/metadata/annotations"]), all(view, spec, &["/spec"]));
+/// `live` is the document that KServe has now.
+pub fn observe(view: &View, spec: &KserveSettings, live: &Ingress, tenants: Tenants) -> Fact<Facts> {
+    let classes = || view.list(Query::all().keeping(&["/metadata/annotations"]));
+    let ingress_classes = if spec.sets_routing() { classes() } else { Ok(Vec::new()) };
+    let in_config = spec.config.get("ingress").and_then(|given| patch("ingress", given).ok()?.remove(GATEWAY));
+    let in_spec = spec.ingress.as_ref().and_then(|ingress| ingress.gateway.as_deref());
+    let named = [in_spec, in_config.as_ref().and_then(Value::as_str), live.text(GATEWAY)].into_iter().flatten();
+    let named = named.filter(|_| spec.sets_routing()).filter_map(|reference| reference.split_once('/'));
+    let gateways = named.filter_map(|(namespace, name)| view.get(Some(namespace), name).transpose()).collect();
     Ok(Facts { serves_http_routes: view.serves::<HTTPRoute>()?, ingress_classes, gateways, tenants })
 }
 
@@ -74,16 +70,10 @@ pub fn tenants(view: &View, spec: &KserveSettings, all_models: &[DynamicObject])
     if all_models.is_empty() && !spec.sets_routing() {
         return Tenants::default();
     }
-    let fields = &["/metadata/ownerReferences", "/metadata/labels/serving.kserve.io~1inferenceservice"];
-    let list = |kind| view.list_dynamic(&kind, Query::all().keeping(fields).rate_limited());
-    let all = [gvk::<networking::Ingress>(), gvk::<HTTPRoute>()].into_iter().flat_map(list).flatten();
-    let is_of_model = |route: &DynamicObject| match route.owner_references() {
-        [] => route.label(models::POD_LABEL).is_some(),
-        owners => owners.iter().any(|owner| owner.kind == "InferenceService"),
-    };
+
     let names: BTreeSet<_> = all_models.iter().filter_map(ResourceExt::namespace).collect();
     Tenants {
-        routes: all.filter(is_of_model).collect(),
+        routes: routes::list(view, all_models),
         namespaces: names.iter().filter_map(|name| view.get_managed(None, name).ok()?).collect(),
     }
 }
@@ -97,9 +87,8 @@ pub fn conditions(
     let has_knative = spec.serving.management_state != Removed;
     let all = [
         missing(ingress, spec, mode, &facts.routing),
-        unserved_path(ingress, &facts.knative).filter(|_| has_knative),
-        left_open(ingress, &facts.routing.tenants.routes),
-        facts.knative.users_gateway.as_ref().and_then(|gateway| closed_to_models(gateway, &facts.routing.tenants)),
+        unserved_path(ingress, &facts.knative, mode).filter(|_| has_knative),
+        facts.knative.users_gateway.as_ref().and_then(|gateway| unfit(gateway, &facts.routing.tenants)),
     ];
     all.into_iter().flatten().collect()
 }
@@ -120,14 +109,13 @@ fn missing(ingress: &Ingress, spec: &KserveSettings, mode: DeploymentMode, facts
         let key = ObjectKey::new::<IngressClass>(None, ingress.class()?);
         return find(&key, &facts.ingress_classes, Reason::MissingIngressClass).err();
     }
-    let (namespace, name) = ingress.text("kserveIngressGateway")?.split_once('/')?;
+    let (namespace, name) = ingress.text(GATEWAY)?.split_once('/')?;
     let key = ObjectKey::new::<Gateway>(Some(namespace), name);
-    find(&key, &facts.gateways, Reason::MissingGateway)
-        .map_or_else(Some, |gateway| closed_to_models(gateway, &facts.tenants))
+    find(&key, &facts.gateways, Reason::MissingGateway).map_or_else(Some, |gateway| unfit(gateway, &facts.tenants))
 }
 
 /// With a `pathTemplate`, the URL of a Serverless model is on `ingressDomain`, and only a VirtualService leads there.
-fn unserved_path(ingress: &Ingress, knative: &Knative) -> Option<Condition> {
+fn unserved_path(ingress: &Ingress, knative: &Knative, mode: DeploymentMode) -> Option<Condition> {
     ingress.text("pathTemplate")?;
     let host = ingress.text("ingressDomain").unwrap_or(DOMAIN);
     let serves = |hosts: &&String| hosts.strip_prefix('*').map_or(host == *hosts, |suffix| host.ends_with(suffix));
@@ -138,27 +126,30 @@ fn unserved_path(ingress: &Ingress, knative: &Knative) -> Option<Condition> {
         format!("the gateway answers only for {hosts}: set ingress.domain to a host below it")
     };
     let message = format!("pathTemplate puts the URLs of Serverless models on {host}, but {why}");
-    Some(Condition::warning(CONDITION, Reason::NotExposed, message))
+    // Unless they are the default, only some models are Serverless.
+    let severity = if mode == DeploymentMode::Serverless { Severity::Stalled } else { Severity::Warning };
+    Some(Condition::new(severity, CONDITION, Reason::NotExposed, message))
 }
 
-/// KServe stops making routes when it is told to, but deletes none.
-fn left_open(ingress: &Ingress, routes: &[DynamicObject]) -> Option<Condition> {
-    let is_wanted =
-        |route: &DynamicObject| ingress.exposes_models() && route.is::<HTTPRoute>() == ingress.uses_gateway_api();
-    let unwanted: Vec<_> = routes.iter().filter(|route| !is_wanted(route)).collect();
-    let kind = unwanted.first()?.gvk().kind;
-    let names = models::names(unwanted.into_iter().filter(|route| route.gvk().kind == kind))?;
-    let message = format!("an earlier ingress.type still exposes models: delete the {kind} {names}");
-    Some(Condition::warning(CONDITION, Reason::StillExposed, message))
+fn unfit(gateway: &Gateway, tenants: &Tenants) -> Option<Condition> {
+    let Some(refusal) = gateway.status.get("Accepted").filter(|accepted| accepted.status == "False") else {
+        return closed_to_models(gateway, tenants);
+    };
+    let message = format!(
+        "the controller of {} has refused it ({}), so no request comes in",
+        ObjectKey::of(gateway),
+        refusal.cause
+    );
+    Some(Condition::waiting(Reason::NotExposed, message).with_type(CONDITION))
 }
 
 fn find<'a, K: Kind>(key: &ObjectKey, all: &'a Fact<Vec<K>>, if_absent: Reason) -> Result<&'a K, Condition> {
     let unknown = |failure| {
-        Condition::warning(CONDITION, Reason::Unknown, format!("cannot tell whether {key} exists: {failure}"))
+        Condition::waiting(Reason::Unknown, format!("cannot tell whether {key} exists: {failure}")).with_type(CONDITION)
     };
     let found = all.as_ref().map_err(unknown)?.iter().find(|object| ObjectKey::of(*object) == *key);
     found.ok_or_else(|| {
-        Condition::warning(CONDITION, if_absent, format!("{key} does not exist, so no request comes in"))
+        Condition::waiting(if_absent, format!("{key} does not exist, so no request comes in")).with_type(CONDITION)
     })
 }
 
@@ -181,15 +172,19 @@ fn closed_to_models(gateway: &Gateway, tenants: &Tenants) -> Option<Condition> {
     };
     let shut_out = tenants.namespaces.iter().filter(|namespace| !rules.iter().any(|rule| admits(rule, namespace)));
     let is_open_to_others = rules.iter().any(|rule| matches!(rule.text("/from"), "All" | "Selector"));
+    let is_at_home = tenants.namespaces.iter().any(|namespace| namespace.metadata.name == gateway.metadata.namespace);
+    // One tenant's namespace that a selector leaves out is no fault of the platform.
+    let severity =
+        if is_open_to_others || is_at_home && !rules.is_empty() { Severity::Warning } else { Severity::Waiting };
     let whose = match shut_out.map(ResourceExt::name_any).next() {
         Some(name) => format!("the namespace {name}"),
-        None if tenants.namespaces.is_empty() && !is_open_to_others => "other namespaces".into(),
+        None if severity == Severity::Waiting => "other namespaces".into(),
         None => return None,
     };
     let key = ObjectKey::of(gateway);
     let message =
         format!("{key} takes no HTTPRoute from {whose}, so no request comes in: widen a listener's allowedRoutes");
-    Some(Condition::warning(CONDITION, Reason::NotExposed, message))
+    Some(Condition::new(severity, CONDITION, Reason::NotExposed, message))
 }
 
 #[cfg(test)]

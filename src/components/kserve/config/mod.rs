@@ -4,7 +4,8 @@ mod custom;
 pub mod downloads;
 pub mod exposure;
 mod fields;
-mod routing;
+mod routes;
+pub mod routing;
 mod template;
 
 use dsc_operator_api::{
@@ -15,9 +16,10 @@ use dsc_operator_engine::{digest, object::Kind, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
 use serde_json::{Map, Value, json};
 
+pub use self::custom::patch;
 use self::{custom::customise, routing::Ingress};
 use super::{builtin, controllers::MODELS, kinds::Gateway};
-use crate::prerequisites::knative;
+use crate::{platform::overrides, prerequisites::knative};
 
 pub const CONFIG: &str = "inferenceservice-config";
 const CONFIG_DIGEST: &str = "app.opendatahub.io/KserveConfigHash";
@@ -27,6 +29,10 @@ const USUAL_MESH_NAMESPACE: &str = "istio-system";
 pub struct Facts {
     /// The default deployment mode in the live ConfigMap.
     pub live_mode: Option<String>,
+    /// The routing in the live ConfigMap, if there is one.
+    pub live_ingress: Option<Ingress>,
+    /// The `ingress.type` that the spec last named.
+    pub named_type: Option<RoutingType>,
     pub knative: Knative,
     pub routing: exposure::Facts,
     pub downloads: downloads::Facts,
@@ -39,6 +45,8 @@ pub struct Knative {
     pub is_off_istio: bool,
     /// OpenShift's router knows only Knative's own hosts, as nothing makes a Route for the host that KServe adds.
     pub has_only_own_routes: bool,
+    /// Its gateway answers over HTTPS.
+    pub serves_https: bool,
     /// Where it runs, and where its local gateway's Service is. `None` leaves that to the manifests.
     pub namespace: Option<String>,
     pub gateway_namespace: Option<String>,
@@ -50,6 +58,10 @@ pub struct Knative {
 
 pub fn live_default_mode(view: &View, namespace: &str) -> Fact<Option<String>> {
     Ok(view.get::<ConfigMap>(Some(namespace), CONFIG)?.and_then(|config| default_mode(&json!(config))))
+}
+
+pub fn live_ingress(view: &View, namespace: &str) -> Fact<Option<Ingress>> {
+    Ok(view.get::<ConfigMap>(Some(namespace), CONFIG)?.map(|config| Ingress(document(&json!(config), "ingress"))))
 }
 
 /// The mode of a model that does not choose one.
@@ -64,13 +76,19 @@ pub fn mode(spec: &KserveSettings) -> Result<DeploymentMode, Condition> {
     }
 }
 
-/// Returns what there is to say of the configuration. The controller must not start while any of that blocks Ready.
+pub struct Configured {
+    pub plan: Plan,
+    /// KServe's controller would exit with this configuration.
+    pub is_fatal: bool,
+    pub named_type: Option<RoutingType>,
+}
+
 pub fn configure(
     objects: &mut Vec<Desired>,
     spec: &KserveSettings,
     mode: DeploymentMode,
     facts: &Facts,
-) -> Result<Vec<Condition>, Condition> {
+) -> Result<Configured, Condition> {
     let Desired { object, initial_fields, depends_on, .. } = find::<ConfigMap>(objects, CONFIG)?;
     // KServe fails every model while the bundle that it is told of is missing.
     depends_on.extend(facts.downloads.ca_bundle.as_ref().map(|bundle| bundle.object.key()));
@@ -78,14 +96,39 @@ pub fn configure(
     set_mode(config, spec, mode)?;
     edit(config, "ingress", |ingress| {
         fit_to_knative(ingress, &facts.knative);
+        // KServe has one scheme for all models, so it is that of the way in which most are reached.
+        let exposes_raw_models =
+            spec.ingress.as_ref().and_then(|it| it.type_).is_some_and(|it| it != RoutingType::None);
+        if facts.knative.serves_https && (mode == DeploymentMode::Serverless || !exposes_raw_models) {
+            ingress.insert("urlScheme".into(), "https".into());
+        }
         exposure::use_default_class(ingress, &facts.routing);
     })?;
     edit(config, downloads::KEY, |settings| downloads::fit(settings, &facts.downloads))?;
-    let mut conditions = customise(config, spec)?;
-    conditions.extend(exposure::conditions(&Ingress(document(config, "ingress")), spec, mode, facts));
+    let mut plan = Plan { conditions: customise(config, spec)?, ..Plan::default() };
+    let ingress = Ingress(document(config, "ingress"));
+    let obstacles = exposure::conditions(&ingress, spec, mode, facts);
+    let named_type = if ingress.exposes_models() {
+        Some(ingress.way_in().0)
+    } else {
+        spec.ingress.as_ref().and_then(|it| it.type_).or(facts.named_type)
+    };
+    let routes = &facts.routing.tenants.routes;
+    let is_in_force = facts.live_ingress.as_ref().is_some_and(|live| live.way_in() == ingress.way_in());
+    if is_in_force {
+        plan.merge(routes::close(&ingress, routes, named_type.is_some()));
+    }
 
-    // Until the routing can work, the live one stays, and so does the pod. A lost ConfigMap comes back with none.
-    let is_held = conditions.iter().any(Condition::blocks_ready);
+    // The live routing stays, and so does the pod, while KServe would exit or would move the models' routes to a way in that
+    // is missing. A lost ConfigMap comes back with none.
+    let is_fatal = obstacles.iter().any(|it| it.reason == Reason::MissingKind);
+    let would_strand = !is_in_force
+        && facts.live_ingress.is_some()
+        && !routes.is_empty()
+        && ingress.exposes_models()
+        && obstacles.iter().any(Condition::blocks_ready);
+    plan.conditions.extend(obstacles);
+    let is_held = is_fatal || would_strand;
     if is_held {
         let none = Routing { type_: Some(RoutingType::None), ..Routing::default() };
         edit(config, "ingress", |ingress| routing::set(ingress, &none))?;
@@ -103,7 +146,13 @@ pub fn configure(
     if is_held {
         controller.initial_fields = &["/spec/template/metadata/annotations"];
     }
-    Ok(conditions)
+    // KServe reads the settings of Knative's autoscaler there, and fails every Serverless model if it cannot.
+    if let Some(namespace) = facts.knative.namespace.as_ref().filter(|namespace| *namespace != knative::NAMESPACE)
+        && let Some(manager) = controller.object.data.items_mut("/spec/template/spec/containers").first_mut()
+    {
+        overrides::set_variable(manager, json!({"name": "KNATIVE_CONFIG_AUTOSCALER_NAMESPACE", "value": namespace}));
+    }
+    Ok(Configured { plan, is_fatal, named_type })
 }
 
 /// What `configure` would say of the built-in manifests, on a cluster that lacks nothing.
@@ -121,10 +170,10 @@ fn built_in() -> Value {
 
 fn set_mode(config: &mut Value, spec: &KserveSettings, mode: DeploymentMode) -> Result<(), Condition> {
     if default_mode(config) != Some(format!("{mode:?}")) {
-        let is_raw = mode == DeploymentMode::RawDeployment;
         edit(config, "deploy", |deploy| drop(deploy.insert("defaultDeploymentMode".into(), json!(mode))))?;
-        edit(config, "ingress", |ingress| drop(ingress.insert("disableIngressCreation".into(), is_raw.into())))?;
     }
+    // Nothing is exposed until the spec names a type.
+    edit(config, "ingress", |ingress| drop(ingress.insert("disableIngressCreation".into(), true.into())))?;
     let is_headless = spec.raw_deployment_service_config == RawServiceConfig::Headless;
     edit(config, "service", |service| drop(service.insert("serviceClusterIPNone".into(), is_headless.into())))
 }
@@ -190,9 +239,6 @@ fn fit_to_knative(ingress: &mut Map<String, Value>, knative: &Knative) {
     // A model's URL is then Knative's own host, and not one that only a VirtualService of KServe's would know.
     if knative.is_off_istio || knative.has_only_own_routes {
         ingress.insert("disableIstioVirtualHost".into(), true.into());
-    }
-    if knative.has_only_own_routes {
-        ingress.insert("urlScheme".into(), "https".into());
     }
 }
 

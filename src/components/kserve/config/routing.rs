@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use super::template::{self, Inputs};
 
 pub const CONDITION: &str = "RoutingAvailable";
+pub const GATEWAY: &str = "kserveIngressGateway";
 /// KServe's defaults.
 pub const DOMAIN: &str = "example.com";
 const DOMAIN_TEMPLATE: &str = "{{ .Name }}-{{ .Namespace }}.{{ .IngressDomain }}";
@@ -29,7 +30,7 @@ pub fn set(ingress: &mut Map<String, Value>, routing: &Routing) {
     let given = [
         ("disableIngressCreation", json!(routing.type_.map(|type_| type_ == RoutingType::None))),
         ("enableGatewayApi", json!(routing.type_.map(|type_| type_ == RoutingType::GatewayApi))),
-        ("kserveIngressGateway", json!(routing.gateway)),
+        (GATEWAY, json!(routing.gateway)),
         ("ingressDomain", json!(routing.domain)),
         ("domainTemplate", json!(routing.domain_template)),
         ("pathTemplate", json!(routing.path_template)),
@@ -42,6 +43,7 @@ pub fn set(ingress: &mut Map<String, Value>, routing: &Routing) {
 }
 
 /// The document, read as KServe reads it.
+#[derive(Default)]
 pub struct Ingress(pub Value);
 
 impl Ingress {
@@ -52,6 +54,15 @@ impl Ingress {
 
     pub fn exposes_models(&self) -> bool {
         self.0["disableIngressCreation"] != true
+    }
+
+    /// What KServe makes for each RawDeployment model, and what that is attached to.
+    pub fn way_in(&self) -> (RoutingType, Option<&str>) {
+        match (self.exposes_models(), self.uses_gateway_api()) {
+            (false, _) => (RoutingType::None, None),
+            (true, false) => (RoutingType::Ingress, self.class()),
+            (true, true) => (RoutingType::GatewayApi, self.text(GATEWAY)),
+        }
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
@@ -68,7 +79,7 @@ impl Ingress {
     /// What would make KServe exit, or fail every model.
     pub fn faults(&self) -> Vec<String> {
         let checks = [
-            ("kserveIngressGateway", self.check_gateway()),
+            (GATEWAY, self.check_gateway()),
             ("ingressClassName", self.check_class()),
             ("domainTemplate", self.check_hosts()),
             ("pathTemplate", self.check_paths()),
@@ -77,7 +88,7 @@ impl Ingress {
     }
 
     fn check_gateway(&self) -> Result<(), String> {
-        let gateway = self.text("kserveIngressGateway").unwrap_or_default();
+        let gateway = self.text(GATEWAY).unwrap_or_default();
         require(!self.uses_gateway_api() || REFERENCE.is_match(gateway), format!("{gateway:?} is not namespace/name"))
     }
 

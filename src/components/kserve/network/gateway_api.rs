@@ -1,12 +1,25 @@
 //! The Gateway API: Knative attaches each model's HTTPRoute to a Gateway, which is the user's if they have one.
 
+use dsc_operator_api::components::ServingSettings;
 use dsc_operator_engine::{external_kinds, object::gvk, ownership, prelude::*};
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use dsc_operator_manifests::yaml;
+use k8s_openapi::{
+    api::apps::v1::Deployment, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+};
 use serde_json::{Value, json};
 
 use crate::{
-    components::kserve::kinds::Gateway,
-    prerequisites::knative::{INGRESS_CLASS, INGRESS_GATEWAY, NAMESPACE},
+    components::kserve::{
+        HTTPRoute,
+        definitions::SERVING,
+        kinds::Gateway,
+        models,
+        refusals::{Refusal, Test},
+    },
+    prerequisites::{
+        evidence, knative,
+        knative::{INGRESS_CLASS, INGRESS_GATEWAY, NAMESPACE},
+    },
 };
 
 external_kinds! {
@@ -16,50 +29,100 @@ external_kinds! {
 const NETWORK: &str = "gateway-api";
 
 pub enum Choice {
-    Users(Box<Gateway>),
+    /// One that `is_unnamed` is used only because Knative already runs on it.
+    Users { gateway: Box<Gateway>, is_unnamed: bool },
     /// One in Knative's namespace, of this class.
     Own(String),
 }
 
-/// The one that `chosen` names as `namespace/name`. Else our own if we have made it, the oldest, or a new one.
+/// The one that `chosen` names as `namespace/name`. Else the one that Knative runs on, one that is evidently an admin's, or a new one.
 pub fn choose(view: &View, chosen: Option<&str>) -> Result<Choice, Condition> {
-    let fields = &["/metadata/creationTimestamp", "/metadata/labels", "/spec"];
-    let mut all = view.list::<Gateway>(Query::all().keeping(fields))?;
-    all.retain(|gateway| chosen.is_none_or(|chosen| reference(gateway) == chosen));
-    let is_own = |live: &Gateway| reference(live) == own_reference() && live.label(ownership::PART_OF).is_some();
-    let found = all.into_iter().min_by_key(|live| (!is_own(live), live.creation_timestamp(), ObjectKey::of(live)));
     let waiting =
         |what: &str| Condition::waiting(Reason::MissingGateway, format!("serving.network is GatewayAPI: {what}"));
-    match (found, chosen) {
-        (Some(own), _) if is_own(&own) => Ok(Choice::Own(own.spec.text("/gatewayClassName").into())),
-        (Some(theirs), _) => Ok(Choice::Users(theirs.into())),
+    let found = if chosen.is_none() { evidence::find::<Gateway>(view, Query::all())? } else { Default::default() };
+    let running = listed(&knative::running_spec(view)?, "external-gateways");
+    let in_use = found.counted.iter().chain(&found.candidates).find(|key| running.contains(&reference(key)));
+    let key = in_use.or(found.counted.iter().min_by_key(|key| reference(key) != own_reference()));
+    let named = chosen.map(Into::into).or(key.map(reference));
+    let live = match named.as_deref().and_then(|named| named.split_once('/')) {
+        Some((namespace, name)) => view.get::<Gateway>(Some(namespace), name)?,
+        None => None,
+    };
+    match (live, chosen) {
+        (Some(own), _) if named == Some(own_reference()) && own.label(ownership::PART_OF).is_some() => {
+            Ok(Choice::Own(own.spec.text("/gatewayClassName").into()))
+        }
+        (Some(theirs), _) => Ok(Choice::Users {
+            gateway: theirs.into(),
+            is_unnamed: key.is_some_and(|key| !found.counted.contains(key)),
+        }),
         (None, Some(chosen)) => Err(waiting(&format!("create the Gateway {chosen}, or change kserve.ingress.gateway"))),
         (None, None) => {
             let classes = view.list::<GatewayClass>(Query::all().keeping(&["/metadata/creationTimestamp"]))?;
             let oldest = classes.iter().min_by_key(|class| (class.creation_timestamp(), class.name_any()));
-            let missing = || waiting("install the Gateway API's CRDs, and a controller with its GatewayClass");
+            let missing = || {
+                waiting(&format!(
+                    "install the Gateway API's CRDs and a controller with its GatewayClass, or name a Gateway in kserve.ingress.gateway{}",
+                    found.offer()
+                ))
+            };
             Ok(Choice::Own(oldest.ok_or_else(missing)?.name_any()))
         }
     }
 }
 
-/// A warning if Knative's operator is too old to install the controller for this network, as its CRD tells.
-pub fn missing_controller(view: &View) -> Fact<Option<Condition>> {
-    let (name, versions) = ("knativeservings.operator.knative.dev", &["/spec/versions"]);
-    let crd =
-        view.find_dynamic(&gvk::<CustomResourceDefinition>(), Query::all().named(name).keeping(versions), None, name)?;
-    let lacks_field = |version: &Value| {
-        let networks = version.at("/schema/openAPIV3Schema/properties/spec/properties/ingress/properties");
-        version["name"] == "v1beta1" && networks.is_object() && networks[NETWORK].is_null()
-    };
-    let message = "this release of Knative's operator cannot install net-gateway-api, and without that no model \
-                   answers: upgrade the operator, or install net-gateway-api and point its config-gateway at the Gateway";
-    let is_too_old = crd.is_some_and(|crd| crd.data.items("/spec/versions").iter().any(lacks_field));
-    Ok(is_too_old.then(|| Condition::warning("NetworkSupported", Reason::NotSupported, message)))
+/// The Gateways, as `namespace/name`, under one key of the settings in a KnativeServing's `spec`.
+fn listed(spec: &Value, key: &str) -> Vec<String> {
+    let texts = ["gateway", "config-gateway"].map(|name| spec["config"][name][key].as_str().unwrap_or_default());
+    let lists = texts.into_iter().flat_map(|text| yaml::documents::<Vec<Value>>(text).unwrap_or_default());
+    lists.flatten().map(|entry| entry.text("/gateway").into()).collect()
 }
 
-fn reference(gateway: &Gateway) -> String {
-    format!("{}/{}", gateway.namespace().unwrap_or_default(), gateway.name_any())
+/// Where net-gateway-api, the controller for this network, comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Controller {
+    /// Knative's operator installs it.
+    Included,
+    Users,
+    Missing,
+}
+
+impl Controller {
+    /// The operator's CRD tells whether it is too old to install one.
+    pub fn observe(view: &View) -> Fact<Self> {
+        let name = "knativeservings.operator.knative.dev";
+        let query = Query::all().named(name).keeping(&["/spec/versions"]);
+        let crd = view.find_dynamic(&gvk::<CustomResourceDefinition>(), query, None, name)?;
+        let lacks_field = |version: &Value| {
+            let networks = version.at("/schema/openAPIV3Schema/properties/spec/properties/ingress/properties");
+            version["name"] == "v1beta1" && networks.is_object() && networks[NETWORK].is_null()
+        };
+        if !crd.is_some_and(|crd| crd.data.items("/spec/versions").iter().any(lacks_field)) {
+            return Ok(Self::Included);
+        }
+        let users = view.get::<Deployment>(Some(NAMESPACE), "net-gateway-api-controller")?;
+        Ok(if users.is_some() { Self::Users } else { Self::Missing })
+    }
+
+    pub fn condition(self) -> Option<Condition> {
+        let message = "this release of Knative's operator cannot install net-gateway-api, and without that no model \
+                       answers: upgrade the operator, or install net-gateway-api and point its config-gateway at the Gateway";
+        (self == Self::Missing).then(|| Condition::waiting(Reason::NotSupported, message).with_type("NetworkSupported"))
+    }
+}
+
+/// On one Gateway for both sides, a model that is labelled `cluster-local` would answer from outside too.
+pub fn refusal_of_private_models() -> Refusal {
+    Refusal {
+        tests: vec![Test::IsPrivate, Test::IsServerless(true)],
+        wish: "is labelled cluster-local",
+        cause: "Knative has only the Gateway that takes requests from outside",
+        cure: "name an internal Gateway in serving.knative.config.gateway.local-gateways",
+    }
+}
+
+fn reference(key: &ObjectKey) -> String {
+    format!("{}/{}", key.namespace.as_deref().unwrap_or_default(), key.name)
 }
 
 fn own_reference() -> String {
@@ -69,20 +132,44 @@ fn own_reference() -> String {
 impl Choice {
     pub fn namespace(&self) -> &str {
         match self {
-            Self::Users(gateway) => gateway.metadata.namespace.as_deref().unwrap_or_default(),
+            Self::Users { gateway, .. } => gateway.metadata.namespace.as_deref().unwrap_or_default(),
             Self::Own(_) => NAMESPACE,
         }
     }
 
+    fn reference(&self) -> String {
+        match self {
+            Self::Users { gateway, .. } => reference(&ObjectKey::of(&**gateway)),
+            Self::Own(_) => own_reference(),
+        }
+    }
+
+    pub fn warning(&self) -> Option<Condition> {
+        matches!(self, Self::Users { is_unnamed: true, .. })
+            .then(|| super::unnamed(&self.reference(), "kserve.ingress.gateway"))
+    }
+
+    /// Whether `serving.knative` gives Knative another Gateway for requests from inside the cluster.
+    pub fn has_local_gateway(&self, serving: &ServingSettings) -> bool {
+        let spec = json!(serving.knative);
+        let local = listed(&spec, "local-gateways");
+        let external = [listed(&spec, "external-gateways"), vec![self.reference()]].concat();
+        !local.is_empty() && !local.iter().any(|gateway| external.contains(gateway))
+    }
+
     /// Its part of the KnativeServing. Knative probes the Gateway at the first address in its status.
-    pub fn spec(&self, brings_controller: bool) -> Value {
-        let listed = match self {
-            Self::Users(gateway) => json!([{"class": gateway.spec["gatewayClassName"], "gateway": reference(gateway)}]),
-            Self::Own(class) => json!([{"class": class, "gateway": own_reference()}]),
+    pub fn spec(&self, controller: Controller) -> Value {
+        let class = match self {
+            Self::Users { gateway, .. } => gateway.spec.text("/gatewayClassName"),
+            Self::Own(class) => class,
         };
+        let listed = json!([{"class": class, "gateway": self.reference()}]);
         // With no network named at all, the operator would install Istio's.
-        let ingress =
-            if brings_controller { json!({NETWORK: {"enabled": true}}) } else { json!({"istio": {"enabled": false}}) };
+        let ingress = if controller == Controller::Included {
+            json!({NETWORK: {"enabled": true}})
+        } else {
+            json!({"istio": {"enabled": false}})
+        };
         json!({
             "ingress": ingress,
             "config": {
@@ -93,21 +180,41 @@ impl Choice {
     }
 
     /// Our own Gateway. Plain HTTP is for every host, as calls from inside the cluster come in there too.
-    pub fn object(&self, domain: &str, secret: &str) -> Option<DynamicObject> {
-        let Self::Own(class) = self else { return None };
+    pub fn objects(&self, domain: &str, secret: &str, redirects: bool) -> Vec<DynamicObject> {
+        let Self::Own(class) = self else { return Vec::new() };
+        let hosts = format!("*.{}", domain.trim_start_matches("*."));
         let from_all = json!({"namespaces": {"from": "All"}});
-        let listeners = json!([
-            {"name": "http", "protocol": "HTTP", "port": 80, "allowedRoutes": from_all},
-            {
+        let mut listeners = vec![
+            json!({"name": "http", "protocol": "HTTP", "port": 80, "allowedRoutes": from_all}),
+            json!({
                 "name": "https",
                 "protocol": "HTTPS",
                 "port": 443,
-                "hostname": format!("*.{}", domain.trim_start_matches("*.")),
+                "hostname": hosts,
                 "tls": {"certificateRefs": [{"name": secret}]},
                 "allowedRoutes": from_all,
-            },
-        ]);
-        let spec = json!({"gatewayClassName": class, "listeners": listeners});
-        Some(Gateway::manifest(namespaced(NAMESPACE, INGRESS_GATEWAY), spec))
+            }),
+        ];
+        let metadata = namespaced(NAMESPACE, INGRESS_GATEWAY);
+        // The more specific listener gets the outside hosts, and it takes no route but this one.
+        listeners
+            .extend(redirects.then(|| json!({"name": "redirect", "protocol": "HTTP", "port": 80, "hostname": hosts})));
+        let route = json!({
+            "parentRefs": [{"name": INGRESS_GATEWAY, "sectionName": "redirect"}],
+            "rules": [{"filters": [{"type": "RequestRedirect", "requestRedirect": {"scheme": "https", "statusCode": 301}}]}],
+        });
+        let gateway = Gateway::manifest(metadata.clone(), json!({"gatewayClassName": class, "listeners": listeners}));
+        [gateway].into_iter().chain(redirects.then(|| HTTPRoute::manifest(metadata, route))).collect()
     }
+}
+
+/// Names the models that were stored before they could be refused.
+pub fn public_models(all: &[DynamicObject], default_mode: &str) -> Option<Condition> {
+    let refusal = refusal_of_private_models();
+    let names = models::names(all.iter().filter(|model| refusal.applies(model, None, default_mode)))?;
+    let message = format!(
+        "these models answer from outside though they are labelled cluster-local, as {}: {names} ({})",
+        refusal.cause, refusal.cure
+    );
+    Some(Condition::waiting(Reason::StillExposed, message).with_type(SERVING))
 }

@@ -2,6 +2,7 @@
 
 use dsc_operator_api::components::ServingSettings;
 use dsc_operator_engine::{json::merge_by_name, prelude::*};
+use dsc_operator_manifests::Store;
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -25,6 +26,25 @@ const POD_FIELDS: [&str; 10] = [
 
 pub fn name(serving: &ServingSettings) -> String {
     or_default_name(&serving.name, ServingSettings::default().name)
+}
+
+/// Knative's operator applies whatever `manifests` and `additionalManifests` name, with its own rights. So they are held to
+/// the places that `devFlags` may download from.
+pub fn forbidden_download(serving: &ServingSettings, store: &Store) -> Option<Condition> {
+    let spec = json!(serving.knative);
+    ["manifests", "additionalManifests"].into_iter().find_map(|field| {
+        // One entry can be a list, with commas.
+        let mut urls = spec
+            .items(&format!("/{field}"))
+            .iter()
+            .flat_map(|entry| entry.as_object())
+            .flat_map(Map::values)
+            .filter_map(Value::as_str)
+            .flat_map(|text| text.split(','));
+        let refusal = urls.find_map(|url| store.allows(url).err())?;
+        let message = format!("serving.knative.{field}: {refusal}, so the KnativeServing is left as it is");
+        Some(Condition::stalled(Reason::DownloadRefused, message))
+    })
 }
 
 /// `network` is the network's part of the spec. `None` while the hosts cannot be told.

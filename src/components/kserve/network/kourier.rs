@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::prerequisites::knative::{INGRESS_CLASS, NAMESPACE};
 
-/// Its part of the KnativeServing. With a certificate it answers HTTPS beside plain HTTP.
+/// Its part of the KnativeServing.
 pub fn spec(secret: &str) -> Value {
     json!({
         "ingress": {"kourier": {"enabled": true}},

@@ -1,33 +1,31 @@
 //! How requests reach Serverless models. The domain and the certificate are the same on every network.
 
+pub mod certificate;
+pub mod finalizers;
 pub mod istio;
 pub mod meshless;
 pub mod mirror;
 
-mod gateway_api;
+pub mod gateway_api;
 mod knative_serving;
 mod kourier;
 
 use dsc_operator_api::{
     ManagementState::{Managed, Unmanaged},
-    components::{CertificateType, Network, ServingSettings},
+    components::{CertificateType, KserveSettings, Network, ServingSettings, UrlScheme},
     services::MeshProvider,
     status::InventoryEntry,
 };
 use dsc_operator_engine::prelude::*;
-use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Secret;
 
-pub use self::knative_serving::name as knative_name;
+use self::certificate::Certificate;
+pub use self::knative_serving::{forbidden_download, name as knative_name};
 use super::{
     definitions::{KNATIVE, MESH, SERVING},
     kinds::Gateway,
 };
-use crate::{
-    certificates::{Issuer, KeyPair},
-    platform::capabilities,
-    prerequisites::knative,
-};
+use crate::{platform::capabilities, prerequisites::knative};
 
 /// Label: the prerequisite that an object of KServe configures.
 pub const DEPENDENCY: &str = "platform.opendatahub.io/dependency";
@@ -52,8 +50,26 @@ impl Facts {
 
     pub fn users_gateway(&self) -> Option<Gateway> {
         let Self::Meshless(facts) = self else { return None };
-        let Ok(Some(gateway_api::Choice::Users(gateway))) = &facts.gateway else { return None };
+        let Ok(Some(gateway_api::Choice::Users { gateway, .. })) = &facts.gateway else { return None };
         Some(*gateway.clone())
+    }
+
+    pub fn certificate(&self) -> Option<&Certificate> {
+        match self {
+            Self::Istio(facts) => facts.certificate.as_ref(),
+            Self::Meshless(facts) => facts.certificate.as_ref(),
+        }
+    }
+
+    /// Whether its gateway answers over HTTPS. One of the user's may not.
+    pub fn serves_https(&self) -> bool {
+        self.users_gateway()
+            .is_none_or(|gateway| gateway.spec.items("/listeners").iter().any(|it| it["protocol"] == "HTTPS"))
+    }
+
+    /// Whether requests from inside the cluster come in at the same Gateway as those from outside.
+    pub fn lacks_local_gateway(&self) -> bool {
+        matches!(self, Self::Meshless(facts) if facts.lacks_local_gateway)
     }
 
     /// The hosts that an Istio gateway is narrowed to.
@@ -85,10 +101,12 @@ pub fn is_off_istio(view: &View, serving: &ServingSettings) -> Fact<bool> {
 }
 
 /// Also says whether Knative is ready.
-pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
+pub fn plan(spec: &KserveSettings, facts: &Facts) -> (Plan, bool) {
+    let serving = &spec.serving;
+    let redirects = !wants_http(spec);
     let (mut plan, is_ready) = match facts {
-        Facts::Istio(facts) => istio::plan(serving, facts),
-        Facts::Meshless(facts) => meshless::plan(serving, facts),
+        Facts::Istio(facts) => istio::plan(serving, facts, redirects),
+        Facts::Meshless(facts) => meshless::plan(serving, facts, redirects),
     };
     for desired in plan.objects.iter_mut().filter(|desired| desired.policy.is_owned()) {
         desired.object.labels_mut().insert(DEPENDENCY.into(), SERVERLESS.into());
@@ -97,11 +115,20 @@ pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
     (plan, is_ready)
 }
 
+/// Otherwise plain HTTP from outside is redirected to HTTPS.
+fn wants_http(spec: &KserveSettings) -> bool {
+    let in_config =
+        spec.config.get("ingress").and_then(|given| super::config::patch("ingress", given).ok()?.remove("urlScheme"));
+    in_config.map_or(spec.ingress.as_ref().is_some_and(|it| it.url_scheme == Some(UrlScheme::Http)), |scheme| {
+        scheme == "http"
+    })
+}
+
 /// An Istio gateway answers for exactly the hosts that the domain names.
 pub fn bare_domain(serving: &ServingSettings) -> Option<Condition> {
     let domain = serving.ingress_gateway.domain.as_ref().filter(|it| !it.is_empty() && !it.starts_with('*'))?;
     let message = format!("the gateway answers only for {domain}, but each model has a host below it: use *.{domain}");
-    needs_mesh(serving).then(|| Condition::warning("DomainServed", Reason::NotExposed, message))
+    needs_mesh(serving).then(|| Condition::stalled(Reason::NotExposed, message).with_type("DomainServed"))
 }
 
 /// A condition for each prerequisite, and upstream's `ServingAvailable`, with its reasons, as their sum.
@@ -129,7 +156,7 @@ pub fn handed_over(serving: &ServingSettings, inventory: &[InventoryEntry]) -> V
     // The user may have put their certificate into the Secret that we made.
     if serving.ingress_gateway.certificate.type_ == CertificateType::Provided {
         let secrets = inventory.iter().map(ObjectKey::from).filter(ObjectKey::is::<Secret>);
-        theirs.extend(secrets.filter(|key| key.name == certificate_name(serving)).map(Selection::Object));
+        theirs.extend(secrets.filter(|key| key.name == certificate::name(serving)).map(Selection::Object));
     }
     theirs
 }
@@ -142,55 +169,6 @@ fn domain(view: &View, serving: &ServingSettings) -> Result<String, Condition> {
     let domain =
         capabilities::ingress_domain(view)?.ok_or_else(|| Condition::waiting(Reason::MissingDomain, message))?;
     Ok(format!("*.{domain}"))
-}
-
-fn certificate_name(serving: &ServingSettings) -> &str {
-    let chosen = serving.ingress_gateway.certificate.secret_name.as_deref();
-    chosen.filter(|name| !name.is_empty()).unwrap_or("knative-serving-cert")
-}
-
-/// A warning if the certificate that the user provides in `namespace` is missing, unreadable or expired.
-fn provided_certificate(view: &View, serving: &ServingSettings, namespace: &str) -> Option<Condition> {
-    let is_provided = serving.ingress_gateway.certificate.type_ == CertificateType::Provided;
-    let name = is_provided.then(|| certificate_name(serving))?;
-    let secret = view.get::<Secret>(Some(namespace), name).ok()?;
-    let fault = match secret.as_ref().map(|secret| KeyPair::from(secret).expires_at()) {
-        None => "does not exist".into(),
-        Some(None) => "has no certificate in tls.crt".into(),
-        Some(Some(end)) if end < Timestamp::now() => format!("has a certificate that expired at {end}"),
-        Some(Some(_)) => return None,
-    };
-    let message =
-        format!("{} {fault}, so no model answers over HTTPS", ObjectKey::new::<Secret>(Some(namespace), name));
-    Some(Condition::warning("CertificateAvailable", Reason::MissingCertificate, message))
-}
-
-/// The gateway's Secret, in `namespace`. `None` when the user provides it.
-fn certificate(
-    view: &View,
-    issuer: &Issuer,
-    serving: &ServingSettings,
-    namespace: &str,
-    domain: &Result<String, Condition>,
-) -> Result<Option<Secret>, Condition> {
-    let name = certificate_name(serving);
-    match serving.ingress_gateway.certificate.type_ {
-        CertificateType::Provided => Ok(None),
-        CertificateType::SelfSigned => {
-            let domain = domain.as_deref().map_err(Clone::clone)?;
-            let mut names = vec![domain.to_owned(), domain.trim_start_matches("*.").to_owned(), "localhost".to_owned()];
-            names.dedup();
-            Ok(Some(issuer.secret(view, namespace, name, &names, "")?))
-        }
-        CertificateType::OpenshiftDefaultIngress => {
-            let Secret { type_, data, .. } = capabilities::ingress_certificate(view)?.map_err(|missing| {
-                let remedy = "outside OpenShift, set serving.ingressGateway.certificate.type to SelfSigned or Provided";
-                let message = format!("the default ingress certificate needs {missing} ({remedy})");
-                Condition::waiting(Reason::MissingCertificate, message)
-            })?;
-            Ok(Some(Secret { metadata: namespaced(namespace, name), type_, data, ..Secret::default() }))
-        }
-    }
 }
 
 /// Asks for the name of a gateway that an earlier release found by itself.

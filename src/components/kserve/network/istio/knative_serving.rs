@@ -32,8 +32,13 @@ pub fn spec(gateway: &Gateway) -> Value {
 }
 
 /// The community operator makes Knative's two Gateways itself, and must be told of them.
-pub fn spec_with_gateways(gateway: &Gateway, domain: &str, secret: &str) -> Value {
-    let servers = [gateways::https_server(domain, secret), gateways::http_server(80, domain)];
+pub fn spec_with_gateways(gateway: &Gateway, domain: &str, secret: &str, redirects: bool) -> Value {
+    let mut http = gateways::http_server(80, domain);
+    // Not by Knative's own setting, with which net-istio would take each model off this Gateway.
+    if redirects {
+        http.set(&["tls", "httpsRedirect"], true);
+    }
+    let servers = [gateways::https_server(domain, secret), http];
     let mut spec = spec(gateway);
     spec.set(&["ingress", "istio", INGRESS_GATEWAY], json!({"selector": gateway.selector, "servers": servers}));
     spec.set(&["ingress", "istio", LOCAL_GATEWAY, "selector"], json!(gateway.selector));

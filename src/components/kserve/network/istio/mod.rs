@@ -5,9 +5,12 @@ mod knative_serving;
 
 use dsc_operator_api::{ManagementState, components::ServingSettings, services::MeshProvider::Maistra};
 use dsc_operator_engine::{ownership, prelude::*};
-use k8s_openapi::api::core::v1::{Namespace, Secret};
+use k8s_openapi::api::core::v1::Namespace;
 
-use super::{certificate, certificate_name, conditions, domain, knative_name, provided_certificate};
+use super::{
+    certificate::{self, Certificate},
+    conditions, domain, knative_name,
+};
 use crate::{
     certificates::Issuer,
     components::kserve::definitions::{KNATIVE, MESH, SERVING},
@@ -32,9 +35,8 @@ pub struct Facts {
     pub knative: Knative,
     pub has_olm: bool,
     pub domain: Result<String, Condition>,
-    /// The ingress gateway's Secret. `None` when the user provides it, or there is no gateway to put it beside.
-    pub certificate: Result<Option<Secret>, Condition>,
-    pub certificate_warning: Option<Condition>,
+    /// `None` while there is no gateway to put it beside.
+    pub certificate: Option<Certificate>,
 }
 
 /// How Knative's namespace joins the mesh.
@@ -51,27 +53,23 @@ pub fn observe(
     serving: &ServingSettings,
     mesh: Mesh,
     mesh_state: ManagementState,
-) -> Facts {
+) -> Fact<Facts> {
     let chosen = serving.ingress_gateway.service.as_deref().unwrap_or_default();
     let (gateway, domain) = (gateway::observe(view, &mesh, mesh_state, chosen, GATEWAY_FIELD), domain(view, serving));
-    Facts {
-        certificate: gateway
-            .as_ref()
-            .map_or(Ok(None), |found| certificate(view, issuer, serving, &found.namespace, &domain)),
-        certificate_warning: gateway
-            .as_ref()
-            .ok()
-            .and_then(|found| provided_certificate(view, serving, &found.namespace)),
+    let certificate =
+        gateway.as_ref().ok().map(|found| Certificate::observe(view, issuer, serving, &found.namespace, &domain));
+    Ok(Facts {
         membership: match mesh.is(Maistra) {
             true => Membership::Member(maistra::membership(view, NAMESPACE)),
             false => Membership::Label(view.get_managed(None, NAMESPACE).map(|found| found.map(Box::new))),
         },
         knative: knative::managed(view, &knative_name(serving), mesh.is(Maistra)),
         has_olm: capabilities::has_olm(view).unwrap_or(true),
+        certificate: certificate.transpose()?,
         mesh,
         gateway,
         domain,
-    }
+    })
 }
 
 pub fn prewarm(view: &View, serving: &ServingSettings, mesh: &Mesh) {
@@ -84,7 +82,7 @@ pub fn prewarm(view: &View, serving: &ServingSettings, mesh: &Mesh) {
 }
 
 /// Also says whether Knative is ready.
-pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
+pub fn plan(serving: &ServingSettings, facts: &Facts, redirects: bool) -> (Plan, bool) {
     let gateway = || facts.gateway.clone().map_or_else(|missing| missing, |found| found.readiness);
     let mesh = facts.mesh.readiness.clone().and(gateway);
     let (mut plan, member) = join(facts, mesh.is_ready());
@@ -93,15 +91,14 @@ pub fn plan(serving: &ServingSettings, facts: &Facts) -> (Plan, bool) {
     let awaits_member = mesh.is_ready() && facts.knative.operator.is_ready() && !has_joined;
     plan.conditions.extend(conditions(Some(if awaits_member { &member } else { &mesh }), &facts.knative.readiness));
 
-    for missing in [facts.domain.as_ref().err(), facts.certificate.as_ref().err()].into_iter().flatten() {
+    if let Err(missing) = &facts.domain {
         plan.incomplete(missing.clone().with_type(SERVING));
     }
     match (&facts.gateway, &facts.knative.is_community) {
         (Ok(gateway), Ok(is_community)) => {
-            let certificate = facts.certificate.clone().ok().flatten();
-            plan.add_behind(Gate::new("mesh operator installed", facts.mesh.operator.is_ready()), certificate);
-            plan.merge(routes(serving, facts, gateway, *is_community, (mesh.is_ready(), has_joined)));
-            plan.conditions.extend(ambiguity(gateway).into_iter().chain(facts.certificate_warning.clone()));
+            facts.certificate.iter().for_each(|it| plan.merge(it.plan(facts.mesh.operator_installed())));
+            plan.merge(routes(serving, facts, gateway, *is_community, redirects, (mesh.is_ready(), has_joined)));
+            plan.conditions.extend(ambiguity(gateway));
         }
         (_, Err(failure)) => plan.incomplete(Readiness::from(failure).condition(KNATIVE)),
         (Err(missing), _) => {
@@ -152,13 +149,18 @@ fn routes(
     facts: &Facts,
     gateway: &Gateway,
     is_community: bool,
+    redirects: bool,
     (is_mesh_ready, has_joined): (bool, bool),
 ) -> Plan {
-    let (mut plan, domain, secret) = (Plan::default(), facts.domain.as_deref().ok(), certificate_name(serving));
+    let (mut plan, domain, secret) = (
+        Plan::default(),
+        facts.domain.as_deref().ok(),
+        facts.certificate.as_ref().map_or(certificate::name(serving), |it| &it.name),
+    );
     let has_operator = facts.knative.operator.is_ready();
     plan.add_behind(Gate::new("mesh ready", is_mesh_ready), gateways::local_addresses(gateway, is_community));
     let spec = if is_community {
-        domain.map(|domain| knative_serving::spec_with_gateways(gateway, domain, secret))
+        domain.map(|domain| knative_serving::spec_with_gateways(gateway, domain, secret, redirects))
     } else {
         let outside = domain.map(|domain| gateways::knative_ingress(gateway, domain, secret));
         let inside = gateways::knative_local(gateway, facts.mesh.is(Maistra));

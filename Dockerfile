@@ -1,4 +1,4 @@
-# docker buildx build --platform linux/amd64,linux/arm64 --tag dsc-operator:0.1.0 .
+# docker buildx build --platform linux/amd64,linux/arm64 --tag dsc-operator:0.2.0 .
 #
 # The compilers run on the builder's own platform. Only the stage `manifests` runs on the target's.
 

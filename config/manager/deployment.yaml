@@ -38,7 +38,7 @@ spec:
       initContainers:
         # The volume hides the renders that the image has in the same place, so it starts as a copy of them.
         - name: fill-cache
-          image: dsc-operator:0.1.0
+          image: dsc-operator:0.2.0
           command: [cp, -R, /var/cache/dsc-operator/., /volume]
           resources:
             requests: {cpu: 10m, memory: 16Mi}
@@ -53,7 +53,7 @@ spec:
               mountPath: /volume
       containers:
         - name: manager
-          image: dsc-operator:0.1.0
+          image: dsc-operator:0.2.0
           command: [dsc-operator, run]
           args: [--leader-elect]
           env:

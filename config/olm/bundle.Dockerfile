@@ -1,4 +1,4 @@
-# docker build --file config/olm/bundle.Dockerfile --tag dsc-operator-bundle:0.1.0 config/bundle
+# docker build --file config/olm/bundle.Dockerfile --tag dsc-operator-bundle:0.2.0 config/bundle
 FROM scratch
 LABEL operators.operatorframework.io.bundle.channel.default.v1=candidate
 LABEL operators.operatorframework.io.bundle.channels.v1=candidate

@@ -1,4 +1,4 @@
-# docker build --file config/olm/catalog.Dockerfile --tag dsc-operator-catalog:0.1.0 config/catalog
+# docker build --file config/olm/catalog.Dockerfile --tag dsc-operator-catalog:0.2.0 config/catalog
 FROM quay.io/operator-framework/opm:v1.59.0
 LABEL operators.operatorframework.io.index.configs.v1=/configs
 COPY . /configs/

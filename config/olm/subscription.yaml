@@ -18,7 +18,7 @@ metadata:
   namespace: dsc-operator-system
 spec:
   sourceType: grpc
-  image: dsc-operator-catalog:0.1.0
+  image: dsc-operator-catalog:0.2.0
   grpcPodConfig:
     securityContextConfig: restricted
 ---

@@ -15,7 +15,7 @@ fn knative_runs_on_each_network_with_no_mesh() -> Result<()> {
     let activator = json!([{"name": "activator", "replicas": 3}]);
     platform[1]["spec"]["components"]["kserve"]["serving"]["knative"] = json!({"workloads": activator});
     cluster.apply_all(&platform)?;
-    cluster.until_awaiting(&["Knative Operator"])?;
+    cluster.until_awaiting(&["Knative's operator"])?;
     cluster.install_knative_operator()?;
     cluster.until_ready(THE_DSC)?;
 
@@ -28,7 +28,7 @@ fn knative_runs_on_each_network_with_no_mesh() -> Result<()> {
     cluster.assert_restart_writes_nothing(&mut operator)?;
 
     cluster.edit_kserve(json!({"ingress": {"pathTemplate": MODEL_PATH}}))?;
-    cluster.until_warned(&["pathTemplate", "VirtualServices"])?;
+    cluster.until_stalled(&["pathTemplate", "VirtualServices"])?;
 
     cluster.edit_kserve(json!({"ingress": null, "serving": {"network": "GatewayAPI"}}))?;
     cluster.until_awaiting(&["GatewayClass"])?;
@@ -42,7 +42,7 @@ fn knative_runs_on_each_network_with_no_mesh() -> Result<()> {
     let older = object(json!({"spec": object(json!({"ingress": object(json!({"istio": object(json!({}))}))}))}));
     crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = older;
     cluster.set(crd.id(), "/spec/versions", crd["spec"]["versions"].clone())?;
-    cluster.until_warned(&["cannot install net-gateway-api"])?;
+    cluster.until_awaiting(&["cannot install net-gateway-api"])?;
     cluster.set(crd.id(), "/spec/versions", open)?;
     cluster.until_field(KNATIVE, "/spec/ingress/gateway-api/enabled", true.into())?;
     let own = cluster.until_there(EDGE.kind.at(KNATIVE.namespace, INGRESS_GATEWAY.name))?;
@@ -51,7 +51,8 @@ fn knative_runs_on_each_network_with_no_mesh() -> Result<()> {
 
     cluster.apply(&EDGE.with_spec(json!({"gatewayClassName": "envoy"})))?;
     cluster.edit_kserve(json!({"ingress": {"gateway": "default/edge"}}))?;
-    cluster.until_warned(&["Gateway default/edge", "allowedRoutes"])?;
+    cluster.until_awaiting(&["Gateway default/edge", "allowedRoutes"])?;
+    cluster.merge(EDGE, json!({"spec": {"listeners": [{"allowedRoutes": {"namespaces": {"from": "All"}}}]}}))?;
     cluster.until_gone(own.id())?;
     assert!(cluster.get(KNATIVE)?.text("/spec/config/gateway/external-gateways").contains("default/edge"));
     cluster.until_there(SECRET.at(EDGE.namespace, KNATIVE_CERTIFICATE.name))?;
@@ -66,11 +67,17 @@ fn kserve_follows_the_network_and_the_namespace_of_the_users_knative() -> Result
     cluster.create_namespaces(&["functions"])?;
     let theirs = KNATIVE_SERVING.at("functions", "theirs");
     cluster.apply(&theirs.with_spec(json!({})))?;
+    // Its webhook shows that it is an admin's.
+    let mut webhook = fail_closed_webhook("knative", "serving.knative.dev", &["routes"]);
+    webhook["webhooks"][0]["clientConfig"]["service"]["namespace"] = theirs.namespace.into();
+    cluster.apply(&webhook)?;
     let _operator = cluster.operator().start()?;
     cluster.deploy(&[dsci(state("Removed")), kserve_dsc(json!({"serving": state("Unmanaged")}))])?;
     let on_istio = cluster.kserve_setting("ingress")?;
     assert_eq!(on_istio["ingressGateway"], "functions/knative-ingress-gateway");
     assert_eq!(on_istio["disableIstioVirtualHost"], false);
+    let told = json!({"name": "KNATIVE_CONFIG_AUTOSCALER_NAMESPACE", "value": "functions"});
+    assert!(container(&cluster.get(CONTROLLER)?)["env"].as_array().is_some_and(|all| all.contains(&told)));
 
     cluster.apply(&theirs.with_spec(json!({"ingress": {"kourier": {"enabled": true}}})))?;
     cluster.until("KServe to leave Istio out", || {

@@ -4,7 +4,7 @@ use crate::support::*;
 
 const FINALIZER: &str = "inferenceservice.finalizers";
 
-fn add_model(cluster: &Cluster, metadata: Value) -> Result<Object> {
+pub fn add_model(cluster: &Cluster, metadata: Value) -> Result<Object> {
     let model = MODEL.with(json!({"metadata": metadata, "spec": model()["spec"]}));
     cluster.until("a model to be admitted", || cluster.apply(&model).map(Some))
 }
@@ -17,11 +17,12 @@ fn a_removal_names_the_models_and_lets_them_be_deleted() -> Result<()> {
     cluster.deploy(&raw_platform())?;
     add_model(&cluster, json!({"finalizers": [FINALIZER, "example.org/theirs"]}))?;
 
+    let removed = json!({"managementState": "Removed", "whenModelsExist": "Proceed"});
     let file = cluster.dir().join("removed.json");
-    std::fs::write(&file, dsc(json!({"kserve": state("Removed")})).to_string())?;
+    std::fs::write(&file, dsc(json!({"kserve": removed})).to_string())?;
     assert!(output_of(cluster.command(&["plan", "-f"]).arg(&file))?.contains("new pods: default/iris"));
 
-    cluster.edit_kserve(state("Removed"))?;
+    cluster.edit_kserve(removed)?;
     cluster.until_warned(&["without KServe", "default/iris"])?;
     assert_eq!(cluster.get(MODEL)?["metadata"]["finalizers"], json!(["example.org/theirs"]));
     let names_it = |event: &Object| event["reason"] == "ModelsLeft" && event.text("/note").contains("default/iris");
@@ -92,42 +93,19 @@ fn with_wait_a_model_counts_before_its_watch_has_told_of_it() -> Result<()> {
 }
 
 #[test]
-fn a_model_that_is_more_open_than_was_asked_for_is_named() -> Result<()> {
-    let cluster = Cluster::kubernetes()?;
-    cluster.answer_all_webhooks();
-    let mut operator = cluster.operator().start()?;
-    cluster.deploy(&raw_platform())?;
-    let model = add_model(&cluster, json!({"annotations": {"security.opendatahub.io/enable-auth": "true"}}))?;
-    cluster.until_warned(&["authentication", "default/iris"])?;
-    assert!(output_of(&mut cluster.command(&["health", "-n", MODEL.namespace]))?.contains("asks for authentication"));
-
-    let ingress = Kind::new("networking.k8s.io/v1", "Ingress").at(MODEL.namespace, MODEL.name);
-    let rules = json!({"rules": [{"host": "iris.example.org"}]});
-    cluster.apply(&ingress.with(json!({"metadata": {"ownerReferences": [model.as_owner()]}, "spec": rules})))?;
-    cluster.until_warned(&["delete the Ingress default/iris"])?;
-    cluster.assert_restart_writes_nothing(&mut operator)?;
-
-    cluster.remove(&[ingress, MODEL])?;
-    cluster.until_unwarned("RoutingAvailable")?;
-    cluster.until_unwarned("ModelsAuthenticated").map(drop)
-}
-
-#[test]
 fn the_last_of_a_burst_of_models_is_noticed() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
     cluster.answer_all_webhooks();
     let _operator = cluster.operator().start()?;
     cluster.deploy(&raw_platform())?;
-    let asking = json!({"annotations": {"security.opendatahub.io/enable-auth": "true"}});
-    let spec = add_model(&cluster, asking.clone())?["spec"].clone();
-    cluster.until_warned(&["authentication", "default/iris"])?;
-
-    let create = |name: &str, metadata: &Value| {
-        cluster.create(&INFERENCE_SERVICE.at(MODEL.namespace, name).with(json!({"metadata": metadata, "spec": spec})))
-    };
-    (0..20).try_for_each(|number| create(&format!("quiet-{number}"), &json!({})).map(drop))?;
-    create("last", &asking)?;
-    cluster.until_warned(&["authentication", "default/iris, default/last"]).map(drop)
+    add_model(&cluster, json!({}))?;
+    cluster.edit_kserve(state("Removed"))?;
+    cluster.until_awaiting(&["exist: default/iris"])?;
+    let create =
+        |name: &str| cluster.create(&INFERENCE_SERVICE.at(MODEL.namespace, name).with_spec(model()["spec"].take()));
+    (0..20).try_for_each(|number| create(&format!("quiet-{number}")).map(drop))?;
+    create("last")?;
+    cluster.until_awaiting(&["default/iris, default/last"]).map(drop)
 }
 
 #[test]

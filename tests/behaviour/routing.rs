@@ -17,7 +17,7 @@ fn kserve_is_only_ever_given_a_configuration_that_it_can_run() -> Result<()> {
     cluster.deploy(&raw_platform())?;
     let shipped = running(&cluster)?;
 
-    a_missing_class_is_a_warning(&cluster)?;
+    a_missing_class_is_awaited(&cluster)?;
     bad_values_change_nothing(&cluster)?;
     the_gateway_api_is_waited_for(&cluster, &operator)?;
 
@@ -37,10 +37,10 @@ fn kserve_is_only_ever_given_a_configuration_that_it_can_run() -> Result<()> {
     Ok(())
 }
 
-fn a_missing_class_is_a_warning(cluster: &Cluster) -> Result<()> {
+fn a_missing_class_is_awaited(cluster: &Cluster) -> Result<()> {
     cluster.set_kserve("ingress", json!({"type": "Ingress", "className": "nginx"}))?;
     cluster.until_reason(THE_DSC, ROUTING, "MissingIngressClass")?;
-    cluster.until_ready(THE_DSC)?;
+    cluster.until_awaiting(&["IngressClass nginx"])?;
     assert_eq!(cluster.kserve_setting("ingress")?["ingressClassName"], "nginx");
     let class = Kind::new("networking.k8s.io/v1", "IngressClass").named("nginx");
     cluster.apply(&class.with_spec(json!({"controller": "example.org/nginx"})))?;
@@ -82,7 +82,7 @@ fn the_gateway_api_is_waited_for(cluster: &Cluster, operator: &Operator) -> Resu
 
     cluster.install_gateway_api()?;
     cluster.until_reason(THE_DSC, ROUTING, "MissingGateway")?;
-    cluster.until_ready(THE_DSC)?;
+    cluster.until_awaiting(&["Gateway default/edge"])?;
     assert_eq!(cluster.kserve_setting("ingress")?["enableGatewayApi"], true);
     assert_ne!(running(cluster)?[1], before[1]);
     cluster.apply(&EDGE.empty())?;

@@ -83,16 +83,16 @@ metadata:
       ]
     capabilities: Seamless Upgrades
     categories: AI/Machine Learning
-    containerImage: dsc-operator:0.1.0
+    containerImage: dsc-operator:0.2.0
     description: Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
-    olm.skipRange: <0.1.0
+    olm.skipRange: <0.2.0
     operatorframework.io/suggested-namespace: dsc-operator-system
     operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"prerequisites.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
   labels:
     operatorframework.io/arch.amd64: supported
     operatorframework.io/arch.arm64: supported
     operatorframework.io/os.linux: supported
-  name: dsc-operator.v0.1.0
+  name: dsc-operator.v0.2.0
 spec:
   customresourcedefinitions:
     owned:
@@ -545,6 +545,8 @@ spec:
           - admissionregistration.k8s.io
           resources:
           - mutatingwebhookconfigurations
+          - validatingadmissionpolicies
+          - validatingadmissionpolicybindings
           - validatingwebhookconfigurations
           verbs:
           - get
@@ -812,6 +814,7 @@ spec:
           - gateway.networking.k8s.io
           resources:
           - gateways
+          - httproutes
           verbs:
           - get
           - list
@@ -928,6 +931,7 @@ spec:
         - apiGroups:
           - serving.kserve.io
           resources:
+          - inferencegraphs
           - inferenceservices
           - llminferenceservices
           verbs:
@@ -935,6 +939,34 @@ spec:
           - list
           - watch
           - patch
+        - apiGroups:
+          - serving.knative.dev
+          resources:
+          - domainmappings
+          - routes
+          verbs:
+          - get
+          - list
+          - watch
+          - patch
+        - apiGroups:
+          - networking.internal.knative.dev
+          resources:
+          - ingresses
+          verbs:
+          - get
+          - list
+          - watch
+          - patch
+        - apiGroups:
+          - networking.k8s.io
+          resources:
+          - ingresses
+          verbs:
+          - get
+          - list
+          - watch
+          - delete
         - apiGroups:
           - ""
           resources:
@@ -961,14 +993,6 @@ spec:
           - list
           - watch
         - apiGroups:
-          - authorino.kuadrant.io
-          resources:
-          - authconfigs
-          verbs:
-          - get
-          - list
-          - watch
-        - apiGroups:
           - config.openshift.io
           resources:
           - authentications
@@ -990,7 +1014,6 @@ spec:
           - gateway.networking.k8s.io
           resources:
           - gatewayclasses
-          - httproutes
           verbs:
           - get
           - list
@@ -999,7 +1022,6 @@ spec:
           - networking.k8s.io
           resources:
           - ingressclasses
-          - ingresses
           verbs:
           - get
           - list
@@ -1208,7 +1230,7 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.namespace
-                image: dsc-operator:0.1.0
+                image: dsc-operator:0.2.0
                 lifecycle:
                   preStop:
                     sleep:
@@ -1261,7 +1283,7 @@ spec:
                 - -R
                 - /var/cache/dsc-operator/.
                 - /volume
-                image: dsc-operator:0.1.0
+                image: dsc-operator:0.2.0
                 name: fill-cache
                 resources:
                   limits:
@@ -1328,7 +1350,7 @@ spec:
   provider:
     name: dsc-operator
   relatedImages:
-  - image: dsc-operator:0.1.0
+  - image: dsc-operator:0.2.0
     name: dsc-operator
   - image: docker.io/kserve/kserve-controller:v0.20.0
     name: kserve-controller
@@ -1344,7 +1366,7 @@ spec:
     name: kserve-xgbserver
   - image: docker.io/kserve/huggingfaceserver:v0.20.0
     name: kserve-huggingfaceserver
-  version: "0.1.0"
+  version: "0.2.0"
   webhookdefinitions:
   - admissionReviewVersions:
     - v1

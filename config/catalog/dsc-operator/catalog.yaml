@@ -4,14 +4,14 @@ name: dsc-operator
 schema: olm.package
 ---
 entries:
-- name: dsc-operator.v0.1.0
-  skipRange: <0.1.0
+- name: dsc-operator.v0.2.0
+  skipRange: <0.2.0
 name: candidate
 package: dsc-operator
 schema: olm.channel
 ---
-image: dsc-operator-bundle:0.1.0
-name: dsc-operator.v0.1.0
+image: dsc-operator-bundle:0.2.0
+name: dsc-operator.v0.2.0
 package: dsc-operator
 properties:
 - type: olm.gvk
@@ -132,7 +132,7 @@ properties:
 - type: olm.package
   value:
     packageName: dsc-operator
-    version: "0.1.0"
+    version: "0.2.0"
 - type: olm.csv.metadata
   value:
     annotations:
@@ -216,9 +216,9 @@ properties:
         ]
       capabilities: Seamless Upgrades
       categories: AI/Machine Learning
-      containerImage: dsc-operator:0.1.0
+      containerImage: dsc-operator:0.2.0
       description: Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
-      olm.skipRange: <0.1.0
+      olm.skipRange: <0.2.0
       operatorframework.io/suggested-namespace: dsc-operator-system
       operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"prerequisites.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
     crdDescriptions:
@@ -520,7 +520,7 @@ properties:
     provider:
       name: dsc-operator
 relatedImages:
-- image: dsc-operator:0.1.0
+- image: dsc-operator:0.2.0
   name: dsc-operator
 - image: docker.io/kserve/kserve-controller:v0.20.0
   name: kserve-controller

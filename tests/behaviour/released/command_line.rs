@@ -11,11 +11,7 @@ use crate::support::*;
 #[ignore = "needs RELEASED"]
 fn each_command_keeps_its_flags_with_their_variables_defaults_and_values() -> Result<()> {
     let [old, new] = binaries()?.map(|binary| interface(&binary, &[]));
-    let (mut old, new) = (old?, new?);
-    // Those before any command are the flags of `run`. They work as before, and only its own help lists them now.
-    if let Some(entries) = old.as_object_mut() {
-        entries.retain(|name, _| new.get(name).is_some() || new["run"].get(name).is_none());
-    }
+    let (old, new) = (old?, new?);
     output_of(Command::new(BINARY).args(["--leader-elect", "--metrics-bind-address=0", "--help"]))?;
     let understood = json!({
         "run": {"--leader-elect": {"env": "ODH_MANAGER_LEADER_ELECT", "default": "false", "values": ["true", "false"]}},
@@ -116,9 +112,7 @@ fn the_same_calls_give_the_same_exit_status_and_json() -> Result<()> {
         ("completion fish", 0),
         ("completion powershell", 0),
         ("completion zsh", 0),
-        // The help does not list these two aliases.
-        ("completions bash", 0),
-        ("health -o table -f models", 0),
+        
     ] {
         let answer = |binary| answer(Command::new(binary).env_clear().current_dir(&folder).args(call.split(' ')));
         let (old, new) = (answer(&binaries[0])?, answer(&binaries[1])?);

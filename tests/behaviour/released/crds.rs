@@ -39,10 +39,7 @@ fn promises_in(schema: &Value) -> Value {
     for keyword in FIXED_KEYWORDS {
         keywords.entry(keyword).or_insert(Value::Null);
     }
-    // A spec that is left out has always meant an empty one.
-    if let Some(spec) = keywords.get_mut("properties").and_then(|fields| fields.get_mut("spec")?.as_object_mut()) {
-        spec.retain(|keyword, value| keyword != "default" || *value != json!({}));
-    }
+    
     keywords.entry("enum").or_insert("any value".into());
     for (keyword, value) in keywords.iter_mut() {
         match (keyword.as_str(), value) {

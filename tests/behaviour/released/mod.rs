@@ -1,12 +1,13 @@
 //! What the last release promised, checked against its binary.
 //!
-//! `RELEASED=$(hack/build-released) hack/test released::` runs these.
+//! `hack/build-released` says how to run these.
 
 mod command_line;
 mod compare;
 mod crds;
 mod metrics;
 mod reports;
+mod samples;
 mod upgrade;
 
 use std::path::PathBuf;

@@ -96,7 +96,7 @@ fn much_is_amiss(both: &Both) -> Result<()> {
         let misplaced = json!({"name": "dashboard", "container": "absent", "resources": {}});
         it.merge(THE_DSCI, json!({"spec": {"devFlags": {"logLevel": "loud"}, "monitoring": monitoring}}))?;
         it.edit_components(json!({
-            "kserve": {"ingress": {"type": "Ingress", "className": "absent"}, "wva": state("Managed")},
+            "kserve": {"ingress": {"className": "unused"}, "wva": state("Managed")},
             "ray": {"managementState": "Managed", "deployments": [{"name": "absent", "replicas": 2}]},
             "dashboard": {"managementState": "Managed", "deployments": [misplaced]},
         }))?;
@@ -105,8 +105,7 @@ fn much_is_amiss(both: &Both) -> Result<()> {
     })?;
     both.step("with each component in other trouble", |it| {
         it.kubelet.hold_only("trainingoperator");
-        // The release starts a component's pod beside a foreign object, and today's binary does not.
-        it.kubelet.hold_only("codeflare");
+        
         it.apply_all(&[CONFIG_MAP.at(APP, "theirs").empty(), DSC.named("second").empty()])?;
         let mut components =
             managed(&["codeflare", "feastoperator", "llamastackoperator", "trainer", "trainingoperator", "trustyai"]);

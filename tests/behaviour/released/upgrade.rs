@@ -1,23 +1,25 @@
-//! Today's binary takes over a cluster that the release installed.
+//! Today's binary takes over a cluster that the first release installed, in format 1.
 
 use std::{collections::BTreeSet, net::SocketAddr};
 
 use anyhow::Context;
 
-use super::{PACKAGES, binaries, compare::*};
+use super::{PACKAGES, compare::*};
 use crate::support::*;
 
 const REGISTRATION: Id = MUTATING_WEBHOOKS.named("mutating.dsc-operator.opendatahub.io");
 const CERTIFICATE: Id = SECRET.at(OPERATOR_NAMESPACE, "dsc-operator-webhook-cert");
 const CA_BUNDLE: Id = CONFIG_MAP.at("team", "odh-trusted-ca-bundle");
-const ASKING_SECRET: Id = SECRET.at("team", "login");
-const GENERATED_SECRET: Id = SECRET.at("team", "login-generated");
+const ASKING_SECRET: Id = SECRET.at(APP, "login");
+const GENERATED_SECRET: Id = SECRET.at(APP, "login-generated");
 const DASHBOARD_POD: Id = DEPLOYMENT.at(APP, "dashboard");
 const STORAGE: Id = Kind::new("serving.kserve.io/v1alpha1", "ClusterStorageContainer").named("default");
+const PROMETHEUS_ROUTE: Id = Kind::new("route.openshift.io/v1", "Route").at("watchtower", "data-science-prometheus-route");
 const SCHEMA: &str = "/object/spec/versions/0/schema";
 
-/// Where the release was wrong. `docs/install.md` tells users of each.
-const CORRECTED: [(Id, &str); 12] = [
+/// Where the release was wrong. The changelog tells users of each.
+const CORRECTED: [(Id, &str); 13] = [
+(KSERVE_CONFIG, "/object/data/ingress/disableIngressCreation"),
     (CONTROLLER, "/object/spec/template"),
     (CONTROLLER, "/pods"),
     (KSERVE_CONFIG, "/object/data/ingress/disableIstioVirtualHost"),
@@ -33,9 +35,9 @@ const CORRECTED: [(Id, &str); 12] = [
 ];
 
 #[test]
-#[ignore = "needs RELEASED"]
+#[ignore = "needs FIRST_RELEASE"]
 fn nothing_is_deleted_made_anew_or_forgotten_and_only_kserve_restarts() -> Result<()> {
-    let [released, current] = binaries()?;
+    let released = program_in("FIRST_RELEASE")?;
     let (cluster, tree) = (Cluster::openshift_for(&released, PACKAGES)?, manifests()?);
     cluster.install_crds(&crds::of(&[crds::OBSERVABILITY, crds::TEMPO])?)?;
     cluster.answer_webhooks(WEBHOOK_SERVICE);
@@ -44,13 +46,13 @@ fn nothing_is_deleted_made_anew_or_forgotten_and_only_kserve_restarts() -> Resul
     // The release runs with all rights, as today's role need not suit it.
     let mut operator = start(Sandbox::operator(&cluster, released), &tree, webhook)?;
     install(&cluster)?;
-    cluster.add_auth_config()?;
+    
     cluster.settle(&operator)?;
     let (mut installed, resources) = (stored(&cluster)?, ready_resources(&operator)?);
     assert!(operator.terminate()?.success());
     let earlier = cluster.writes()?.len();
 
-    drop(Sandbox::operator(&cluster, current).install_crds()?);
+    drop(Sandbox::operator(&cluster, BINARY).install_crds()?);
     let mut operator = start(cluster.operator(), &tree, webhook)?;
     // The statuses said Ready before, so only the metrics show that the new process has looked at each resource.
     cluster.until(&format!("{resources:?} to be Ready"), || Ok(ready_resources(&operator)?.is_superset(&resources)))?;
@@ -65,24 +67,25 @@ fn nothing_is_deleted_made_anew_or_forgotten_and_only_kserve_restarts() -> Resul
         }
     }
     pass_the_webhook_to_the_dsc(&cluster, &mut installed)?;
+close_prometheus(&cluster, &mut installed)?;
     ensure_none(&losses("", &installed, &upgraded))?;
     for (path, old) in installed.as_object().into_iter().flatten() {
         assert_eq!(old["pods"], upgraded[path]["pods"], "{path} was restarted");
     }
     let deletions = cluster.writes()?.split_off(earlier).into_iter().filter(|it| it.verb.starts_with("delete"));
-    assert_eq!(deletions.map(|it| it.to_string()).collect::<Vec<_>>(), [""; 0]);
+assert_eq!(deletions.map(|it| it.name).collect::<Vec<_>>(), [PROMETHEUS_ROUTE.name]);
     until_models_join_the_mesh(&cluster)?;
     cluster.assert_restart_writes_nothing(&mut operator)?;
 
-    cluster.delete(AUTH_CONFIG)?;
-    cluster
-        .until("the policies to go with the last AuthConfig", || Ok(cluster.list(AUTHORIZATION_POLICY)?.is_empty()))?;
+    // The user may be about to write an AuthConfig, so a built-in KServe's policies stay though there is none.
+assert_eq!(cluster.list(AUTHORIZATION_POLICY)?.len(), 2);
 
     cluster.merge(THE_DSCI, json!({"spec": {"trustedCABundle": state("Removed")}}))?;
     cluster.until_gone(CA_BUNDLE)?;
     // No garbage collector runs, which would take the one with the other.
     cluster.remove(&[ASKING_SECRET, GENERATED_SECRET])?;
-    cluster.remove_platform()?;
+    cluster.edit_kserve(json!({"whenModelsExist": "Proceed"}))?;
+cluster.remove_platform()?;
     assert_eq!(cluster.existing(&[REGISTRATION, SMCP, KNATIVE, CONTROLLER, RAY_POD])?, [""; 0]);
     assert_eq!(cluster.existing(&[MODEL, MODEL_CRD, DEFAULT_QUEUE])?.len(), 3);
     Ok(())
@@ -103,6 +106,14 @@ fn pass_the_webhook_to_the_dsc(cluster: &Cluster, installed: &mut Value) -> Resu
     }
     Ok(())
 }
+
+/// The release published Prometheus with no login.
+fn close_prometheus(cluster: &Cluster, installed: &mut Value) -> Result<()> {
+installed.as_object_mut().context("no objects")?.remove(&cluster.path(PROMETHEUS_ROUTE)?);
+let monitoring = cluster.path(Kind::new(SERVICE_MESH.api_version, "Monitoring").named("default-monitoring"))?;
+let inventory = installed[monitoring]["object"]["status"]["inventory"].as_array_mut();
+inventory.context("no inventory")?.retain(|entry| entry["name"] != PROMETHEUS_ROUTE.name);
+Ok(()) }
 
 fn start(launch: Launch, tree: &Tree, webhook: SocketAddr) -> Result<Operator> {
     launch

@@ -13,8 +13,10 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn kubernetes() -> Result<Self> {
-        Self::under_contract(Sandbox::start()?, BINARY.as_ref())
-    }
+        Self::kubernetes_for(BINARY.as_ref()) }
+
+/// With the CRDs of any build of the operator.
+pub fn kubernetes_for(binary: &Path) -> Result<Self> { Self::under_contract(Sandbox::start()?, binary) }
 
     pub fn openshift(packages: &[Package]) -> Result<Self> {
         Self::openshift_for(BINARY.as_ref(), packages)

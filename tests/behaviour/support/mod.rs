@@ -10,6 +10,7 @@ mod lax_crds;
 mod platform;
 mod routing;
 mod snapshot;
+mod tenant;
 mod tree;
 
 use std::{
@@ -24,7 +25,8 @@ pub use sandbox::{kinds::*, *};
 pub use serde_json::{Value, json};
 
 pub use self::{
-    charts::*, cluster::*, config::*, generated::*, lax_crds::*, platform::*, routing::*, snapshot::*, tree::*,
+    charts::*, cluster::*, config::*, generated::*, lax_crds::*, platform::*, routing::*, snapshot::*, tenant::*,
+    tree::*,
 };
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dsc-operator");

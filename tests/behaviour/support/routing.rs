@@ -8,7 +8,7 @@ pub const HTTP_ROUTE: Kind = Kind::new("gateway.networking.k8s.io/v1", "HTTPRout
 pub const EDGE: Id = Kind::new(HTTP_ROUTE.api_version, "Gateway").at("default", "edge");
 pub const MODEL_PATH: &str = "/serving/{{ .Namespace }}/{{ .Name }}";
 
-pub const AUTH_CONFIG: Id = Kind::new("authorino.kuadrant.io/v1beta3", "AuthConfig").at("default", "iris");
+const AUTH_CONFIG: Id = Kind::new("authorino.kuadrant.io/v1beta3", "AuthConfig").at("default", "iris");
 
 impl Cluster {
     pub fn add_auth_config(&self) -> Result<()> {

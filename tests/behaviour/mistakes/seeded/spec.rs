@@ -94,6 +94,7 @@ impl Spec {
         let components = json!({
             "kserve": {
                 "managementState": get(KSERVE_STATE),
+                "whenModelsExist": "Proceed",
                 "deployments": pool(CONTROLLER.name, KSERVE_POOL),
                 "serving": {"managementState": get(SERVING_STATE), "name": get(KNATIVE_NAME), "ingressGateway": gateway},
             },
@@ -138,6 +139,8 @@ impl Spec {
             _ if is_provided => Fate::Goes,
             ("Removed", _) => Fate::Goes,
             (_, KNATIVE_SERVING) => moved(object, KNATIVE.namespace, Some(self.get(KNATIVE_NAME))),
+            // Where the user has a Secret of that name, ours gets another.
+            (_, SECRET) if object.name().ends_with("-issued") || self.get(CERTIFICATE_NAME) == OTHER => Fate::Goes,
             (_, SECRET) => moved(object, self.get(MESH_HOME), Some(self.get(CERTIFICATE_NAME))),
             (_, MEMBER) => self.of_member(object),
             _ if object.namespace() == KNATIVE.namespace => Fate::Stays,

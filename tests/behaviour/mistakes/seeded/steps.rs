@@ -27,6 +27,8 @@ pub enum Step {
     Supplant(Choice),
     /// The user copies ours, with all its labels and annotations, under a new name or to another namespace.
     Copy(Choice, Destination),
+    /// A tenant makes a look-alike of all that the operator searches for, and a copy of all that it has made.
+    LookAlikes,
     OptOut(Choice),
     DeleteObject(Choice),
     Delete(Named, Cascade),
@@ -84,6 +86,10 @@ pub fn of(seed: u64) -> Vec<Step> {
             16 => vec![if dice.below(2) == 0 { Step::LiftPolicies } else { Step::RegainPrerequisites }],
             _ => outage(&mut dice, subject, seed),
         });
+    }
+    // Not within an outage, whose steps stay together.
+    if dice.below(2) == 0 {
+        steps.insert(if dice.below(2) == 0 { 0 } else { steps.len() }, Step::LookAlikes);
     }
     steps
 }

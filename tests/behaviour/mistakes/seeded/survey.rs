@@ -96,9 +96,12 @@ impl Survey {
     }
 }
 
-/// What a stand-in has made comes and goes with its owner.
+/// What a stand-in has made comes and goes with its owner. The tenant's objects are judged by the operator's writes.
 fn is_of_interest(object: &Object) -> bool {
-    (family(object).is_some() || !is_owned(object)) && object.label("kubernetes.io/bootstrapping").is_none()
+    object.namespace() != TENANT
+        && object.name() != TENANT
+        && (family(object).is_some() || !is_owned(object))
+        && object.label("kubernetes.io/bootstrapping").is_none()
 }
 
 pub fn is_resource(object: &Object) -> bool {

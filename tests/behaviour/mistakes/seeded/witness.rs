@@ -116,6 +116,14 @@ impl Witness {
         writes.retain(|request| request.is_write() && request.code < 300);
 
         self.check_belongings(cluster, &writes)?;
+        if let Some(write) = writes.iter().find(|write| write.namespace == TENANT) {
+            bail!("the operator wrote in the tenant's namespace: {write}");
+        }
+        let points_there =
+            |it: &&Object| family(it).is_some() && content(it).to_string().contains(&format!(".{TENANT}.svc"));
+        if let Some(object) = self.objects.iter().find(points_there) {
+            bail!("{} leads to the tenant's namespace", object.id());
+        }
         let running: HashSet<_> = self.objects.iter().filter(|it| !it.is_terminating()).map(Object::uid).collect();
         for object in earlier.iter().filter(|it| !it.is_terminating() && !running.contains(it.uid())) {
             if !self.is_doomed(object) && !self.was_asked_to_go(cluster, object)? {

@@ -26,6 +26,8 @@ pub struct World {
     pub policy: Policy,
     pub witness: Witness,
     pub lost: Vec<Prerequisite>,
+    /// The tenant's.
+    pub look_alikes: Vec<Object>,
     /// The families whose resource was deleted with `--cascade=orphan`.
     pub orphaned: Vec<String>,
     /// Marks alone do not make a control plane ours, so one that loses its owner is the user's from then on.
@@ -66,6 +68,7 @@ impl World {
             beginning: witness.objects.clone(),
             witness,
             lost: Vec::new(),
+            look_alikes: Vec::new(),
             orphaned: Vec::new(),
             is_mesh_disowned: false,
             _tree: tree,
@@ -73,7 +76,9 @@ impl World {
         })
     }
 
+    /// The look-alikes stay until the platform is as it began, which shows that they have steered nothing.
     pub fn begin_anew(&mut self) -> Result<()> {
+        self.look_alikes.drain(..).try_for_each(|object| self.cluster.delete(object.id()))?;
         (self.is_collecting, self.is_mesh_disowned, self.orphaned, self.quiet.refused) = Default::default();
         self.witness.begin(&self.cluster)
     }
@@ -98,6 +103,7 @@ impl World {
             Step::Namesake(Named(id)) => return self.make_namesake(*id),
             Step::Supplant(choice) => return self.with(choice, Self::supplant),
             Step::Copy(choice, to) => return self.with(choice, |world, ours| world.copy(ours, *to)),
+            Step::LookAlikes => self.play_the_tenant()?,
             Step::OptOut(choice) => return self.with(choice, Self::opt_out),
             Step::DeleteObject(choice) => return self.with(choice, Self::delete_object),
             Step::Delete(Named(id), cascade) => return self.on(*id, |world, live| world.delete(live, *cascade)),
@@ -196,6 +202,19 @@ impl World {
             _ => copy["metadata"]["name"] = format!("{}-copy", ours.name()).into(),
         }
         self.witness.entrust(&self.cluster, self.cluster.create(&copy)?)
+    }
+
+    fn play_the_tenant(&mut self) -> Result<()> {
+        // The policy of this sequence holds for the tenant too.
+        self.policy.lift()?;
+        self.look_alikes = make_look_alikes(&self.cluster)?;
+        for ours in self.witness.objects.iter().filter(|it| family(it).is_some() && !it.namespace().is_empty()) {
+            let mut copy = exported(ours);
+            copy["metadata"]["namespace"] = TENANT.into();
+            // Its name may be taken by now, or its kind gone.
+            self.look_alikes.extend(self.cluster.create(&copy).ok());
+        }
+        Ok(())
     }
 
     fn opt_out(&mut self, ours: &Object) -> Result<()> {

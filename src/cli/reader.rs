@@ -22,7 +22,8 @@ impl Reader {
     pub async fn connect(cluster: &connect::Options) -> Result<Self> {
         let client = cluster.client().await?.with_fence(WriteFence::closed());
         let (cache, mut discovery) = (Cache::new(client.clone()), JoinSet::new());
-        let (observer, (sender, mut answers)) = (Observer::new(cache.clone()), mpsc::unbounded_channel());
+        let observer = Observer::new(cache.clone()).waiting_for_every_list(connect::RESPONSE_TIMEOUT);
+        let (sender, mut answers) = mpsc::unbounded_channel();
         discovery.spawn(async move { cache.discover(|answer| drop(sender.send(answer))).await });
         let answer = tokio::time::timeout(connect::RESPONSE_TIMEOUT, answers.recv()).await.ok().flatten();
         answer.context("the API server does not list its kinds")?.map_err(message_only)?;

@@ -198,6 +198,8 @@ fn each_command_gives_up_on_a_server_that_falls_silent() -> Result<()> {
         (&["apply", "--timeout=1h", "-f", sample], "/dscinitializations", "no answer in 10 s"),
         (&plan, "/apis", "does not list its kinds"),
         (&plan, "/datascienceclusters", "has not listed"),
+        (&plan, "/deployments", "has not listed"),
+        (&["init"], "/ingressclasses", "has not listed"),
         (&plan, "/namespaces/opendatahub/networkpolicies/", "no answer in 10 s"),
     ] {
         // The request is held until the sender is dropped.

@@ -42,27 +42,47 @@ pub struct Observer {
     _read_earlier: Watches,
     overlay: Vec<DynamicObject>,
     requeue_at: Cell<Option<Instant>>,
+    /// Set by [`Observer::waiting_for_every_list`].
+    patience: Option<Duration>,
+    /// The first list that did not come within `patience`.
+    missed: Option<Failure>,
 }
 
 impl Observer {
     pub fn new(cache: Arc<Cache>) -> Self {
         let (changed, churned, read, _read_earlier, overlay, requeue_at) = Default::default();
-        Self { cache, changed, churned, rate_limited_until: Instant::now(), read, _read_earlier, overlay, requeue_at }
+        let rate_limited_until = Instant::now();
+        let (patience, missed) = Default::default();
+        Self { cache, changed, churned, rate_limited_until, read, _read_earlier, overlay, requeue_at, patience, missed }
+    }
+
+    /// For a command, which reads only once. Each list gets `patience`, also one that a controller would not wait for.
+    pub fn waiting_for_every_list(self, patience: Duration) -> Self {
+        Self { patience: Some(patience), ..self }
+    }
+
+    /// Fails if a reading has gone on without a list. Its result may then have taken the list for empty.
+    pub fn require_every_list(&self) -> Fact<()> {
+        self.missed.clone().map_or(Ok(()), Err)
     }
 
     /// Runs `read` until all the watches that it needs have listed. Those that one run starts list in parallel.
     pub async fn observe<T>(&mut self, read: impl Fn(&View) -> T) -> T {
-        self.observe_within(LIST_TIMEOUT, read).await
+        // A command fails once it has missed a list, so it waits for no other.
+        let timeout = if self.missed.is_some() { Duration::ZERO } else { self.patience.unwrap_or(LIST_TIMEOUT) };
+        self.observe_within(timeout, read).await
     }
 
     pub(crate) async fn observe_within<T>(&mut self, list_timeout: Duration, read: impl Fn(&View) -> T) -> T {
         let mut was_woken = false;
         loop {
             let deadline = {
-                let (incomplete_until, is_double_checking) = Default::default();
-                let view = View { observer: self, list_timeout, incomplete_until, is_double_checking };
+                let (incomplete_until, is_double_checking, missed) = Default::default();
+                let view = View { observer: self, list_timeout, incomplete_until, is_double_checking, missed };
                 let result = read(&view);
                 let Some(deadline) = view.incomplete_until.get() else {
+                    let missed = view.missed.take().filter(|_| self.patience.is_some());
+                    self.missed = self.missed.take().or(missed);
                     // What woke us may concern an earlier reading, so the next `changed` must not miss it.
                     if was_woken {
                         self.changed.notify_one();
@@ -144,6 +164,8 @@ pub struct View<'a> {
     list_timeout: Duration,
     incomplete_until: Cell<Option<Instant>>,
     is_double_checking: Cell<bool>,
+    /// The first list that has not come.
+    missed: RefCell<Option<Failure>>,
 }
 
 impl View<'_> {
@@ -222,7 +244,9 @@ impl View<'_> {
     pub fn without_waiting<T>(&self, read: impl FnOnce() -> T) -> T {
         let before = self.incomplete_until.get();
         let result = read();
-        self.incomplete_until.set(before);
+        if self.observer.patience.is_none() {
+            self.incomplete_until.set(before);
+        }
         result
     }
 
@@ -260,7 +284,9 @@ impl View<'_> {
         let Some(objects) = watch.read(key, if is_rate_limited { churned } else { changed }) else {
             self.incomplete_until(watch.list_deadline(self.list_timeout));
             let message = format!("the API server has not listed {} yet", query.describe(&gvk.kind));
-            return Err(Failure::new(Class::NotFound, message));
+            let failure = Failure::new(Class::NotFound, message);
+            self.missed.borrow_mut().get_or_insert_with(|| failure.clone());
+            return Err(failure);
         };
         let mut objects = objects?;
         for object in overlay.iter().filter(|object| object.gvk() == *gvk) {

@@ -27,6 +27,7 @@ pub struct Options {
 pub async fn run(options: &Options) -> Result<ExitCode> {
     let mut reader = Reader::connect(&options.cluster).await?;
     let survey = reader.observer.observe(survey::take).await.map_err(message_only)?;
+    reader.observer.require_every_list().map_err(message_only)?;
     print(&file::text(&survey)?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -84,6 +84,7 @@ impl Preview {
         if let Some(((controller, role, object), resource)) = root.zip(all.first_mut()) {
             add_notes(resource, &self.observer.observe(|view| role.plan(&**controller, view, &object)).await);
         }
+        self.observer.require_every_list()?;
         all.retain(|resource| !resource.notes.is_empty() || !resource.stages.is_empty());
         Ok(all)
     }

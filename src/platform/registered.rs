@@ -93,11 +93,14 @@ impl<C: Component> Registered<C::Parent> for Erased<C> {
         let Request::Enabled(Managed, spec) = self.0.request(offline.view, offline.context, parent)? else {
             return Ok(Vec::new());
         };
-        let list = |objects: &[Desired]| Vec::from_iter(objects.iter().flat_map(|it| self.0.images(&it.object)));
+        let list = |mut objects: Vec<Desired>| {
+            super::patches::apply(&mut objects, &offline.dsci.patches)?;
+            Ok::<_, Condition>(Vec::from_iter(objects.iter().flat_map(|it| self.0.images(&it.object))))
+        };
         let mut objects = self.0.offline_objects(offline, &spec)?;
-        let sources = list(&objects);
+        let sources = list(objects.clone())?;
         images::apply(&mut objects, &offline.dsci.images.clone().unwrap_or_default());
-        Ok(sources.into_iter().zip(list(&objects)).collect())
+        Ok(sources.into_iter().zip(list(objects)?).collect())
     }
 
     fn admission_rules(&self) -> Vec<Rule> {

@@ -159,9 +159,33 @@ fn flux_can_no_longer_delete_what_was_adopted() -> Result<()> {
     for id in [NAMESPACE.named(APP), MODEL_CRD, KSERVE_CONFIG] {
         cluster.merge(id, pruned.clone())?;
     }
+    let tracked = json!({"argocd.argoproj.io/tracking-id": "runtimes:serving.kserve.io/ClusterServingRuntime:/a"});
+    cluster.merge(SKLEARN, json!({"metadata": {"annotations": tracked}}))?;
+    cluster.install_crds(&[
+        Crd("helm.toolkit.fluxcd.io", "HelmRelease", &["v2"], Scope::Namespaced).object(),
+        Crd("kustomize.toolkit.fluxcd.io", "Kustomization", &["v1"], Scope::Namespaced).object(),
+        Crd("argoproj.io", "Application", &["v1alpha1"], Scope::Namespaced).object(),
+    ])?;
+    let sources = [
+        Kind::new("helm.toolkit.fluxcd.io/v2", "HelmRelease").at(FLUX, RELEASES[0]),
+        Kind::new("kustomize.toolkit.fluxcd.io/v1", "Kustomization").at(FLUX, "apps"),
+        Kind::new("argoproj.io/v1alpha1", "Application").at(FLUX, "runtimes"),
+    ];
+    for source in sources {
+        cluster.create(&source.with_spec(json!({"syncPolicy": {"automated": {}}})))?;
+    }
     let _operator = cluster.operator().start()?;
     cluster.apply_all(&raw_platform())?;
     cluster.edit_kserve(json!({"adopt": true, "acceptLosses": true}))?;
+    cluster.until_stalled(&[
+        "suspend helmrelease kserve-crd",
+        "suspend kustomization apps",
+        "automated sync of Application",
+    ])?;
+    assert!(cluster.get(CONTROLLER)?.annotation("meta.helm.sh/release-name").is_some());
+    for source in sources {
+        cluster.merge(source, json!({"spec": {"suspend": true, "syncPolicy": null}}))?;
+    }
     cluster.until_ready(THE_DSC)?;
 
     let mut uninstall = bare_helm(cluster.dir())?;

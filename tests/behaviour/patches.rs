@@ -70,3 +70,14 @@ fn they_change_any_object_and_are_undone() -> Result<()> {
     apply(&patches[..1], &["--server-side", "--field-manager=gitops", "--force-conflicts"])?;
     cluster.until_field(CONTROLLER, MODE, json!("File")).map(drop)
 }
+
+#[test]
+fn images_lists_the_image_of_a_patch_in_place_of_the_releases() -> Result<()> {
+    let folder = Tree::empty()?;
+    let patches = [patch(CONTROLLER, of_manager(json!({"image": "example.org/controller:1"})))];
+    folder.write("platform.yaml", &documents(&platform(&patches)))?;
+    let mut images = std::process::Command::new(BINARY);
+    let listed = output_of(images.args(["images", "-f"]).arg(folder.as_ref().join("platform.yaml")))?;
+    assert!(listed.contains("example.org/controller:1") && !listed.contains("kserve-controller"), "{listed}");
+    Ok(())
+}

@@ -74,7 +74,7 @@ fn a_standby_annotates_models_with_a_certificate_that_the_leader_issued() -> Res
 
     standby.kill();
     until_admitted(&cluster, MODEL, Value::Null, Value::Null)?;
-    cluster.edit_kserve(state("Removed"))?;
+    cluster.edit_kserve(json!({"managementState": "Removed", "whenModelsExist": "Proceed"}))?;
     cluster.until_all_gone(&[REGISTRATION, CERTIFICATE])
 }
 

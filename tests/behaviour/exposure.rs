@@ -10,7 +10,7 @@ const ENABLE_AUTH: &str = "security.opendatahub.io/enable-auth";
 fn until_verdict(cluster: &Cluster, object: &Object, words: Option<&str>) -> Result<()> {
     let path = cluster.path(object.id())?.replace(&format!("/{}", object.name()), "?dryRun=All");
     cluster.until(&format!("the verdict {words:?} on {}", object.id()), || match (cluster.post(&path, object), words) {
-        (Err(refusal), Some(words)) if refusal.to_string().contains(words) => Ok(true),
+        (Err(refusal), Some(words)) if format!("{refusal:#}").contains(words) => Ok(true),
         (answer, _) => answer.map(|_| words.is_none()),
     })
 }
@@ -83,8 +83,7 @@ fn beside_open_data_hubs_kserve_a_model_is_admitted_once_something_checks_its_ca
 fn a_private_model_needs_a_gateway_of_its_own_and_outside_http_is_redirected() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
     cluster.answer_all_webhooks();
-    cluster.install_knative_operator()?;
-    cluster.install_gateway_api()?;
+    cluster.install_knative_on_gateway_api()?;
     cluster.apply(&Kind::new(HTTP_ROUTE.api_version, "GatewayClass").named("envoy").empty())?;
     let _operator = cluster.operator().start()?;
     let gateway = json!({"domain": "*.example.org", "certificate": {"type": "SelfSigned"}});

@@ -45,7 +45,7 @@ impl Installation {
     ) -> Result<Self, Condition> {
         let (spec, recorded, is_community) = (&resource.spec, status(resource).details, source.is(Community));
         let foreign = foreign::refuse(view, spec.adopts());
-        let adoption = spec.adopts().then(|| adoption::observe(view, spec, namespace));
+        let adoption = spec.adopts().then(|| adoption::observe(view, namespace));
         let llm = llm::observe(view, resource, is_community);
         let add_ons = AddOns {
             llm: llm.as_ref().is_ok_and(|llm| llm.is_deployed),

@@ -31,8 +31,7 @@ fn a_refused_local_queue_is_a_warning_and_holds_up_no_other() -> Result<()> {
 #[test]
 fn look_alikes_steer_nothing_and_a_gateway_in_use_stays() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
-    cluster.install_knative_operator()?;
-    cluster.install_gateway_api()?;
+    cluster.install_knative_on_gateway_api()?;
     make_look_alikes(&cluster)?;
     let mut operator = cluster.operator().start()?;
     let gateway = json!({"domain": "*.example.org", "certificate": {"type": "SelfSigned"}});

@@ -20,6 +20,14 @@ impl Cluster {
         self.install_crds(&gateway_api())
     }
 
+    /// With a net-gateway-api of the user's, as not every release of Knative's operator has one.
+    pub fn install_knative_on_gateway_api(&self) -> Result<()> {
+        self.install_knative_operator()?;
+        self.install_gateway_api()?;
+        self.create_namespaces(&[KNATIVE.namespace])?;
+        self.apply(&workload(KNATIVE.namespace, "net-gateway-api-controller")).map(drop)
+    }
+
     /// Replaces one whole field of `spec.components.kserve`.
     pub fn set_kserve(&self, field: &str, value: Value) -> Result<()> {
         self.set(THE_DSC, &format!("/spec/components/kserve/{field}"), value).map(drop)

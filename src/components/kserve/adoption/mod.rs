@@ -36,7 +36,7 @@ pub struct Facts {
 /// One of the installer's objects, and what it is to become.
 type Pair<'a> = (&'a DynamicObject, &'a DynamicObject);
 
-pub fn observe(view: &View, _spec: &KserveSettings, namespace: &str) -> Fact<Facts> {
+pub fn observe(view: &View, namespace: &str) -> Fact<Facts> {
     let theirs = Theirs::observe(view, namespace)?;
     let kserves = Vec::from_iter(theirs.objects.iter().filter(|object| STOCK.find(object).is_some()));
     let has_runtimes = kserves.iter().any(|object| object.is::<ClusterServingRuntime>());

@@ -5,7 +5,7 @@
 path_one_file() {
   need_no_knative_operator
   deploy_serverless kourier
-  wakes_from_zero knative-serving kourier 80
+  wakes_from_zero knative-serving kourier
   remove_platform
   eventually "the platform's pods to go" has_no_platform_pod
   local left

@@ -18,7 +18,7 @@ path_ingress() {
   through_traefik
 
   edit_kserve '{"ingress": {"type": "None"}}'
-  eventually "a warning of the Ingress that is left" says "delete the Ingress models/iris"
+  kubectl wait ingress/iris -n models --for=delete --timeout=1m >/dev/null
 }
 
 path_gateway_api() {
@@ -35,7 +35,7 @@ path_removal() {
   serve
   use_its_service
   edit_kserve '{"managementState": "Removed"}'
-  eventually "the removal to wait" says "InferenceServices exist: models/iris"
+  eventually "the removal to wait" says "models exist: models/iris"
   kubectl get deployment/kserve-controller-manager -n opendatahub >/dev/null
 
   edit_kserve '{"whenModelsExist": "Proceed"}'

@@ -6,12 +6,7 @@ KNATIVE_OPERATOR=${KNATIVE_OPERATOR:-https://github.com/knative/operator/release
 path_kourier() {
   install_knative_operator
   deploy_serverless kourier
-  wakes_from_zero knative-serving kourier 80
-
-  url=https://${url#*://}
-  kubectl get secret/knative-serving-cert -n knative-serving -o 'jsonpath={.data.tls\.crt}' | base64 -d >"${scratch:?}/ca.crt"
-  forward knative-serving kourier 443
-  expect_prediction --cacert "$scratch/ca.crt"
+  wakes_from_zero knative-serving kourier
 }
 
 path_istio() {
@@ -20,15 +15,15 @@ path_istio() {
     jq -r '.items[0].metadata // empty | "\(.namespace) \(.name)"')
   [[ -n $gateway ]] || not_run "istiod and an ingress gateway, from Helm or istioctl"
   install_knative_operator
-  deploy_serverless istio
-  wakes_from_zero "${gateway% *}" "${gateway#* }" 80 istio-injection=enabled
+  deploy_serverless istio "{\"serving\": {\"ingressGateway\": {\"service\": \"${gateway/ //}\"}}}"
+  wakes_from_zero "${gateway% *}" "${gateway#* }" istio-injection=enabled
 }
 
 path_sail() {
   has_crd istios.sailoperator.io || not_run "the Sail operator"
   install_knative_operator
   deploy_serverless sail '{"serving": {"ingressGateway": {"domain": "*.models.example.com"}}}'
-  wakes_from_zero istio-system knative-ingressgateway 80 istio-injection=enabled
+  wakes_from_zero istio-system knative-ingressgateway istio-injection=enabled
 }
 
 path_service_mesh_2() {
@@ -59,17 +54,27 @@ deploy_serverless() {
   until_ready
 }
 
-# usage: wakes_from_zero GATEWAY_NAMESPACE GATEWAY_SERVICE PORT [NAMESPACE_LABEL]
+# usage: wakes_from_zero GATEWAY_NAMESPACE GATEWAY_SERVICE [NAMESPACE_LABEL]
 wakes_from_zero() {
-  serve '.spec.predictor.minReplicas = 0 | .metadata.annotations["autoscaling.knative.dev/window"] = "6s"' "${4:-}"
-  forward "$1" "$2" "$3"
-  expect_prediction
+  serve '.spec.predictor.minReplicas = 0 | .metadata.annotations["autoscaling.knative.dev/window"] = "6s"' "${3:-}"
+  forward "$1" "$2" 80
+  [[ $(curl --silent --noproxy '*' --connect-to "::127.0.0.1:${port:?}" --output /dev/null --write-out '%{redirect_url}' \
+    "${url/https:/http:}/") == https://* ]]
+  echo "    plain HTTP is redirected"
+  use_the_gateway "$1" "$2"
+  expect_prediction --cacert "$scratch/ca.crt"
   eventually "the model to scale to zero" has_no_pod
   cli health -n models | grep -q ' Healthy '
   # The first request must be held for the pod, and not fail.
-  predicts
+  predicts --cacert "$scratch/ca.crt"
   echo "    and one more, from zero"
   verify
+}
+
+# usage: use_the_gateway NAMESPACE SERVICE    Forwards its HTTPS port, and saves its certificate as $scratch/ca.crt.
+use_the_gateway() {
+  kubectl get secret/knative-serving-cert -n "$1" -o 'jsonpath={.data.tls\.crt}' | base64 -d >"${scratch:?}/ca.crt"
+  forward "$1" "$2" 443
 }
 
 has_no_pod() {

@@ -51,10 +51,13 @@ pub struct Context {
     pub issuer: Issuer,
 }
 
-/// What every component and service starts from: the active DSCI's spec, with blank names replaced by their defaults.
+/// What every component and service starts from: the spec of the DSCI that is in force, with blank names replaced by their defaults.
 pub fn initialization(view: &View) -> Result<DSCInitializationSpec, Condition> {
-    let missing = || Condition::waiting(Reason::MissingDSCInitialization, "there is no DSCInitialization: apply one");
-    Ok(with_default_names(active_spec::<DSCInitialization>(view)?.ok_or_else(missing)?.spec))
+    Ok(with_default_names(dsci_in_force(view)?.ok_or_else(missing_initialization)?.spec))
+}
+
+fn missing_initialization() -> Condition {
+    Condition::waiting(Reason::MissingDSCInitialization, "there is no DSCInitialization: apply one")
 }
 
 /// Tells one spec of the DSCI from another. A status records it, so that a parent or `status --wait` can see whether
@@ -64,7 +67,24 @@ pub fn initialization_digest(dsci: &DynamicObject) -> String {
 }
 
 fn active_initialization_digest(view: &View) -> Fact<Option<String>> {
-    Ok(active::<DSCInitialization>(view)?.as_ref().map(initialization_digest))
+    Ok(in_force(view)?.as_ref().map(initialization_digest))
+}
+
+/// The active DSCI, or else a deleted one that models hold. What those need goes on being repaired by its spec.
+pub fn dsci_in_force(view: &View) -> Fact<Option<DSCInitialization>> {
+    in_force(view)?.map(|resource| decode(&resource)).transpose()
+}
+
+fn in_force(view: &View) -> Fact<Option<DynamicObject>> {
+    if let Some(active) = active::<DSCInitialization>(view)? {
+        return Ok(Some(active));
+    }
+    let deleted =
+        view.list_dynamic(&gvk::<DSCInitialization>(), Query::all().keeping(&["/spec", "/status/conditions"]))?;
+    let is_held = |dsci: &DynamicObject| {
+        dsci.data.items("/status/conditions").iter().any(|it| it["reason"] == Reason::ModelsExist.to_string())
+    };
+    Ok(deleted.into_iter().find(is_held))
 }
 
 /// The active resource of one of our kinds, cut down to its spec, so that changes of its status wake nobody.
@@ -73,8 +93,20 @@ pub fn active_spec<K: Kind>(view: &View) -> Fact<Option<K>> {
 }
 
 fn active<K: Kind>(view: &View) -> Fact<Option<DynamicObject>> {
+    Ok(Role::active(specs::<K>(view)?))
+}
+
+/// The specs of all DSCIs, also of one that is being deleted or is ignored.
+pub fn all_initializations(view: &View) -> Fact<Vec<DSCInitializationSpec>> {
+    specs::<DSCInitialization>(view)?
+        .iter()
+        .map(|it| Ok(with_default_names(decode::<DSCInitialization>(it)?.spec)))
+        .collect()
+}
+
+fn specs<K: Kind>(view: &View) -> Fact<Vec<DynamicObject>> {
     let fields = &["/spec", "/metadata/creationTimestamp", "/metadata/deletionTimestamp", "/metadata/finalizers"];
-    Ok(Role::active(view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))?))
+    view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))
 }
 
 /// The status of one of our resources, or the empty one.
@@ -100,7 +132,7 @@ pub fn with_default_mesh_names(mut mesh: ServiceMeshSpec) -> ServiceMeshSpec {
     mesh
 }
 
-pub fn with_default_names(mut spec: DSCInitializationSpec) -> DSCInitializationSpec {
+fn with_default_names(mut spec: DSCInitializationSpec) -> DSCInitializationSpec {
     spec.applications_namespace = or_default_name(&spec.applications_namespace, DEFAULT_NAMESPACE.into());
     spec.service_mesh = with_default_mesh_names(spec.service_mesh);
     spec

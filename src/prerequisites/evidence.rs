@@ -5,10 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use dsc_operator_api::{
-    ManagementState::Managed,
-    dsci::{DSCInitialization, DSCInitializationSpec},
-};
+use dsc_operator_api::{ManagementState::Managed, dsci::DSCInitializationSpec};
 use dsc_operator_engine::{
     object::{Kind, gvk},
     prelude::*,
@@ -84,11 +81,10 @@ pub fn counts(view: &View, key: &ObjectKey) -> Fact<bool> {
 
 /// The namespaces that the DSCInitialization names.
 pub fn platform_namespaces(view: &View) -> Fact<BTreeSet<String>> {
-    Ok(platform::active_spec::<DSCInitialization>(view)?.map(|dsci| named_by(dsci.spec)).unwrap_or_default())
+    Ok(platform::all_initializations(view)?.into_iter().flat_map(named_by).collect())
 }
 
 fn named_by(spec: DSCInitializationSpec) -> BTreeSet<String> {
-    let spec = platform::with_default_names(spec);
     let monitoring = (spec.monitoring.management_state == Some(Managed)).then_some(spec.monitoring.spec.namespace);
     let names = [
         Some(spec.applications_namespace),
@@ -101,8 +97,9 @@ fn named_by(spec: DSCInitializationSpec) -> BTreeSet<String> {
 
 /// Whether the spec names it, the platform installs into it, or the cluster reserves it.
 fn is_platforms(view: &View, namespace: &str) -> Fact<bool> {
-    let spec = platform::active_spec::<DSCInitialization>(view)?.map(|dsci| dsci.spec).unwrap_or_default();
-    Ok(named_by(spec).contains(namespace)
+    let named = Some(platform_namespaces(view)?).filter(|named| !named.is_empty());
+    // Before there is a DSCI, as for `init`, the defaults stand for it.
+    Ok(named.unwrap_or_else(|| named_by(DSCInitializationSpec::default())).contains(namespace)
         || [knative::NAMESPACE, "kube-system"].contains(&namespace)
         || table::ALL.iter().any(|row| row.chart.is_some() && row.name == namespace)
         || namespace.starts_with("openshift-") && capabilities::is_openshift(view)?)

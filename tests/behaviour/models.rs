@@ -62,6 +62,8 @@ fn with_wait_all_that_a_model_needs_stays_however_it_is_removed() -> Result<()> 
             let (now, before) = before.and_then(|before| Ok((cluster.get(before.id())?, before)))?;
             assert!(now.uid() == before.uid() && !now.is_terminating(), "{} was deleted", now.id());
         }
+        cluster.delete(WEBHOOK_SERVICE)?;
+        cluster.until_there(WEBHOOK_SERVICE)?;
         cluster.delete(MODEL)?;
         cluster.until_all_gone(&[THE_KSERVE, THE_MESH, CONTROLLER, KNATIVE, SMCP])?;
         cluster.remove(&[THE_DSC, THE_DSCI])?;

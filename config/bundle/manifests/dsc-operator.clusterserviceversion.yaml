@@ -993,6 +993,30 @@ spec:
           - list
           - watch
         - apiGroups:
+          - argoproj.io
+          resources:
+          - applications
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - helm.toolkit.fluxcd.io
+          resources:
+          - helmreleases
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - kustomize.toolkit.fluxcd.io
+          resources:
+          - kustomizations
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
           - config.openshift.io
           resources:
           - authentications

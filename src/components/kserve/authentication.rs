@@ -124,7 +124,8 @@ pub fn warning(view: &View, protection: &Protection, all: &[DynamicObject]) -> O
 mod tests {
     use serde_json::json;
 
-    use super::*; use crate::prerequisites::mesh::injection;
+    use super::*;
+    use crate::prerequisites::mesh::injection;
 
     #[test]
     fn a_request_is_checked_only_by_a_sidecar_under_a_policy_or_by_the_model_controllers_proxy() {
@@ -149,6 +150,17 @@ mod tests {
             assert_eq!(gap("false"), None);
             assert_eq!(gap("true").is_some(), cause.is_some(), "{mode} {cause:?}");
             assert!(gap("true").unwrap_or_default().contains(cause.unwrap_or_default()), "{cause:?}");
+        }
+    }
+
+    #[test]
+    fn a_policy_that_was_never_made_protects_nothing() {
+        for pending in [true, false] {
+            let policy = json!({"apiVersion": "security.istio.io/v1beta1", "kind": "AuthorizationPolicy", "name": "a", "pending": pending});
+            let kserve =
+                json!({"metadata": {}, "spec": {}, "status": {"distribution": "OpenDataHub", "inventory": [policy]}});
+            let protection = Protection::of(&serde_json::from_value(kserve).unwrap(), ManagementState::Managed);
+            assert_eq!(protection.has_policies, !pending);
         }
     }
 }

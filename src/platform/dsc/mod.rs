@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dsc_operator_api::{
     ManagementState::{Managed, Unmanaged},
     dsc::{DataScienceCluster, DataScienceClusterDetails},
+    dsci::DSCInitialization,
     status::PlatformRelease,
 };
 use dsc_operator_engine::{Controller, Descriptor, object::gvk, plan::Details, prelude::*};
@@ -13,7 +14,7 @@ use serde_json::json;
 use super::{
     Context, Registered,
     children::{self, Child},
-    decode_own, initialization, unsupported,
+    decode_own, unsupported,
 };
 use crate::admission::{
     Rule,
@@ -59,7 +60,9 @@ impl Controller for DscController {
                 .iter()
                 .map(|each| Ok(Child::observe(view, each.request(view, &self.context, &dsc)?, &said, &**each))),
         );
-        let uninitialized = initialization(view).err();
+        // A DSCI that is being deleted counts for the components that hold it, but makes nothing Ready.
+        let uninitialized =
+            super::active_spec::<DSCInitialization>(view)?.is_none().then(super::missing_initialization);
         let children: Vec<_> = children.into_iter().collect::<Fact<_>>()?;
         let in_service = self.components.iter().zip(&children).filter(|(_, child)| child.is_in_service());
         let rules = Vec::from_iter(in_service.flat_map(|(component, _)| component.admission_rules()));

@@ -19,7 +19,7 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Those of the active DSCI.
 pub fn read(view: &View) -> Fact<Vec<ObjectPatch>> {
-    let Some(dsci) = super::active_spec::<DSCInitialization>(view)? else { return Ok(Vec::new()) };
+    let Some(dsci) = super::dsci_in_force(view)? else { return Ok(Vec::new()) };
     if dsci.spec.patches.is_empty() {
         return Ok(Vec::new());
     }

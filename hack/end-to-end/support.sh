@@ -87,8 +87,9 @@ predicts() {
     --header 'Content-Type: application/json' --data "$IRISES" | grep -q "$SPECIES"
 }
 
+# A model that is Ready must answer the first request, so there is no second one.
 expect_prediction() {
-  eventually "a prediction at $url" predicts "$@"
+  predicts "$@" || { echo "The first request to $url failed." >&2 && return 1; }
   echo "    a prediction at $url"
 }
 

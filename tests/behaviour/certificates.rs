@@ -64,12 +64,12 @@ fn a_self_signed_one_follows_the_domain(cluster: &Cluster, operator: &mut Operat
 fn a_provided_one_is_never_touched(cluster: &Cluster) -> Result<()> {
     let id = SECRET.at(MESH_NAMESPACE, "from-the-user");
     set_gateway(cluster, json!({"certificate": {"type": "Provided", "secretName": id.name}}))?;
-    cluster.until_warned(&["from-the-user does not exist"])?;
+    cluster.until_awaiting(&["from-the-user does not exist"])?;
     let mut expired = rcgen::CertificateParams::default();
     expired.not_after = rcgen::date_time_ymd(2001, 1, 1);
     let expired = expired.self_signed(&rcgen::KeyPair::generate()?)?.pem();
     cluster.create(&id.with(json!({"stringData": {"tls.crt": expired}})))?;
-    cluster.until_warned(&["expired at 2001-01-01"])?;
+    cluster.until_awaiting(&["expired at 2001-01-01"])?;
     cluster.delete(id)?;
     let provided = cluster.apply(&Authority::new("user")?.issue(&["*.serving.example.org"])?.secret(id))?;
     cluster.until_unwarned("CertificateAvailable")?;

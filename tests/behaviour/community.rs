@@ -113,12 +113,12 @@ fn add_ons_come_and_go(cluster: &Cluster, operator: &Operator, proxy: &Proxy) ->
     cluster.create(&pod)?;
     cluster.merge(pod.id(), json!({"metadata": {"labels": {"control-plane": LLM_CONTROLLER.name}}}))?;
     cluster.edit_kserve(json!({"llm": null, "distribution": "BuiltIn"}))?;
-    cluster.until_awaiting(&["llm stays", "default/tiny", "distribution Community"])?;
+    cluster.until_awaiting(&["llm stays", "default/tiny"])?;
     assert_eq!(cluster.get(THE_KSERVE)?.text("/status/distribution"), "Community");
     assert!(cluster.has(LLM_CONTROLLER)?);
     proxy.release_events();
 
-    cluster.edit_kserve(json!({"modelCache": null, "distribution": "Community", "whenModelsExist": null}))?;
+    cluster.edit_kserve(json!({"modelCache": null, "distribution": "Community", "whenModelsExist": "Proceed"}))?;
     cluster.until_all_gone(&[LLM_CONTROLLER, CACHE_AGENT, NODE_GROUP, SECRET.at(APP, certificate.name())])?;
     cluster.until_awaiting(&["once the pods of llmisvc-controller-manager have gone"])?;
     cluster.remove(&[pod.id(), LLM])

@@ -33,7 +33,7 @@ fn requests_enter_through(cluster: &Cluster, gateway: Id) -> Result<()> {
 
 #[test]
 fn istio_from_helm_is_awaited_and_its_gateway_is_used() -> Result<()> {
-    let (first, second) = (SERVICE.at("edge", "istio-ingress"), SERVICE.at("inner", "istio-ingressgateway"));
+    let (first, second) = (SERVICE.at(MESH_NAMESPACE, "istio-ingress"), SERVICE.at("inner", "istio-ingressgateway"));
     let cluster = Cluster::kubernetes()?;
     let mut operator = cluster.operator().start()?;
     let opted_out =
@@ -42,7 +42,7 @@ fn istio_from_helm_is_awaited_and_its_gateway_is_used() -> Result<()> {
     cluster.merge(KNATIVE_NAMESPACE, json!({"metadata": opted_out}))?;
 
     cluster.apply_all(&[dsci(state("Managed")), own_domain()])?;
-    cluster.until_awaiting(&["servicemeshoperator3", "sailoperator", "Helm", "Knative Operator"])?;
+    cluster.until_awaiting(&["servicemeshoperator3", "sailoperator", "Helm", "Knative's operator"])?;
     cluster.edit_mesh(state("Unmanaged"))?;
     cluster.install_knative_operator()?;
     cluster.kubelet.hold_only("istiod");
@@ -54,7 +54,7 @@ fn istio_from_helm_is_awaited_and_its_gateway_is_used() -> Result<()> {
     cluster.until_awaiting(&["no ingress gateway", "ingressGateway.service"])?;
     cluster.kubelet.hold_only(first.name);
     cluster.install_gateway(first)?;
-    cluster.until_awaiting(&["Deployment edge/istio-ingress"])?;
+    cluster.until_awaiting(&["Deployment istio-system/istio-ingress"])?;
     assert_eq!(cluster.existing(&[KNATIVE, CONTROLLER])?, [""; 0]);
 
     cluster.kubelet.release();
@@ -68,13 +68,14 @@ fn istio_from_helm_is_awaited_and_its_gateway_is_used() -> Result<()> {
 
     // A second gateway changes nothing until it is chosen.
     cluster.install_gateway(second)?;
+cluster.install_gateway(SERVICE.at(MESH_NAMESPACE, second.name))?;
     cluster.until_reason(THE_KSERVE, "GatewayChosen", "SeveralGateways")?;
     requests_enter_through(&cluster, first)?;
     let choose = |name| cluster.edit_kserve(json!({"serving": {"ingressGateway": {"service": name}}}));
     assert!(choose("a/b/c").is_err());
     choose("inner/typo")?;
     cluster.until_awaiting(&["inner/typo does not exist"])?;
-    assert!(cluster.kserve_setting("ingress")?["localGatewayService"].to_string().contains(".edge."));
+    assert!(cluster.kserve_setting("ingress")?["localGatewayService"].to_string().contains(".istio-system."));
     choose("inner/istio-ingressgateway")?;
     requests_enter_through(&cluster, second)?;
     cluster.until_gone(SECRET.at(first.namespace, INGRESS_CERTIFICATE.name))?;
@@ -132,7 +133,7 @@ fn sail_gets_an_istio_the_cni_and_a_gateway_and_the_users_istio_stays() -> Resul
     cluster.kubelet.release();
     requests_enter_through(&cluster, SERVICE.at(MESH_NAMESPACE, name))?;
 
-    cluster.until_reason(THE_DSC, "NetworkSupported", "NotSupported")?;
+    assert_ne!(cluster.get(THE_KSERVE)?["status"]["distribution"], "OpenDataHub", "that needs Service Mesh 2");
     assert_eq!(cluster.get(pods)?.at(POD_LABELS)["istio.io/rev"], OURS.name);
     assert_eq!(cluster.get(KNATIVE_NAMESPACE)?["metadata"]["labels"]["istio.io/rev"], OURS.name);
     let authorino = DEPLOYMENT.at("opendatahub-auth-provider", "authorino");

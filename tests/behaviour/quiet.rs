@@ -11,8 +11,9 @@ fn once_ready_it_only_watches_and_a_restart_writes_nothing() -> Result<()> {
     cluster.until_reason(THE_DSCI, "CapabilityServiceMeshAuthorization", "Ready")?;
 
     // Other people's objects are none of its business, even in its namespaces.
-    cluster.assert_costs_no_request(&operator, |name| {
-        cluster.apply_all(&[CONFIG_MAP.at(APP, name).empty(), SECRET.at(APP, name).empty(), workload(APP, name)])?;
+    cluster.assert_costs_no_request(&operator, || {
+let name = "theirs";
+cluster.apply_all(&[CONFIG_MAP.at(APP, name).empty(), SECRET.at(APP, name).empty(), workload(APP, name)])?;
         cluster.until_marked(&format!("deployment {name} ready")).map(drop)
     })?;
 

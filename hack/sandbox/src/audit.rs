@@ -52,6 +52,18 @@ impl Request {
         self.verb == "watch" || self.resource == "leases"
     }
 
+    /// Whether it is a list that only follows the end of a watch, which the API server may end at any time. Each
+    /// watch that has ended in `all` excuses one more list of the same objects.
+    pub fn is_relist(&self, all: &[Request]) -> bool {
+        let count = |verb| all.iter().filter(|it| it.verb == verb && it.selection() == self.selection()).count();
+        self.verb == "list" && (2..=1 + count("watch")).contains(&count("list"))
+    }
+
+    /// The path and the selectors.
+    fn selection(&self) -> Vec<&str> {
+        self.uri.split(['?', '&']).filter(|part| part.starts_with('/') || part.contains("Selector=")).collect()
+    }
+
     /// The path of the object that it named or created.
     pub fn object_path(&self) -> String {
         let path = self.uri.split('?').next().unwrap_or_default();

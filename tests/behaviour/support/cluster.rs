@@ -185,7 +185,12 @@ pub fn kubernetes_for(binary: &Path) -> Result<Self> { Self::under_contract(Sand
     /// Makes the operator go over each of its resources again, and returns what it has sent meanwhile, upkeep aside.
     pub fn provoke(&self, operator: &Operator) -> Result<Vec<String>> {
         let sent = self.requests()?.len();
-        for id in [THE_DSCI, THE_MESH, THE_KSERVE, THE_DSC] {
+        let parents = [self.find(THE_DSCI)?, self.find(THE_DSC)?];
+        let inventory = parents.iter().flatten().flat_map(|parent| parent.items("/status/inventory"));
+        let children = inventory
+            .filter(|entry| entry.text("/apiVersion").contains(".platform.opendatahub.io/"))
+            .map(|entry| Kind::new(entry.text("/apiVersion"), entry.text("/kind")).named(entry.text("/name")));
+        for id in [THE_DSCI].into_iter().chain(children).chain([THE_DSC]) {
             let Some(resource) = self.find(id)? else { continue };
             let before = passes(operator, id.kind)?;
             self.merge(id, json!({"metadata": {"annotations": {"example.org/nudge": resource.version()}}}))?;
@@ -203,22 +208,16 @@ pub fn kubernetes_for(binary: &Path) -> Result<Self> { Self::under_contract(Sand
         })
     }
 
-    /// Fails if `act` always makes the operator send a request. It gets several tries, each with a name of its own, as
-    /// the API server may end a watch at any time, and that costs a list.
-    pub fn assert_costs_no_request(&self, operator: &Operator, act: impl Fn(&str) -> Result<()>) -> Result<()> {
-        let mut sent = Vec::new();
-        for name in ["first", "second", "third", "fourth"] {
-            self.settle(operator)?;
-            let earlier = self.requests()?.len();
-            act(name)?;
-            self.provoke(operator)?;
-            let cost = self.sent_since(earlier)?;
-            if cost.is_empty() {
-                return Ok(());
-            }
-            sent.push(cost);
-        }
-        anyhow::bail!("each try cost requests: {sent:#?}")
+    /// Fails if `act` makes the operator send a request.
+    pub fn assert_costs_no_request(&self, operator: &Operator, act: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.settle(operator)?;
+        let earlier = self.requests()?.len();
+        act()?;
+        self.provoke(operator)?;
+        let all = self.requests()?;
+        let cost = all[earlier..].iter().filter(|it| !it.is_upkeep() && !it.is_relist(&all));
+        assert_eq!(Vec::from_iter(cost.map(ToString::to_string)), [""; 0]);
+        Ok(())
     }
 
     fn sent_since(&self, count: usize) -> Result<Vec<String>> {

@@ -64,3 +64,14 @@ pub fn assert_tenant_got_nothing(cluster: &Cluster) -> Result<()> {
     assert_eq!(Vec::from_iter(writes.map(|write| write.to_string())), [""; 0]);
     Ok(())
 }
+
+impl Cluster {
+    /// What tells an admin's install from a tenant's look-alike: its pods may write in the whole cluster.
+    pub fn grant_cluster_rights(&self, namespace: &str) -> Result<()> {
+        let role = json!({"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "cluster-admin"});
+        let subjects = json!([{"kind": "ServiceAccount", "namespace": namespace, "name": "default"}]);
+        let name = format!("admin-{namespace}");
+        self.apply(&CLUSTER_ROLE_BINDING.named(&name).with(json!({"roleRef": role, "subjects": subjects}))).map(drop)
+    }
+}
+

@@ -5,6 +5,8 @@
 #
 # This needs the Gateway API's CRDs, a controller for them, and a certificate for *.models.example.com:
 #   kubectl create secret tls models-tls -n edge --cert=tls.crt --key=tls.key
+#
+# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -45,8 +47,6 @@ spec:
   components:
     kserve:
       managementState: Managed
-      # KServe, and all that it needs, is not removed before the last model.
-      whenModelsExist: Wait
       defaultDeploymentMode: RawDeployment
       rawDeploymentServiceConfig: Headed
       serving:

@@ -6,6 +6,8 @@
 # KServe's Ingresses name no certificate, so the controller's default one must cover *.models.example.com:
 #   Traefik         a TLSStore called default, with spec.defaultCertificate.secretName
 #   ingress-nginx   the flag --default-ssl-certificate=NAMESPACE/SECRET
+#
+# Anyone who reaches the ingress controller can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -21,8 +23,6 @@ spec:
   components:
     kserve:
       managementState: Managed
-      # KServe, and all that it needs, is not removed before the last model.
-      whenModelsExist: Wait
       defaultDeploymentMode: RawDeployment
       rawDeploymentServiceConfig: Headed
       serving:

@@ -3,7 +3,9 @@
 #   kubectl apply -f config/samples/istio.yaml
 #   kubectl wait dsc/default-dsc --for=condition=Ready --timeout=10m
 #
-# Install istiod, an ingress gateway and the Knative Operator before or after: see docs/serving.md.
+# Install istiod, an ingress gateway and the Knative Operator before or after: see docs/meshes.md.
+#
+# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -22,15 +24,13 @@ spec:
   components:
     kserve:
       managementState: Managed
-      # KServe, and all that it needs, is not removed before the last model.
-      whenModelsExist: Wait
       defaultDeploymentMode: Serverless
       serving:
         managementState: Managed
         ingressGateway:
           # Put your own domain here, and point it at the gateway's address.
           domain: "*.models.example.com"
-          # Needed only when the gateway's Service is not labelled istio=ingressgateway or istio=ingress, or several are.
+          # Needed unless the gateway is in istio-system, with a Service labelled istio=ingressgateway or istio=ingress.
           # service: istio-ingress/istio-ingress
           certificate:
             type: SelfSigned

@@ -2,6 +2,8 @@
 #
 #   kubectl apply -f config/samples/kourier.yaml
 #   dsc-operator status --wait && dsc-operator verify
+#
+# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -20,8 +22,6 @@ spec:
   components:
     kserve:
       managementState: Managed
-      # KServe, and all that it needs, is not removed before the last model.
-      whenModelsExist: Wait
       defaultDeploymentMode: Serverless
       serving:
         managementState: Managed

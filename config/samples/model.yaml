@@ -3,7 +3,8 @@
 #   kubectl apply -f config/samples/model.yaml
 #   kubectl wait -n models inferenceservice/iris --for=condition=Ready --timeout=10m
 #
-# It runs in the platform's default mode. docs/serving.md says how its namespace joins each mesh.
+# It runs in the platform's default mode. docs/meshes.md says how its namespace joins each mesh.
+# Where the platform publishes models, anyone who reaches the gateway can call this one: see docs/security.md.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -6,6 +6,8 @@
 # This needs the Service Mesh and Serverless operators. Install them before or after: until they are there, the
 # DataScienceCluster's Ready condition says what is awaited. For other meshes see sail.yaml and istio.yaml, and for
 # none, kourier.yaml and raw.yaml.
+#
+# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -28,8 +30,6 @@ spec:
   components:
     kserve:
       managementState: Managed
-      # KServe, and all that it needs, is not removed before the last model.
-      whenModelsExist: Wait
       defaultDeploymentMode: Serverless
       serving:
         # Managed creates the KnativeServing and its gateways. Unmanaged uses a Knative that you set up.

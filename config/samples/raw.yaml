@@ -18,8 +18,6 @@ spec:
   components:
     kserve:
       managementState: Managed
-      # KServe, and all that it needs, is not removed before the last model.
-      whenModelsExist: Wait
       defaultDeploymentMode: RawDeployment
       # Headed gives each model's Service a cluster IP. Headless makes its name resolve to the pods.
       rawDeploymentServiceConfig: Headed

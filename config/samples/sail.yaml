@@ -3,7 +3,9 @@
 #   kubectl apply -f config/samples/sail.yaml
 #   kubectl wait dsc/default-dsc --for=condition=Ready --timeout=10m
 #
-# This needs that operator, and the Serverless operator or the Knative Operator: see docs/serving.md.
+# This needs that operator, and the Serverless operator or the Knative Operator: see docs/meshes.md.
+#
+# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -26,8 +28,6 @@ spec:
   components:
     kserve:
       managementState: Managed
-      # KServe, and all that it needs, is not removed before the last model.
-      whenModelsExist: Wait
       defaultDeploymentMode: Serverless
       serving:
         managementState: Managed

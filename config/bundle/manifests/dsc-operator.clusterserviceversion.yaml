@@ -40,8 +40,7 @@ metadata:
                     }
                   },
                   "managementState": "Managed"
-                },
-                "whenModelsExist": "Wait"
+                }
               }
             }
           }

@@ -173,8 +173,7 @@ properties:
                       }
                     },
                     "managementState": "Managed"
-                  },
-                  "whenModelsExist": "Wait"
+                  }
                 }
               }
             }

@@ -14,7 +14,7 @@ spec:
             severity: critical
           annotations:
             summary: No replica of dsc-operator is acting, or none is scraped.
-            runbook: docs/metrics.md#dscoperatornoleader
+            runbook: docs/troubleshooting.md#dscoperatornoleader
         - alert: DscOperatorSeveralLeaders
           expr: count(dsc_leader == 1) > 1
           for: 5m
@@ -22,7 +22,7 @@ spec:
             severity: critical
           annotations:
             summary: "{{ $value }} replicas of dsc-operator are acting at once."
-            runbook: docs/metrics.md#dscoperatorseveralleaders
+            runbook: docs/troubleshooting.md#dscoperatorseveralleaders
         - alert: DscComponentStalled
           expr: max by (component) (dsc_component_stalled and on (job, instance) dsc_leader == 1) == 1
           for: 5m
@@ -30,7 +30,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.component }} cannot go on until an input changes."
-            runbook: docs/metrics.md#dsccomponentstalled
+            runbook: docs/troubleshooting.md#dsccomponentstalled
         - alert: DscComponentNotReady
           expr: max by (component) ((dsc_component_ready + dsc_component_stalled) and on (job, instance) dsc_leader == 1) == 0
           for: 15m
@@ -38,7 +38,7 @@ spec:
             severity: warning
           annotations:
             summary: "{{ $labels.component }} has been waiting for 15 minutes."
-            runbook: docs/metrics.md#dsccomponentnotready
+            runbook: docs/troubleshooting.md#dsccomponentnotready
         - alert: DscOperatorAccessDenied
           expr: sum(rate(dsc_api_requests_total{class="denied"}[5m])) > 0
           for: 10m
@@ -46,7 +46,7 @@ spec:
             severity: warning
           annotations:
             summary: The API server keeps denying requests of dsc-operator.
-            runbook: docs/metrics.md#dscoperatoraccessdenied
+            runbook: docs/troubleshooting.md#dscoperatoraccessdenied
         - alert: DscOperatorRequestsFailing
           # Not a share of all requests: the lease's renewals would hide one object that fails every 5 s.
           expr: sum(rate(dsc_api_requests_total{class="passing"}[5m])) > 0.1
@@ -55,7 +55,7 @@ spec:
             severity: warning
           annotations:
             summary: Requests of dsc-operator keep failing and being retried.
-            runbook: docs/metrics.md#dscoperatorrequestsfailing
+            runbook: docs/troubleshooting.md#dscoperatorrequestsfailing
         - alert: DscStatusOutdated
           expr: |
             sum by (component) (rate(dsc_reconcile_total{result="error"}[5m]))
@@ -65,4 +65,4 @@ spec:
             severity: warning
           annotations:
             summary: Passes over {{ $labels.component }} fail before they report, so its status may be out of date.
-            runbook: docs/metrics.md#dscstatusoutdated
+            runbook: docs/troubleshooting.md#dscstatusoutdated

@@ -33,7 +33,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: No replica of dsc-operator is acting, or none is scraped.
-              runbook: docs/metrics.md#dscoperatornoleader
+              runbook: docs/troubleshooting.md#dscoperatornoleader
 
   - name: nothing is scraped
     interval: 1m
@@ -52,7 +52,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: 2 replicas of dsc-operator are acting at once.
-              runbook: docs/metrics.md#dscoperatorseveralleaders
+              runbook: docs/troubleshooting.md#dscoperatorseveralleaders
 
   - name: one component is stalled and one waits, and each gets one alert
     interval: 1m
@@ -69,7 +69,7 @@ tests:
           - exp_labels: {severity: warning, component: ray}
             exp_annotations:
               summary: ray cannot go on until an input changes.
-              runbook: docs/metrics.md#dsccomponentstalled
+              runbook: docs/troubleshooting.md#dsccomponentstalled
       - {alertname: DscComponentNotReady, eval_time: 14m}
       - alertname: DscComponentNotReady
         eval_time: 15m
@@ -77,7 +77,7 @@ tests:
           - exp_labels: {severity: warning, component: kserve}
             exp_annotations:
               summary: kserve has been waiting for 15 minutes.
-              runbook: docs/metrics.md#dsccomponentnotready
+              runbook: docs/troubleshooting.md#dsccomponentnotready
 
   - name: one request of each class fails at its slowest rate of retry
     interval: 1m
@@ -92,18 +92,18 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: The API server keeps denying requests of dsc-operator.
-              runbook: docs/metrics.md#dscoperatoraccessdenied
+              runbook: docs/troubleshooting.md#dscoperatoraccessdenied
       - alertname: DscOperatorRequestsFailing
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: Requests of dsc-operator keep failing and being retried.
-              runbook: docs/metrics.md#dscoperatorrequestsfailing
+              runbook: docs/troubleshooting.md#dscoperatorrequestsfailing
       - alertname: DscStatusOutdated
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: warning, component: kserve}
             exp_annotations:
               summary: Passes over kserve fail before they report, so its status may be out of date.
-              runbook: docs/metrics.md#dscstatusoutdated
+              runbook: docs/troubleshooting.md#dscstatusoutdated

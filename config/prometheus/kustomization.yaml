@@ -1,4 +1,4 @@
-# Needs the Prometheus operator's CRDs. See docs/metrics.md.
+# Needs the Prometheus operator's CRDs. See docs/troubleshooting.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: dsc-operator-system

@@ -1,4 +1,4 @@
-# What the operator may do anywhere. docs/install.md says what that amounts to.
+# What the operator may do anywhere. docs/security.md says what that amounts to.
 # Every write is a create, a patch or a delete. A kind that is applied is also watched in all namespaces.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -60,7 +60,7 @@ fn the_alerts_the_dashboard_and_the_manual_name_the_real_metrics() -> Result<()>
     let named = |text: &str| metric.captures_iter(text).map(|found| found[1].to_owned()).collect::<BTreeSet<_>>();
     let served = named(&metrics::exposition());
     let dashboard: Value = serde_json::from_str(&text_of("config/prometheus/dashboard.json")?)?;
-    assert_eq!(named(&text_of("docs/metrics.md")?), served);
+    assert_eq!(named(&text_of("docs/troubleshooting.md")?), served);
     assert_eq!(named(&dashboard.to_string()), served);
     assert!(named(&text_of("config/prometheus/alerts.yaml")?).is_subset(&served));
     Ok(())
@@ -68,12 +68,12 @@ fn the_alerts_the_dashboard_and_the_manual_name_the_real_metrics() -> Result<()>
 
 #[test]
 fn each_alert_has_a_test_and_a_runbook_entry() -> Result<()> {
-    let (manual, tests) = (text_of("docs/metrics.md")?, text_of("config/prometheus/alerts_test.yaml")?);
+    let (manual, tests) = (text_of("docs/troubleshooting.md")?, text_of("config/prometheus/alerts_test.yaml")?);
     let alerts = objects_in("config/prometheus/alerts.yaml")?.remove(0);
     let mut names = Vec::new();
     for rule in alerts.items("/spec/groups/0/rules") {
         let name = rule["alert"].as_str().unwrap();
-        assert_eq!(rule["annotations"]["runbook"], format!("docs/metrics.md#{}", name.to_lowercase()));
+        assert_eq!(rule["annotations"]["runbook"], format!("docs/troubleshooting.md#{}", name.to_lowercase()));
         assert!(tests.contains(&format!("alertname: {name}")), "{name} has no test");
         names.push(name);
     }

@@ -38,7 +38,7 @@ fn a_component_added_by_the_recipe_becomes_ready() -> Result<()> {
 }
 
 fn follow_the_steps(repository: &Path) -> Result<()> {
-    let recipe = text_of("docs/adding-a-component.md")?;
+    let recipe = text_of("docs/architecture.md")?;
     let steps: Vec<_> = Regex::new(r"(?s)\d\. In `(.+?)`.*?```\w+\n(.*?) *```")?.captures_iter(&recipe).collect();
     assert_eq!(steps.len(), PLACES.len());
     for (step, place) in steps.iter().zip(PLACES) {

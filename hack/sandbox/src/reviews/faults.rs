@@ -1,4 +1,4 @@
-//! The faults of upstream's that `docs/migration.md` lists. One accounts for a difference only if the review is of the
+//! The faults of upstream's that `CONTRIBUTING.md` lists. One accounts for a difference only if the review is of the
 //! kind that shows it, and the two answers differ in just the way that it would cause.
 
 use std::collections::BTreeSet;

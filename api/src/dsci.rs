@@ -53,7 +53,7 @@ pub struct DSCInitializationSpec {
     pub applications_namespace: String,
     /// Metrics, traces and alerts of the platform.
     pub monitoring: Monitoring,
-    /// The service mesh, which KServe needs in Serverless mode.
+    /// The service mesh, which KServe needs when Knative's network is Istio.
     pub service_mesh: ServiceMeshSpec,
     /// Certificate authorities that workloads trust, as the ConfigMap `odh-trusted-ca-bundle` in their namespaces.
     #[serde(rename = "trustedCABundle")]

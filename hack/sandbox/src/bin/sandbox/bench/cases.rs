@@ -122,13 +122,8 @@ impl Trial<'_> {
     }
 }
 
-/// The sample, without the field that upstream's CRD and those of our earlier releases would refuse.
 pub fn platform() -> Result<Vec<Object>> {
-    let mut platform = parse_yaml(SAMPLE)?;
-    for kserve in platform.iter_mut().filter_map(|it| it.0.pointer_mut("/spec/components/kserve")?.as_object_mut()) {
-        kserve.remove("whenModelsExist");
-    }
-    Ok(platform)
+ parse_yaml(SAMPLE)
 }
 
 fn costs(operator: &Operator, requests: &[Request], sample: Sample) -> Sample {

@@ -1,5 +1,4 @@
-//! The inside of the `dsc-operator` binary. It is a library only so that tests can reach it: the stable Rust
-//! interface is the `dsc-operator-api` crate.
+//! The inside of the `dsc-operator` binary. It is a library only so that tests can reach it.
 #![doc(hidden)]
 
 // Each module imports only those above it.

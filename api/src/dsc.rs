@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     ManagementState,
-    components::{ComponentSpecs, ComponentStates},
+    components::{ComponentSpecs, ComponentStatuses},
     crds::Definition,
     names,
     status::{PlatformDetails, Status},
@@ -51,7 +51,6 @@ fn default_serving(version: &str, root: &mut Value) {
     schema = "disabled"
 )]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct DataScienceClusterSpec {
     /// The components and their settings. One that is not listed is not installed.
     pub components: ComponentSpecs,
@@ -59,10 +58,9 @@ pub struct DataScienceClusterSpec {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct DataScienceClusterDetails {
     /// The state of each component.
-    pub components: ComponentStates,
+    pub components: ComponentStatuses,
     /// Whether each component is enabled, by its older name. Enabled does not mean ready.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub installed_components: BTreeMap<String, bool>,

@@ -46,7 +46,6 @@ pub const DEFAULT_NAMESPACE: &str = "opendatahub";
 #[kube(group = "dscinitialization.opendatahub.io", version = "v1", kind = "DSCInitialization", shortname = "dsci")]
 #[kube(plural = "dscinitializations", status = "Status<PlatformDetails>", derive = "PartialEq", schema = "disabled")]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct DSCInitializationSpec {
     /// The namespace that the components run in. It is created if it is missing. It cannot be changed later.
     #[schemars(transform = namespace_name, transform = immutable)]

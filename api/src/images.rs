@@ -12,7 +12,6 @@ pub const IMAGE: &str = r"^[a-zA-Z0-9][-._:/a-zA-Z0-9]*(@[a-z0-9]+:[a-f0-9]+)?$"
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Images {
     /// Each image is pulled from the mirror whose `source` is the longest that it starts with, in whole segments.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -26,7 +25,6 @@ pub struct Images {
 
 /// A copy of a registry, or of a part of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Mirror {
     /// The start of the images' names, with the registry, such as `docker.io/kserve`.
     #[schemars(length(max = 253), pattern(REPOSITORY))]

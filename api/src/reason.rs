@@ -5,7 +5,6 @@ use strum::{Display, EnumIter, EnumString};
 
 /// A condition's `reason`. `Reason::from` reads one, and `to_string` writes it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Display, EnumIter, EnumString)]
-#[non_exhaustive]
 pub enum Reason {
     // All is well, or the part is switched off.
     Ready,
@@ -108,7 +107,6 @@ pub enum Reason {
 
 /// The next thing to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Advice {
     /// The wait will not end by itself.
     Act(&'static str),

@@ -63,7 +63,7 @@ enum Command {
     /// Judge each model and the platform, as Argo CD would
     Health(health::Options),
     /// Print a script that completes commands and flags in your shell
-    #[command( after_help = "Example:\n  source <(dsc-operator completion bash)")]
+    #[command(after_help = "Example:\n  source <(dsc-operator completion bash)")]
     Completion { shell: clap_complete::Shell },
     /// Print the CRDs
     #[command(after_help = "Example:\n  dsc-operator crds | kubectl apply --server-side -f -")]

@@ -1,7 +1,7 @@
 //! The dashboard: its address, its settings, and its hardware profiles in their newer API.
 
 use dsc_operator_api::{
-    components::{self, CommonSettings},
+    components::{self, CommonSpec},
     dsc::DataScienceCluster,
     infrastructure,
     status::Address,
@@ -58,7 +58,7 @@ pub struct Facts {
 impl Component for Dashboard {
     type Parent = DataScienceCluster;
     type Resource = components::Dashboard;
-    type Spec = CommonSettings;
+    type Spec = CommonSpec;
     type Details = Address;
     type Facts = Facts;
 
@@ -66,7 +66,7 @@ impl Component for Dashboard {
         DEFINITION
     }
 
-    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<CommonSettings>> {
+    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<CommonSpec>> {
         Ok(Request::of(&dsc.spec.components.dashboard))
     }
 
@@ -82,7 +82,7 @@ impl Component for Dashboard {
         Ok((facts, Source::new(&DEFINITION, &resource.spec)))
     }
 
-    fn plan(&self, spec: &CommonSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<Address>, Condition> {
+    fn plan(&self, spec: &CommonSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Address>, Condition> {
         let domain = facts.domain.as_deref().unwrap_or(UNKNOWN_DOMAIN);
         let url = format!("https://odh-dashboard-{}.{domain}", manifests.namespace);
         let mut objects =

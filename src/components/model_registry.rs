@@ -1,7 +1,7 @@
 //! The model registry, and the namespace that registries run in.
 
 use dsc_operator_api::{
-    components::{self, ModelRegistryDetails, ModelRegistrySettings},
+    components::{self, ModelRegistryDetails, ModelRegistrySpec},
     dsc::DataScienceCluster,
 };
 use dsc_operator_engine::prelude::*;
@@ -37,7 +37,7 @@ pub struct ModelRegistry;
 impl Component for ModelRegistry {
     type Parent = DataScienceCluster;
     type Resource = components::ModelRegistry;
-    type Spec = ModelRegistrySettings;
+    type Spec = ModelRegistrySpec;
     type Details = ModelRegistryDetails;
     type Facts = ();
 
@@ -54,8 +54,7 @@ impl Component for ModelRegistry {
     }
 
     fn plan(&self, spec: &Self::Spec, (): &(), manifests: &Manifests) -> Result<Plan<Self::Details>, Condition> {
-        let namespace =
-            or_default_name(&spec.registries_namespace, ModelRegistrySettings::default().registries_namespace);
+        let namespace = or_default_name(&spec.registries_namespace, ModelRegistrySpec::default().registries_namespace);
         let parameters = [("DEFAULT_CERT", "default-modelregistry-cert"), ("REGISTRIES_NAMESPACE", &namespace)];
         let mut plan = manifests.deploy(manifests.objects(&parameters)?, &spec.common);
         // It holds users' registries, so it is not marked as generated and outlasts an uninstall.

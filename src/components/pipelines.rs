@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::Managed,
-    components::{self, PipelinesSettings},
+    components::{self, PipelinesSpec},
     dsc::DataScienceCluster,
     dsci::DSCInitializationSpec,
     status::Releases,
@@ -61,7 +61,7 @@ pub struct Facts {
 impl Component for Pipelines {
     type Parent = DataScienceCluster;
     type Resource = components::DataSciencePipelines;
-    type Spec = PipelinesSettings;
+    type Spec = PipelinesSpec;
     type Details = Releases;
     type Facts = Facts;
 
@@ -69,7 +69,7 @@ impl Component for Pipelines {
         DEFINITION
     }
 
-    fn request(&self, view: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<PipelinesSettings>> {
+    fn request(&self, view: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<PipelinesSpec>> {
         let all = &dsc.spec.components;
         let (Some(_), Some(alias)) = (&all.datasciencepipelines, &all.aipipelines) else {
             return Ok(Request::of(&all.aipipelines.clone().or(all.datasciencepipelines.clone())));
@@ -97,12 +97,7 @@ impl Component for Pipelines {
         Ok((facts, Source::new(&DEFINITION, &resource.spec.common)))
     }
 
-    fn plan(
-        &self,
-        spec: &PipelinesSettings,
-        facts: &Facts,
-        manifests: &Manifests,
-    ) -> Result<Plan<Releases>, Condition> {
+    fn plan(&self, spec: &PipelinesSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
         let label = component_label(DEFINITION.legacy_name);
         let is_theirs = facts.argo_crd.as_ref().is_some_and(|crd| crd.label(&label) != Some("true"));
         let argo = argo(spec, facts, is_theirs)?;
@@ -139,7 +134,7 @@ fn conflict(dsc: &DataScienceCluster) -> Option<Condition> {
 }
 
 /// Whose Argo Workflows is used, or that it is missing. Fails if ours would be a second one.
-fn argo(spec: &PipelinesSettings, facts: &Facts, is_theirs: bool) -> Result<Condition, Condition> {
+fn argo(spec: &PipelinesSpec, facts: &Facts, is_theirs: bool) -> Result<Condition, Condition> {
     match (spec.argo_workflows_controllers.management_state == Managed, &facts.argo_crd) {
         (true, _) if is_theirs => {
             let message = format!(

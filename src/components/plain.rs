@@ -3,7 +3,7 @@
 use std::{borrow::Borrow, marker::PhantomData};
 
 use dsc_operator_api::{
-    components::{self, CommonSettings, ComponentSpecs},
+    components::{self, CommonSpec, ComponentSpecs},
     dsc::DataScienceCluster,
     status::{Releases, Status},
 };
@@ -85,7 +85,7 @@ pub const TRAINING: Plain<components::TrainingOperator> = Plain::new(
 );
 
 /// Finds a component's block in the DataScienceCluster.
-type Block = fn(&ComponentSpecs) -> &Option<components::Component<CommonSettings>>;
+type Block = fn(&ComponentSpecs) -> &Option<components::Component<CommonSpec>>;
 
 pub struct Plain<K> {
     definition: Definition,
@@ -99,12 +99,12 @@ impl<K> Plain<K> {
     }
 }
 
-impl<K: Kind + HasSpec<Spec: Borrow<CommonSettings>> + HasStatus<Status = Status<Releases>> + 'static> Component
+impl<K: Kind + HasSpec<Spec: Borrow<CommonSpec>> + HasStatus<Status = Status<Releases>> + 'static> Component
     for Plain<K>
 {
     type Parent = DataScienceCluster;
     type Resource = K;
-    type Spec = CommonSettings;
+    type Spec = CommonSpec;
     type Details = Releases;
     type Facts = ();
 
@@ -112,7 +112,7 @@ impl<K: Kind + HasSpec<Spec: Borrow<CommonSettings>> + HasStatus<Status = Status
         self.definition
     }
 
-    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<CommonSettings>> {
+    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<CommonSpec>> {
         Ok(Request::of((self.block)(&dsc.spec.components)))
     }
 
@@ -120,7 +120,7 @@ impl<K: Kind + HasSpec<Spec: Borrow<CommonSettings>> + HasStatus<Status = Status
         Ok(((), Source::new(&self.definition, resource.spec().borrow())))
     }
 
-    fn plan(&self, spec: &CommonSettings, (): &(), manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
+    fn plan(&self, spec: &CommonSpec, (): &(), manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
         Ok(manifests.deploy(manifests.objects(&[])?, spec))
     }
 }

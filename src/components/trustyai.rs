@@ -1,7 +1,7 @@
 //! TrustyAI, and the ConfigMap that says what its evaluation jobs may do.
 
 use dsc_operator_api::{
-    components::{self, Permission, TrustyAiSettings},
+    components::{self, Permission, TrustyAiSpec},
     dsc::DataScienceCluster,
     status::Releases,
 };
@@ -40,7 +40,7 @@ pub struct TrustyAi;
 impl Component for TrustyAi {
     type Parent = DataScienceCluster;
     type Resource = components::TrustyAI;
-    type Spec = TrustyAiSettings;
+    type Spec = TrustyAiSpec;
     type Details = Releases;
     type Facts = ();
 
@@ -48,7 +48,7 @@ impl Component for TrustyAi {
         DEFINITION
     }
 
-    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<TrustyAiSettings>> {
+    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<TrustyAiSpec>> {
         Ok(Request::of(&dsc.spec.components.trustyai))
     }
 
@@ -56,7 +56,7 @@ impl Component for TrustyAi {
         Ok(((), Source::new(&DEFINITION, &resource.spec.common)))
     }
 
-    fn plan(&self, spec: &TrustyAiSettings, (): &(), manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
+    fn plan(&self, spec: &TrustyAiSpec, (): &(), manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
         let permissions = [
             ("eval.lmeval.permitCodeExecution", spec.eval.lmeval.permit_code_execution),
             ("eval.lmeval.permitOnline", spec.eval.lmeval.permit_online),

@@ -1,7 +1,7 @@
 //! Workbenches, and the namespace that they run in.
 
 use dsc_operator_api::{
-    components::{self, WorkbenchesDetails, WorkbenchesSettings},
+    components::{self, WorkbenchesDetails, WorkbenchesSpec},
     dsc::DataScienceCluster,
 };
 use dsc_operator_engine::{ownership::GENERATED_NAMESPACE, prelude::*};
@@ -87,7 +87,7 @@ pub struct Workbenches;
 impl Component for Workbenches {
     type Parent = DataScienceCluster;
     type Resource = components::Workbenches;
-    type Spec = WorkbenchesSettings;
+    type Spec = WorkbenchesSpec;
     type Details = WorkbenchesDetails;
     type Facts = ();
 
@@ -104,7 +104,7 @@ impl Component for Workbenches {
     }
 
     fn plan(&self, spec: &Self::Spec, (): &(), manifests: &Manifests) -> Result<Plan<Self::Details>, Condition> {
-        let namespace = or_default_name(&spec.workbench_namespace, WorkbenchesSettings::default().workbench_namespace);
+        let namespace = or_default_name(&spec.workbench_namespace, WorkbenchesSpec::default().workbench_namespace);
         let mut plan = manifests.deploy(manifests.objects(&[])?, &spec.common);
         if namespace != manifests.namespace {
             plan.add([Desired::namespace(&namespace, &[(GENERATED_NAMESPACE, "true")])]);

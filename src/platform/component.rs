@@ -4,7 +4,7 @@ use std::{borrow::Borrow, sync::Arc};
 
 use dsc_operator_api::{
     ManagementState::{self, Managed},
-    components::{self, CommonSettings, ManifestsArchive},
+    components::{self, CommonSpec, ManifestsArchive},
     dsc::DataScienceCluster,
     dsci::DSCInitializationSpec,
     status::Status,
@@ -235,7 +235,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(definition: &Definition, spec: &CommonSettings) -> Self {
+    pub fn new(definition: &Definition, spec: &CommonSpec) -> Self {
         let archives = spec.dev_flags.iter().flat_map(|flags| flags.manifests.clone()).collect();
         Self { trees: definition.trees, archives, ..Self::default() }
     }

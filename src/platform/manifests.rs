@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use dsc_operator_api::{components::CommonSettings, dsci::DSCInitializationSpec, images::Images, status::Releases};
+use dsc_operator_api::{components::CommonSpec, dsci::DSCInitializationSpec, images::Images, status::Releases};
 use dsc_operator_engine::{apply::Wave, object::parse_gvk, prelude::*};
 use dsc_operator_manifests::{Rendered, Trees, dev_flags, download::lock::Tags, place};
 use kube::api::ApiResource;
@@ -110,7 +110,7 @@ impl Manifests {
     }
 
     /// The plan for `objects`, with the Deployments as `spec` overrides them, and with the releases as its details.
-    pub fn deploy(&self, objects: Vec<Desired>, spec: &CommonSettings) -> Plan<Releases> {
+    pub fn deploy(&self, objects: Vec<Desired>, spec: &CommonSpec) -> Plan<Releases> {
         let mut plan = self.deploy_behind(self.required_kinds(), objects);
         overrides::apply(&mut plan, &spec.deployments);
         overrides::report_unknown(&mut plan, &spec.deployments, &[]);

@@ -1,6 +1,6 @@
 //! A component's `deployments`.
 
-use dsc_operator_api::components::DeploymentSettings;
+use dsc_operator_api::components::DeploymentOverride;
 use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::apps::v1::Deployment;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ pub fn warning(reason: Reason, message: String) -> Condition {
 }
 
 /// Of two overrides of one field, the later wins.
-pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentSettings]) {
+pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride]) {
     for deployment in plan.objects.iter_mut().filter(|desired| desired.object.is::<Deployment>()) {
         // Left unstated, the number could not be taken back from someone who has also set it.
         if deployment.object.data.at("/spec/replicas").is_null() {
@@ -27,16 +27,16 @@ pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentSettings]) {
 }
 
 /// Warns of each override that names no Deployment of the plan, and none that is handled `elsewhere`.
-pub fn report_unknown<D>(plan: &mut Plan<D>, overrides: &[DeploymentSettings], elsewhere: &[String]) {
+pub fn report_unknown<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride], elsewhere: &[String]) {
     let own = plan.objects.iter().map(|desired| &desired.object).filter(|object| object.is::<Deployment>());
     let known: Vec<_> = own.map(ResourceExt::name_any).chain(elsewhere.to_vec()).collect();
-    for DeploymentSettings { name, .. } in overrides.iter().filter(|wanted| !known.contains(&wanted.name)) {
+    for DeploymentOverride { name, .. } in overrides.iter().filter(|wanted| !known.contains(&wanted.name)) {
         let message = format!("deployments names {name:?}, which is not among its Deployments {known:?}");
         plan.conditions.push(warning(Reason::UnknownDeployment, message));
     }
 }
 
-fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentSettings) -> Result<(), Condition> {
+fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentOverride) -> Result<(), Condition> {
     let deployment = &mut object.data;
     if let Some(replicas) = wanted.replicas {
         deployment.set(&["spec", "replicas"], replicas);
@@ -89,7 +89,7 @@ mod tests {
     fn planned(overrides: Value) -> (Desired, Vec<Condition>) {
         let containers = json!([{"name": "main", "resources": {"limits": {"cpu": "1"}}, "env": [{"name": "A"}, {"name": "B"}]}, {"name": "proxy"}]);
         let spec = json!({"template": {"spec": {"containers": containers}}});
-        let overrides: Vec<DeploymentSettings> = serde_json::from_value(overrides).unwrap();
+        let overrides: Vec<DeploymentOverride> = serde_json::from_value(overrides).unwrap();
         let mut plan = <Plan>::default();
         plan.add([Deployment {
             metadata: namespaced("apps", "web"),

@@ -5,14 +5,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use super::{CommonSettings, Component, DNS_NAME, KserveV3Settings, Routing, RoutingType, overrides::documents};
+use super::{CommonSpec, Component, DNS_NAME, KserveV3Spec, Routing, RoutingType, overrides::documents};
 use crate::{ManagementState, images::IMAGE, schema::managed_or_removed, status::Releases};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct KserveSettings {
+pub struct KserveSpec {
     /// Whose KServe runs: the project's own release (`Community`), the one in the operator (`BuiltIn`) or that of
     /// `OpenDataHub`. When omitted, a KServe that runs stays as it is. A new one is Open Data Hub's on OpenShift and
     /// `Community` elsewhere, as far as the operator has their manifests.
@@ -27,12 +26,12 @@ pub struct KserveSettings {
     /// Changes to the distribution's ClusterServingRuntimes. Those that are not named are installed as they are.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
-    pub runtimes: Vec<RuntimeSettings>,
+    pub runtimes: Vec<RuntimeOverride>,
     /// The controller of LLMInferenceServices, and its presets. It needs `Community` and the Gateway API.
     pub llm: Option<Component>,
     /// Knative Serving, which runs models in Serverless mode. When omitted it is `Managed`, except in a `v2`
     /// DataScienceCluster, where it is `Removed`.
-    pub serving: ServingSettings,
+    pub serving: ServingSpec,
     /// How a model runs unless it chooses for itself: on Knative (`Serverless`) or as a plain Deployment
     /// (`RawDeployment`). When omitted it is `Serverless`, or `RawDeployment` if `serving` is `Removed`.
     pub default_deployment_mode: Option<DeploymentMode>,
@@ -51,12 +50,12 @@ pub struct KserveSettings {
     /// The integration with NVIDIA NIM.
     pub nim: Nim,
     #[serde(flatten)]
-    pub common: CommonSettings,
+    pub common: CommonSpec,
     #[serde(flatten)]
-    pub v3: KserveV3Settings,
+    pub v3: KserveV3Spec,
 }
 
-impl KserveSettings {
+impl KserveSpec {
     pub fn sets_routing(&self) -> bool {
         self.ingress.as_ref().is_some_and(|it| *it != Routing::default()) || self.config.contains_key("ingress")
     }
@@ -67,7 +66,6 @@ impl KserveSettings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub enum Distribution {
     BuiltIn,
     Community,
@@ -78,8 +76,7 @@ pub enum Distribution {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct RuntimeSettings {
+pub struct RuntimeOverride {
     /// The name of the ClusterServingRuntime, such as `kserve-sklearnserver`.
     #[schemars(length(max = 253), pattern(DNS_NAME))]
     pub name: String,
@@ -107,8 +104,7 @@ pub enum RawServiceConfig {
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct ServingSettings {
+pub struct ServingSpec {
     /// `Managed` creates the KnativeServing and its gateways. `Unmanaged` uses the Knative that you set up. `Removed`
     /// runs KServe without Knative.
     pub management_state: ManagementState,
@@ -128,7 +124,6 @@ fn any_object(_: &mut SchemaGenerator) -> Schema {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub enum Network {
     #[default]
     Istio,
@@ -138,14 +133,13 @@ pub enum Network {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub enum WhenModelsExist {
     Proceed,
     #[default]
     Wait,
 }
 
-impl Default for ServingSettings {
+impl Default for ServingSpec {
     fn default() -> Self {
         Self {
             management_state: ManagementState::Managed,
@@ -214,8 +208,7 @@ impl Default for Nim {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct KserveState {
+pub struct KserveDetails {
     /// The mode that KServe is configured to use for a model that does not choose one.
     pub default_deployment_mode: Option<String>,
     /// `Managed` when models can run in Serverless mode, else `Removed`.

@@ -78,11 +78,10 @@ macro_rules! components {
         #[skip_serializing_none]
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(default, rename_all = "camelCase")]
-        #[non_exhaustive]
         pub struct ComponentSpecs {
             $(#[doc = $doc] $(#[$attribute])* pub $key: Option<$block>,)*
             /// Another name for `datasciencepipelines`. If both are given, their states must agree.
-            pub aipipelines: Option<Component<PipelinesSettings>>,
+            pub aipipelines: Option<Component<PipelinesSpec>>,
             #[serde(flatten)]
             pub modules: Modules,
         }
@@ -90,8 +89,7 @@ macro_rules! components {
         #[skip_serializing_none]
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(default, rename_all = "camelCase")]
-        #[non_exhaustive]
-        pub struct ComponentStates {
+        pub struct ComponentStatuses {
             $(#[doc = $doc] pub $key: Option<ComponentStatus<$details>>,)*
             /// The same as `datasciencepipelines`.
             pub aipipelines: Option<ComponentStatus<Releases>>,
@@ -103,32 +101,32 @@ macro_rules! components {
 
 components! {
     /// CodeFlare, which secures Ray clusters and queues groups of workloads.
-    codeflare: Component<CommonSettings> => CodeFlare("CodeFlare", "codeflares"), Releases;
+    codeflare: Component<CommonSpec> => CodeFlare("CodeFlare", "codeflares"), Releases;
     /// The web interface of the platform.
-    dashboard: Component<CommonSettings> => Dashboard("Dashboard", "dashboards"), Address, columns: [READY, REASON, URL];
+    dashboard: Component<CommonSpec> => Dashboard("Dashboard", "dashboards"), Address, columns: [READY, REASON, URL];
     /// Pipelines, which run the steps of an ML workflow.
-    datasciencepipelines: Component<PipelinesSettings> => DataSciencePipelines("DataSciencePipelines", "datasciencepipelines"), Releases;
+    datasciencepipelines: Component<PipelinesSpec> => DataSciencePipelines("DataSciencePipelines", "datasciencepipelines"), Releases;
     /// Feast, a feature store.
-    feastoperator: Component<CommonSettings> => FeastOperator("FeastOperator", "feastoperators"), Releases;
+    feastoperator: Component<CommonSpec> => FeastOperator("FeastOperator", "feastoperators"), Releases;
     /// KServe, which serves each model from its own pods.
-    kserve: Component<KserveSettings> => Kserve("Kserve", "kserves"), KserveState;
+    kserve: Component<KserveSpec> => Kserve("Kserve", "kserves"), KserveDetails;
     /// Kueue, which queues jobs and shares out quota.
-    kueue: KueueSettings => Kueue("Kueue", "kueues"), Releases;
+    kueue: KueueSpec => Kueue("Kueue", "kueues"), Releases;
     /// Llama Stack, a server for generative AI applications.
-    llamastackoperator: Component<CommonSettings> => LlamaStackOperator("LlamaStackOperator", "llamastackoperators"), Releases;
+    llamastackoperator: Component<CommonSpec> => LlamaStackOperator("LlamaStackOperator", "llamastackoperators"), Releases;
     /// ModelMesh, which serves many models from shared pods.
-    modelmeshserving: Component<CommonSettings> => ModelMeshServing("ModelMeshServing", "modelmeshservings"), Releases;
+    modelmeshserving: Component<CommonSpec> => ModelMeshServing("ModelMeshServing", "modelmeshservings"), Releases;
     /// The model registry, which records models and their versions.
     #[schemars(transform = rule(REGISTRIES_STAY, "registriesNamespace is immutable while the state is Managed"))]
-    modelregistry: Component<ModelRegistrySettings> => ModelRegistry("ModelRegistry", "modelregistries"), ModelRegistryDetails;
+    modelregistry: Component<ModelRegistrySpec> => ModelRegistry("ModelRegistry", "modelregistries"), ModelRegistryDetails;
     /// KubeRay, which runs Ray clusters.
-    ray: Component<CommonSettings> => Ray("Ray", "rays"), Releases;
+    ray: Component<CommonSpec> => Ray("Ray", "rays"), Releases;
     /// The Kubeflow training operator, which runs distributed training jobs.
-    trainingoperator: Component<CommonSettings> => TrainingOperator("TrainingOperator", "trainingoperators"), Releases;
+    trainingoperator: Component<CommonSpec> => TrainingOperator("TrainingOperator", "trainingoperators"), Releases;
     /// TrustyAI, which evaluates, explains and guards models.
-    trustyai: Component<TrustyAiSettings> => TrustyAI("TrustyAI", "trustyais"), Releases;
+    trustyai: Component<TrustyAiSpec> => TrustyAI("TrustyAI", "trustyais"), Releases;
     /// Workbenches: notebook servers and their images.
-    workbenches: Component<WorkbenchesSettings> => Workbenches("Workbenches", "workbenches"), WorkbenchesDetails;
+    workbenches: Component<WorkbenchesSpec> => Workbenches("Workbenches", "workbenches"), WorkbenchesDetails;
 }
 
 const REGISTRIES_STAY: &str = "!has(self.managementState) || self.managementState != 'Managed' \
@@ -145,7 +143,7 @@ impl<Spec: Default> Block for Component<Spec> {
 }
 
 /// Kueue's resource keeps the state, because it also exists when Kueue is `Unmanaged`.
-impl Block for KueueSettings {
+impl Block for KueueSpec {
     type Spec = Self;
 }
 

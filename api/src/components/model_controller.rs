@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{CommonSettings, GROUP, Nim};
+use super::{CommonSpec, GROUP, Nim};
 use crate::{
     ManagementState,
     crds::{Column, Definition, READY, REASON, written_whole},
@@ -34,12 +34,11 @@ pub const MODEL_CONTROLLER: Definition = Definition {
     schema = "disabled"
 )]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct ModelControllerSettings {
+pub struct ModelControllerSpec {
     /// What the DataScienceCluster says of KServe.
-    pub kserve: Followed<FollowedKserveSettings>,
+    pub kserve: Followed<FollowedKserve>,
     /// What the DataScienceCluster says of ModelMesh.
-    pub model_mesh_serving: Followed<CommonSettings>,
+    pub model_mesh_serving: Followed<CommonSpec>,
     /// What the DataScienceCluster says of the model registry.
     pub model_registry: Followed<NoDetails>,
 }
@@ -57,12 +56,11 @@ pub struct Followed<Settings: Default> {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct FollowedKserveSettings {
+pub struct FollowedKserve {
     /// The integration with NVIDIA NIM.
     pub nim: Nim,
     #[serde(flatten)]
-    pub common: CommonSettings,
+    pub common: CommonSpec,
 }
 
 #[skip_serializing_none]

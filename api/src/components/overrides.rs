@@ -15,8 +15,7 @@ use crate::infrastructure::Toleration;
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct DeploymentSettings {
+pub struct DeploymentOverride {
     /// The name of one of the component's Deployments.
     #[schemars(length(min = 1, max = 253))]
     pub name: String,

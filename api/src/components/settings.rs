@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::{Component, DeploymentOverride};
 use crate::{
     ManagementState,
     dsci::DEFAULT_NAMESPACE,
@@ -11,20 +12,17 @@ use crate::{
     status::Releases,
 };
 
-use super::{Component, DeploymentSettings};
-
 /// The spec of a component with no settings of its own, and a part of every other's.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct CommonSettings {
+pub struct CommonSpec {
     /// Settings for trying out a change to the component. Not for production.
     pub dev_flags: Option<DevFlags>,
     /// The size and placement of the component's Deployments. These win over an edit of the Deployment itself.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
-    pub deployments: Vec<DeploymentSettings>,
+    pub deployments: Vec<DeploymentOverride>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -55,12 +53,11 @@ impl Default for ManifestsArchive {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct PipelinesSettings {
+pub struct PipelinesSpec {
     /// The Argo Workflows controllers that run the pipelines.
     pub argo_workflows_controllers: ArgoWorkflowsControllers,
     #[serde(flatten)]
-    pub common: CommonSettings,
+    pub common: CommonSpec,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -80,8 +77,7 @@ impl Default for ArgoWorkflowsControllers {
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct KueueSettings {
+pub struct KueueSpec {
     /// `Managed` installs Kueue. `Unmanaged` sets up queues for a Kueue operator that you installed. `Removed`, or no
     /// value, does neither.
     pub management_state: Option<ManagementState>,
@@ -92,35 +88,34 @@ pub struct KueueSettings {
     /// Whether the default queues are created. From Open Data Hub 3.
     pub auto_create_queues: Option<bool>,
     #[serde(flatten)]
-    pub common: CommonSettings,
+    pub common: CommonSpec,
 }
 
-impl Default for KueueSettings {
+impl Default for KueueSpec {
     fn default() -> Self {
         Self {
             management_state: None,
             default_cluster_queue_name: "default".into(),
             default_local_queue_name: "default".into(),
             auto_create_queues: None,
-            common: CommonSettings::default(),
+            common: CommonSpec::default(),
         }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct ModelRegistrySettings {
+pub struct ModelRegistrySpec {
     /// The namespace that registries run in. It cannot be changed while the component is `Managed`.
     #[schemars(transform = namespace_name)]
     pub registries_namespace: String,
     #[serde(flatten)]
-    pub common: CommonSettings,
+    pub common: CommonSpec,
 }
 
-impl Default for ModelRegistrySettings {
+impl Default for ModelRegistrySpec {
     fn default() -> Self {
-        Self { registries_namespace: "odh-model-registries".into(), common: CommonSettings::default() }
+        Self { registries_namespace: "odh-model-registries".into(), common: CommonSpec::default() }
     }
 }
 
@@ -137,14 +132,13 @@ pub struct ModelRegistryDetails {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct TrustyAiSettings {
+pub struct TrustyAiSpec {
     /// What evaluation jobs may do.
     pub eval: Evaluation,
     /// Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
     pub mcp_guardrails_mode: Option<bool>,
     #[serde(flatten)]
-    pub common: CommonSettings,
+    pub common: CommonSpec,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -175,20 +169,19 @@ pub enum Permission {
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct WorkbenchesSettings {
+pub struct WorkbenchesSpec {
     /// The namespace that workbenches run in by default. It cannot be changed later.
     #[schemars(transform = namespace_name, transform = immutable)]
     pub workbench_namespace: String,
     /// The second generation of workbenches. From Open Data Hub 3.
     pub workbenches_v2: Option<Component>,
     #[serde(flatten)]
-    pub common: CommonSettings,
+    pub common: CommonSpec,
 }
 
-impl Default for WorkbenchesSettings {
+impl Default for WorkbenchesSpec {
     fn default() -> Self {
-        Self { workbench_namespace: DEFAULT_NAMESPACE.into(), workbenches_v2: None, common: CommonSettings::default() }
+        Self { workbench_namespace: DEFAULT_NAMESPACE.into(), workbenches_v2: None, common: CommonSpec::default() }
     }
 }
 

@@ -87,7 +87,7 @@ pub struct MlflowGateway {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct KserveV3Settings {
+pub struct KserveV3Spec {
     /// The proxy that authenticates requests to a model. From Open Data Hub 3.
     pub oauth_proxy: Option<OauthProxy>,
     /// The workload variant autoscaler. From Open Data Hub 3.

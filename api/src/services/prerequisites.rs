@@ -28,7 +28,6 @@ pub const PREREQUISITES: Definition = Definition {
 #[kube(group = "services.platform.opendatahub.io", version = "v1alpha1", kind = "Prerequisites")]
 #[kube(plural = "prerequisites", status = "Status<Releases>", derive = "PartialEq", schema = "disabled")]
 #[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct PrerequisitesSpec {
     /// `Managed` installs what the spec needs and the cluster lacks. `Unmanaged` installs nothing, and hands what was
     /// installed over to you.
@@ -37,7 +36,7 @@ pub struct PrerequisitesSpec {
     /// How to subscribe to each package on OpenShift, where that differs from the defaults.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
-    pub subscriptions: Vec<SubscriptionSettings>,
+    pub subscriptions: Vec<SubscriptionOverride>,
 }
 
 impl Default for PrerequisitesSpec {
@@ -50,8 +49,7 @@ impl Default for PrerequisitesSpec {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct SubscriptionSettings {
+pub struct SubscriptionOverride {
     /// The package.
     #[schemars(extend("enum" = ["serverless-operator", "servicemeshoperator", "servicemeshoperator3"]))]
     pub name: String,

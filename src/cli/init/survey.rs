@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{Managed, Unmanaged},
-    components::KserveSettings,
+    components::KserveSpec,
     dsc::DataScienceCluster,
     dsci::DSCInitialization,
     services::{MeshProvider, ServiceMeshSpec},
@@ -72,7 +72,7 @@ pub fn take(view: &View) -> Fact<Survey> {
         *patches = json!(patches::read(view)?);
     }
     let dsc = active(gvk::<DataScienceCluster>())?;
-    let asked = dsc.as_ref().and_then(|dsc| KserveSettings::deserialize(dsc.data.at(KSERVE)).ok()).unwrap_or_default();
+    let asked = dsc.as_ref().and_then(|dsc| KserveSpec::deserialize(dsc.data.at(KSERVE)).ok()).unwrap_or_default();
     let kserve = Running::find(view)?;
     let kept = kserve.as_ref().map(|running| Kept::observe(view, &running.namespace, &asked)).transpose()?;
     let control_planes = evidence::find::<ServiceMeshControlPlane>(view, Query::all())?;

@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{Managed, Removed},
-    components::{DeploymentMode, Distribution, KserveSettings},
+    components::{DeploymentMode, Distribution, KserveSpec},
     dsci::DSCInitializationSpec,
 };
 use dsc_operator_engine::Condition;
@@ -13,7 +13,7 @@ use crate::platform::{LOCK, Remark};
 
 const BLOCK: &str = "/spec/components/kserve";
 
-pub fn remarks(spec: &KserveSettings, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
+pub fn remarks(spec: &KserveSpec, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
     let at = |field: &str, message: String| Remark::new(format!("{BLOCK}{field}"), message);
     let mode = match config::mode(spec) {
         Ok(mode) => mode,
@@ -47,7 +47,7 @@ pub fn remarks(spec: &KserveSettings, dsci: Option<&DSCInitializationSpec>) -> V
 }
 
 /// By the releases that this operator's image has. A download has whichever it has.
-fn require_version(spec: &KserveSettings) -> Result<(), Condition> {
+fn require_version(spec: &KserveSpec) -> Result<(), Condition> {
     let distribution = spec.distribution.unwrap_or(Distribution::Community);
     if spec.version.is_none() || Choice::new(distribution, &spec.common).is_downloaded {
         return Ok(());

@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{Kserve, ServingSettings},
+    components::{Kserve, ServingSpec},
     dsci::DSCInitializationSpec,
     services::ServiceMeshSpec,
     status,
@@ -214,7 +214,7 @@ pub fn prewarm(view: &View) {
     let mesh =
         mesh::observe_recorded(view, &ServiceMeshSpec { management_state: Managed, ..ServiceMeshSpec::default() });
     authorino::observe(view, &dsci, &mesh);
-    istio::prewarm(view, &ServingSettings::default(), &mesh);
+    istio::prewarm(view, &ServingSpec::default(), &mesh);
     foreign::refuse(view, false).ok();
     let kinds = [
         View::prewarm::<ClusterRole>,

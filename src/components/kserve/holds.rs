@@ -5,7 +5,7 @@
 
 use dsc_operator_api::{
     ManagementState::{Managed, Removed},
-    components::{Kserve, KserveSettings, WhenModelsExist},
+    components::{Kserve, KserveSpec, WhenModelsExist},
     dsc::DataScienceCluster,
 };
 use dsc_operator_engine::{object::gvk, prelude::*};
@@ -118,7 +118,7 @@ pub fn under_policies(view: &View) -> Fact<Vec<DynamicObject>> {
 }
 
 /// What the DataScienceCluster asks of KServe, less the edits that must wait.
-pub fn request(view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSettings>> {
+pub fn request(view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSpec>> {
     let request = Request::of(&dsc.spec.components.kserve);
     let (Request::Enabled(_, asked), Some(kserve)) = (&request, running(view)?) else { return Ok(request) };
     let present = &kserve.spec.0;
@@ -173,9 +173,8 @@ pub fn request(view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact
 }
 
 /// Handing Knative to the user replaces nothing.
-fn replaces_knative(present: &KserveSettings, asked: &KserveSettings) -> bool {
-    let shape =
-        |spec: &KserveSettings| (spec.serving.network.unwrap_or_default(), network::knative_name(&spec.serving));
+fn replaces_knative(present: &KserveSpec, asked: &KserveSpec) -> bool {
+    let shape = |spec: &KserveSpec| (spec.serving.network.unwrap_or_default(), network::knative_name(&spec.serving));
     match (present.serving.management_state, asked.serving.management_state) {
         (from, Removed) => from != Removed,
         (Managed, Managed) => shape(present) != shape(asked),

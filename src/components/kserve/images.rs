@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::Managed,
-    components::{Distribution, KserveSettings},
+    components::{Distribution, KserveSpec},
 };
 use dsc_operator_engine::prelude::*;
 use serde_json::Value;
@@ -21,7 +21,7 @@ use crate::platform::{
     overrides,
 };
 
-pub fn objects(offline: &Offline, spec: &KserveSettings) -> Result<Vec<Desired>, Condition> {
+pub fn objects(offline: &Offline, spec: &KserveSpec) -> Result<Vec<Desired>, Condition> {
     let Offline { view, context, .. } = *offline;
     let nothing = Default::default();
     let choice = Choice::new(Choice::observe(view, context, spec, &nothing)?.distribution, &Default::default());

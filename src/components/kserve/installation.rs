@@ -2,7 +2,7 @@
 
 use dsc_operator_api::components::{
     Distribution::{BuiltIn, Community},
-    Kserve, KserveSettings, KserveState,
+    Kserve, KserveDetails, KserveSpec,
 };
 use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::apps::v1::Deployment;
@@ -79,7 +79,7 @@ impl Installation {
     /// The distribution's objects, fit to replace those that run.
     pub fn objects(
         &self,
-        spec: &KserveSettings,
+        spec: &KserveSpec,
         manifests: &Manifests,
         is_uid_assigned: bool,
     ) -> Result<Vec<Desired>, Condition> {
@@ -107,7 +107,7 @@ impl Installation {
     }
 
     /// For `objects` that hold the finished configuration. Returns the rest of its plan.
-    pub fn complete(&self, objects: &mut Vec<Desired>, spec: &KserveSettings) -> Plan {
+    pub fn complete(&self, objects: &mut Vec<Desired>, spec: &KserveSpec) -> Plan {
         let mut plan = llm::plan(&self.llm);
         plan.conditions.extend(self.conditions.clone());
         plan.conditions.extend(community::ignored_cache(spec).filter(|_| self.release.is_none()));
@@ -117,8 +117,8 @@ impl Installation {
     }
 
     /// Its part of the status.
-    pub fn state(&self, manifests: &Manifests) -> KserveState {
-        let mut state = KserveState::default();
+    pub fn state(&self, manifests: &Manifests) -> KserveDetails {
+        let mut state = KserveDetails::default();
         self.source.record(&mut state);
         state.version = self.running_version.clone();
         state.common = manifests.releases();

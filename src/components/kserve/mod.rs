@@ -37,7 +37,7 @@ mod tests;
 mod version;
 
 use dsc_operator_api::{
-    components::{self, KserveSettings, KserveState, OauthProxy},
+    components::{self, KserveDetails, KserveSpec, OauthProxy},
     dsc::DataScienceCluster,
     dsci::DSCInitializationSpec,
 };
@@ -69,15 +69,15 @@ pub struct Kserve;
 impl Component for Kserve {
     type Parent = DataScienceCluster;
     type Resource = components::Kserve;
-    type Spec = KserveSettings;
-    type Details = KserveState;
+    type Spec = KserveSpec;
+    type Details = KserveDetails;
     type Facts = Facts;
 
     fn definition(&self) -> Definition {
         definitions::KSERVE
     }
 
-    fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSettings>> {
+    fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSpec>> {
         holds::request(view, context, dsc)
     }
 
@@ -88,12 +88,7 @@ impl Component for Kserve {
         Ok((facts, source))
     }
 
-    fn plan(
-        &self,
-        spec: &KserveSettings,
-        facts: &Facts,
-        manifests: &Manifests,
-    ) -> Result<Plan<KserveState>, Condition> {
+    fn plan(&self, spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
         plan::plan(spec, facts, manifests)
     }
 
@@ -142,7 +137,7 @@ impl Component for Kserve {
     }
 
     fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
-        let KserveSettings { nim, v3, .. } = dsc.spec.components.kserve.clone().unwrap_or_default().spec;
+        let KserveSpec { nim, v3, .. } = dsc.spec.components.kserve.clone().unwrap_or_default().spec;
         asked_for([
             ("enableLLMInferenceServiceConsoleDashboards", v3.enable_llm_console_dashboards.is_some()),
             ("enableLLMInferenceServiceTLS", v3.enable_llm_tls.is_some()),
@@ -158,7 +153,7 @@ impl Component for Kserve {
         managed.map(|block| check::remarks(&block.spec, dsci)).unwrap_or_default()
     }
 
-    fn offline_objects(&self, offline: &Offline, spec: &KserveSettings) -> Result<Vec<Desired>, Condition> {
+    fn offline_objects(&self, offline: &Offline, spec: &KserveSpec) -> Result<Vec<Desired>, Condition> {
         images::objects(offline, spec)
     }
 

@@ -3,8 +3,7 @@
 use dsc_operator_api::{
     ManagementState::{self, Managed},
     components::{
-        self, CommonSettings, Followed, FollowedKserveSettings, ManifestsArchive, ModelControllerDetails,
-        ModelControllerSettings,
+        self, CommonSpec, Followed, FollowedKserve, ManifestsArchive, ModelControllerDetails, ModelControllerSpec,
     },
     dsc::DataScienceCluster,
     status::NoDetails,
@@ -21,7 +20,7 @@ pub struct ModelController;
 impl Component for ModelController {
     type Parent = DataScienceCluster;
     type Resource = components::ModelController;
-    type Spec = ModelControllerSettings;
+    type Spec = ModelControllerSpec;
     type Details = ModelControllerDetails;
     type Facts = ();
 
@@ -34,9 +33,9 @@ impl Component for ModelController {
         if let (Request::Held(held, _), Some(block)) = (holds::request(view, context, dsc)?, &mut all.kserve) {
             block.spec = held;
         }
-        let mut spec = ModelControllerSettings::default();
+        let mut spec = ModelControllerSpec::default();
         spec.kserve = follow(&all.kserve, |kserve| {
-            let mut followed = FollowedKserveSettings::default();
+            let mut followed = FollowedKserve::default();
             (followed.nim, followed.common) = (kserve.nim, kserve.common);
             followed
         });
@@ -111,21 +110,19 @@ fn follow<Spec: Clone + Default, Settings: Default>(
 }
 
 /// The settings of those that it follows and that are Managed, KServe's first.
-fn managed(
-    ModelControllerSettings { kserve, model_mesh_serving: mesh, .. }: &ModelControllerSettings,
-) -> Vec<&CommonSettings> {
+fn managed(ModelControllerSpec { kserve, model_mesh_serving: mesh, .. }: &ModelControllerSpec) -> Vec<&CommonSpec> {
     let both = [(kserve.management_state, &kserve.settings.common), (mesh.management_state, &mesh.settings)];
     both.into_iter().filter_map(|(state, settings)| (state == Some(Managed)).then_some(settings)).collect()
 }
 
 /// It has no `devFlags` of its own. It looks among KServe's, or among ModelMesh's if KServe has none.
-fn archive(spec: &ModelControllerSettings) -> Option<ManifestsArchive> {
+fn archive(spec: &ModelControllerSpec) -> Option<ManifestsArchive> {
     let mut lists = managed(spec).into_iter().filter_map(|settings| Some(&settings.dev_flags.as_ref()?.manifests));
     dev_flags::used(MODEL_CONTROLLER.trees, lists.find(|list| !list.is_empty())?).next().cloned()
 }
 
 /// The names of its Deployments, which the `deployments` of those that it follows may name.
-pub fn deployments(view: &View, followed: &CommonSettings) -> Vec<String> {
+pub fn deployments(view: &View, followed: &CommonSpec) -> Vec<String> {
     if followed.deployments.is_empty() {
         return Vec::new();
     }

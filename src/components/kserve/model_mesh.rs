@@ -1,7 +1,7 @@
 //! ModelMesh, which serves many models from shared pods.
 
 use dsc_operator_api::{
-    components::{self, CommonSettings},
+    components::{self, CommonSpec},
     dsc::DataScienceCluster,
     status::{Releases, STALLED},
 };
@@ -32,7 +32,7 @@ pub struct Facts {
 impl Component for ModelMesh {
     type Parent = DataScienceCluster;
     type Resource = components::ModelMeshServing;
-    type Spec = CommonSettings;
+    type Spec = CommonSpec;
     type Details = Releases;
     type Facts = Facts;
 
@@ -40,7 +40,7 @@ impl Component for ModelMesh {
         MODEL_MESH
     }
 
-    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<CommonSettings>> {
+    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<CommonSpec>> {
         Ok(Request::of(&dsc.spec.components.modelmeshserving))
     }
 
@@ -54,7 +54,7 @@ impl Component for ModelMesh {
         Ok((facts, Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&MODEL_MESH, &resource.spec) }))
     }
 
-    fn plan(&self, spec: &CommonSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
+    fn plan(&self, spec: &CommonSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
         let is_shared =
             |desired: &Desired| SHARED_CRDS.contains(&&*desired.object.name_any()) && !desired.policy.is_owned();
         let mut objects = manifests.objects(&[])?;

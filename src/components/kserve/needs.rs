@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::Managed,
-    components::{KserveSettings, KserveState, Network, RoutingType},
+    components::{KserveDetails, KserveSpec, Network, RoutingType},
     dsc::DataScienceCluster,
 };
 use dsc_operator_engine::prelude::*;
@@ -13,7 +13,7 @@ use crate::{platform::Context, prerequisites::install::Needs};
 
 pub const NEEDS: Needs = Needs { knative_operator, gateway_api, service_mesh_2 };
 
-fn managed(dsc: Option<&DataScienceCluster>) -> Option<&KserveSettings> {
+fn managed(dsc: Option<&DataScienceCluster>) -> Option<&KserveSpec> {
     dsc?.spec.components.kserve.as_ref().filter(|block| block.is_managed()).map(|block| &block.spec)
 }
 
@@ -33,7 +33,7 @@ fn gateway_api(dsc: Option<&DataScienceCluster>) -> bool {
 /// Open Data Hub's model controller works with no other mesh. `None` while that KServe may yet be asked for.
 fn service_mesh_2(view: &View, context: &Context, dsc: Option<&DataScienceCluster>) -> Fact<Option<bool>> {
     Ok(match managed(dsc).filter(|spec| network::needs_mesh(&spec.serving)) {
-        Some(spec) => Some(Choice::observe(view, context, spec, &KserveState::default())?.has_model_controller),
+        Some(spec) => Some(Choice::observe(view, context, spec, &KserveDetails::default())?.has_model_controller),
         None => (dsc.is_some() || !context.manifests.ships(KSERVE.name)).then_some(false),
     })
 }

@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{DeploymentMode, KserveSettings, KserveState, ServingSettings},
+    components::{DeploymentMode, KserveDetails, KserveSpec, ServingSpec},
 };
 use dsc_operator_engine::prelude::*;
 
@@ -16,7 +16,7 @@ use crate::{
     prerequisites::knative::KnativeServing,
 };
 
-pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveState>, Condition> {
+pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
     let (serving, mesh) = (spec.serving.management_state, facts.mesh_state);
     let mut objects = facts.installation.objects(spec, manifests, facts.config.downloads.is_uid_assigned)?;
     let mode = config::mode(spec)?;
@@ -84,7 +84,7 @@ pub fn plan(spec: &KserveSettings, facts: &Facts, manifests: &Manifests) -> Resu
     Ok(plan.with_details(state))
 }
 
-pub fn require_mesh(serving: &ServingSettings, mesh: ManagementState) -> Result<(), Condition> {
+pub fn require_mesh(serving: &ServingSpec, mesh: ManagementState) -> Result<(), Condition> {
     if network::needs_mesh(serving) && mesh == Removed {
         let message = "serving is Managed, which needs a service mesh: set the DSCInitialization's \
                        spec.serviceMesh.managementState to Managed, serving.network to Kourier, or \

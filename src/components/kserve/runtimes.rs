@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::Removed,
-    components::{KserveSettings, RuntimeSettings},
+    components::{KserveSpec, RuntimeOverride},
     status::InventoryEntry,
 };
 use dsc_operator_engine::prelude::*;
@@ -11,10 +11,10 @@ use super::kinds::ClusterServingRuntime;
 use crate::platform::{images, overrides};
 
 /// Returns a warning for each name that is neither among the objects nor in the `inventory`.
-pub fn apply(objects: &mut Vec<Desired>, wanted: &[RuntimeSettings], inventory: &[InventoryEntry]) -> Vec<Condition> {
+pub fn apply(objects: &mut Vec<Desired>, wanted: &[RuntimeOverride], inventory: &[InventoryEntry]) -> Vec<Condition> {
     let known = names(objects);
     objects.retain_mut(|Desired { object, .. }| {
-        let is_named = |it: &&RuntimeSettings| object.is::<ClusterServingRuntime>() && it.name == object.name_any();
+        let is_named = |it: &&RuntimeOverride| object.is::<ClusterServingRuntime>() && it.name == object.name_any();
         let Some(settings) = wanted.iter().find(is_named) else { return true };
         if let Some(image) = &settings.image {
             images::for_each_pod(&mut object.data, &mut |pod| {
@@ -24,7 +24,7 @@ pub fn apply(objects: &mut Vec<Desired>, wanted: &[RuntimeSettings], inventory: 
         settings.management_state != Some(Removed)
     });
     let is_known = |name: &String| known.contains(name) || recorded(inventory).any(|key| key.name == *name);
-    let warning = |RuntimeSettings { name, .. }: &RuntimeSettings| {
+    let warning = |RuntimeOverride { name, .. }: &RuntimeOverride| {
         let message = format!("runtimes names {name:?}, which is not among this KServe's: {}", known.join(", "));
         overrides::warning(Reason::UnknownRuntime, message)
     };
@@ -52,6 +52,6 @@ pub fn serves(runtime: &DynamicObject, model: &DynamicObject) -> bool {
     }
 }
 
-pub fn is_removed(spec: &KserveSettings, name: &str) -> bool {
+pub fn is_removed(spec: &KserveSpec, name: &str) -> bool {
     spec.runtimes.iter().any(|it| it.name == name && it.management_state == Some(Removed))
 }

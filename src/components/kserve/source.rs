@@ -3,9 +3,9 @@
 use dsc_operator_api::{
     ManagementState::Managed,
     components::{
-        CommonSettings,
+        CommonSpec,
         Distribution::{self, BuiltIn, Community, OpenDataHub},
-        KserveSettings, KserveState, ManifestsSource,
+        KserveDetails, KserveSpec, ManifestsSource,
     },
     dsci::DSCInitialization,
     services::MeshProvider,
@@ -38,7 +38,7 @@ pub struct Choice {
 impl Choice {
     /// A distribution is chosen once and `recorded`, so that a passing change of the cluster never swaps one KServe
     /// for another.
-    pub fn observe(view: &View, context: &Context, spec: &KserveSettings, recorded: &KserveState) -> Fact<Self> {
+    pub fn observe(view: &View, context: &Context, spec: &KserveSpec, recorded: &KserveDetails) -> Fact<Self> {
         let distribution = match spec.distribution.or(recorded_distribution(recorded)) {
             Some(distribution) => distribution,
             None => first_choice(view, context, spec)?,
@@ -46,11 +46,11 @@ impl Choice {
         Ok(Self::new(distribution, &spec.common))
     }
 
-    pub fn recorded(spec: &CommonSettings, recorded: &KserveState) -> Self {
+    pub fn recorded(spec: &CommonSpec, recorded: &KserveDetails) -> Self {
         Self::new(recorded_distribution(recorded).unwrap_or(BuiltIn), spec)
     }
 
-    pub fn new(distribution: Distribution, spec: &CommonSettings) -> Self {
+    pub fn new(distribution: Distribution, spec: &CommonSpec) -> Self {
         let downloads = |trees| dev_flags::used(trees, &Source::new(&KSERVE, spec).archives).next().is_some();
         let is_downloaded = downloads(KSERVE.trees);
         let has_model_controller = distribution == OpenDataHub || is_downloaded && downloads(MODEL_CONTROLLER.trees);
@@ -67,7 +67,7 @@ impl Choice {
     }
 
     /// `release` is there for `Community`.
-    pub fn manifests(self, spec: &CommonSettings, release: Option<&Release>) -> Source {
+    pub fn manifests(self, spec: &CommonSpec, release: Option<&Release>) -> Source {
         let source = Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&KSERVE, spec) };
         match release {
             Some(Release { version, add_ons, .. }) => {
@@ -79,7 +79,7 @@ impl Choice {
         }
     }
 
-    pub fn record(self, state: &mut KserveState) {
+    pub fn record(self, state: &mut KserveDetails) {
         let shipped = if self.distribution == BuiltIn { ManifestsSource::BuiltIn } else { ManifestsSource::Folder };
         state.distribution = Some(self.distribution);
         state.manifests_source = Some(if self.is_downloaded { ManifestsSource::Download } else { shipped });
@@ -88,7 +88,7 @@ impl Choice {
 }
 
 /// A status of format 1 has only the source of the manifests.
-fn recorded_distribution(state: &KserveState) -> Option<Distribution> {
+fn recorded_distribution(state: &KserveDetails) -> Option<Distribution> {
     state.distribution.or(match state.shipped_manifests_source.or(state.manifests_source) {
         Some(ManifestsSource::BuiltIn) => Some(BuiltIn),
         Some(ManifestsSource::Folder) => Some(OpenDataHub),
@@ -98,7 +98,7 @@ fn recorded_distribution(state: &KserveState) -> Option<Distribution> {
 
 /// A restore loses the status, so a controller of ours that runs counts first. Open Data Hub's build cannot start
 /// without OpenShift's Routes and service CA.
-fn first_choice(view: &View, context: &Context, spec: &KserveSettings) -> Fact<Distribution> {
+fn first_choice(view: &View, context: &Context, spec: &KserveSpec) -> Fact<Distribution> {
     let running = MODELS.find_all(view)?.into_iter().find(ownership::is_marked);
     if let Some(distribution) = running.as_ref().and_then(version::distribution) {
         return Ok(distribution);
@@ -118,7 +118,7 @@ fn first_choice(view: &View, context: &Context, spec: &KserveSettings) -> Fact<D
 }
 
 /// Its model controller has the names of Service Mesh 2 built in. A mesh that is yet to come may be that one.
-fn suits_open_data_hub(view: &View, spec: &KserveSettings) -> Fact<bool> {
+fn suits_open_data_hub(view: &View, spec: &KserveSpec) -> Fact<bool> {
     if spec.serving.management_state != Managed {
         return Ok(true);
     }

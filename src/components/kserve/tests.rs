@@ -164,7 +164,7 @@ fn without_serving(mut spec: Value) -> Value {
     spec
 }
 
-fn built_in(spec: Value, facts: &Facts) -> Result<Plan<KserveState>, Condition> {
+fn built_in(spec: Value, facts: &Facts) -> Result<Plan<KserveDetails>, Condition> {
     Kserve.plan(
         &serde_json::from_value(spec).unwrap(),
         facts,
@@ -172,11 +172,11 @@ fn built_in(spec: Value, facts: &Facts) -> Result<Plan<KserveState>, Condition> 
     )
 }
 
-fn may_create<K: Kind>(plan: &Plan<KserveState>) -> bool {
+fn may_create<K: Kind>(plan: &Plan<KserveDetails>) -> bool {
     plan.objects.iter().any(|desired| desired.gate.is_open && desired.object.is::<K>())
 }
 
-fn setting(plan: &Plan<KserveState>, key: &str) -> Value {
+fn setting(plan: &Plan<KserveDetails>, key: &str) -> Value {
     let config = plan.objects.iter().find(|desired| desired.object.is::<ConfigMap>()).unwrap();
     serde_json::from_str(config.object.data["data"][key].as_str().unwrap_or("null")).expect("each value stays JSON")
 }

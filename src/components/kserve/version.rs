@@ -1,7 +1,7 @@
 //! Which release of KServe is to run, and which one does.
 
 use dsc_operator_api::{
-    components::{Distribution, KserveSettings, KserveState},
+    components::{Distribution, KserveDetails, KserveSpec},
     status::Release,
 };
 use dsc_operator_engine::{ownership, prelude::*, workload};
@@ -59,7 +59,7 @@ pub fn choose(asked: Option<&str>, present: Option<Version>, shipped: &[Version]
 }
 
 /// The other distributions have one release each.
-pub fn refuse_another(spec: &KserveSettings, only: Option<&str>) -> Result<(), Condition> {
+pub fn refuse_another(spec: &KserveSpec, only: Option<&str>) -> Result<(), Condition> {
     let Some(asked) = spec.version.as_deref().filter(|asked| Some(*asked) != only) else { return Ok(()) };
     let only = only.unwrap_or("its own");
     let message = format!("version {asked:?} needs the distribution Community, as this one has only {only}");
@@ -67,7 +67,7 @@ pub fn refuse_another(spec: &KserveSettings, only: Option<&str>) -> Result<(), C
 }
 
 /// It changes when a rollout has finished.
-pub fn running(controller: Option<&Deployment>, recorded: &KserveState) -> Option<String> {
+pub fn running(controller: Option<&Deployment>, recorded: &KserveDetails) -> Option<String> {
     let settled = controller.filter(|live| workload::unfinished_rollout(live).is_none());
     settled.and_then(|live| live.annotation(VERSION)).map(Into::into).or(recorded.version.clone())
 }

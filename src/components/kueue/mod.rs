@@ -9,7 +9,7 @@ mod tests;
 
 use dsc_operator_api::{
     ManagementState::{Removed, Unmanaged},
-    components::{self, KueueSettings},
+    components::{self, KueueSpec},
     dsc::DataScienceCluster,
     services::Auth,
     status::{DEPLOYMENTS, PROVISIONING, Releases},
@@ -66,7 +66,7 @@ pub struct Facts {
 impl Component for Kueue {
     type Parent = DataScienceCluster;
     type Resource = components::Kueue;
-    type Spec = KueueSettings;
+    type Spec = KueueSpec;
     type Details = Releases;
     type Facts = Facts;
 
@@ -74,7 +74,7 @@ impl Component for Kueue {
         DEFINITION
     }
 
-    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<KueueSettings>> {
+    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<KueueSpec>> {
         let spec = dsc.spec.components.kueue.clone().unwrap_or_default();
         Ok(match spec.management_state.unwrap_or_default() {
             Removed => Request::Removed,
@@ -105,7 +105,7 @@ impl Component for Kueue {
         Ok((facts, Source { trees, ..Source::new(&DEFINITION, &resource.spec.common) }))
     }
 
-    fn plan(&self, spec: &KueueSettings, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
+    fn plan(&self, spec: &KueueSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
         let is_unmanaged = spec.management_state == Some(Unmanaged);
         let missing_operator = check_installation(is_unmanaged, facts)?;
         let mut objects = queues::objects(spec, &facts.nodes, &facts.namespaces);

@@ -1,6 +1,6 @@
 //! The default queues. They are made once, and are then the users'.
 
-use dsc_operator_api::components::KueueSettings;
+use dsc_operator_api::components::KueueSpec;
 use dsc_operator_engine::{external_kinds, prelude::*, quantity};
 use k8s_openapi::api::core::v1::{Namespace, Node};
 use serde_json::{Value, json};
@@ -21,11 +21,10 @@ const GPU_FLAVORS: [(&str, &[&str]); 2] =
     [("amd-gpu-flavor", &["amd.com/gpu"]), ("nvidia-gpu-flavor", &["nvidia.com/gpu"])];
 
 /// A cluster queue with all that the nodes can allocate, its flavors, and a local queue in each managed namespace.
-pub fn objects(spec: &KueueSettings, nodes: &[Node], namespaces: &[Namespace]) -> Vec<Desired> {
+pub fn objects(spec: &KueueSpec, nodes: &[Node], namespaces: &[Namespace]) -> Vec<Desired> {
     let cluster_queue =
-        or_default_name(&spec.default_cluster_queue_name, KueueSettings::default().default_cluster_queue_name);
-    let local_queue =
-        or_default_name(&spec.default_local_queue_name, KueueSettings::default().default_local_queue_name);
+        or_default_name(&spec.default_cluster_queue_name, KueueSpec::default().default_cluster_queue_name);
+    let local_queue = or_default_name(&spec.default_local_queue_name, KueueSpec::default().default_local_queue_name);
 
     let mut flavors = vec![("default-flavor", &["cpu", "memory"][..])];
     flavors.extend(GPU_FLAVORS.into_iter().filter(|(_, gpu)| allocatable(nodes, gpu[0]).is_some()));

@@ -1,7 +1,7 @@
 //! The fields and patches that keep all settings of a running KServe, for `init` to print.
 
 use dsc_operator_api::{
-    components::KserveSettings,
+    components::KserveSpec,
     patches::{ObjectPatch, Target},
 };
 use dsc_operator_engine::{json::merge_by_name, ownership, prelude::*};
@@ -28,7 +28,7 @@ pub struct Kept {
 
 impl Kept {
     /// `spec` says which add-ons would be taken over too.
-    pub fn observe(view: &View, namespace: &str, spec: &KserveSettings) -> Fact<Self> {
+    pub fn observe(view: &View, namespace: &str, spec: &KserveSpec) -> Fact<Self> {
         let theirs = Theirs::observe(view, namespace)?;
         let add_ons = AddOns::asked(spec);
         let is_taken = |live: &&DynamicObject| match STOCK.find(live).filter(|_| !ownership::is_opted_out(*live)) {

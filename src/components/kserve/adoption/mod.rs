@@ -10,7 +10,7 @@ mod settings;
 mod stock;
 mod theirs;
 
-use dsc_operator_api::{components::KserveSettings, patches::ObjectPatch};
+use dsc_operator_api::{components::KserveSpec, patches::ObjectPatch};
 use dsc_operator_engine::{ownership, plan::YieldTo, prelude::*};
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ pub fn observe(view: &View, namespace: &str) -> Fact<Facts> {
 }
 
 /// The last step of KServe's plan. It takes over only the objects that it has seen and compared.
-pub fn complete(plan: &mut Plan, facts: &Facts, spec: &KserveSettings, manifests: &Manifests) -> Result<(), Condition> {
+pub fn complete(plan: &mut Plan, facts: &Facts, spec: &KserveSpec, manifests: &Manifests) -> Result<(), Condition> {
     for desired in &mut plan.objects {
         // What is made for Knative and the mesh is no part of a KServe that someone else installed.
         let is_kserves = desired.object.label(network::DEPENDENCY).is_none();
@@ -104,7 +104,7 @@ pub fn complete(plan: &mut Plan, facts: &Facts, spec: &KserveSettings, manifests
     Ok(())
 }
 
-fn lost(theirs: &Theirs, pairs: &[Pair], version: Option<&str>, spec: &KserveSettings) -> Option<String> {
+fn lost(theirs: &Theirs, pairs: &[Pair], version: Option<&str>, spec: &KserveSpec) -> Option<String> {
     let spec = json!(spec);
     let mut all = Vec::new();
     for loss in pairs.iter().flat_map(|&(live, object)| losses::of(theirs, live, Some(Wanted { object, version }))) {

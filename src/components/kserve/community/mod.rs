@@ -5,7 +5,7 @@ mod model_cache;
 mod pins;
 mod pods;
 
-use dsc_operator_api::components::{KserveSettings, KserveState};
+use dsc_operator_api::components::{KserveDetails, KserveSpec};
 use dsc_operator_engine::{object::gvk, plan::YieldTo, prelude::*};
 use dsc_operator_manifests::{Tree, Version};
 use k8s_openapi::{
@@ -38,7 +38,7 @@ pub struct AddOns {
 }
 
 impl AddOns {
-    pub fn asked(spec: &KserveSettings) -> Self {
+    pub fn asked(spec: &KserveSpec) -> Self {
         Self { llm: is_managed(&spec.llm), model_cache: is_managed(&spec.v3.model_cache) }
     }
 
@@ -48,7 +48,7 @@ impl AddOns {
 }
 
 /// For the other distributions, which would be Ready without it.
-pub fn refuse_llm(spec: &KserveSettings) -> Result<(), Condition> {
+pub fn refuse_llm(spec: &KserveSpec) -> Result<(), Condition> {
     if !AddOns::asked(spec).llm {
         return Ok(());
     }
@@ -57,7 +57,7 @@ pub fn refuse_llm(spec: &KserveSettings) -> Result<(), Condition> {
 }
 
 /// Earlier releases accepted `modelCache` with any distribution, so it is only a warning.
-pub fn ignored_cache(spec: &KserveSettings) -> Option<Condition> {
+pub fn ignored_cache(spec: &KserveSpec) -> Option<Condition> {
     let message = "kserve.modelCache has no effect, as it needs the distribution Community";
     AddOns::asked(spec).model_cache.then(|| overrides::warning(Reason::NotSupported, message.into()))
 }
@@ -77,8 +77,8 @@ pub struct Release {
 pub fn observe(
     view: &View,
     context: &Context,
-    spec: &KserveSettings,
-    recorded: &KserveState,
+    spec: &KserveSpec,
+    recorded: &KserveDetails,
     controller: Option<&Deployment>,
     add_ons: AddOns,
 ) -> Result<Release, Condition> {
@@ -90,7 +90,7 @@ pub fn observe(
 }
 
 pub fn objects(
-    spec: &KserveSettings,
+    spec: &KserveSpec,
     release: &Release,
     manifests: &Manifests,
     is_uid_assigned: bool,

@@ -1,6 +1,6 @@
 //! The user's part of `inferenceservice-config`: the `ingress` fields, and then `config`.
 
-use dsc_operator_api::{ManagementState::Removed, components::KserveSettings};
+use dsc_operator_api::{ManagementState::Removed, components::KserveSpec};
 use dsc_operator_engine::prelude::*;
 use serde_json::{Map, Value};
 
@@ -17,7 +17,7 @@ const MODE_NAMES: [(&str, &str); 2] = [("Knative", "Serverless"), ("Standard", "
 const MAX_BYTES: usize = 1 << 20;
 
 /// Edits the ConfigMap and returns warnings, or refuses a result that KServe could not run with.
-pub fn customise(config: &mut Value, spec: &KserveSettings) -> Result<Vec<Condition>, Condition> {
+pub fn customise(config: &mut Value, spec: &KserveSpec) -> Result<Vec<Condition>, Condition> {
     if !spec.sets_routing() && spec.config.is_empty() {
         return Ok(Vec::new());
     }
@@ -79,7 +79,7 @@ fn merge(document: &mut Map<String, Value>, patch: Map<String, Value>) {
     }
 }
 
-fn faults(config: &Value, spec: &KserveSettings) -> Vec<String> {
+fn faults(config: &Value, spec: &KserveSpec) -> Vec<String> {
     let mut faults = fields::faults(|key| document(config, key));
     faults.extend(Ingress(document(config, "ingress")).faults());
     if spec.serving.management_state == Removed && document(config, "deploy")[MODE] == "Serverless" {
@@ -118,7 +118,7 @@ mod tests {
 
     #[test]
     fn the_built_in_configuration_has_no_fault() {
-        assert_eq!(faults(&built_in(), &KserveSettings::default()), [""; 0]);
+        assert_eq!(faults(&built_in(), &KserveSpec::default()), [""; 0]);
     }
 
     #[test]

@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use dsc_operator_api::{
-    ManagementState, components::KserveSettings, dsci::DSCInitializationSpec, status::InventoryEntry,
-};
+use dsc_operator_api::{ManagementState, components::KserveSpec, dsci::DSCInitializationSpec, status::InventoryEntry};
 use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::core::v1::ConfigMap;
 use serde_json::{Map, Value};
@@ -63,7 +61,7 @@ pub fn fit(settings: &mut Map<String, Value>, facts: &Facts) {
 }
 
 /// Gives the default storage container each value that the spec sets in `config.storageInitializer`.
-pub fn follow(objects: &mut [Desired], spec: &KserveSettings) {
+pub fn follow(objects: &mut [Desired], spec: &KserveSpec) {
     let given = spec.config.get(KEY).and_then(|given| custom::patch(KEY, given).ok()).unwrap_or_default();
     let is_default =
         |object: &DynamicObject| object.gvk().kind == "ClusterStorageContainer" && object.name_any() == "default";

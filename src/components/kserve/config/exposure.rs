@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use dsc_operator_api::{
     ManagementState::Removed,
-    components::{DeploymentMode, KserveSettings},
+    components::{DeploymentMode, KserveSpec},
 };
 use dsc_operator_engine::{object::Kind, prelude::*};
 use k8s_openapi::{
@@ -41,7 +41,7 @@ pub struct Tenants {
 }
 
 /// `live` is the document that KServe has now.
-pub fn observe(view: &View, spec: &KserveSettings, live: &Ingress, tenants: Tenants) -> Fact<Facts> {
+pub fn observe(view: &View, spec: &KserveSpec, live: &Ingress, tenants: Tenants) -> Fact<Facts> {
     let classes = || view.list(Query::all().keeping(&["/metadata/annotations"]));
     let ingress_classes = if spec.sets_routing() { classes() } else { Ok(Vec::new()) };
     let in_config = spec.config.get("ingress").and_then(|given| patch("ingress", given).ok()?.remove(GATEWAY));
@@ -66,7 +66,7 @@ pub fn use_default_class(ingress: &mut Map<String, Value>, facts: &Facts) {
 }
 
 /// Nothing is watched on a platform that has neither models nor routing.
-pub fn tenants(view: &View, spec: &KserveSettings, all_models: &[DynamicObject]) -> Tenants {
+pub fn tenants(view: &View, spec: &KserveSpec, all_models: &[DynamicObject]) -> Tenants {
     if all_models.is_empty() && !spec.sets_routing() {
         return Tenants::default();
     }
@@ -78,12 +78,7 @@ pub fn tenants(view: &View, spec: &KserveSettings, all_models: &[DynamicObject])
     }
 }
 
-pub fn conditions(
-    ingress: &Ingress,
-    spec: &KserveSettings,
-    mode: DeploymentMode,
-    facts: &super::Facts,
-) -> Vec<Condition> {
+pub fn conditions(ingress: &Ingress, spec: &KserveSpec, mode: DeploymentMode, facts: &super::Facts) -> Vec<Condition> {
     let has_knative = spec.serving.management_state != Removed;
     let all = [
         missing(ingress, spec, mode, &facts.routing),
@@ -94,7 +89,7 @@ pub fn conditions(
 }
 
 /// What the cluster lacks for this routing.
-fn missing(ingress: &Ingress, spec: &KserveSettings, mode: DeploymentMode, facts: &Facts) -> Option<Condition> {
+fn missing(ingress: &Ingress, spec: &KserveSpec, mode: DeploymentMode, facts: &Facts) -> Option<Condition> {
     if ingress.uses_gateway_api() && !facts.serves_http_routes {
         let message = "routing by the Gateway API waits for the kind HTTPRoute \
                            (httproutes.gateway.networking.k8s.io, v1): install the Gateway API's CRDs";

@@ -10,7 +10,7 @@ mod template;
 
 use dsc_operator_api::{
     ManagementState::Removed,
-    components::{DeploymentMode, KserveSettings, RawServiceConfig, Routing, RoutingType},
+    components::{DeploymentMode, KserveSpec, RawServiceConfig, Routing, RoutingType},
 };
 use dsc_operator_engine::{digest, object::Kind, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
@@ -65,7 +65,7 @@ pub fn live_ingress(view: &View, namespace: &str) -> Fact<Option<Ingress>> {
 }
 
 /// The mode of a model that does not choose one.
-pub fn mode(spec: &KserveSettings) -> Result<DeploymentMode, Condition> {
+pub fn mode(spec: &KserveSpec) -> Result<DeploymentMode, Condition> {
     match (spec.serving.management_state, spec.default_deployment_mode) {
         (Removed, Some(DeploymentMode::Serverless)) => Err(Condition::stalled(
             Reason::InvalidSpec,
@@ -85,7 +85,7 @@ pub struct Configured {
 
 pub fn configure(
     objects: &mut Vec<Desired>,
-    spec: &KserveSettings,
+    spec: &KserveSpec,
     mode: DeploymentMode,
     facts: &Facts,
 ) -> Result<Configured, Condition> {
@@ -156,7 +156,7 @@ pub fn configure(
 }
 
 /// What `configure` would say of the built-in manifests, on a cluster that lacks nothing.
-pub fn review(spec: &KserveSettings, mode: DeploymentMode) -> Vec<Condition> {
+pub fn review(spec: &KserveSpec, mode: DeploymentMode) -> Vec<Condition> {
     let mut config = built_in();
     set_mode(&mut config, spec, mode)
         .and_then(|()| customise(&mut config, spec))
@@ -168,7 +168,7 @@ fn built_in() -> Value {
     find::<ConfigMap>(&mut objects, CONFIG).map(|config| config.object.data.take()).unwrap_or_default()
 }
 
-fn set_mode(config: &mut Value, spec: &KserveSettings, mode: DeploymentMode) -> Result<(), Condition> {
+fn set_mode(config: &mut Value, spec: &KserveSpec, mode: DeploymentMode) -> Result<(), Condition> {
     if default_mode(config) != Some(format!("{mode:?}")) {
         edit(config, "deploy", |deploy| drop(deploy.insert("defaultDeploymentMode".into(), json!(mode))))?;
     }
@@ -179,7 +179,7 @@ fn set_mode(config: &mut Value, spec: &KserveSettings, mode: DeploymentMode) -> 
 }
 
 /// The spec's own edits, for when no cluster is at hand.
-pub fn customise_in(objects: &mut [Desired], spec: &KserveSettings) -> Result<(), Condition> {
+pub fn customise_in(objects: &mut [Desired], spec: &KserveSpec) -> Result<(), Condition> {
     customise(&mut find::<ConfigMap>(objects, CONFIG)?.object.data, spec)?;
     downloads::follow(objects, spec);
     Ok(())

@@ -1,6 +1,6 @@
 //! The gateway's certificate. A working one is never given up for one that is missing, and a user's key is never written over.
 
-use dsc_operator_api::components::{CertificateType, ServingSettings};
+use dsc_operator_api::components::{CertificateType, ServingSpec};
 use dsc_operator_engine::{
     object::to_dynamic,
     ownership::{self, Ownership},
@@ -32,7 +32,7 @@ impl Certificate {
     pub fn observe(
         view: &View,
         issuer: &Issuer,
-        serving: &ServingSettings,
+        serving: &ServingSpec,
         namespace: &str,
         domain: &Result<String, Condition>,
     ) -> Fact<Self> {
@@ -74,7 +74,7 @@ impl Certificate {
 }
 
 /// The name that the spec gives its Secret.
-pub fn name(serving: &ServingSettings) -> &str {
+pub fn name(serving: &ServingSpec) -> &str {
     let chosen = serving.ingress_gateway.certificate.secret_name.as_deref();
     chosen.filter(|name| !name.is_empty()).unwrap_or("knative-serving-cert")
 }
@@ -94,7 +94,7 @@ fn is_users(live: &Secret) -> bool {
 }
 
 /// Why the certificate that `serving` asks for cannot be served from `namespace`.
-fn fault(view: &View, serving: &ServingSettings, namespace: &str) -> Fact<Option<Condition>> {
+fn fault(view: &View, serving: &ServingSpec, namespace: &str) -> Fact<Option<Condition>> {
     let message = match serving.ingress_gateway.certificate.type_ {
         CertificateType::SelfSigned => None,
         CertificateType::OpenshiftDefaultIngress => capabilities::ingress_certificate(view)?.err().map(|missing| {
@@ -123,8 +123,8 @@ fn fault(view: &View, serving: &ServingSettings, namespace: &str) -> Fact<Option
 /// Why the gateway keeps the `present` certificate for now, if the one that is `asked` for is not there to replace it.
 pub fn premature_change(
     view: &View,
-    present: &ServingSettings,
-    asked: &ServingSettings,
+    present: &ServingSpec,
+    asked: &ServingSpec,
     namespace: &str,
 ) -> Fact<Option<Condition>> {
     if present.ingress_gateway.certificate == asked.ingress_gateway.certificate

@@ -1,6 +1,6 @@
 //! The Gateway API: Knative attaches each model's HTTPRoute to a Gateway, which is the user's if they have one.
 
-use dsc_operator_api::components::ServingSettings;
+use dsc_operator_api::components::ServingSpec;
 use dsc_operator_engine::{external_kinds, object::gvk, ownership, prelude::*};
 use dsc_operator_manifests::yaml;
 use k8s_openapi::{
@@ -150,7 +150,7 @@ impl Choice {
     }
 
     /// Whether `serving.knative` gives Knative another Gateway for requests from inside the cluster.
-    pub fn has_local_gateway(&self, serving: &ServingSettings) -> bool {
+    pub fn has_local_gateway(&self, serving: &ServingSpec) -> bool {
         let spec = json!(serving.knative);
         let local = listed(&spec, "local-gateways");
         let external = [listed(&spec, "external-gateways"), vec![self.reference()]].concat();

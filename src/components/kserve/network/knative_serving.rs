@@ -1,6 +1,6 @@
 //! The KnativeServing, as far as it is the same on every network.
 
-use dsc_operator_api::components::ServingSettings;
+use dsc_operator_api::components::ServingSpec;
 use dsc_operator_engine::{json::merge_by_name, prelude::*};
 use dsc_operator_manifests::Store;
 use serde_json::{Map, Value, json};
@@ -24,13 +24,13 @@ const POD_FIELDS: [&str; 10] = [
     "tolerations",
 ];
 
-pub fn name(serving: &ServingSettings) -> String {
-    or_default_name(&serving.name, ServingSettings::default().name)
+pub fn name(serving: &ServingSpec) -> String {
+    or_default_name(&serving.name, ServingSpec::default().name)
 }
 
 /// Knative's operator applies whatever `manifests` and `additionalManifests` name, with its own rights. So they are held to
 /// the places that `devFlags` may download from.
-pub fn forbidden_download(serving: &ServingSettings, store: &Store) -> Option<Condition> {
+pub fn forbidden_download(serving: &ServingSpec, store: &Store) -> Option<Condition> {
     let spec = json!(serving.knative);
     ["manifests", "additionalManifests"].into_iter().find_map(|field| {
         // One entry can be a list, with commas.
@@ -49,7 +49,7 @@ pub fn forbidden_download(serving: &ServingSettings, store: &Store) -> Option<Co
 
 /// `network` is the network's part of the spec. `None` while the hosts cannot be told.
 pub fn resource(
-    serving: &ServingSettings,
+    serving: &ServingSpec,
     network: Value,
     domain: Option<&str>,
     is_community: bool,

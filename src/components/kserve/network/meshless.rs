@@ -1,6 +1,6 @@
 //! Knative on a network that needs no mesh. Its KnativeServing waits only for its operator.
 
-use dsc_operator_api::components::{KserveSettings, Network, ServingSettings};
+use dsc_operator_api::components::{KserveSpec, Network, ServingSpec};
 use dsc_operator_engine::prelude::*;
 
 use super::{certificate::Certificate, conditions, domain, gateway_api, knative_name, knative_serving, kourier};
@@ -21,7 +21,7 @@ pub struct Facts {
     pub certificate: Option<Certificate>,
 }
 
-pub fn observe(view: &View, issuer: &Issuer, KserveSettings { serving, ingress, .. }: &KserveSettings) -> Fact<Facts> {
+pub fn observe(view: &View, issuer: &Issuer, KserveSpec { serving, ingress, .. }: &KserveSpec) -> Fact<Facts> {
     let chosen = ingress.as_ref().and_then(|ingress| ingress.gateway.as_deref());
     let is_on_gateway_api = serving.network == Some(Network::GatewayApi);
     let controller =
@@ -40,7 +40,7 @@ pub fn observe(view: &View, issuer: &Issuer, KserveSettings { serving, ingress, 
 }
 
 /// Also says whether Knative is ready.
-pub fn plan(serving: &ServingSettings, facts: &Facts, redirects: bool) -> (Plan, bool) {
+pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, bool) {
     let Facts { knative, gateway, controller, domain, certificate, .. } = facts;
     let mut plan = Plan { conditions: conditions(None, &knative.readiness), ..Plan::default() };
     for missing in [gateway.as_ref().err(), domain.as_ref().err()].into_iter().flatten() {

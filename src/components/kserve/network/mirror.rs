@@ -2,7 +2,7 @@
 //! the mirrors to apply to.
 
 use dsc_operator_api::{
-    components::{Network, ServingSettings},
+    components::{Network, ServingSpec},
     dsci::DSCInitializationSpec,
 };
 use dsc_operator_engine::{json::merge_by_name, object::gvk, prelude::*};
@@ -38,7 +38,7 @@ pub struct Facts {
 /// OpenShift's operator has images of its own, which OpenShift's mirror sets reach.
 pub fn observe(
     view: &View,
-    serving: &ServingSettings,
+    serving: &ServingSpec,
     dsci: &DSCInitializationSpec,
     network: Option<&super::Facts>,
 ) -> Fact<Option<Facts>> {
@@ -53,7 +53,7 @@ pub fn observe(
 }
 
 /// What `serving.knative` says wins.
-pub fn apply(objects: &mut [Desired], serving: &ServingSettings, facts: &Facts, manifests: &Manifests) {
+pub fn apply(objects: &mut [Desired], serving: &ServingSpec, facts: &Facts, manifests: &Manifests) {
     let (mirrors, secrets) = (&manifests.images.mirrors, &manifests.images.pull_secrets);
     for Desired { object, .. } in objects.iter_mut().filter(|desired| desired.object.is::<KnativeServing>()) {
         let mut spec =
@@ -67,14 +67,14 @@ pub fn apply(objects: &mut [Desired], serving: &ServingSettings, facts: &Facts, 
 }
 
 /// A KnativeServing that names all of the images.
-pub fn offline(serving: &ServingSettings, manifests: &Manifests) -> DynamicObject {
+pub fn offline(serving: &ServingSpec, manifests: &Manifests) -> DynamicObject {
     let mut spec = spec(serving, None, manifests, |_| true);
     merge_by_name(&mut spec, serving.knative.clone().unwrap_or_default().into());
     KnativeServing::manifest(namespaced(NAMESPACE, &name(serving)), spec)
 }
 
 fn spec(
-    serving: &ServingSettings,
+    serving: &ServingSpec,
     live: Option<&str>,
     manifests: &Manifests,
     is_named: impl Fn(&Reference) -> bool,

@@ -12,7 +12,7 @@ mod kourier;
 
 use dsc_operator_api::{
     ManagementState::{Managed, Unmanaged},
-    components::{CertificateType, KserveSettings, Network, ServingSettings, UrlScheme},
+    components::{CertificateType, KserveSpec, Network, ServingSpec, UrlScheme},
     services::MeshProvider,
     status::InventoryEntry,
 };
@@ -88,12 +88,12 @@ impl Facts {
     }
 }
 
-pub fn needs_mesh(serving: &ServingSettings) -> bool {
+pub fn needs_mesh(serving: &ServingSpec) -> bool {
     serving.management_state == Managed && serving.network.unwrap_or_default() == Network::Istio
 }
 
 /// Whether Knative is known to run on another network than Istio.
-pub fn is_off_istio(view: &View, serving: &ServingSettings) -> Fact<bool> {
+pub fn is_off_istio(view: &View, serving: &ServingSpec) -> Fact<bool> {
     Ok(match serving.management_state {
         Unmanaged => knative::unmanaged(view, &knative_name(serving))?.is_off_istio,
         state => state == Managed && !needs_mesh(serving),
@@ -101,7 +101,7 @@ pub fn is_off_istio(view: &View, serving: &ServingSettings) -> Fact<bool> {
 }
 
 /// Also says whether Knative is ready.
-pub fn plan(spec: &KserveSettings, facts: &Facts) -> (Plan, bool) {
+pub fn plan(spec: &KserveSpec, facts: &Facts) -> (Plan, bool) {
     let serving = &spec.serving;
     let redirects = !wants_http(spec);
     let (mut plan, is_ready) = match facts {
@@ -116,7 +116,7 @@ pub fn plan(spec: &KserveSettings, facts: &Facts) -> (Plan, bool) {
 }
 
 /// Otherwise plain HTTP from outside is redirected to HTTPS.
-fn wants_http(spec: &KserveSettings) -> bool {
+fn wants_http(spec: &KserveSpec) -> bool {
     let in_config =
         spec.config.get("ingress").and_then(|given| super::config::patch("ingress", given).ok()?.remove("urlScheme"));
     in_config.map_or(spec.ingress.as_ref().is_some_and(|it| it.url_scheme == Some(UrlScheme::Http)), |scheme| {
@@ -125,7 +125,7 @@ fn wants_http(spec: &KserveSettings) -> bool {
 }
 
 /// An Istio gateway answers for exactly the hosts that the domain names.
-pub fn bare_domain(serving: &ServingSettings) -> Option<Condition> {
+pub fn bare_domain(serving: &ServingSpec) -> Option<Condition> {
     let domain = serving.ingress_gateway.domain.as_ref().filter(|it| !it.is_empty() && !it.starts_with('*'))?;
     let message = format!("the gateway answers only for {domain}, but each model has a host below it: use *.{domain}");
     needs_mesh(serving).then(|| Condition::stalled(Reason::NotExposed, message).with_type("DomainServed"))
@@ -151,7 +151,7 @@ fn conditions(mesh: Option<&Readiness>, knative: &Readiness) -> Vec<Condition> {
 }
 
 /// Those of the objects in `inventory` that `serving` says are the user's now.
-pub fn handed_over(serving: &ServingSettings, inventory: &[InventoryEntry]) -> Vec<Selection> {
+pub fn handed_over(serving: &ServingSpec, inventory: &[InventoryEntry]) -> Vec<Selection> {
     let mut theirs = Vec::from_iter((serving.management_state == Unmanaged).then_some(OBJECTS));
     // The user may have put their certificate into the Secret that we made.
     if serving.ingress_gateway.certificate.type_ == CertificateType::Provided {
@@ -161,7 +161,7 @@ pub fn handed_over(serving: &ServingSettings, inventory: &[InventoryEntry]) -> V
     theirs
 }
 
-fn domain(view: &View, serving: &ServingSettings) -> Result<String, Condition> {
+fn domain(view: &View, serving: &ServingSpec) -> Result<String, Condition> {
     if let Some(domain) = serving.ingress_gateway.domain.clone().filter(|domain| !domain.is_empty()) {
         return Ok(domain);
     }

@@ -3,7 +3,7 @@
 mod gateways;
 mod knative_serving;
 
-use dsc_operator_api::{ManagementState, components::ServingSettings, services::MeshProvider::Maistra};
+use dsc_operator_api::{ManagementState, components::ServingSpec, services::MeshProvider::Maistra};
 use dsc_operator_engine::{ownership, prelude::*};
 use k8s_openapi::api::core::v1::Namespace;
 
@@ -50,7 +50,7 @@ pub enum Membership {
 pub fn observe(
     view: &View,
     issuer: &Issuer,
-    serving: &ServingSettings,
+    serving: &ServingSpec,
     mesh: Mesh,
     mesh_state: ManagementState,
 ) -> Fact<Facts> {
@@ -72,7 +72,7 @@ pub fn observe(
     })
 }
 
-pub fn prewarm(view: &View, serving: &ServingSettings, mesh: &Mesh) {
+pub fn prewarm(view: &View, serving: &ServingSpec, mesh: &Mesh) {
     maistra::membership(view, NAMESPACE);
     knative::managed(view, &serving.name, mesh.is(Maistra));
     domain(view, serving).ok();
@@ -82,7 +82,7 @@ pub fn prewarm(view: &View, serving: &ServingSettings, mesh: &Mesh) {
 }
 
 /// Also says whether Knative is ready.
-pub fn plan(serving: &ServingSettings, facts: &Facts, redirects: bool) -> (Plan, bool) {
+pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, bool) {
     let gateway = || facts.gateway.clone().map_or_else(|missing| missing, |found| found.readiness);
     let mesh = facts.mesh.readiness.clone().and(gateway);
     let (mut plan, member) = join(facts, mesh.is_ready());
@@ -145,7 +145,7 @@ fn join(facts: &Facts, is_mesh_ready: bool) -> (Plan, Readiness) {
 
 /// The Gateways, their Services and the KnativeServing. The community operator makes two of the Gateways itself.
 fn routes(
-    serving: &ServingSettings,
+    serving: &ServingSpec,
     facts: &Facts,
     gateway: &Gateway,
     is_community: bool,

@@ -13,6 +13,8 @@ mod platform;
 
 mod prerequisites;
 
+mod workloads;
+
 mod components;
 mod services;
 

@@ -8,17 +8,14 @@ use crate::{
     admission::Hook,
     components::{
         dashboard::Dashboard,
-        kserve::{self, Kserve, ModelController, ModelMesh},
+        kserve,
+        kserve::{Kserve, ModelController, ModelMesh},
         kueue::{Kueue, admission::QueueLabels},
         model_registry::ModelRegistry,
         pipelines::Pipelines,
         plain,
         trustyai::TrustyAi,
         workbenches::Workbenches,
-        workloads::{
-            connections::{model::ModelConnections, notebook::NotebookConnections},
-            hardware_profile::HardwareProfiles,
-        },
     },
     platform::{
         Context, Definition,
@@ -28,6 +25,10 @@ use crate::{
     },
     prerequisites::{install::Prerequisites, mesh::service::ServiceMesh},
     services::{auth::Auth, monitoring::Monitoring},
+    workloads::{
+        connections::{model::ModelConnections, notebook::NotebookConnections},
+        hardware_profile::HardwareProfiles,
+    },
 };
 
 /// In the order in which their manifests are rendered, and in which messages name them.
@@ -67,7 +68,7 @@ pub fn admission_hooks() -> Vec<Arc<dyn Hook>> {
         Arc::new(HardwareProfiles),
         Arc::new(QueueLabels::default()),
     ];
-    kserve::admission::hooks().into_iter().chain(of_workloads).collect()
+    kserve::network::admission::hooks().into_iter().chain(of_workloads).collect()
 }
 
 /// Each component's and service's kind, with its definition.

@@ -15,7 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     dev_flags,
-    download::{self, Allowed, DownloadCache, Downloader, LIMITS, Source, UrlPrefix, lock::Tags},
+    download::{self, Allowed, DownloadCache, Downloader, LIMITS, Location, UrlPrefix, lock::Tags},
     render::{RenderError, Renderer},
     rendered::Rendered,
     task::{Retry, Task},
@@ -62,7 +62,7 @@ struct Replacement {
 }
 
 struct Download {
-    source: Source,
+    source: Location,
     task: Task<PathBuf, download::Error>,
     /// An earlier copy, which serves until the server answers.
     cached: Option<PathBuf>,
@@ -176,7 +176,7 @@ impl Store {
     ) -> Result<Arc<Rendered>, Condition> {
         let mut replacements = self.replacements.lock();
         let earlier = replacements.remove(&slot);
-        let source = Source::new(&archive.uri, &archive.context_dir)
+        let source = Location::new(&archive.uri, &archive.context_dir)
             .and_then(|source| self.downloads.check_allowed(&source).map(|()| source))
             .map_err(|error| refused(format!("devFlags.manifests is refused: {error}")))?;
         let overlay = dev_flags::overlay(tree, archive)?;

@@ -9,7 +9,7 @@ use jiff::SignedDuration;
 use crate::{
     admission::registration::Endpoint,
     certificates::Issuer,
-    platform::{Context, Distribution, Settings, pinned_tags},
+    platform::{Context, Product, Settings, pinned_tags},
 };
 
 /// Shared by `run` and `plan`, so that both come to the same plans.
@@ -22,7 +22,7 @@ pub struct PlatformOptions {
     allow_manifests_from: Vec<UrlPrefix>,
     /// The platform's name in statuses and annotations
     #[arg(long, env = "ODH_PLATFORM_TYPE", value_name = "TYPE", help_heading = None::<&str>)]
-    platform_type: Option<Distribution>,
+    platform_type: Option<Product>,
 }
 
 impl PlatformOptions {

@@ -8,4 +8,3 @@ pub mod pipelines;
 pub mod plain;
 pub mod trustyai;
 pub mod workbenches;
-pub mod workloads;

@@ -8,12 +8,12 @@ use dsc_operator_engine::{ownership::GENERATED_NAMESPACE, prelude::*};
 use dsc_operator_manifests::{Params, Tree};
 use kube::api::ApiResource;
 
-use super::workloads;
 use crate::{
     admission::Rule,
     platform::{
         Component, Context, Definition, Manifests, Request, Source, capabilities::Route, or_default_name, unsupported,
     },
+    workloads,
 };
 
 const DEFINITION: Definition = Definition {

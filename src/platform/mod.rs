@@ -40,7 +40,7 @@ pub use self::{
     component::{Component, Definition, Hold, Offline, ReleaseFolders, Remark, Request, Source},
     manifests::Manifests,
     registered::{Registered, register},
-    settings::{Distribution, LOCK, Settings, pinned_tags},
+    settings::{LOCK, Product, Settings, pinned_tags},
 };
 use crate::certificates::Issuer;
 

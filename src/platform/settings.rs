@@ -19,7 +19,7 @@ pub fn pinned_tags(folder: Option<&Path>) -> lock::Tags {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 #[value(rename_all = "verbatim")]
-pub enum Distribution {
+pub enum Product {
     #[default]
     OpenDataHub,
     SelfManagedRHOAI,
@@ -28,7 +28,7 @@ pub enum Distribution {
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    pub distribution: Distribution,
+    pub product: Product,
     /// `None` while the webhook is off.
     pub webhook: Option<Endpoint>,
     /// The value of each variable that begins with `RELATED_IMAGE_`, by its whole name.
@@ -36,12 +36,12 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn from_process(distribution: Distribution, webhook: Option<Endpoint>) -> Self {
+    pub fn from_process(product: Product, webhook: Option<Endpoint>) -> Self {
         let image = |(variable, value): (OsString, OsString)| {
             let name = variable.into_string().ok().filter(|name| name.starts_with("RELATED_IMAGE_"))?;
             Some((name, value.into_string().ok().filter(|value| !value.is_empty())?))
         };
-        Self { distribution, webhook, images: env::vars_os().filter_map(image).collect() }
+        Self { product, webhook, images: env::vars_os().filter_map(image).collect() }
     }
 
     /// Names the variables that none of these components reads.
@@ -54,10 +54,10 @@ impl Settings {
 
     /// The platform's name and version, as statuses and annotations give them.
     pub fn release(&self) -> PlatformRelease {
-        let name = match self.distribution {
-            Distribution::OpenDataHub => "Open Data Hub",
-            Distribution::SelfManagedRHOAI => "OpenShift AI Self-Managed",
-            Distribution::ManagedRHOAI => "OpenShift AI Cloud Service",
+        let name = match self.product {
+            Product::OpenDataHub => "Open Data Hub",
+            Product::SelfManagedRHOAI => "OpenShift AI Self-Managed",
+            Product::ManagedRHOAI => "OpenShift AI Cloud Service",
         };
         PlatformRelease { name: name.into(), version: env!("CARGO_PKG_VERSION").into() }
     }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::platform::{
-    Component, Context, Definition, Distribution, Manifests, Request, Source,
+    Component, Context, Definition, Manifests, Product, Request, Source,
     rbac::{self, EVERYONE, Grant, READ},
 };
 
@@ -62,7 +62,7 @@ pub struct Auth;
 pub struct Facts {
     /// The cluster keeps its groups as objects, as OpenShift does with its own OAuth server.
     keeps_groups: Fact<bool>,
-    distribution: Distribution,
+    product: Product,
 }
 
 impl Component for Auth {
@@ -77,8 +77,8 @@ impl Component for Auth {
     }
 
     fn request(&self, _: &View, context: &Context, _: &DSCInitialization) -> Fact<Request<AuthSpec>> {
-        let admins = match context.settings.distribution {
-            Distribution::ManagedRHOAI => "dedicated-admins",
+        let admins = match context.settings.product {
+            Product::ManagedRHOAI => "dedicated-admins",
             other => own_group(other),
         };
         Ok(Request::Enabled(
@@ -88,7 +88,7 @@ impl Component for Auth {
     }
 
     fn observe(&self, view: &View, context: &Context, _: &Self::Resource) -> Result<(Facts, Source), Condition> {
-        Ok((Facts { keeps_groups: keeps_groups(view), distribution: context.settings.distribution }, Source::default()))
+        Ok((Facts { keeps_groups: keeps_groups(view), product: context.settings.product }, Source::default()))
     }
 
     fn plan(&self, spec: &AuthSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<NoDetails>, Condition> {
@@ -111,8 +111,7 @@ impl Component for Auth {
             USERS_IN_NAMESPACE,
             users,
         ));
-        let group =
-            Group::manifest(cluster_scoped(own_group(facts.distribution)), Value::Null).data(json!({"users": []}));
+        let group = Group::manifest(cluster_scoped(own_group(facts.product)), Value::Null).data(json!({"users": []}));
         match &facts.keeps_groups {
             Ok(keeps_groups) => plan.add(keeps_groups.then(|| Desired::with_policy(Policy::CreateAndOrphan, group))),
             Err(failure) => plan.incomplete(failure.into()),
@@ -126,8 +125,8 @@ fn keeps_groups(view: &View) -> Fact<bool> {
     Ok(view.get(None, "cluster")?.is_some_and(is_integrated) && view.serves::<Group>()?)
 }
 
-fn own_group(distribution: Distribution) -> &'static str {
-    if distribution == Distribution::OpenDataHub { "odh-admins" } else { "rhods-admins" }
+fn own_group(product: Product) -> &'static str {
+    if product == Product::OpenDataHub { "odh-admins" } else { "rhods-admins" }
 }
 
 #[cfg(test)]
@@ -138,7 +137,7 @@ mod tests {
     #[test]
     fn everyone_is_never_an_admin() {
         let groups = [EVERYONE, "", "ops"];
-        let facts = Facts { keeps_groups: Ok(true), distribution: Distribution::OpenDataHub };
+        let facts = Facts { keeps_groups: Ok(true), product: Product::OpenDataHub };
         let plan = planned(&Auth, json!({"adminGroups": groups, "allowedGroups": groups}), &facts, "").unwrap();
         let subjects = |name| {
             let binding = plan.objects.iter().find(|desired| desired.object.name_any() == name).unwrap();

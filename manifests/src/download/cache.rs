@@ -11,7 +11,7 @@ use std::{
 
 use dsc_operator_engine::digest;
 
-use super::{Downloader, Error, Source};
+use super::{Downloader, Error, Location};
 use crate::render;
 
 const KEEP_UNUSED_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -24,18 +24,18 @@ pub struct DownloadCache {
 }
 
 impl DownloadCache {
-    pub fn check_allowed(&self, source: &Source) -> Result<(), Error> {
+    pub fn check_allowed(&self, source: &Location) -> Result<(), Error> {
         self.downloader.allowed.check(&source.url)
     }
 
     /// The copy of `source` that was used last, also by an earlier process.
-    pub fn latest(&self, source: &Source) -> Option<PathBuf> {
+    pub fn latest(&self, source: &Location) -> Option<PathBuf> {
         let prefix = prefix(source);
         let copies = self.entries().filter(|(name, _)| name.starts_with(&prefix) && name.ends_with(".download"));
         copies.max_by_key(|&(_, used)| used).map(|(name, _)| self.cache_dir.join(name))
     }
 
-    pub async fn download(&self, source: &Source) -> Result<PathBuf, Error> {
+    pub async fn download(&self, source: &Location) -> Result<PathBuf, Error> {
         let prefix = prefix(source);
         let scratch = fs::create_dir_all(&self.cache_dir)
             .and_then(|()| tempfile::Builder::new().prefix(&prefix).suffix(".partial").tempdir_in(&self.cache_dir))
@@ -80,7 +80,7 @@ impl DownloadCache {
     }
 }
 
-fn prefix(source: &Source) -> String {
+fn prefix(source: &Location) -> String {
     digest::of(format!("{} {}", source.url, source.context_dir.display())) + "-"
 }
 

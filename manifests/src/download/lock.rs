@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use anyhow::{Context, ensure};
 use serde::Deserialize;
 
-use super::{Source, unpack::within};
+use super::{Location, unpack::within};
 use crate::yaml;
 
 /// A copy of the lock file, which `fetch` leaves in the folder that it made.
@@ -37,7 +37,7 @@ struct Line {
 pub struct Pin {
     /// Below the manifests folder.
     pub folder: PathBuf,
-    pub source: Source,
+    pub source: Location,
 }
 
 pub fn parse(text: &str) -> anyhow::Result<Vec<Pin>> {
@@ -47,7 +47,7 @@ pub fn parse(text: &str) -> anyhow::Result<Vec<Pin>> {
             let is_commit = [40, 64].contains(&commit.len()) && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
             ensure!(is_commit, "{folder:?}: {commit:?} is not a full commit hash");
             let url = archive.replace("{repository}", &repository).replace("{commit}", &commit);
-            let source = Source::new(&url, &path).with_context(|| format!("{folder:?}: {url}"))?;
+            let source = Location::new(&url, &path).with_context(|| format!("{folder:?}: {url}"))?;
             let folder = within(&folder)
                 .filter(|plain| plain.file_name().is_some())
                 .with_context(|| format!("{folder:?} is not below the manifests folder"))?;

@@ -100,13 +100,13 @@ impl Error {
 
 /// A folder of an archive.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Source {
+pub struct Location {
     url: Url,
     /// Below the archive's top folder.
     context_dir: PathBuf,
 }
 
-impl Source {
+impl Location {
     pub fn new(uri: &str, context_dir: &str) -> Result<Self, Error> {
         let context_dir = unpack::within(Path::new(context_dir.trim_start_matches('/')))
             .ok_or_else(|| Error::Escapes("contextDir", context_dir.into()))?;
@@ -114,7 +114,7 @@ impl Source {
     }
 }
 
-impl Display for Source {
+impl Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&allow::without_secrets(&self.url))
     }
@@ -131,7 +131,7 @@ impl Downloader {
     /// stops the download.
     pub async fn download(
         &self,
-        source: &Source,
+        source: &Location,
         folder: TempDir,
         mut progress: impl FnMut(u64) + Send + 'static,
     ) -> Result<TempDir, Error> {
@@ -150,7 +150,7 @@ impl Downloader {
         result.await.map_err(|_| Error::Network("the download ended without a result".into()))?
     }
 
-    fn fill(&self, source: &Source, folder: &Path, is_wanted: impl FnMut(u64) -> bool) -> Result<(), Error> {
+    fn fill(&self, source: &Location, folder: &Path, is_wanted: impl FnMut(u64) -> bool) -> Result<(), Error> {
         let mut transfer = Transfer::start(&source.url, self, is_wanted)?;
         let unpacked = unpack::unpack(&mut transfer, &source.context_dir, folder, &self.limits);
         // To the unpacker, a transfer that failed looks like a damaged archive.

@@ -64,8 +64,8 @@ impl Fixture {
         }
     }
 
-    fn source(&self) -> Source {
-        Source::new(&self.site.url("/ok/a.tgz"), "./config/").unwrap()
+    fn source(&self) -> Location {
+        Location::new(&self.site.url("/ok/a.tgz"), "./config/").unwrap()
     }
 
     async fn download(&self, page: Page) -> Result<PathBuf, Error> {
@@ -195,8 +195,8 @@ fn the_allow_list_compares_origins_and_whole_segments() {
     for flag in ["", "git.example", "file:///srv", "https://*.example", "https://me@git.example", "https://a.test?b"] {
         assert!(flag.parse::<UrlPrefix>().is_err(), "{flag}");
     }
-    assert!(matches!(Source::new("https://a.test", "a/../.."), Err(Error::Escapes("contextDir", _))));
-    assert_eq!(Source::new("file:///srv/a.tgz", "a"), Err(Error::NotAUrl));
+    assert!(matches!(Location::new("https://a.test", "a/../.."), Err(Error::Escapes("contextDir", _))));
+    assert_eq!(Location::new("file:///srv/a.tgz", "a"), Err(Error::NotAUrl));
 }
 
 #[tokio::test]

@@ -21,7 +21,7 @@ use crate::{
     },
     components::kserve::{
         InferenceService, LLMInferenceService,
-        authentication::{self, Protection},
+        auth::{authentication, authentication::Protection},
         models,
     },
 };

@@ -21,10 +21,10 @@ use super::{
 use crate::{
     components::kserve::{
         Gateway, HTTPRoute, LLMInferenceService,
-        controllers::{LLM, MODELS},
+        distribution::controllers::{LLM, MODELS},
         models,
     },
-    prerequisites::knative::{self, KnativeServing},
+    prerequisites::{knative, knative::KnativeServing},
 };
 
 external_kinds! {

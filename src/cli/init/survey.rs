@@ -13,12 +13,13 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    components::kserve::{Gateway, Running, adoption::Kept},
+    components::kserve::{Gateway, Running, lifecycle::adoption::Kept},
     platform::{capabilities, patches},
     prerequisites::{
-        evidence::{self, Found},
-        knative,
-        mesh::{self, gateway, maistra::ServiceMeshControlPlane},
+        evidence,
+        evidence::Found,
+        knative, mesh,
+        mesh::{gateway, maistra::ServiceMeshControlPlane},
     },
 };
 

@@ -8,7 +8,7 @@ use k8s_openapi::{
 use serde_json::{Map, Value, json};
 use similar::TextDiff;
 
-use crate::components::kserve::adoption::without_defaults;
+use crate::components::kserve::lifecycle::adoption::without_defaults;
 
 /// What the API server keeps through a takeover, and kubectl's copy of all the rest.
 const NOT_TAKEN: [&[&str]; 6] = [

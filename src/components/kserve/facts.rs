@@ -21,21 +21,17 @@ use k8s_openapi::api::{
 };
 
 use super::{
-    authentication::{self, Protection},
-    authorization,
-    community::llm,
-    config::{self, exposure::Tenants},
-    controllers::MODELS,
+    auth::{authentication, authentication::Protection, authorization},
+    config,
+    config::exposure::Tenants,
     definitions::KSERVE,
-    foreign,
-    installation::Installation,
-    model_controller, models,
+    distribution::{choice::Choice, community::llm, controllers::MODELS, installation::Installation},
+    lifecycle::foreign,
+    model_controller, models, network,
     network::{
-        self,
         Facts::{Istio, Meshless},
         istio, knative_name, meshless,
     },
-    source::Choice,
 };
 use crate::{
     admission::registration,

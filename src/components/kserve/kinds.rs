@@ -3,10 +3,13 @@
 use dsc_operator_engine::external_kinds;
 use serde_json::Value;
 
-pub use crate::prerequisites::gateway_api::{Gateway, HTTPRoute};
+pub use crate::{
+    prerequisites::gateway_api::{Gateway, HTTPRoute},
+    workloads::InferenceService,
+};
 
 external_kinds! {
-    pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
+
     pub LLMInferenceService("serving.kserve.io", "v1alpha2", "llminferenceservices");
     pub InferenceGraph("serving.kserve.io", "v1alpha1", "inferencegraphs");
     pub LLMInferenceServiceConfig("serving.kserve.io", "v1alpha2", "llminferenceserviceconfigs");

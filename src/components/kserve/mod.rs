@@ -2,39 +2,22 @@
 //!
 //! ModelMesh and the model controller are here too, as the three share CRDs, overrides and `devFlags`.
 
-pub mod admission;
-pub mod adoption;
-pub mod authentication;
-mod authorization;
-mod builtin;
-mod certificates;
-mod check;
-mod community;
+pub mod auth;
 mod config;
-pub mod controllers;
 mod definitions;
+pub mod distribution;
 mod facts;
-mod foreign;
-mod holds;
-mod images;
-mod installation;
 mod kinds;
-mod knative_schema;
+pub mod lifecycle;
 mod model_controller;
 mod model_mesh;
 pub mod models;
 pub mod needs;
-mod network;
+pub mod network;
+pub mod offline;
 mod plan;
-mod refusals;
-mod removal;
-mod rollout;
-mod runtimes;
-mod schemas;
-mod source;
 #[cfg(test)]
 mod tests;
-mod version;
 
 use dsc_operator_api::{
     components::{self, KserveDetails, KserveSpec, OauthProxy},
@@ -43,25 +26,31 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::prelude::*;
 
+use self::{
+    auth::authorization,
+    distribution::{community, controllers::MODELS, installation::Installation},
+    facts::Facts,
+    lifecycle::{holds, removal},
+    network::admission,
+    offline::{check, images},
+};
 pub use self::{
-    builtin::sklearn_image,
-    foreign::Running,
+    distribution::builtin::sklearn_image,
     kinds::{Gateway, HTTPRoute, InferenceService, LLMInferenceService},
-    knative_schema::knative_schema,
+    lifecycle::foreign::Running,
     model_controller::ModelController,
     model_mesh::ModelMesh,
-    schemas::model_schema,
+    offline::schemas::model_schema,
 };
-use self::{controllers::MODELS, facts::Facts, installation::Installation};
 use crate::{
     admission::Rule,
-    components::workloads,
     platform::{
         Component, Context, Definition, Hold, Manifests, Offline, Remark, Request, Source,
         images::Reference,
         status,
         unsupported::{asked_for, is_managed},
     },
+    workloads,
 };
 
 pub struct Kserve;

@@ -12,7 +12,12 @@ use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::{dev_flags, download};
 use k8s_openapi::api::apps::v1::Deployment;
 
-use super::{definitions::MODEL_CONTROLLER, foreign, holds, kinds::InferenceService, removal, source::Choice};
+use super::{
+    definitions::MODEL_CONTROLLER,
+    distribution::choice::Choice,
+    kinds::InferenceService,
+    lifecycle::{foreign, holds, removal},
+};
 use crate::platform::{Component, Context, Definition, Hold, Manifests, Request, Source, overrides, status};
 
 pub struct ModelController;
@@ -33,14 +38,11 @@ impl Component for ModelController {
         if let (Request::Held(held, _), Some(block)) = (holds::request(view, context, dsc)?, &mut all.kserve) {
             block.spec = held;
         }
-        let mut spec = ModelControllerSpec::default();
-        spec.kserve = follow(&all.kserve, |kserve| {
-            let mut followed = FollowedKserve::default();
-            (followed.nim, followed.common) = (kserve.nim, kserve.common);
-            followed
-        });
-        spec.model_mesh_serving = follow(&all.modelmeshserving, |model_mesh| model_mesh);
-        spec.model_registry = follow(&all.modelregistry, |_| NoDetails {});
+        let spec = ModelControllerSpec {
+            kserve: follow(&all.kserve, |kserve| FollowedKserve { nim: kserve.nim, common: kserve.common }),
+            model_mesh_serving: follow(&all.modelmeshserving, |model_mesh| model_mesh),
+            model_registry: follow(&all.modelregistry, |_| NoDetails {}),
+        };
         if managed(&spec).is_empty() {
             return Ok(Request::Removed);
         }
@@ -96,7 +98,7 @@ impl Component for ModelController {
         // The later override wins, and that is to be KServe's.
         let wanted: Vec<_> = managed(spec).iter().rev().flat_map(|followed| followed.deployments.clone()).collect();
         overrides::apply(&mut plan, &wanted);
-        let source = archive(spec).and_then(|archive| download::Source::new(&archive.uri, &archive.context_dir).ok());
+        let source = archive(spec).and_then(|archive| download::Location::new(&archive.uri, &archive.context_dir).ok());
         Ok(plan.with_details(ModelControllerDetails { uri: source.map(|source| source.to_string()) }))
     }
 }

@@ -14,8 +14,9 @@ use super::{
 };
 use crate::{
     admission::Rule,
-    components::workloads,
-    platform::{self, Component, Context, Definition, Manifests, Request, Source, overrides, status},
+    platform,
+    platform::{Component, Context, Definition, Manifests, Request, Source, overrides, status},
+    workloads,
 };
 
 /// ModelMesh ships older revisions of these CRDs of KServe. They never replace KServe's, which would lose fields of

@@ -8,7 +8,11 @@ use dsc_operator_api::{
 use dsc_operator_engine::prelude::*;
 use serde_json::json;
 
-use super::{community::AddOns, definitions::KSERVE, network, source::Choice};
+use super::{
+    definitions::KSERVE,
+    distribution::{choice::Choice, community::AddOns},
+    network,
+};
 use crate::{platform::Context, prerequisites::install::Needs};
 
 pub const NEEDS: Needs = Needs { knative_operator, gateway_api, service_mesh_2 };

@@ -7,9 +7,13 @@ use dsc_operator_api::{
 use dsc_operator_engine::prelude::*;
 
 use super::{
-    Facts, adoption, authorization, config,
+    Facts,
+    auth::{authorization, refusals},
+    config,
     definitions::{KNATIVE, SERVING},
-    network, refusals, runtimes,
+    distribution::runtimes,
+    lifecycle::adoption,
+    network,
 };
 use crate::{
     platform::{Manifests, overrides},

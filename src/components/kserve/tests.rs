@@ -16,7 +16,7 @@ use k8s_openapi::{
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::{Value, json};
 
-use super::{network::istio, source::Choice, *};
+use super::{distribution::choice::Choice, network::istio, *};
 use crate::{
     platform::snapshots::{self, assert_plan},
     prerequisites::{

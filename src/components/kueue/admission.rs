@@ -17,8 +17,8 @@ use kube::api::ApiResource;
 use super::queues::MANAGED_LABELS;
 use crate::{
     admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict},
-    components::workloads::{InferenceService, Notebook, QUEUE, Workload, cel},
     platform,
+    workloads::{InferenceService, Notebook, QUEUE, Workload, cel},
 };
 
 external_kinds! {

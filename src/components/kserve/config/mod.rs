@@ -18,7 +18,10 @@ use serde_json::{Map, Value, json};
 
 pub use self::custom::patch;
 use self::{custom::customise, routing::Ingress};
-use super::{builtin, controllers::MODELS, kinds::Gateway};
+use super::{
+    distribution::{builtin, controllers::MODELS},
+    kinds::Gateway,
+};
 use crate::{platform::overrides, prerequisites::knative};
 
 pub const CONFIG: &str = "inferenceservice-config";

@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use crate::{
     components::kserve::{
         HTTPRoute,
+        auth::refusals::{Refusal, Test},
         definitions::SERVING,
         kinds::Gateway,
         models,
-        refusals::{Refusal, Test},
     },
     prerequisites::{
         evidence, knative,

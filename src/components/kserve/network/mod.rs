@@ -1,5 +1,6 @@
 //! How requests reach Serverless models. The domain and the certificate are the same on every network.
 
+pub mod admission;
 pub mod certificate;
 pub mod finalizers;
 pub mod istio;

@@ -1,0 +1,112 @@
+//! The models that the platform refuses, because it could not give them what they ask for.
+//!
+//! A ValidatingAdmissionPolicy does that, so it holds while the operator is down. Each [`Test`] is written in Rust, for
+//! the models that are stored already, and in CEL, for the API server.
+
+use dsc_operator_engine::{object::gvk, prelude::*};
+use k8s_openapi::api::{
+    admissionregistration::v1::{
+        MatchResources, NamedRuleWithOperations, ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding,
+        ValidatingAdmissionPolicyBindingSpec, ValidatingAdmissionPolicySpec, Validation,
+    },
+    core::v1::Namespace,
+};
+
+use super::{authentication, authentication::ENABLE_AUTH};
+use crate::{
+    components::kserve::{kinds::LLMInferenceService, models},
+    prerequisites::mesh::{injection, injection::INJECT},
+};
+
+const NAME: &str = "models.dsc-operator.opendatahub.io";
+
+/// A model that passes all of the `tests` is refused with the `cause`.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub tests: Vec<Test>,
+    /// Follows "this model".
+    pub wish: &'static str,
+    pub cause: &'static str,
+    pub cure: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Test {
+    AsksForAuthentication,
+    IsPrivate,
+    IsLlm,
+    IsServerless(bool),
+    RefusesSidecar,
+    IsOutsideMesh,
+}
+
+impl Refusal {
+    /// `default_mode` is the platform's. A namespace that is not known counts as in the mesh.
+    pub fn applies(&self, model: &DynamicObject, namespace: Option<&Namespace>, default_mode: &str) -> bool {
+        self.tests.iter().all(|test| match *test {
+            Test::AsksForAuthentication => authentication::is_asked_for(model),
+            Test::IsPrivate => models::VISIBILITY.iter().any(|key| model.label(key) == Some(models::PRIVATE)),
+            Test::IsLlm => model.is::<LLMInferenceService>(),
+            Test::IsServerless(wanted) => models::runs_serverless(model, default_mode) == wanted,
+            Test::RefusesSidecar => [model.annotation(INJECT), model.label(INJECT)].contains(&Some("false")),
+            Test::IsOutsideMesh => !namespace.is_none_or(injection::is_in_mesh) && model.label(INJECT) != Some("true"),
+        })
+    }
+
+    /// The same in CEL, of `object` or `oldObject`.
+    fn cel(&self, model: &str, default_mode: &str) -> String {
+        let annotation = |key| format!("{model}.metadata.?annotations[?'{key}']");
+        let label = |key| format!("{model}.metadata.?labels[?'{key}'].orValue('')");
+        let is_llm = format!("request.kind.kind == '{}'", gvk::<LLMInferenceService>().kind);
+        let tests = self.tests.iter().map(|test| match *test {
+            Test::AsksForAuthentication => format!("{}.orValue('').lowerAscii() == 'true'", annotation(ENABLE_AUTH)),
+            Test::IsPrivate => format!("'{}' in [{}]", models::PRIVATE, models::VISIBILITY.map(label).join(", ")),
+            Test::IsLlm => is_llm.clone(),
+            Test::IsServerless(wanted) => {
+                let recorded = format!("optional.ofNonZeroValue({model}.?status.?deploymentMode.orValue(''))");
+                let mode = format!("{recorded}.or({}).orValue({default_mode:?})", annotation(models::MODE));
+                format!("(!({is_llm}) && {mode} in {:?}) == {wanted}", models::SERVERLESS)
+            }
+            Test::RefusesSidecar => format!("'false' in [{}.orValue(''), {}]", annotation(INJECT), label(INJECT)),
+            Test::IsOutsideMesh => {
+                format!("!({}) && {} != 'true'", injection::is_in_mesh_cel("namespaceObject"), label(INJECT))
+            }
+        });
+        Vec::from_iter(tests.map(|test| format!("({test})"))).join(" && ")
+    }
+}
+
+/// The policy and its binding. A stored model that is in that state already can still be updated, and deleted.
+pub fn objects(refusals: &[Refusal], default_mode: &str) -> [Desired; 2] {
+    let validation = |refusal: &Refusal| {
+        let [new, old] = ["object", "oldObject"].map(|model| refusal.cel(model, default_mode));
+        Validation {
+            expression: format!("!({new}) || oldObject != null && {old}"),
+            message: Some(format!("this model {}, but {}: {}", refusal.wish, refusal.cause, refusal.cure)),
+            ..Validation::default()
+        }
+    };
+    let words = |words: &[&str]| Some(words.iter().map(ToString::to_string).collect());
+    let rule = NamedRuleWithOperations {
+        api_groups: words(&["serving.kserve.io"]),
+        api_versions: words(&["*"]),
+        operations: words(&["CREATE", "UPDATE"]),
+        resources: words(&["inferenceservices", "inferencegraphs", "llminferenceservices"]),
+        ..NamedRuleWithOperations::default()
+    };
+    let policy = ValidatingAdmissionPolicySpec {
+        failure_policy: Some("Fail".into()),
+        match_constraints: Some(MatchResources { resource_rules: Some(vec![rule]), ..MatchResources::default() }),
+        validations: Some(refusals.iter().map(validation).collect()),
+        ..ValidatingAdmissionPolicySpec::default()
+    };
+    let binding = ValidatingAdmissionPolicyBindingSpec {
+        policy_name: Some(NAME.into()),
+        validation_actions: words(&["Deny"]),
+        ..ValidatingAdmissionPolicyBindingSpec::default()
+    };
+    [
+        ValidatingAdmissionPolicy { metadata: cluster_scoped(NAME), spec: Some(policy), status: None }.into(),
+        ValidatingAdmissionPolicyBinding { metadata: cluster_scoped(NAME), spec: Some(binding) }.into(),
+    ]
+}

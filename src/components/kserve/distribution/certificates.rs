@@ -1,0 +1,55 @@
+//! The certificates of KServe's webhooks, for manifests that would otherwise need cert-manager.
+
+use dsc_operator_engine::prelude::*;
+use dsc_operator_manifests::component_labels;
+use k8s_openapi::api::{admissionregistration::v1::ValidatingWebhookConfiguration, core::v1::Secret};
+use serde_json::{Value, json};
+
+use super::controllers::Controller;
+use crate::{certificates::Issuer, components::kserve::definitions::KSERVE};
+
+/// Annotation: cert-manager looks after the Secret, and would undo any change.
+const CERT_MANAGERS: &str = "cert-manager.io/certificate-name";
+
+pub struct Certificate {
+    pub controller: &'static Controller,
+    pub secret: Secret,
+}
+
+/// It also trusts what the webhooks trust now, so that old pods keep answering, even those of another installer.
+pub fn observe(view: &View, issuer: &Issuer, namespace: &str, controller: &'static Controller) -> Fact<Certificate> {
+    let spare = format!("{}-issued", controller.secret);
+    let usual = view.get::<Secret>(Some(namespace), controller.secret);
+    let webhooks = view.get::<ValidatingWebhookConfiguration>(None, controller.webhooks)?;
+    let is_taken = usual?.is_some_and(|secret| secret.annotation(CERT_MANAGERS).is_some());
+    let needs_spare = is_taken || view.get_managed::<Secret>(Some(namespace), &spare)?.is_some();
+
+    let bundle = webhooks.and_then(|live| live.webhooks?.pop()?.client_config.ca_bundle).unwrap_or_default();
+    let hosts = ["svc", "svc.cluster.local"].map(|suffix| format!("{}.{namespace}.{suffix}", controller.service));
+    let name = if needs_spare { &spare } else { controller.secret };
+    let secret = issuer.secret(view, namespace, name, &hosts, &String::from_utf8_lossy(&bundle.0))?;
+    Ok(Certificate { controller, secret })
+}
+
+/// Adds the Secret, mounts it, and makes all that call the controller trust it.
+pub fn add(objects: &mut Vec<Desired>, Certificate { controller, secret }: &Certificate) {
+    let bundle = json!(secret.data.as_ref().and_then(|data| data.get("ca.crt")));
+    for Desired { object, depends_on, .. } in objects.iter_mut() {
+        let mut trust = |webhook: &mut Value| {
+            if webhook.text("/clientConfig/service/name") == controller.service {
+                webhook.set(&["clientConfig", "caBundle"], bundle.clone());
+                *depends_on = vec![ObjectKey::of(secret)];
+            }
+        };
+        object.data.items_mut("/webhooks").iter_mut().for_each(&mut trust);
+        object.data.pointer_mut("/spec/conversion/webhook").map(trust);
+        for volume in object.data.items_mut("/spec/template/spec/volumes") {
+            if volume.text("/secret/secretName") == controller.secret {
+                volume.set(&["secret", "secretName"], secret.name_any());
+            }
+        }
+    }
+    let mut secret = secret.clone();
+    secret.labels_mut().extend(component_labels(KSERVE.legacy_name));
+    objects.push(secret.into());
+}

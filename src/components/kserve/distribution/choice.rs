@@ -1,0 +1,127 @@
+//! Which KServe is deployed: the built-in one, a release of the project, Open Data Hub's, or a download.
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    components::{
+        CommonSpec,
+        Distribution::{self, BuiltIn, Community, OpenDataHub},
+        KserveDetails, KserveSpec, ManifestsSource,
+    },
+    dsci::DSCInitialization,
+    services::MeshProvider,
+};
+use dsc_operator_engine::{ownership, prelude::*};
+use dsc_operator_manifests::dev_flags;
+
+use super::{builtin, community, community::Release, controllers::MODELS, version};
+use crate::{
+    components::kserve::{
+        definitions::{COMMUNITY, KSERVE, MODEL_CONTROLLER},
+        network,
+    },
+    platform,
+    platform::{Context, Source, capabilities},
+    prerequisites::mesh,
+};
+
+#[derive(Clone, Copy)]
+pub struct Choice {
+    /// What is used without `devFlags`.
+    pub distribution: Distribution,
+    pub is_downloaded: bool,
+    /// It is Open Data Hub's build, whose model controller makes each model's Route and AuthConfig.
+    pub has_model_controller: bool,
+}
+
+impl Choice {
+    /// A distribution is chosen once and `recorded`, so that a passing change of the cluster never swaps one KServe
+    /// for another.
+    pub fn observe(view: &View, context: &Context, spec: &KserveSpec, recorded: &KserveDetails) -> Fact<Self> {
+        let distribution = match spec.distribution.or(recorded_distribution(recorded)) {
+            Some(distribution) => distribution,
+            None => first_choice(view, context, spec)?,
+        };
+        Ok(Self::new(distribution, &spec.common))
+    }
+
+    pub fn recorded(spec: &CommonSpec, recorded: &KserveDetails) -> Self {
+        Self::new(recorded_distribution(recorded).unwrap_or(BuiltIn), spec)
+    }
+
+    pub fn new(distribution: Distribution, spec: &CommonSpec) -> Self {
+        let downloads = |trees| dev_flags::used(trees, &Source::new(&KSERVE, spec).archives).next().is_some();
+        let is_downloaded = downloads(KSERVE.trees);
+        let has_model_controller = distribution == OpenDataHub || is_downloaded && downloads(MODEL_CONTROLLER.trees);
+        Self { distribution, is_downloaded, has_model_controller }
+    }
+
+    pub fn is(self, distribution: Distribution) -> bool {
+        self.distribution == distribution && !self.is_downloaded
+    }
+
+    /// It is KServe as its own project builds it, which knows nothing of OpenShift and gets its certificates from us.
+    pub fn is_plain(self) -> bool {
+        self.is(BuiltIn) || self.is(Community)
+    }
+
+    /// `release` is there for `Community`.
+    pub fn manifests(self, spec: &CommonSpec, release: Option<&Release>) -> Source {
+        let source = Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&KSERVE, spec) };
+        match release {
+            Some(Release { version, add_ons, .. }) => {
+                let release = Some((COMMUNITY.folder(version), community::trees(*add_ons)));
+                Source { trees: &[], release, embedded: Some(builtin::user_roles()), ..source }
+            }
+            None if self.is(BuiltIn) => Source { trees: &[], embedded: Some(builtin::manifests()), ..source },
+            None => source,
+        }
+    }
+
+    pub fn record(self, state: &mut KserveDetails) {
+        let shipped = if self.distribution == BuiltIn { ManifestsSource::BuiltIn } else { ManifestsSource::Folder };
+        state.distribution = Some(self.distribution);
+        state.manifests_source = Some(if self.is_downloaded { ManifestsSource::Download } else { shipped });
+        state.shipped_manifests_source = self.is_downloaded.then_some(shipped);
+    }
+}
+
+/// A status of format 1 has only the source of the manifests.
+fn recorded_distribution(state: &KserveDetails) -> Option<Distribution> {
+    state.distribution.or(match state.shipped_manifests_source.or(state.manifests_source) {
+        Some(ManifestsSource::BuiltIn) => Some(BuiltIn),
+        Some(ManifestsSource::Folder) => Some(OpenDataHub),
+        _ => None,
+    })
+}
+
+/// A restore loses the status, so a controller of ours that runs counts first. Open Data Hub's build cannot start
+/// without OpenShift's Routes and service CA.
+fn first_choice(view: &View, context: &Context, spec: &KserveSpec) -> Fact<Distribution> {
+    let running = MODELS.find_all(view)?.into_iter().find(ownership::is_marked);
+    if let Some(distribution) = running.as_ref().and_then(version::distribution) {
+        return Ok(distribution);
+    }
+    if spec.version.is_some() && running.is_none() {
+        return Ok(Community);
+    }
+    let store = &context.manifests;
+    if store.ships(KSERVE.name)
+        && capabilities::has_routes(view)?
+        && capabilities::has_service_ca(view)?
+        && suits_open_data_hub(view, spec)?
+    {
+        return Ok(OpenDataHub);
+    }
+    Ok(if running.is_some() || store.versions(COMMUNITY.parent).is_empty() { BuiltIn } else { Community })
+}
+
+/// Its model controller has the names of Service Mesh 2 built in. A mesh that is yet to come may be that one.
+fn suits_open_data_hub(view: &View, spec: &KserveSpec) -> Fact<bool> {
+    if spec.serving.management_state != Managed {
+        return Ok(true);
+    }
+    let dsci = platform::active_spec::<DSCInitialization>(view)?.map(|dsci| dsci.spec).unwrap_or_default();
+    let mesh = platform::with_default_mesh_names(dsci.service_mesh);
+    Ok(network::needs_mesh(&spec.serving)
+        && mesh::existing(view, &mesh)?.is_none_or(|kind| kind == MeshProvider::Maistra))
+}

@@ -1,0 +1,139 @@
+//! A release of KServe's own project, and the edits that make it as quick and as safe as the built-in one.
+
+pub mod llm;
+mod model_cache;
+mod pins;
+mod pods;
+
+use dsc_operator_api::components::{KserveDetails, KserveSpec};
+use dsc_operator_engine::{object::gvk, plan::YieldTo, prelude::*};
+use dsc_operator_manifests::{Tree, Version};
+use k8s_openapi::{
+    api::{apps::v1::Deployment, core::v1::ConfigMap},
+    apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+};
+
+use super::{
+    controllers,
+    controllers::{Controller, LLM, MODEL_CACHE, MODELS},
+    version,
+    version::VERSION,
+};
+use crate::{
+    components::kserve::definitions::{COMMUNITY, LLM_TREES, MODEL_CACHE_TREES},
+    platform::{Context, Manifests, overrides, unsupported::is_managed},
+};
+
+const MODEL_CRD: &str = "inferenceservices.serving.kserve.io";
+const CA_INJECTION: &str = "cert-manager.io/inject-ca-from";
+/// What serves only the metrics proxy, and a Secret that nothing reads.
+const UNUSED: [&str; 5] = [
+    "kserve-proxy-role",
+    "kserve-proxy-rolebinding",
+    "kserve-controller-manager-service",
+    "kserve-controller-manager-metrics-service",
+    "kserve-webhook-server-secret",
+];
+
+#[derive(Clone, Copy, Default)]
+pub struct AddOns {
+    pub llm: bool,
+    pub model_cache: bool,
+}
+
+impl AddOns {
+    pub fn asked(spec: &KserveSpec) -> Self {
+        Self { llm: is_managed(&spec.llm), model_cache: is_managed(&spec.v3.model_cache) }
+    }
+
+    pub fn controllers(self) -> impl Iterator<Item = &'static Controller> {
+        [Some(&MODELS), self.llm.then_some(&LLM), self.model_cache.then_some(&MODEL_CACHE)].into_iter().flatten()
+    }
+}
+
+/// For the other distributions, which would be Ready without it.
+pub fn refuse_llm(spec: &KserveSpec) -> Result<(), Condition> {
+    if !AddOns::asked(spec).llm {
+        return Ok(());
+    }
+    let message = "llm is Managed, which needs the distribution Community: set that, or set llm to Removed";
+    Err(Condition::stalled(Reason::InvalidSpec, message))
+}
+
+/// Earlier releases accepted `modelCache` with any distribution, so it is only a warning.
+pub fn ignored_cache(spec: &KserveSpec) -> Option<Condition> {
+    let message = "kserve.modelCache has no effect, as it needs the distribution Community";
+    AddOns::asked(spec).model_cache.then(|| overrides::warning(Reason::NotSupported, message.into()))
+}
+
+pub fn trees(AddOns { llm, model_cache }: AddOns) -> Vec<&'static Tree> {
+    let parts = [Some(COMMUNITY.trees), llm.then_some(LLM_TREES), model_cache.then_some(MODEL_CACHE_TREES)];
+    parts.into_iter().flatten().flatten().collect()
+}
+
+pub struct Release {
+    pub version: Version,
+    pub add_ons: AddOns,
+    /// The CRDs in the cluster are those of a later release.
+    pub has_newer_schemas: bool,
+}
+
+pub fn observe(
+    view: &View,
+    context: &Context,
+    spec: &KserveSpec,
+    recorded: &KserveDetails,
+    controller: Option<&Deployment>,
+    add_ons: AddOns,
+) -> Result<Release, Condition> {
+    let crds = view.list_dynamic(&gvk::<CustomResourceDefinition>(), Query::all().named(MODEL_CRD).metadata_only())?;
+    let schemas = crds.iter().find_map(|crd| Version::parse(crd.annotation(VERSION)?));
+    let present = controller.and_then(version::of).or(recorded.version.as_deref().and_then(Version::parse));
+    let version = version::choose(spec.version.as_deref(), present, &context.manifests.versions(COMMUNITY.parent))?;
+    Ok(Release { has_newer_schemas: schemas.is_some_and(|schemas| schemas > version), version, add_ons })
+}
+
+pub fn objects(
+    spec: &KserveSpec,
+    release: &Release,
+    manifests: &Manifests,
+    is_uid_assigned: bool,
+) -> Result<Vec<Desired>, Condition> {
+    let mut objects = manifests.objects(&[])?;
+    drop_cert_manager(&mut objects)?;
+    objects.retain(|desired| !UNUSED.contains(&desired.object.name_any().as_str()));
+    for Desired { object, policy, .. } in &mut objects {
+        if object.is::<ConfigMap>() {
+            object.data.unset(&["data", "_example"]);
+        } else if object.is::<CustomResourceDefinition>() {
+            object.annotations_mut().insert(VERSION.into(), release.version.to_string());
+            // An older schema would drop fields of stored models. But a controller converts only the fields it knows.
+            if release.has_newer_schemas && object.data.at("/spec/conversion/webhook").is_null() {
+                *policy = Policy::Shared(YieldTo::Marked(VERSION.into()));
+            }
+        }
+    }
+    pins::apply(&mut objects, &release.version, manifests)?;
+    pods::fit(&mut objects, is_uid_assigned);
+    objects.extend(release.add_ons.controllers().map(|controller| pods::admit_api_server(controller, manifests)));
+    llm::fit(&mut objects);
+    if let Some(cache) = spec.v3.model_cache.as_ref().filter(|_| release.add_ons.model_cache) {
+        model_cache::add(&mut objects, &cache.spec, &manifests.namespace, is_uid_assigned)?;
+    }
+    Ok(objects)
+}
+
+/// The operator issues the certificates of the controllers that it knows.
+fn drop_cert_manager(objects: &mut Vec<Desired>) -> Result<(), Condition> {
+    for Desired { object, .. } in objects.extract_if(.., |desired| desired.object.gvk().group == "cert-manager.io") {
+        let secret = object.data.text("/spec/secretName");
+        if !secret.is_empty() && controllers::ALL.iter().all(|known| known.secret != secret) {
+            let message = format!("this release asks for the certificate {secret}, which the operator cannot issue");
+            return Err(Condition::stalled(Reason::BadManifests, message));
+        }
+    }
+    for annotations in objects.iter_mut().flat_map(|desired| &mut desired.object.metadata.annotations) {
+        annotations.remove(CA_INJECTION);
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! Whose KServe runs, in which release, and the objects that it consists of.
+
+pub mod builtin;
+pub mod certificates;
+pub mod choice;
+pub mod community;
+pub mod controllers;
+pub mod installation;
+pub mod rollout;
+pub mod runtimes;
+pub mod version;

@@ -1,0 +1,50 @@
+//! A rollout of KServe's controllers: the old pod must not stop too soon, and the new one is not at work at once.
+
+use dsc_operator_api::status::DEPLOYMENTS;
+use dsc_operator_engine::prelude::*;
+use k8s_openapi::api::{apps::v1::Deployment, coordination::v1::Lease, core::v1::Pod};
+
+use super::{controllers, controllers::Controller};
+
+const PAUSE_SECONDS: i64 = 5;
+
+/// Keeps a pod answering after its deletion has begun, as its Service sends admission reviews there for a moment longer.
+pub fn pause_before_stopping(objects: &mut [Desired]) {
+    for controller in controllers::ALL {
+        let Some(deployment) = controller.find_in(objects) else { continue };
+        let grace = deployment.data.at("/spec/template/spec/terminationGracePeriodSeconds").as_i64();
+        if let Some(manager) = deployment.data.items_mut("/spec/template/spec/containers").first_mut()
+            && manager.at("/lifecycle/preStop").is_null()
+            && grace.is_none_or(|grace| grace > PAUSE_SECONDS)
+        {
+            manager.set(&["lifecycle", "preStop", "sleep", "seconds"], PAUSE_SECONDS);
+        }
+    }
+}
+
+/// Only a new Deployment could have another selector, and until its pod ran, no model could be admitted.
+pub fn keep_selectors(objects: &mut [Desired], live: &[Deployment]) {
+    for live in live {
+        let key = ObjectKey::of(live);
+        let Some(Desired { object, .. }) = objects.iter_mut().find(|it| it.object.key() == key) else { continue };
+        let Some(selector) = live.spec.as_ref().map(|spec| &spec.selector) else { continue };
+        for (label, value) in selector.match_labels.iter().flatten() {
+            object.data.set(&["spec", "template", "metadata", "labels", label], &**value);
+        }
+        object.data.set(&["spec", "selector"], serde_json::json!(selector));
+    }
+}
+
+/// A new pod serves its webhooks at once, but looks after no model until it holds the lease. Says so while that is in
+/// the name of a pod that has gone. No lease, or one that cannot be read, proves nothing.
+pub fn awaited_lease(view: &View, namespace: &str, controller: &Controller) -> Option<Condition> {
+    let (lease, controller) = (controller.lease?, controller.name);
+    let holder = Query::all().within(namespace).named(lease).keeping(&["/spec/holderIdentity"]);
+    let holder = view.find::<Lease>(holder, Some(namespace), lease).ok()??.spec?.holder_identity?;
+    // An identity is the pod's name, an underscore and a UUID.
+    let name = holder.split('_').next().filter(|name| name.starts_with(controller))?;
+    let pod = Query::all().within(namespace).named(name).keeping(&["/metadata/deletionTimestamp"]);
+    let has_gone = view.find::<Pod>(pod, Some(namespace), name).ok()?.is_none_or(|pod| pod.is_terminating());
+    let message = format!("{controller} waits for its lease, which the old pod {name} holds until that runs out");
+    has_gone.then(|| Condition::waiting(Reason::DeploymentsNotReady, message).with_type(DEPLOYMENTS))
+}

@@ -1,0 +1,140 @@
+//! Taking over a KServe that Helm, kubectl, Flux or Argo CD installed. Its objects are changed in place, so nothing
+//! stops, and nothing is written while that would lose a setting.
+
+mod gitops;
+mod helm;
+mod kept;
+mod losses;
+mod message;
+mod settings;
+mod stock;
+mod theirs;
+
+use dsc_operator_api::{components::KserveSpec, patches::ObjectPatch};
+use dsc_operator_engine::{ownership, plan::YieldTo, prelude::*};
+use serde_json::{Value, json};
+
+pub use self::{kept::Kept, settings::without_defaults};
+use self::{
+    losses::{Loss, Wanted},
+    stock::STOCK,
+    theirs::Theirs,
+};
+use crate::{
+    components::kserve::{
+        distribution::{controllers::MODELS, runtimes, version::VERSION},
+        kinds::ClusterServingRuntime,
+        models, network,
+    },
+    platform::{Manifests, images, patches},
+};
+
+const CONDITION: &str = "AdoptionSeamless";
+
+pub struct Facts {
+    theirs: Theirs,
+    gitops: gitops::Facts,
+    helm_records: Vec<DynamicObject>,
+    models: Vec<DynamicObject>,
+    patches: Vec<ObjectPatch>,
+}
+
+/// One of the installer's objects, and what it is to become.
+type Pair<'a> = (&'a DynamicObject, &'a DynamicObject);
+
+pub fn observe(view: &View, namespace: &str) -> Fact<Facts> {
+    let theirs = Theirs::observe(view, namespace)?;
+    let kserves = Vec::from_iter(theirs.objects.iter().filter(|object| STOCK.find(object).is_some()));
+    let has_runtimes = kserves.iter().any(|object| object.is::<ClusterServingRuntime>());
+    let models = if has_runtimes { view.double_checked(|| models::list(view)) } else { Ok(Vec::new()) };
+    let gitops = gitops::observe(view, &kserves, namespace);
+    let helm_records = helm::records(view, &kserves);
+    Ok(Facts { gitops: gitops?, helm_records: helm_records?, models: models?, patches: patches::read(view)?, theirs })
+}
+
+/// The last step of KServe's plan. It takes over only the objects that it has seen and compared.
+pub fn complete(plan: &mut Plan, facts: &Facts, spec: &KserveSpec, manifests: &Manifests) -> Result<(), Condition> {
+    for desired in &mut plan.objects {
+        // What is made for Knative and the mesh is no part of a KServe that someone else installed.
+        let is_kserves = desired.object.label(network::DEPENDENCY).is_none();
+        desired.takes_over = is_kserves && facts.theirs.find(&desired.object).is_some();
+    }
+    if !plan.objects.iter().any(|desired| desired.takes_over) {
+        return Ok(());
+    }
+    // The mirrors and the patches reach the plan only after this step.
+    let mut finished = plan.objects.clone();
+    images::apply(&mut finished, &manifests.images);
+    patches::apply(&mut finished, &facts.patches)?;
+    let version = finished.iter().find(|it| MODELS.is(&it.object)).and_then(|it| it.object.annotation(VERSION));
+    let mut pairs = Vec::new();
+    let mut left = Vec::new();
+    for desired in finished.iter().filter(|desired| desired.takes_over) {
+        let Some(live) = facts.theirs.find(&desired.object) else { continue };
+        // The built-in KServe uses full CRDs as they are.
+        let yields = matches!(desired.policy, Policy::Shared(YieldTo::AllButMarked(_)));
+        if yields || ownership::is_opted_out(live) { left.push(live) } else { pairs.push((live, &desired.object)) }
+    }
+    let used = Vec::from_iter(pairs.iter().map(|(live, _)| *live).chain(left.clone()));
+
+    let accepts_losses = spec.accept_losses == Some(true);
+    let lost = lost(&facts.theirs, &pairs, version, spec);
+    if let Some(lost) = lost.as_ref().filter(|_| !accepts_losses) {
+        let message = format!(
+            "the adoption would lose settings, so nothing is changed. Keep them with the fields and patches that \
+             `dsc-operator init` prints, or set kserve.acceptLosses: true. They are: {lost}"
+        );
+        return Err(Condition::stalled(Reason::SettingsLost, message));
+    }
+    let disowning = helm::disown(&facts.helm_records, &used, &facts.gitops);
+    // Once all is taken, nothing here may stop KServe's repair.
+    if !pairs.is_empty() {
+        facts.gitops.require_paused(&used)?;
+        disowning.doubt.filter(|_| !accepts_losses).map_or(Ok(()), Err)?;
+    }
+    plan.patches.extend(disowning.patches.into_iter().chain(facts.gitops.forbid_pruning(&left)));
+
+    // There is nothing to warn of once the takeover is done, so these are for `plan` to show.
+    let warnings = [
+        (
+            Reason::ModelsRoll,
+            "these models get new pods, by a rolling update, as their runtimes change",
+            rolling(&pairs, facts),
+        ),
+        (Reason::SettingsLost, "acceptLosses gives up these settings", lost),
+    ];
+    let warning = |(reason, what, list): (_, _, Option<String>)| {
+        Some(Condition::warning(CONDITION, reason, format!("{what}: {}", list?)))
+    };
+    plan.conditions.extend(warnings.into_iter().filter_map(warning));
+    Ok(())
+}
+
+fn lost(theirs: &Theirs, pairs: &[Pair], version: Option<&str>, spec: &KserveSpec) -> Option<String> {
+    let spec = json!(spec);
+    let mut all = Vec::new();
+    for loss in pairs.iter().flat_map(|&(live, object)| losses::of(theirs, live, Some(Wanted { object, version }))) {
+        // A plan has no routing while that cannot work, and then leaves the live one in place.
+        let is_in_spec = matches!(&loss, Loss::Field(path, value) if *path == ["ingress", "type"] && settings::at(&spec, path) == value);
+        if !is_in_spec && !all.contains(&loss) {
+            all.push(loss);
+        }
+    }
+    all.sort_by_key(|loss| matches!(loss, Loss::Patch(..)));
+    (!all.is_empty()).then(|| message::list(&all))
+}
+
+fn rolling(pairs: &[Pair], facts: &Facts) -> Option<String> {
+    let is_changed = |(live, wanted): &&Pair| live.is::<ClusterServingRuntime>() && pods(live) != pods(wanted);
+    let changed = Vec::from_iter(pairs.iter().filter(is_changed));
+    models::names(facts.models.iter().filter(|model| changed.iter().any(|(live, _)| runtimes::serves(live, model))))
+}
+
+/// What a runtime gives its models' pods.
+fn pods(runtime: &DynamicObject) -> Value {
+    let mut spec = runtime.data.at("/spec").clone();
+    for field in ["disabled", "protocolVersions", "supportedModelFormats"] {
+        spec.unset(&[field]);
+    }
+    spec
+}

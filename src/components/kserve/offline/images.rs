@@ -1,0 +1,69 @@
+//! The images that KServe causes to run, told without a cluster.
+
+use dsc_operator_api::{
+    ManagementState::Managed,
+    components::{Distribution, KserveSpec},
+};
+use dsc_operator_engine::prelude::*;
+use serde_json::Value;
+
+use crate::{
+    components::kserve::{
+        config,
+        definitions::KSERVE,
+        distribution::{choice::Choice, community, community::AddOns, runtimes},
+        kinds::ClusterServingRuntime,
+        network,
+    },
+    platform::{Manifests, Offline, images, images::Reference, overrides},
+};
+
+pub fn objects(offline: &Offline, spec: &KserveSpec) -> Result<Vec<Desired>, Condition> {
+    let Offline { view, context, .. } = *offline;
+    let nothing = Default::default();
+    let choice = Choice::new(Choice::observe(view, context, spec, &nothing)?.distribution, &Default::default());
+    let release = choice.is(Distribution::Community);
+    let release =
+        release.then(|| community::observe(view, context, spec, &nothing, None, AddOns::asked(spec))).transpose()?;
+    let source = choice.manifests(&Default::default(), release.as_ref());
+    let manifests = Manifests::offline(offline, KSERVE, source)?;
+    let mut objects = match &release {
+        Some(release) => community::objects(spec, release, &manifests, false)?,
+        None => manifests.objects(&[])?,
+    };
+    runtimes::apply(&mut objects, &spec.runtimes, &[]);
+    config::customise_in(&mut objects, spec)?;
+    let mut plan: Plan = Plan { objects, ..Plan::default() };
+    overrides::apply(&mut plan, &spec.common.deployments);
+    if spec.serving.management_state == Managed && choice.is_plain() {
+        plan.add([network::mirror::offline(&spec.serving, &manifests)]);
+    }
+    Ok(plan.objects)
+}
+
+/// Those that the object names, and those that KServe derives from them.
+pub fn of(object: &DynamicObject) -> Vec<Reference> {
+    let mut all = images::list(object);
+    if object.is::<ClusterServingRuntime>() {
+        all.extend(variant(object));
+    }
+    let explainers = config::document(&object.data, "explainers");
+    for explainer in explainers.as_object().into_iter().flat_map(|all| all.values()) {
+        let (image, tag) = (Reference::parse(explainer.text("/image")), explainer.text("/defaultImageVersion"));
+        all.iter_mut().filter(|found| Some(&**found) == image.as_ref()).for_each(|found| found.tag = Some(tag.into()));
+    }
+    all
+}
+
+/// The image that KServe takes in the runtime's place for a model with a GPU, or for vLLM, without one.
+fn variant(runtime: &DynamicObject) -> Option<Reference> {
+    let image = runtime.data.pointer("/spec/containers/0/image").and_then(Value::as_str).and_then(Reference::parse)?;
+    let tag = image.tag.clone().filter(|tag| image.digest.is_none() && !tag.ends_with("-gpu"))?;
+    match runtime.name_any().as_str() {
+        "kserve-tensorflow-serving" | "kserve-torchserve" | "kserve-huggingfaceserver" => {
+            Some(image.with_tag(format!("{tag}-gpu")))
+        }
+        "kserve-vllmserver" => Some(Reference { repository: format!("{}-cpu", image.repository), ..image }),
+        _ => None,
+    }
+}

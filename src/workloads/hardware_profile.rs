@@ -1,0 +1,319 @@
+//! Gives a workload the resources that it lacks, and its nodes or its queue, from the HardwareProfile that it names.
+
+use std::fmt;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use dsc_operator_api::{
+    Quantity,
+    infrastructure::{HardwareIdentifier, HardwareProfile, HardwareProfileSpec, NodeScheduling},
+};
+use dsc_operator_engine::{Client, prelude::*, quantity};
+use k8s_openapi::Resource;
+use kube::api::ApiResource;
+use serde_json::{Value, json};
+
+use super::{InferenceService, Notebook, QUEUE, Workload, amounts, amounts::Amounts, cel, runtimes};
+use crate::admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict};
+
+const PATH: &str = "/mutate-hardware-profile";
+const NAME: &str = "opendatahub.io/hardware-profile-name";
+const NAMESPACE: &str = "opendatahub.io/hardware-profile-namespace";
+
+/// Other updates are not reviewed, so that a mere label does not restart a workload whose profile was edited.
+pub fn rule(resource: ApiResource) -> Rule {
+    let changes = [cel::annotation(NAME), cel::annotation(NAMESPACE), cel::label(QUEUE)];
+    let changes = changes.map(|[new, old]| format!("{new} != {old}")).join(" || ");
+    let [name, _] = cel::annotation(NAME);
+    let condition = format!("{name} != '' && ({changes} || {})", cel::SPEC_CHANGES);
+    Rule {
+        name: format!("hardware-profile-{}", resource.kind.to_lowercase()),
+        path: PATH.into(),
+        resources: vec![resource],
+        effect: Effect::Mutates,
+        calls: Calls::OnlyIf { condition, namespaces: None },
+    }
+}
+
+/// A profile's namespace and name.
+type Key = (String, String);
+
+#[derive(Clone)]
+struct Profile {
+    spec: HardwareProfileSpec,
+    /// The containers whose limits the workload may inherit, where neither it nor the profile has one.
+    servers: Vec<Value>,
+}
+
+pub struct HardwareProfiles;
+
+impl Hook for HardwareProfiles {
+    fn path(&self) -> String {
+        PATH.into()
+    }
+
+    fn review(&self, request: &Request) -> Result<Answer> {
+        Workload::review(request, &[InferenceService::KIND, Notebook::KIND], |workload| {
+            let [Some(key), _] = keys(&workload) else { return Answer::unchanged() };
+            // Not from a cache, as it may have come or changed in the same file as the workload, a moment ago.
+            Answer::later(|client| async move { admit(&workload, &key, read(&client, &workload, &key).await) })
+        })
+    }
+}
+
+/// The profile that the workload names, and the one that it named before.
+fn keys(workload: &Workload) -> [Option<Key>; 2] {
+    let (names, namespaces) = (workload.annotation(NAME), workload.annotation(NAMESPACE));
+    [0, 1].map(|side| {
+        let namespace = Some(namespaces[side]).filter(|given| !given.is_empty()).unwrap_or(&workload.namespace);
+        (!names[side].is_empty()).then(|| (namespace.into(), names[side].into()))
+    })
+}
+
+async fn read(client: &Client, workload: &Workload, (namespace, name): &Key) -> Fact<Option<Profile>> {
+    let found = client.get(&ApiResource::erase::<HardwareProfile>(&()), Some(namespace), name).await?;
+    let Some(found) = found else { return Ok(None) };
+    let spec = found.parse::<HardwareProfile>()?.spec;
+    let has_no_limit = |it: &HardwareIdentifier| it.max_count.is_none() && !amounts::is_exact(&it.identifier);
+    let servers = match spec.identifiers.iter().any(has_no_limit) {
+        true => runtimes::servers(client, workload).await?,
+        false => Vec::new(),
+    };
+    Ok(Some(Profile { spec, servers }))
+}
+
+/// Amounts that this very request brings, and that no pod can have.
+#[derive(Debug)]
+struct Unfit(String);
+
+impl fmt::Display for Unfit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "no pod could start, as {}", self.0)
+    }
+}
+
+/// Trouble with a profile that the workload had already does not block its update.
+fn admit(workload: &Workload, key: &Key, profile: Fact<Option<Profile>>) -> Verdict {
+    let applied = match profile {
+        Ok(Some(profile)) => apply(workload, &key.0, &profile),
+        Ok(None) => Err(anyhow!("it does not exist")),
+        Err(failure) => Err(failure.into()),
+    };
+    let [_, old] = keys(workload);
+    match applied.with_context(|| format!("cannot apply the HardwareProfile {:.63}/{:.253}", key.0, key.1)) {
+        Err(why) if old.as_ref() == Some(key) && !why.is::<Unfit>() => {
+            Ok(Admitted { warnings: vec![format!("{why:#}")], ..Admitted::default() })
+        }
+        verdict => verdict,
+    }
+}
+
+fn apply(workload: &Workload, namespace: &str, Profile { spec: profile, servers }: &Profile) -> Verdict {
+    if *profile == HardwareProfileSpec::default() {
+        return Ok(Admitted::default());
+    }
+    let (mut edited, mut warnings) = (workload.object.clone(), Vec::new());
+    edited.set(&["metadata", "annotations", NAMESPACE], namespace);
+    let (pod, containers): (&[&str], _) = match workload.kind == Notebook::KIND {
+        true => (&["spec", "template", "spec"], edited.items_mut("/spec/template/spec/containers")),
+        false => (
+            &["spec", "predictor"],
+            edited.pointer_mut("/spec/predictor/model").map_or(&mut [][..], std::slice::from_mut),
+        ),
+    };
+    let stored = stored_containers(workload);
+    for container in containers.iter_mut().filter(|container| container.is_object()) {
+        for identifier in &profile.identifiers {
+            warnings.extend(fill(container, identifier, stored, servers)?);
+        }
+        let has = |resource: &str| Amounts::of(container, resource) != Amounts::default();
+        let has_pages = profile.identifiers.iter().any(|it| amounts::is_huge_pages(&it.identifier));
+        ensure!(!has_pages || has("cpu") || has("memory"), "a container with huge pages needs cpu or memory too");
+    }
+    let scheduling = profile.scheduling.clone().unwrap_or_default();
+    if let Some(queue) = scheduling.kueue.filter(|queue| !queue.local_queue_name.is_empty()) {
+        edited.set(&["metadata", "labels", QUEUE], queue.local_queue_name);
+    }
+    let NodeScheduling { node_selector, tolerations } = scheduling.node.unwrap_or_default();
+    if !node_selector.is_empty() {
+        edited.set(&[pod, &["nodeSelector"]].concat(), json!(node_selector));
+    }
+    if !tolerations.is_empty() {
+        let mut tolerations = json!(tolerations);
+        let fields = tolerations.items_mut("").iter_mut().filter_map(Value::as_object_mut);
+        fields.for_each(|fields| fields.retain(|_, value| value != ""));
+        edited.set(&[pod, &["tolerations"]].concat(), tolerations);
+    }
+    warnings.dedup();
+    Ok(Admitted { warnings, ..workload.admitted_as(&edited) })
+}
+
+/// The containers that were stored under the same profile.
+fn stored_containers(workload: &Workload) -> &[Value] {
+    let [new, old] = keys(workload);
+    match workload.old.pointer("/spec/predictor/model") {
+        _ if new != old => &[],
+        Some(model) => std::slice::from_ref(model),
+        None => workload.old.items("/spec/template/spec/containers"),
+    }
+}
+
+/// Gives the container the amounts of one resource that it lacks. If no pod can have the result, the request is
+/// refused, unless a `stored` container has the same amounts already. That gives only a warning.
+fn fill(
+    container: &mut Value,
+    identifier: &HardwareIdentifier,
+    stored: &[Value],
+    servers: &[Value],
+) -> Result<Option<String>> {
+    let name = &identifier.identifier;
+    ensure!(amounts::is_resource(name), "{name:.253} is no resource that a container can ask for");
+    for bound in ["requests", "limits"] {
+        if !container["resources"][bound].is_object() {
+            container.set(&["resources", bound], json!({}));
+        }
+    }
+    let own = Amounts::of(container, name);
+    let mut filled = completed(&own, identifier)?;
+    let is_too_low = |server: &Value| amounts::exceeds(&filled.request, &Amounts::of(server, name).limit);
+    if filled.limit.is_null() && servers.iter().any(is_too_low) {
+        filled.limit = filled.request.clone();
+    }
+    if let Some(fault) = filled.fault(name) {
+        ensure!(own != Amounts::default(), fault);
+        let is_stored = stored.iter().any(|stored| own.is_part_of(&Amounts::of(stored, name)));
+        return if is_stored { Ok(Some(Unfit(fault).to_string())) } else { Err(anyhow::Error::msg(Unfit(fault))) };
+    }
+    for (bound, amount) in [("requests", filled.request), ("limits", filled.limit)] {
+        if !amount.is_null() {
+            container.set(&["resources", bound, name], amount);
+        }
+    }
+    Ok(None)
+}
+
+/// The default becomes the request, and the maximum the limit, as far as Kubernetes allows that beside `own`.
+fn completed(own: &Amounts, identifier: &HardwareIdentifier) -> Result<Amounts> {
+    let name = &identifier.identifier;
+    let read = |count: Option<&Quantity>| match count.map(|count| (count, quantity::canonical(count))) {
+        Some((count, None)) => bail!("{:.64} is no amount of {name}", count.to_string()),
+        other => Ok(json!(other.and_then(|(_, amount)| amount))),
+    };
+    let default = || read(Some(&identifier.default_count));
+    let most = || read(identifier.max_count.as_ref());
+    let is_exact = amounts::is_exact(name);
+    let request = match &own.request {
+        Value::Null if !own.limit.is_null() && (is_exact || amounts::exceeds(&default()?, &own.limit)) => {
+            own.limit.clone()
+        }
+        Value::Null => default()?,
+        given => given.clone(),
+    };
+    // An earlier release, or upstream, gave even a GPU the default and the maximum.
+    let is_profiles_range = || default().is_ok_and(|it| it == own.request) && most().is_ok_and(|it| it == own.limit);
+    let limit = match &own.limit {
+        Value::Null if is_exact && !amounts::exceeds(&request, &most()?) => request.clone(),
+        Value::Null => most()?,
+        _ if is_exact && is_profiles_range() => request.clone(),
+        given => given.clone(),
+    };
+    Ok(Amounts { request, limit })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn profile(identifiers: &[(&str, Value, Value)]) -> Profile {
+        let identifier = |(name, usual, max): &(&str, Value, Value)| json!({"displayName": name, "identifier": name, "minCount": 0, "defaultCount": usual, "maxCount": max});
+        let spec = json!({"identifiers": Value::from_iter(identifiers.iter().map(identifier))});
+        Profile { spec: serde_json::from_value(spec).unwrap(), servers: Vec::new() }
+    }
+
+    fn model(resources: Value) -> Value {
+        let spec = json!({"predictor": {"model": {"resources": resources}}});
+        json!({"metadata": {"annotations": {NAME: "small"}}, "spec": spec})
+    }
+
+    const GPU: &str = "amd.com/gpu";
+
+    /// `request/limit` as the container's resources. Either may be blank.
+    fn resources(name: &str, amounts: &str) -> Value {
+        let bounds = ["requests", "limits"].into_iter().zip(amounts.split('/'));
+        bounds
+            .map(|(bound, amount)| (bound, if amount.is_empty() { json!({}) } else { json!({name: amount}) }))
+            .collect()
+    }
+
+    /// What a model with the amounts `own` is stored with, under a profile with this `default/maximum`.
+    fn outcome(name: &str, range: &str, own: &str, stored: Option<&str>) -> Result<(Value, usize), String> {
+        let (default, most) = range.split_once('/').unwrap();
+        let profile = profile(&[(name, json!(default), json!(Some(most).filter(|most| !most.is_empty())))]);
+        let old = stored.map(|stored| model(resources(name, stored))).unwrap_or_default();
+        let workload = Workload::of(InferenceService::KIND, model(resources(name, own)), old);
+        let admitted = admit(&workload, &("team".into(), "small".into()), Ok(Some(profile)));
+        let admitted = admitted.map_err(|why| format!("{why:#}"))?;
+        Ok((workload.stored(&admitted).at("/spec/predictor/model/resources").clone(), admitted.warnings.len()))
+    }
+
+    #[test]
+    fn missing_amounts_are_filled_so_that_a_pod_can_have_them() {
+        for (name, range, own, wanted) in [
+            ("cpu", "2/4", "/", "2/4"),
+            ("cpu", "2/4", "3/", "3/4"),
+            ("cpu", "2/4", "/1", "1/1"),
+            ("cpu", "2/4", "/8", "2/8"),
+            ("memory", "1024Mi/", "/", "1Gi/"),
+            (GPU, "1/4", "/", "1/1"),
+            (GPU, "1/", "/", "1/1"),
+            (GPU, "1/4", "2/", "2/2"),
+            (GPU, "1/4", "/3", "3/3"),
+            (GPU, "1/4", "1/4", "1/1"),
+            ("kubernetes.io/widget", "500m/2", "/", "500m/2"),
+        ] {
+            assert_eq!(outcome(name, range, own, None), Ok((resources(name, wanted), 0)), "{name} {range} {own}");
+        }
+    }
+
+    #[test]
+    fn amounts_that_no_pod_can_have_are_refused_with_the_cause() {
+        for (name, range, own, words) in [
+            ("cpu", "2/4", "8/", "cpu, 8, must not exceed its limit, 4"),
+            ("cpu", "8/4", "/", "must not exceed"),
+            ("cpu", "-1/4", "/", "-1 of cpu is negative"),
+            (GPU, "1/4", "8/", "must equal"),
+            (GPU, "1/4", "1/2", "must equal"),
+            (GPU, "0.5/4", "/", "no whole number"),
+            ("hugepages-2Mi", "3Mi/", "/", "no whole number of pages"),
+            ("hugepages-2Mi", "4Mi/8Mi", "/", "needs cpu or memory"),
+            ("hugepages-0", "1/", "/", "no resource"),
+            ("gpu", "1/", "/", "no resource"),
+            ("requests.amd.com/gpu", "1/", "/", "no resource"),
+            ("AMD.com/gpu", "1/", "/", "no resource"),
+        ] {
+            let refusal = outcome(name, range, own, None).unwrap_err();
+            assert!(refusal.contains(words), "{name} {range} {own}: {refusal}");
+        }
+    }
+
+    #[test]
+    fn an_update_is_refused_only_for_amounts_that_it_brings() {
+        assert_eq!(outcome("cpu", "2/4", "8/4", Some("8/4")), Ok((resources("cpu", "8/4"), 1)));
+        assert_eq!(outcome("cpu", "2/4", "8/", Some("8/4")), Ok((resources("cpu", "8/"), 1)));
+        assert_eq!(outcome("cpu", "8/4", "/", Some("2/4")), Ok((resources("cpu", "/"), 1)));
+        assert!(outcome("cpu", "2/4", "8/4", Some("2/4")).is_err());
+        assert!(outcome(GPU, "1/4", "1/2", Some("1/1")).is_err());
+    }
+
+    #[test]
+    fn a_profile_that_is_lost_or_wrong_stops_only_a_workload_that_is_new_to_it() {
+        let key = ("team".to_owned(), "small".to_owned());
+        let wrong = profile(&[("cpu", json!("lots"), Value::Null)]);
+        for found in [Ok(None), Ok(Some(wrong)), Err(Failure::transient("down"))] {
+            let admitted =
+                |old| admit(&Workload::of(InferenceService::KIND, model(json!({})), old), &key, found.clone());
+            assert!(admitted(Value::Null).unwrap_err().to_string().contains("team/small"));
+            let Admitted { patch, warnings } = admitted(model(Value::Null)).unwrap();
+            assert_eq!((patch.len(), warnings.len()), (0, 1));
+        }
+    }
+}

@@ -18,9 +18,9 @@ use crate::{
         workbenches::Workbenches,
     },
     platform::{
-        Context, Definition,
-        dsc::{Components, DscController},
-        dsci::{DsciController, ServiceWarning, Services},
+        Components, Context, Definition, Services,
+        dsc::DscController,
+        dsci::{DsciController, ServiceWarning},
         patches, register,
     },
     prerequisites::{install::Prerequisites, mesh::service::ServiceMesh},

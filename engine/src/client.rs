@@ -129,7 +129,7 @@ impl Client {
         mut patch: Value,
         manager: &str,
     ) -> Fact<DynamicObject> {
-        patch.set(&["metadata", "resourceVersion"], live.resource_version.clone());
+        patch.set("/metadata/resourceVersion", live.resource_version.clone());
         let params = PatchParams { dry_run: self.dry_run, ..managed_by(manager) };
         let send = if self.wants_metadata(api) { Request::patch_metadata } else { Request::patch };
         self.send("patch", api, send(&request(api, live), name(live), &params, &Patch::Merge(patch))).await

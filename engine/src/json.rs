@@ -1,16 +1,17 @@
 //! Reading and editing JSON of unknown shape, such as a manifest. Nothing here panics.
 
+use json_patch::jsonptr::{Pointer, Token};
 use serde_json::{Map, Value};
 
-/// Readers take a JSON pointer, and treat what is missing or of another type as empty.
+/// Every path is a JSON pointer, such as `/spec/replicas`. Readers treat what is missing or of another type as empty.
 pub trait JsonExt {
     fn at(&self, pointer: &str) -> &Value;
     fn text(&self, pointer: &str) -> &str;
     fn items(&self, pointer: &str) -> &[Value];
     fn items_mut(&mut self, pointer: &str) -> &mut [Value];
     /// Sets a nested field, making maps on the way. Unlike the index operator, it replaces what is not a map.
-    fn set(&mut self, path: &[&str], value: impl Into<Value>);
-    fn unset(&mut self, path: &[&str]) -> Option<Value>;
+    fn set(&mut self, pointer: &str, value: impl Into<Value>);
+    fn unset(&mut self, pointer: &str) -> Option<Value>;
 }
 
 impl JsonExt for Value {
@@ -30,19 +31,18 @@ impl JsonExt for Value {
         self.pointer_mut(pointer).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
     }
 
-    fn set(&mut self, path: &[&str], value: impl Into<Value>) {
-        let slot = path.iter().fold(self, |parent, key| {
+    fn set(&mut self, pointer: &str, value: impl Into<Value>) {
+        let slot = keys(pointer).fold(self, |parent, key| {
             if !parent.is_object() {
                 *parent = Value::Object(Map::new());
             }
-            &mut parent[*key]
+            &mut parent[key]
         });
         *slot = value.into();
     }
 
-    fn unset(&mut self, path: &[&str]) -> Option<Value> {
-        let (last, parents) = path.split_last()?;
-        parents.iter().try_fold(self, |value, key| value.get_mut(key))?.as_object_mut()?.remove(*last)
+    fn unset(&mut self, pointer: &str) -> Option<Value> {
+        self.pointer_mut(pointer.rsplit_once('/')?.0)?.as_object_mut()?.remove(&keys(pointer).last()?)
     }
 }
 
@@ -73,4 +73,18 @@ pub fn merge_by_name(base: &mut Value, patch: Value) {
         }
         (base, patch) => *base = patch,
     }
+}
+
+/// The pointer to `key` below `parent`. The key may be any text, such as an annotation's name with its slash.
+pub fn pointer(parent: &str, key: &str) -> String {
+    format!("{parent}/{}", Token::new(key).encoded())
+}
+
+/// The pointer that goes down these keys.
+pub fn pointer_to(keys: impl IntoIterator<Item: AsRef<str>>) -> String {
+    keys.into_iter().fold(String::new(), |parent, key| pointer(&parent, key.as_ref()))
+}
+
+fn keys(pointer: &str) -> impl Iterator<Item = String> {
+    Pointer::parse(pointer).into_iter().flat_map(Pointer::tokens).map(|token| token.decoded().into_owned())
 }

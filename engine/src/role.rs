@@ -51,7 +51,7 @@ impl Role {
             Self::Deleting => {
                 let mut plan = controller.finalize(view, resource).unwrap_or_else(Plan::halted);
                 if let Err(failure) = anchor::await_canary(view, resource, &mut plan) {
-                    plan.incomplete(failure.into());
+                    plan.keep_all(failure.into());
                 }
                 plan.conditions.insert(0, removing());
                 Ok(plan)

@@ -1,6 +1,6 @@
 //! Moving a component's objects into the applications namespace, and labelling them as upstream does.
 
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{json::pointer, prelude::*};
 use k8s_openapi::{
     api::{
         admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration},
@@ -26,7 +26,7 @@ pub fn component_labels(legacy_name: &str) -> [(String, String); 2] {
 pub fn place(objects: &mut Vec<Desired>, namespace: &str, legacy_name: &str) {
     objects.retain(|desired| !desired.object.is::<Namespace>());
     for Desired { object, .. } in objects {
-        object.data.unset(&["status"]);
+        object.data.unset("/status");
         object.metadata.namespace = (!object.is::<CustomResourceDefinition>()).then(|| namespace.into());
         move_references(object, namespace);
         label(object, legacy_name);
@@ -42,7 +42,7 @@ fn move_references(object: &mut DynamicObject, namespace: &str) {
     if object.is::<RoleBinding>() || object.is::<ClusterRoleBinding>() {
         let subjects = object.data.items_mut("/subjects");
         for account in subjects.iter_mut().filter(|subject| subject["kind"] == "ServiceAccount") {
-            account.set(&["namespace"], namespace);
+            account.set("/namespace", namespace);
         }
     } else if object.is::<MutatingWebhookConfiguration>() || object.is::<ValidatingWebhookConfiguration>() {
         for webhook in object.data.items_mut("/webhooks") {
@@ -56,8 +56,8 @@ fn move_references(object: &mut DynamicObject, namespace: &str) {
 fn label(object: &mut DynamicObject, legacy_name: &str) {
     for (key, value) in component_labels(legacy_name) {
         if object.gvk().kind == "Deployment" {
-            object.data.set(&["spec", "selector", "matchLabels", &key], &*value);
-            object.data.set(&["spec", "template", "metadata", "labels", &key], &*value);
+            object.data.set(&pointer("/spec/selector/matchLabels", &key), &*value);
+            object.data.set(&pointer("/spec/template/metadata/labels", &key), &*value);
         }
         object.labels_mut().insert(key, value);
     }

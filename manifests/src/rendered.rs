@@ -62,6 +62,16 @@ impl Rendered {
     }
 
     /// What the tree says it holds, for `status.releases`.
+    pub fn names_of(&self, kind: &str) -> Vec<String> {
+        #[derive(serde::Deserialize)]
+        struct Head {
+            kind: String,
+            metadata: kube::api::ObjectMeta,
+        }
+        let heads = self.manifests.iter().filter_map(|(json, _)| serde_json::from_str::<Head>(json.get()).ok());
+        heads.filter(|head| head.kind == kind).filter_map(|head| head.metadata.name).collect()
+    }
+
     pub fn releases(&self) -> &[Release] {
         &self.releases
     }
@@ -75,7 +85,7 @@ fn take_large_versions(manifest: &mut Value) -> serde_json::Result<Option<CrdVer
     if versions.get().len() < LARGE_VERSIONS_BYTES || versions.get().contains(MARK) {
         return Ok(None);
     }
-    manifest.unset(&["spec", "versions"]);
+    manifest.unset("/spec/versions");
     Ok(Some(CrdVersions::in_memory(versions)))
 }
 

@@ -106,7 +106,7 @@ pub fn collect(mut document: Value, pointer: &str, found: &mut impl FnMut(&str, 
         found(pointer, document);
         return Ok(());
     };
-    let items = match document.unset(&["items"]).unwrap_or_default() {
+    let items = match document.unset("/items").unwrap_or_default() {
         Value::Array(items) => items,
         Value::Null => Vec::new(),
         _ => return Err(Error::NotAnObject("a list whose items are not a sequence")),

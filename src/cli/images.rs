@@ -21,7 +21,7 @@ use super::{
     output::{Output, Palette},
 };
 use crate::{
-    platform::{Offline, images::Reference},
+    platform::{Offline, OfflineInput, images::Reference},
     registry,
     terminal::{report, report_line},
 };
@@ -66,7 +66,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let unused = Client::new(nowhere)?;
     let (mut observer, context) = (Observer::new(Cache::new(unused)), options.platform.context(None));
     let read = |view: &View| {
-        let offline = Offline { view, context: &context, dsci: &dsci.spec, dsc: &dsc };
+        let offline = OfflineInput { view, context: &context, dsci: &dsci.spec, dsc: &dsc };
         let (services, components) = (registry::services(), registry::components());
         let of_services = services.iter().map(|each| (each.definition().name, each.images(&offline, &dsci)));
         Vec::from_iter(of_services.chain(components.iter().map(|it| (it.definition().name, it.images(&offline, &dsc)))))

@@ -12,7 +12,7 @@ use dsc_operator_engine::{
     object::{ObjectKey, parse_gvk},
 };
 use dsc_operator_manifests::yaml;
-use json_patch::jsonptr::{Pointer, Token};
+use json_patch::jsonptr::Pointer;
 use serde::{
     Deserialize, Deserializer,
     de::{MapAccess, SeqAccess, Visitor},
@@ -93,10 +93,7 @@ pub fn key_of(object: &Value) -> ObjectKey {
     ObjectKey::from_gvk(&gvk, Some(object.text("/metadata/namespace")), object.text("/metadata/name"))
 }
 
-/// The pointer to `key` in the value at `parent`.
-pub fn pointer(parent: &str, key: &str) -> String {
-    format!("{parent}/{}", Token::new(key).encoded())
-}
+pub use dsc_operator_engine::json::pointer;
 
 /// The steps of a JSON pointer.
 pub fn keys(pointer: &str) -> impl Iterator<Item = String> {

@@ -6,14 +6,14 @@ use dsc_operator_api::{
     infrastructure,
     status::Address,
 };
-use dsc_operator_engine::{external_kinds, ownership::PART_OF, plan::YieldTo, prelude::*};
+use dsc_operator_engine::{external_kinds, json::pointer_to, ownership::PART_OF, plan::YieldTo, prelude::*};
 use dsc_operator_manifests::{Params, Tree};
 use k8s_openapi::api::core::v1::ConfigMap;
 use kube::api::{ApiResource, ObjectMeta, TypeMeta};
 use serde_json::{Value, json};
 
 use crate::platform::{
-    self, Component, Context, Definition, Manifests, Request, Source,
+    self, Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source,
     capabilities::{self, Route},
 };
 
@@ -62,7 +62,7 @@ impl Component for Dashboard {
     type Details = Address;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         DEFINITION
     }
 
@@ -93,11 +93,13 @@ impl Component for Dashboard {
         plan.add(facts.old_profiles.iter().filter(|old| !old.is_terminating()).map(migrated));
         if facts.domain.is_none() {
             let missing = "it needs OpenShift's Route API and ingress domain, but Ingress cluster (config.openshift.io) gives no domain";
-            plan.wait_for(Condition::waiting(Reason::MissingDomain, missing));
+            plan.close_gates(Condition::waiting(Reason::MissingDomain, missing));
         }
         Ok(plan.with_details(Address { url: admitted_host(&facts.routes) }))
     }
 }
+
+impl Offline for Dashboard {}
 
 fn adapt(Desired { object, policy, .. }: &mut Desired, namespace: &str) {
     // Admins edit it through the dashboard.
@@ -128,7 +130,7 @@ fn migrated(old @ HardwareProfile { metadata, spec }: &HardwareProfile) -> Desir
     let node = ["spec", "scheduling", "node"];
     for (field, block) in [("identifiers", &node[..1]), ("nodeSelector", &node), ("tolerations", &node)] {
         if !spec[field].is_null() {
-            data.set(&[block, &[field]].concat(), spec[field].clone());
+            data.set(&pointer_to([block, &[field]].concat()), spec[field].clone());
         }
     }
     let ObjectMeta { name, namespace, annotations, .. } = metadata.clone();

@@ -7,7 +7,9 @@ use dsc_operator_api::{
 use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::{Params, Tree};
 
-use crate::platform::{Component, Context, Definition, Manifests, Request, Source, or_default_name};
+use crate::platform::{
+    Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, or_default_name,
+};
 
 const DEFINITION: Definition = Definition {
     legacy_name: "model-registry-operator",
@@ -41,7 +43,7 @@ impl Component for ModelRegistry {
     type Details = ModelRegistryDetails;
     type Facts = ();
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         DEFINITION
     }
 
@@ -63,6 +65,8 @@ impl Component for ModelRegistry {
             .with_details(ModelRegistryDetails { registries_namespace: Some(namespace), common: manifests.releases() }))
     }
 }
+
+impl Offline for ModelRegistry {}
 
 #[cfg(test)]
 mod tests {

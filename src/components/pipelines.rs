@@ -13,7 +13,7 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use kube::api::PartialObjectMeta;
 use serde_json::json;
 
-use crate::platform::{self, Component, Context, Definition, Manifests, Remark, Request, Source};
+use crate::platform::{self, Component, Context, Definition, Manifests, OdhRelease, Offline, Remark, Request, Source};
 
 /// Its name in `v2` of the DataScienceCluster.
 const ALIAS: &str = "aipipelines";
@@ -65,7 +65,7 @@ impl Component for Pipelines {
     type Details = Releases;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         DEFINITION
     }
 
@@ -111,13 +111,15 @@ impl Component for Pipelines {
         objects.retain(|desired| !uses_theirs || desired.object.name_any() != ARGO_CRD);
         let mut plan = manifests.deploy(objects, &spec.common);
         if argo.blocks_ready() {
-            plan.wait_for(argo)
+            plan.close_gates(argo)
         } else {
             plan.conditions.push(argo)
         }
         Ok(plan)
     }
+}
 
+impl Offline for Pipelines {
     fn check(&self, dsc: &DataScienceCluster, _: Option<&DSCInitializationSpec>) -> Vec<Remark> {
         Vec::from_iter(conflict(dsc).map(|conflict| Remark::new(format!("/spec/components/{ALIAS}"), conflict.message)))
     }

@@ -11,7 +11,7 @@ use dsc_operator_engine::{object::Kind, prelude::*};
 use dsc_operator_manifests::{Params, Tree};
 use kube::core::object::{HasSpec, HasStatus};
 
-use crate::platform::{Component, Context, Definition, Manifests, Request, Source};
+use crate::platform::{Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source};
 
 pub const CODEFLARE: Plain<components::CodeFlare> = Plain::new(
     "codeflare",
@@ -108,7 +108,7 @@ impl<K: Kind + HasSpec<Spec: Borrow<CommonSpec>> + HasStatus<Status = Status<Rel
     type Details = Releases;
     type Facts = ();
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         self.definition
     }
 
@@ -123,6 +123,11 @@ impl<K: Kind + HasSpec<Spec: Borrow<CommonSpec>> + HasStatus<Status = Status<Rel
     fn plan(&self, spec: &CommonSpec, (): &(), manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
         Ok(manifests.deploy(manifests.objects(&[])?, spec))
     }
+}
+
+impl<K: Kind + HasSpec<Spec: Borrow<CommonSpec>> + HasStatus<Status = Status<Releases>> + 'static> Offline
+    for Plain<K>
+{
 }
 
 #[cfg(test)]

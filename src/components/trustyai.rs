@@ -11,7 +11,7 @@ use k8s_openapi::api::core::v1::ConfigMap;
 use kube::api::ApiResource;
 
 use super::kserve::InferenceService;
-use crate::platform::{Component, Context, Definition, Manifests, Request, Source, unsupported};
+use crate::platform::{Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, unsupported};
 
 const DEFINITION: Definition = Definition {
     requires: &[ApiResource::erase::<InferenceService>],
@@ -44,7 +44,7 @@ impl Component for TrustyAi {
     type Details = Releases;
     type Facts = ();
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         DEFINITION
     }
 
@@ -66,7 +66,9 @@ impl Component for TrustyAi {
         let config = ConfigMap { metadata, data: Some(data.into()), ..ConfigMap::default() };
         Ok(manifests.deploy([vec![config.into()], manifests.objects(&[])?].concat(), &spec.common))
     }
+}
 
+impl Offline for TrustyAi {
     fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
         let spec = dsc.spec.components.trustyai.clone().unwrap_or_default().spec;
         unsupported::asked_for([("mcpGuardrailsMode", spec.mcp_guardrails_mode == Some(true))])

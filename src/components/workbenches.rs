@@ -11,7 +11,8 @@ use kube::api::ApiResource;
 use crate::{
     admission::Rule,
     platform::{
-        Component, Context, Definition, Manifests, Request, Source, capabilities::Route, or_default_name, unsupported,
+        Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, capabilities::Route,
+        or_default_name, unsupported,
     },
     workloads,
 };
@@ -91,7 +92,7 @@ impl Component for Workbenches {
     type Details = WorkbenchesDetails;
     type Facts = ();
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         DEFINITION
     }
 
@@ -112,13 +113,15 @@ impl Component for Workbenches {
         Ok(plan.with_details(WorkbenchesDetails { workbench_namespace: Some(namespace), common: manifests.releases() }))
     }
 
+    fn admission_rules(&self) -> Vec<Rule> {
+        workloads::rules_for_notebooks()
+    }
+}
+
+impl Offline for Workbenches {
     fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
         let spec = dsc.spec.components.workbenches.clone().unwrap_or_default().spec;
         unsupported::asked_for([("workbenchesV2", unsupported::is_managed(&spec.workbenches_v2))])
-    }
-
-    fn admission_rules(&self) -> Vec<Rule> {
-        workloads::rules_for_notebooks()
     }
 }
 

@@ -10,7 +10,7 @@ use dsc_operator_engine::{object::status_of, ownership::HELD, plan::Details, pre
 use kube::api::{GroupVersionKind, ObjectMeta, TypeMeta};
 use serde_json::{Value, json};
 
-use super::{Definition, Hold, Registered, Request, registered::FINALIZER};
+use super::{Definition, Hold, Registered, Removal, Request, registered::FINALIZER};
 
 /// What a parent knows of one component or service.
 pub struct Child {
@@ -19,13 +19,13 @@ pub struct Child {
     pub name: &'static str,
     pub request: Request<Value>,
     pub live: Fact<Option<DynamicObject>>,
-    pub removal: Removal,
+    pub holds: Holds,
     /// That of the present DSCI.
     pub initialization_digest: Option<String>,
 }
 
 #[derive(Default)]
-pub struct Removal {
+pub struct Holds {
     /// Why it stays although it is to be removed.
     held: Option<Condition>,
     /// It is wanted, and a removal would be put off.
@@ -34,40 +34,42 @@ pub struct Removal {
 }
 
 impl Child {
-    /// `said` is the parent's last status.
+    /// `last_conditions` are those of the parent's status.
     pub fn observe<P>(
         view: &View,
         request: Request<Value>,
-        said: &[status::Condition],
+        last_conditions: &[status::Condition],
         registered: &dyn Registered<P>,
     ) -> Self {
         let (definition, gvk, name) = (registered.definition(), registered.gvk(), registered.resource_name());
         let live = view.find_dynamic(&gvk, Query::managed(&gvk), None, name);
         let initialization_digest = super::active_initialization_digest(view).unwrap_or_default();
-        let mut child =
-            Self { request, definition, gvk, name, live, removal: Removal::default(), initialization_digest };
-        child.hold_for(view, None, |is_due| registered.holds(view, is_due));
+        let mut child = Self { request, definition, gvk, name, live, holds: Holds::default(), initialization_digest };
+        child.hold_for(view, None, |removal| registered.holds(view, removal));
 
         let type_ = format!("{}Released", child.gvk.kind);
-        let earlier = said.iter().find(|stored| stored.type_ == type_).map(Condition::from);
-        let is_removed = matches!(child.request, Request::Removed) && child.removal.held.is_none();
+        let earlier = last_conditions.iter().find(|stored| stored.type_ == type_).map(Condition::from);
+        let is_removed = matches!(child.request, Request::Removed) && child.holds.held.is_none();
         if is_removed && (child.found().is_some() || earlier.is_some()) {
-            let warning = |(reason, message)| Condition::warning(&type_, reason, message);
-            child.removal.leftovers = registered.leftovers(view).map_or(earlier, |found| found.map(warning));
+            let warning = |hold: Hold| hold.why.with_type(&type_).with_severity(Severity::Warning);
+            child.holds.leftovers =
+                registered.holds(view, Removal::Begun).map_or(earlier, |mut found| found.pop().map(warning));
         }
         child
     }
 
     /// Puts its removal off if one is due and one of the `holds` is for `service`, or that cannot be told.
-    pub fn hold_for(&mut self, view: &View, service: Option<&str>, holds: impl Fn(bool) -> Fact<Vec<Hold>>) {
-        let reason = |is_due| Ok(holds(is_due)?.into_iter().find(|hold| hold.service == service).map(|hold| hold.why));
+    pub fn hold_for(&mut self, view: &View, service: Option<&str>, holds: impl Fn(Removal) -> Fact<Vec<Hold>>) {
+        let reason =
+            |removal| Ok(holds(removal)?.into_iter().find(|hold| hold.service == service).map(|hold| hold.why));
         let Some(live) = self.found().filter(|live| !live.is_terminating()) else { return };
         if matches!(self.request, Request::Removed) {
-            let held = view.double_checked(|| reason(true)).unwrap_or_else(|unknown| Some(unknown.into()));
-            self.removal.held = held.or(self.removal.held.take());
+            let held = view.double_checked(|| reason(Removal::Due)).unwrap_or_else(|unknown| Some(unknown.into()));
+            self.holds.held = held.or(self.holds.held.take());
         } else {
             let was_held = live.annotation(HELD).is_some();
-            self.removal.would_be_held |= view.without_waiting(|| reason(false)).map_or(was_held, |why| why.is_some());
+            self.holds.would_be_held |=
+                view.without_waiting(|| reason(Removal::Possible)).map_or(was_held, |why| why.is_some());
         }
     }
 
@@ -85,7 +87,7 @@ impl Child {
 
     /// It is enabled, or its removal is put off.
     pub fn is_in_service(&self) -> bool {
-        self.is_enabled() || self.removal.held.is_some()
+        self.is_enabled() || self.holds.held.is_some()
     }
 
     /// The details of its status, while it is enabled.
@@ -111,7 +113,7 @@ impl Child {
                 plan.keep.extend(self.live.is_err().then_some(Selection::Object(self.key())));
                 why.clone()
             }
-            Request::Removed if let Some(why) = &self.removal.held => {
+            Request::Removed if let Some(why) = &self.holds.held => {
                 plan.keep.push(Selection::Object(self.key()));
                 why.clone()
             }
@@ -133,7 +135,7 @@ impl Child {
         let warnings = status.conditions.iter().map(of_child).filter(|found| found.severity == Severity::Warning);
         plan.conditions
             .extend(warnings.map(|warning| Condition { message: format!("{title}: {}", warning.message), ..warning }));
-        plan.conditions.extend(self.removal.leftovers.clone());
+        plan.conditions.extend(self.holds.leftovers.clone());
         plan
     }
 
@@ -148,12 +150,12 @@ impl Child {
     fn resource(&self, spec: &Value) -> Desired {
         let types = Some(TypeMeta { api_version: self.gvk.api_version(), kind: self.gvk.kind.clone() });
         let mut resource = DynamicObject { types, metadata: cluster_scoped(self.name), data: json!({"spec": spec}) };
-        if self.definition.is_users {
+        if self.definition.is_edited_by_user {
             return Desired::with_policy(Policy::CreateAndOrphan, resource);
         }
         // The finalizer comes with the spec. That saves a write, and upstream's own apply removes it on the way back.
         resource.finalizers_mut().push(FINALIZER.into());
-        resource.annotations_mut().extend(self.removal.would_be_held.then(|| (HELD.into(), "true".into())));
+        resource.annotations_mut().extend(self.holds.would_be_held.then(|| (HELD.into(), "true".into())));
         resource.into()
     }
 
@@ -161,7 +163,7 @@ impl Child {
         self.found().is_some_and(MetaExt::is_terminating)
     }
 
-    /// Why its removal is not over, once it has said so.
+    /// Why its removal is not over, once it has last_conditions so.
     pub fn unfinished_removal(&self) -> Option<Condition> {
         self.current_status().filter(|_| self.is_terminating()).map(|_| self.readiness())
     }
@@ -178,7 +180,7 @@ impl Child {
         !self.is_terminating() && both.is_some_and(|(seen, present)| seen != present)
     }
 
-    /// Its `Ready`. What keeps it from Ready is said with its title in front.
+    /// Its `Ready`. What keeps it from Ready is last_conditions with its title in front.
     fn readiness(&self) -> Condition {
         let status = self.current_status().unwrap_or_default();
         let mut readiness = match (&self.live, status.condition(READY)) {
@@ -212,11 +214,11 @@ impl Child {
 
 /// The plan of a parent that is being deleted: it keeps the children that are held, and says what holds the others up.
 pub fn finalize<P>(view: &View, parent: &DynamicObject, all: &[Arc<dyn Registered<P>>]) -> Plan {
-    let (mut plan, said) = (Plan::default(), status_of::<Details>(parent).conditions);
+    let (mut plan, last_conditions) = (Plan::default(), status_of::<Details>(parent).conditions);
     for registered in all {
-        let child = Child::observe(view, Request::Removed, &said, &**registered);
-        plan.keep.extend(child.removal.held.is_some().then_some(Selection::Object(child.key())));
-        let all = [child.unfinished_removal(), child.removal.held, child.removal.leftovers];
+        let child = Child::observe(view, Request::Removed, &last_conditions, &**registered);
+        plan.keep.extend(child.holds.held.is_some().then_some(Selection::Object(child.key())));
+        let all = [child.unfinished_removal(), child.holds.held, child.holds.leftovers];
         plan.conditions.extend(all.into_iter().flatten());
     }
     plan

@@ -3,11 +3,15 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use dsc_operator_api::{components::CommonSpec, dsci::DSCInitializationSpec, images::Images, status::Releases};
-use dsc_operator_engine::{apply::Wave, object::parse_gvk, prelude::*};
+use dsc_operator_engine::{
+    apply::Wave,
+    object::{Kind, parse_gvk},
+    prelude::*,
+};
 use dsc_operator_manifests::{Rendered, Trees, dev_flags, download::lock::Tags, place};
 use kube::api::ApiResource;
 
-use super::{Context, Definition, Offline, Source, capabilities, overrides};
+use super::{Context, Definition, Source, capabilities, overrides};
 
 /// The annotations with which a Service asks OpenShift's service CA for a certificate.
 const SERVING_CERTIFICATE: [&str; 2] =
@@ -31,7 +35,7 @@ pub struct Manifests {
 }
 
 impl Manifests {
-    pub(super) fn load(
+    pub fn load(
         view: &View,
         context: &Context,
         definition: Definition,
@@ -67,10 +71,8 @@ impl Manifests {
         })
     }
 
-    /// As on a cluster that lacks nothing.
-    pub fn offline(offline: &Offline, definition: Definition, source: Source) -> Result<Self, Condition> {
-        let loaded = Self::load(offline.view, offline.context, definition, offline.dsci, source)?;
-        Ok(Self { has_service_ca: true, ..loaded })
+    pub(super) fn assuming_service_ca(self) -> Self {
+        Self { has_service_ca: true, ..self }
     }
 
     /// The same, with no image set.
@@ -107,6 +109,11 @@ impl Manifests {
             return Err(Condition::stalled(Reason::MissingServiceCA, message));
         }
         Ok(objects)
+    }
+
+    /// The names of its objects of one kind, without the cost of parsing them all.
+    pub fn names_of<K: Kind>(&self) -> Result<Vec<String>, Condition> {
+        Ok(self.trees.clone()?.iter().flat_map(|tree| tree.names_of(&K::kind(&()))).collect())
     }
 
     /// The plan for `objects`, with the Deployments as `spec` overrides them, and with the releases as its details.

@@ -15,7 +15,9 @@ pub mod unsupported;
 
 mod children;
 mod component;
+mod definition;
 mod manifests;
+mod offline;
 mod registered;
 mod settings;
 
@@ -37,9 +39,11 @@ use kube::core::object::HasStatus;
 use serde_json::Value;
 
 pub use self::{
-    component::{Component, Definition, Hold, Offline, ReleaseFolders, Remark, Request, Source},
+    component::{Component, Hold, Removal, Request},
+    definition::{Definition, OdhRelease, ReleaseFolders, Source},
     manifests::Manifests,
-    registered::{Registered, register},
+    offline::{Offline, OfflineInput, Remark},
+    registered::{Components, Registered, Services, register},
     settings::{LOCK, Product, Settings, pinned_tags},
 };
 use crate::certificates::Issuer;
@@ -47,6 +51,7 @@ use crate::certificates::Issuer;
 /// What all controllers share.
 pub struct Context {
     pub settings: Settings,
+
     pub manifests: Arc<Store>,
     pub issuer: Issuer,
 }
@@ -142,7 +147,7 @@ fn with_default_names(mut spec: DSCInitializationSpec) -> DSCInitializationSpec 
 fn decode<K: Kind>(resource: &DynamicObject) -> Fact<K> {
     resource.parse().or_else(|_| {
         let mut bare = resource.clone();
-        bare.data.unset(&["status"]);
+        bare.data.unset("/status");
         bare.parse()
     })
 }

@@ -1,7 +1,7 @@
 //! A component's `deployments`.
 
 use dsc_operator_api::components::DeploymentOverride;
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{json::pointer, prelude::*};
 use k8s_openapi::api::apps::v1::Deployment;
 use serde_json::{Value, json};
 
@@ -17,7 +17,7 @@ pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride]) {
     for deployment in plan.objects.iter_mut().filter(|desired| desired.object.is::<Deployment>()) {
         // Left unstated, the number could not be taken back from someone who has also set it.
         if deployment.object.data.at("/spec/replicas").is_null() {
-            deployment.object.data.set(&["spec", "replicas"], 1);
+            deployment.object.data.set("/spec/replicas", 1);
         }
         let name = deployment.object.name_any();
         for wanted in overrides.iter().filter(|wanted| wanted.name == name) {
@@ -39,7 +39,7 @@ pub fn report_unknown<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride], e
 fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentOverride) -> Result<(), Condition> {
     let deployment = &mut object.data;
     if let Some(replicas) = wanted.replicas {
-        deployment.set(&["spec", "replicas"], replicas);
+        deployment.set("/spec/replicas", replicas);
         pinned.push("replicas".into());
     }
     for (field, value) in [
@@ -49,7 +49,7 @@ fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentOverr
         ("tolerations", json!(wanted.tolerations)),
     ] {
         if !value.is_null() {
-            deployment.set(&["spec", "template", "spec", field], value);
+            deployment.set(&pointer("/spec/template/spec", field), value);
             pinned.push(format!("/spec/template/spec/{field}"));
         }
     }
@@ -66,7 +66,7 @@ fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentOverr
     let container = &mut deployment.items_mut(CONTAINERS)[index];
     if let Some(resources) = &wanted.resources {
         pinned.push(format!("resources/{name}"));
-        container.set(&["resources"], json!(resources));
+        container.set("/resources", json!(resources));
     }
     wanted.env.iter().for_each(|variable| set_variable(container, json!(variable)));
     Ok(())
@@ -79,7 +79,7 @@ pub fn set_variable(container: &mut Value, variable: Value) {
         Some(present) => *present = variable,
         None => all.push(variable),
     }
-    container.set(&["env"], all);
+    container.set("/env", all);
 }
 
 #[cfg(test)]

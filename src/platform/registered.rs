@@ -2,13 +2,20 @@
 
 use std::{borrow::Borrow, sync::Arc};
 
-use dsc_operator_api::{ManagementState::Managed, crds, dsci::DSCInitializationSpec, services};
+use dsc_operator_api::{
+    ManagementState::Managed,
+    crds,
+    dsc::DataScienceCluster,
+    dsci::{DSCInitialization, DSCInitializationSpec},
+    services,
+};
 use dsc_operator_engine::{Controller, Descriptor, object::gvk, ownership::HELD, prelude::*};
 use kube::{api::GroupVersionKind, core::object::HasSpec};
 use serde_json::{Value, json};
 
 use super::{
-    Component, Context, Definition, Hold, Manifests, Offline, Remark, Request, decode, decode_own,
+    Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, OfflineInput, Remark, Removal, Request,
+    decode, decode_own,
     images::{self, Reference},
     initialization,
 };
@@ -17,19 +24,23 @@ use crate::admission::Rule;
 /// The finalizer of every resource that a parent makes.
 pub(super) const FINALIZER: &str = "platform.opendatahub.io/finalizer";
 
-/// See [`Component`].
+pub type Components = Vec<Arc<dyn Registered<DataScienceCluster>>>;
+pub type Services = Vec<Arc<dyn Registered<DSCInitialization>>>;
+
+/// See [`Component`] and [`Offline`].
 pub trait Registered<Parent>: Send + Sync {
+    /// That of the default release, for the names that all releases share.
     fn definition(&self) -> Definition;
     fn gvk(&self) -> GroupVersionKind;
     fn request(&self, view: &View, context: &Context, parent: &Parent) -> Fact<Request<Value>>;
     fn controller(self: Arc<Self>, context: Arc<Context>) -> Box<dyn Controller>;
-    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>>;
-    fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>>;
+    fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>>;
+
     fn prewarm(&self, view: &View);
     fn unsupported_settings(&self, parent: &Parent) -> Vec<&'static str>;
     fn check(&self, parent: &Parent, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark>;
     /// Each image that the parent needs for it, under its own name and under the one that it is pulled by.
-    fn images(&self, offline: &Offline, parent: &Parent) -> Result<Vec<(Reference, Reference)>, Condition>;
+    fn images(&self, offline: &OfflineInput, parent: &Parent) -> Result<Vec<(Reference, Reference)>, Condition>;
     fn admission_rules(&self) -> Vec<Rule>;
 
     /// The only name that its resource may have.
@@ -40,15 +51,15 @@ pub trait Registered<Parent>: Send + Sync {
     }
 }
 
-pub fn register<C: Component>(component: C) -> Arc<dyn Registered<C::Parent>> {
+pub fn register<C: Offline>(component: C) -> Arc<dyn Registered<C::Parent>> {
     Arc::new(Erased(component))
 }
 
 struct Erased<C>(C);
 
-impl<C: Component> Registered<C::Parent> for Erased<C> {
+impl<C: Offline> Registered<C::Parent> for Erased<C> {
     fn definition(&self) -> Definition {
-        self.0.definition()
+        self.0.definition(OdhRelease::default())
     }
 
     fn gvk(&self) -> GroupVersionKind {
@@ -69,12 +80,8 @@ impl<C: Component> Registered<C::Parent> for Erased<C> {
         Box::new(ComponentController { component: self, context })
     }
 
-    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>> {
-        self.0.holds(view, is_due)
-    }
-
-    fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>> {
-        self.0.leftovers(view)
+    fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>> {
+        self.0.holds(view, removal)
     }
 
     fn prewarm(&self, view: &View) {
@@ -89,7 +96,7 @@ impl<C: Component> Registered<C::Parent> for Erased<C> {
         self.0.check(parent, dsci)
     }
 
-    fn images(&self, offline: &Offline, parent: &C::Parent) -> Result<Vec<(Reference, Reference)>, Condition> {
+    fn images(&self, offline: &OfflineInput, parent: &C::Parent) -> Result<Vec<(Reference, Reference)>, Condition> {
         let Request::Enabled(Managed, spec) = self.0.request(offline.view, offline.context, parent)? else {
             return Ok(Vec::new());
         };
@@ -113,7 +120,7 @@ struct ComponentController<C> {
     context: Arc<Context>,
 }
 
-impl<C: Component> ComponentController<C> {
+impl<C: Offline> ComponentController<C> {
     fn is_wanted(&self, view: &View) -> Fact<bool> {
         let Some(parent) = super::active_spec::<C::Parent>(view)? else { return Ok(false) };
         Ok(!matches!(self.component.0.request(view, &self.context, &parent)?, Request::Removed | Request::Skipped(_)))
@@ -124,20 +131,21 @@ impl<C: Component> ComponentController<C> {
         let spec = resource.spec().borrow();
         let dsci = initialization(view)?;
         let (facts, source) = component.observe(view, &self.context, &resource)?;
-        let manifests = Manifests::load(view, &self.context, component.definition(), &dsci, source)?;
+        let manifests =
+            Manifests::load(view, &self.context, component.definition(OdhRelease::of(&dsci)), &dsci, source)?;
         let mut plan = component.plan(spec, &facts, &manifests)?.erase();
-        plan.keep.extend(component.still_needed(view, &resource, &plan.objects));
+
         images::apply(&mut plan.objects, &manifests.images);
         plan.conditions.extend(manifests.warnings);
         Ok(plan)
     }
 }
 
-impl<C: Component> Controller for ComponentController<C> {
+impl<C: Offline> Controller for ComponentController<C> {
     fn descriptor(&self) -> Descriptor {
         let (definition, gvk) = (self.component.definition(), self.component.gvk());
         // A finalizer on a resource that outlives the operator would block the deletion of its CRD.
-        let finalizer = (!definition.is_users).then_some(FINALIZER);
+        let finalizer = (!definition.is_edited_by_user).then_some(FINALIZER);
         let (prerequisites, has_priority) = (definition.prerequisites, gvk.group == services::GROUP);
         Descriptor {
             prerequisites,
@@ -151,11 +159,7 @@ impl<C: Component> Controller for ComponentController<C> {
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         // Read first, so that the plan rests on this spec or on a newer one.
         let initialization_digest = super::active_initialization_digest(view)?;
-        let plan = self.whole_plan(view, resource).unwrap_or_else(|why| {
-            let mut plan = Plan::default();
-            plan.wait_for(why);
-            plan
-        });
+        let plan = self.whole_plan(view, resource).unwrap_or_else(Plan::halted);
         Ok(Plan { initialization_digest, ..plan })
     }
 

@@ -21,7 +21,11 @@ pub fn planned<C: Component<Spec: DeserializeOwned>>(
     yaml: &str,
 ) -> Result<Plan<C::Details>, Condition> {
     let tree = Rendered::embedded(yaml, "", "releases: [{name: Widgets, version: v1}]").unwrap();
-    component.plan(&serde_json::from_value(spec).unwrap(), facts, &Manifests::of(component.definition(), tree.into()))
+    component.plan(
+        &serde_json::from_value(spec).unwrap(),
+        facts,
+        &Manifests::of(component.definition(Default::default()), tree.into()),
+    )
 }
 
 /// Compares a plan, as YAML, with the snapshot that is named after the test.

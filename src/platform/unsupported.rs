@@ -7,7 +7,7 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::prelude::*;
 
-use super::dsc::Components;
+use super::Components;
 
 /// Each component that only Open Data Hub 3 has: its name, its kind there, and its state.
 pub(super) fn components(

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::platform::{
-    Component, Context, Definition, Manifests, Product, Request, Source,
+    Component, Context, Definition, Manifests, OdhRelease, Offline, Product, Request, Source,
     rbac::{self, EVERYONE, Grant, READ},
 };
 
@@ -72,8 +72,8 @@ impl Component for Auth {
     type Details = NoDetails;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
-        Definition { is_users: true, ..Definition::new("auth") }
+    fn definition(&self, _: OdhRelease) -> Definition {
+        Definition { is_edited_by_user: true, ..Definition::new("auth") }
     }
 
     fn request(&self, _: &View, context: &Context, _: &DSCInitialization) -> Fact<Request<AuthSpec>> {
@@ -114,11 +114,13 @@ impl Component for Auth {
         let group = Group::manifest(cluster_scoped(own_group(facts.product)), Value::Null).data(json!({"users": []}));
         match &facts.keeps_groups {
             Ok(keeps_groups) => plan.add(keeps_groups.then(|| Desired::with_policy(Policy::CreateAndOrphan, group))),
-            Err(failure) => plan.incomplete(failure.into()),
+            Err(failure) => plan.keep_all(failure.into()),
         }
         Ok(plan)
     }
 }
+
+impl Offline for Auth {}
 
 fn keeps_groups(view: &View) -> Fact<bool> {
     let is_integrated = |config: Authentication| matches!(&*config.spec.r#type, "" | "IntegratedOAuth");

@@ -7,7 +7,12 @@ use dsc_operator_api::{
     Quantity,
     infrastructure::{HardwareIdentifier, HardwareProfile, HardwareProfileSpec, NodeScheduling},
 };
-use dsc_operator_engine::{Client, prelude::*, quantity};
+use dsc_operator_engine::{
+    Client,
+    json::{pointer, pointer_to},
+    prelude::*,
+    quantity,
+};
 use k8s_openapi::Resource;
 use kube::api::ApiResource;
 use serde_json::{Value, json};
@@ -112,7 +117,7 @@ fn apply(workload: &Workload, namespace: &str, Profile { spec: profile, servers 
         return Ok(Admitted::default());
     }
     let (mut edited, mut warnings) = (workload.object.clone(), Vec::new());
-    edited.set(&["metadata", "annotations", NAMESPACE], namespace);
+    edited.set(&pointer("/metadata/annotations", NAMESPACE), namespace);
     let (pod, containers): (&[&str], _) = match workload.kind == Notebook::KIND {
         true => (&["spec", "template", "spec"], edited.items_mut("/spec/template/spec/containers")),
         false => (
@@ -131,17 +136,17 @@ fn apply(workload: &Workload, namespace: &str, Profile { spec: profile, servers 
     }
     let scheduling = profile.scheduling.clone().unwrap_or_default();
     if let Some(queue) = scheduling.kueue.filter(|queue| !queue.local_queue_name.is_empty()) {
-        edited.set(&["metadata", "labels", QUEUE], queue.local_queue_name);
+        edited.set(&pointer("/metadata/labels", QUEUE), queue.local_queue_name);
     }
     let NodeScheduling { node_selector, tolerations } = scheduling.node.unwrap_or_default();
     if !node_selector.is_empty() {
-        edited.set(&[pod, &["nodeSelector"]].concat(), json!(node_selector));
+        edited.set(&pointer_to([pod, &["nodeSelector"]].concat()), json!(node_selector));
     }
     if !tolerations.is_empty() {
         let mut tolerations = json!(tolerations);
         let fields = tolerations.items_mut("").iter_mut().filter_map(Value::as_object_mut);
         fields.for_each(|fields| fields.retain(|_, value| value != ""));
-        edited.set(&[pod, &["tolerations"]].concat(), tolerations);
+        edited.set(&pointer_to([pod, &["tolerations"]].concat()), tolerations);
     }
     warnings.dedup();
     Ok(Admitted { warnings, ..workload.admitted_as(&edited) })
@@ -169,7 +174,7 @@ fn fill(
     ensure!(amounts::is_resource(name), "{name:.253} is no resource that a container can ask for");
     for bound in ["requests", "limits"] {
         if !container["resources"][bound].is_object() {
-            container.set(&["resources", bound], json!({}));
+            container.set(&pointer("/resources", bound), json!({}));
         }
     }
     let own = Amounts::of(container, name);
@@ -185,7 +190,7 @@ fn fill(
     }
     for (bound, amount) in [("requests", filled.request), ("limits", filled.limit)] {
         if !amount.is_null() {
-            container.set(&["resources", bound, name], amount);
+            container.set(&pointer_to(["resources", bound, name]), amount);
         }
     }
     Ok(None)

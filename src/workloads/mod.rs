@@ -6,7 +6,7 @@ pub mod hardware_profile;
 mod runtimes;
 
 use anyhow::{anyhow, ensure};
-use dsc_operator_engine::{external_kinds, prelude::*};
+use dsc_operator_engine::{external_kinds, json::pointer_to, prelude::*};
 use k8s_openapi::api::authentication::v1::UserInfo;
 use kube::api::ApiResource;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -71,7 +71,7 @@ impl Object<'_> {
         for (path, raw) in
             [(&["metadata", "annotations"][..], annotations), (&["metadata", "labels"], labels), (&["spec"], self.spec)]
         {
-            raw.map(parse::<Value>).transpose()?.into_iter().for_each(|value| excerpt.set(path, value));
+            raw.map(parse::<Value>).transpose()?.into_iter().for_each(|value| excerpt.set(&pointer_to(path), value));
         }
         Ok(excerpt)
     }

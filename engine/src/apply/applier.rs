@@ -1,6 +1,6 @@
 //! Takes a diff through its waves. An object that fails holds up only those that follow it.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use futures::future::join_all;
 use k8s_openapi::api::core::v1::Namespace;
@@ -44,15 +44,23 @@ impl<'a> Applier<'a> {
     pub async fn run(&self) -> Outcomes {
         let mut outcomes = self.find_foreign().await;
         if outcomes.is_empty() {
-            self.patch_all(|patch| patch.before_apply, &mut outcomes).await;
-        }
-        if outcomes.is_empty() {
+            let awaited =
+                HashSet::<_>::from_iter(self.diff.targets.iter().flat_map(|target| &target.desired.depends_on));
+            let comes_first = |patch: &Patch| awaited.contains(&patch.live.key());
+            let mut unsettled = self.patch_all(comes_first).await;
+            outcomes.extend(unsettled.clone());
             for wave in Wave::ALL {
                 let targets = self.diff.targets.iter().filter(|target| Wave::of(&target.key) == wave);
                 let applies = targets.map(|target| async { (target.key.clone(), self.apply(target, &outcomes).await) });
                 outcomes.extend(join_all(applies).await);
             }
-            let may_delete = self.patch_all(|patch| !patch.before_apply, &mut outcomes).await;
+            unsettled.extend(self.patch_all(|patch| !comes_first(patch)).await);
+            let may_delete = !self
+                .plan
+                .patches
+                .iter()
+                .any(|patch| patch.warns_as.is_none() && unsettled.contains_key(&patch.live.key()));
+            outcomes.extend(unsettled);
             self.prune_all(may_delete, &mut outcomes).await;
         } else {
             self.stand_aside(&mut outcomes).await;
@@ -102,15 +110,11 @@ impl<'a> Applier<'a> {
         self.prune_all(false, outcomes).await;
     }
 
-    /// Says whether nothing refers to the stale objects any more.
-    async fn patch_all(&self, is_due: fn(&Patch) -> bool, outcomes: &mut Outcomes) -> bool {
+    /// Returns the outcomes of those that are not done.
+    async fn patch_all(&self, is_due: impl Fn(&Patch) -> bool) -> Outcomes {
         let due = self.diff.patches.iter().filter(|(_, patch)| is_due(patch));
-        let patches = due.map(|(api, patch)| async move { (patch, self.patch(api, patch).await) });
-        let mut unsettled = join_all(patches).await;
-        unsettled.retain(|(_, outcome)| !outcome.is_settled());
-        let may_delete = !unsettled.iter().any(|(patch, _)| patch.before_prune);
-        outcomes.extend(unsettled.into_iter().map(|(patch, outcome)| (patch.live.key(), outcome)));
-        may_delete
+        let patches = due.map(|(api, patch)| async move { (patch.live.key(), self.patch(api, patch).await) });
+        join_all(patches).await.into_iter().filter(|(_, outcome)| !outcome.is_settled()).collect()
     }
 
     async fn prune_all(&self, may_delete: bool, outcomes: &mut Outcomes) {

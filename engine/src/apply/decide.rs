@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Owner, managed_fields, outline::is_outline, size};
 use crate::{
     digest,
-    json::JsonExt,
+    json::{JsonExt, pointer},
     object::{DynamicExt, MetaExt},
     ownership::{self, CREATED, DIGEST, GENERATED_NAMESPACE, Ownership, PART_OF},
     plan::{Desired, Policy, Selection},
@@ -104,7 +104,7 @@ pub fn decide_prune(owner: &Owner, orphan: &[Selection], live: &DynamicObject) -
     } else if is_orphaned || is_theirs {
         let mut patch = live.without_owners(|reference| owner.is(reference));
         if is_orphaned {
-            patch.set(&["metadata", "labels", PART_OF], Value::Null);
+            patch.set(&pointer("/metadata/labels", PART_OF), Value::Null);
         }
         Action::Patch(patch)
     } else if !owner.owns(live) && ownership::is_platform_group(&live.gvk().group) && live.finalizers().is_empty() {
@@ -144,7 +144,7 @@ fn update(owner: &Owner, desired: &Desired, live: &DynamicObject) -> Action {
     let mut our_fields = object.clone();
     if desired.crd_versions.is_some() {
         // An atomic list, so one item stands for all that is on disk.
-        our_fields.data.set(&["spec", "versions"], [true]);
+        our_fields.data.set("/spec/versions", [true]);
     }
     for (pointer, value) in users_values {
         replace(&mut our_fields.data, &pointer, Value::Null);
@@ -185,7 +185,7 @@ fn label_namespace(wanted: &DynamicObject, live: &DynamicObject) -> Action {
     // A user takes that label off to keep the namespace through an uninstall. The network policy needs the label, so it
     // comes back, and the annotation that says that we created the namespace goes in its place.
     if due.keys().any(|key| *key == GENERATED_NAMESPACE) {
-        patch.set(&["metadata", "annotations", CREATED], Value::Null);
+        patch.set(&pointer("/metadata/annotations", CREATED), Value::Null);
     }
     Action::Patch(patch)
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{Writer, decide, size};
 use crate::{
     Fact,
-    json::JsonExt,
+    json::{JsonExt, pointer_to},
     object::{DynamicExt, MetaExt},
     ownership::{self, DIGEST},
     plan::Desired,
@@ -50,7 +50,7 @@ fn taken_over(live: &DynamicObject, manager: &str) -> Vec<ManagedFieldsEntry> {
         live.managed_fields().iter().cloned().partition(|entry| entry.subresource.is_none());
     let mut fields = json!({});
     theirs.iter().flat_map(|entry| &entry.fields_v1).for_each(|set| json_patch::merge(&mut fields, &set.0));
-    fields.unset(&["f:metadata", "f:finalizers"]);
+    fields.unset("/f:metadata/f:finalizers");
     kept.into_iter().chain([applied(live, manager, fields)]).collect()
 }
 
@@ -71,10 +71,10 @@ fn reclaimed(live: &DynamicObject, manager: &str) -> Vec<ManagedFieldsEntry> {
     let digest = ["f:metadata", "f:annotations", &format!("f:{DIGEST}")];
     let has_digest = |FieldsV1(fields): &FieldsV1| !digest.iter().fold(fields, |fields, key| &fields[key]).is_null();
     let mut fields = Value::Null;
-    fields.set(&digest, json!({}));
+    fields.set(&pointer_to(&digest), json!({}));
     for pointer in size::pinned_pointers(live) {
         let path: Vec<_> = pointer.split('/').skip(1).map(|key| format!("f:{key}")).collect();
-        fields.set(&Vec::from_iter(path.iter().map(String::as_str)), json!({}));
+        fields.set(&pointer_to(Vec::from_iter(path.iter().map(String::as_str))), json!({}));
     }
     let others = live.managed_fields().iter().filter(|entry| !entry.fields_v1.as_ref().is_some_and(has_digest));
     others.cloned().chain([applied(live, manager, fields)]).collect()

@@ -41,7 +41,7 @@ pub fn is_outline(live: &impl MetaExt) -> bool {
 pub fn of(crd: &DynamicObject, versions: &RawValue) -> Option<DynamicObject> {
     let versions: Vec<Version> = serde_json::from_str(versions.get()).ok()?;
     let mut outline = crd.clone();
-    outline.data.set(&["spec", "versions"], json!(versions));
+    outline.data.set("/spec/versions", json!(versions));
     outline.annotations_mut().insert(DIGEST.into(), OUTLINE.into());
     Some(outline)
 }

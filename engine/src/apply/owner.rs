@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::size;
 use crate::{
     Descriptor, anchor, digest,
-    json::JsonExt,
+    json::{JsonExt, pointer},
     object::{DynamicExt, MetaExt, status_of},
     ownership::{self, PART_OF, PLATFORM_MANAGER},
     plan::{Desired, Details, Policy},
@@ -116,28 +116,28 @@ impl Owner {
 
 /// Leaves out what the API server or another controller fills in, since two writers of one field never rest.
 fn without_fields_of_others(mut object: DynamicObject) -> DynamicObject {
-    object.data.unset(&["status"]);
+    object.data.unset("/status");
     object.metadata.resource_version = None;
     if object.is::<ClusterRole>() && object.data["aggregationRule"].is_object() {
-        object.data.unset(&["rules"]);
+        object.data.unset("/rules");
     }
     let injectors = ["service.beta.openshift.io/inject-cabundle", "cert-manager.io/inject-ca-from"];
     if injectors.iter().any(|key| object.annotation(key).is_some()) {
-        object.data.unset(&["spec", "conversion", "webhook", "clientConfig", "caBundle"]);
+        object.data.unset("/spec/conversion/webhook/clientConfig/caBundle");
         for webhook in object.data.items_mut("/webhooks") {
-            webhook.unset(&["clientConfig", "caBundle"]);
+            webhook.unset("/clientConfig/caBundle");
         }
         if object.is::<ConfigMap>() {
-            object.data.unset(&["data"]);
+            object.data.unset("/data");
         }
     }
     // `stringData` is never stored, so an edit to it could not be seen.
     if object.is::<Secret>()
-        && let Some(Value::Object(texts)) = object.data.unset(&["stringData"])
+        && let Some(Value::Object(texts)) = object.data.unset("/stringData")
     {
         for (key, text) in texts {
             let encoded = text.as_str().map(|text| BASE64_STANDARD.encode(text).into());
-            object.data.set(&["data", &key], encoded.unwrap_or(text));
+            object.data.set(&pointer("/data", &key), encoded.unwrap_or(text));
         }
     }
     object

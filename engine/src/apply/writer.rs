@@ -181,7 +181,7 @@ impl Writer {
         let _permit = LARGE_CRD_WRITES.acquire().await;
         let unreadable = |error| Failure::transient(format!("cannot read the render cache: {error}"));
         let mut crd = json!(object);
-        let spec = crd.unset(&["spec"]).unwrap_or_default();
+        let spec = crd.unset("/spec").unwrap_or_default();
         let spec = Extended { map: &spec, entry: [("versions", versions.read().map_err(unreadable)?)].into() };
         self.client.apply(api, meta, &Extended { map: &crd, entry: [("spec", spec)].into() }, manager).await
     }

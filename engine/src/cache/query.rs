@@ -129,12 +129,10 @@ impl Query {
             let is_from_anyone = self.namespace.is_none() && object.metadata.namespace.is_some();
             let mut whole = json!(object);
             for pointer in pointers {
-                let keys = Vec::from_iter(pointer.split('/').skip(1).map(|key| key.replace("~1", "/")));
-                let path = Vec::from_iter(keys.iter().map(String::as_str));
                 if let Some(value) =
-                    whole.unset(&path).filter(|value| !is_from_anyone || value.to_string().len() <= MAX_FIELD_BYTES)
+                    whole.unset(pointer).filter(|value| !is_from_anyone || value.to_string().len() <= MAX_FIELD_BYTES)
                 {
-                    kept.set(&path, value);
+                    kept.set(pointer, value);
                 }
             }
             return kept;

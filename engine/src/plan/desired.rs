@@ -19,7 +19,7 @@ pub struct Desired {
     /// Skipped, rather than awaited, while the cluster does not serve its kind.
     #[serde(skip_serializing_if = "is_default")]
     pub optional: bool,
-    /// Objects of the same plan that must be right before this one is written.
+    /// Objects of the same plan, or those that it patches, that must be right before this one is written.
     #[serde(skip_serializing_if = "is_default")]
     pub depends_on: Vec<ObjectKey>,
     /// Pointers to fields that are set on creation, and then keep whatever value the live object has.

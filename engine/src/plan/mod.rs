@@ -1,7 +1,7 @@
 //! What one resource wants the cluster to hold, and what it has to say. Plain data, which can be compared and printed.
 //!
-//! A plan can hold things back in three ways. A closed [`Gate`] puts off an object's first creation,
-//! [`Desired::depends_on`] orders two writes, and [`Plan::keep`] spares objects from pruning.
+//! A closed [`Gate`] puts off an object's first creation, [`Desired::depends_on`] orders two writes, [`Plan::keep`] spares
+//! objects from pruning, and [`Desired::initial_fields`] leaves a live value alone. `docs/architecture.md` lists all the ways of holding back.
 
 mod crd_versions;
 mod desired;
@@ -65,15 +65,15 @@ impl<D: Default + Serialize> Plan<D> {
         self.add(objects.into_iter().map(|object| Desired { gate, ..object.into() }));
     }
 
-    /// Says why a part of the plan is missing. Nothing is pruned until it is whole.
-    pub fn incomplete(&mut self, why: Condition) {
+    /// Says why a part of the plan is missing, and keeps all that the plan lacks until it is whole.
+    pub fn keep_all(&mut self, why: Condition) {
         self.conditions.push(why);
         self.keep.push(Selection::All);
     }
 
     /// Says which prerequisite of the whole plan is missing. What has been made is still repaired, but nothing new is
     /// made and nothing is pruned. To be called last.
-    pub fn wait_for(&mut self, why: Condition) {
+    pub fn close_gates(&mut self, why: Condition) {
         self.objects.iter_mut().for_each(|desired| desired.gate = Gate::new("prerequisite present", false));
         self.patches.clear();
         let halted = Self::halted(why);
@@ -117,7 +117,8 @@ impl<D: Default + Serialize> Plan<D> {
     }
 }
 
-/// A JSON merge patch for one version of an object, or its deletion.
+/// A JSON merge patch for one version of an object, or its deletion. Nothing is pruned until it is done, as it may remove a
+/// reference to what is to go. An object of the plan can depend on it, by the key of the patched object.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Patch {
     pub live: DynamicObject,
@@ -125,11 +126,7 @@ pub struct Patch {
     /// The object is deleted instead.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub deletes: bool,
-    /// It removes a reference to an object that is to be pruned, so pruning waits for it.
-    pub before_prune: bool,
-    /// It makes the plan's objects safe to write, so all of them wait for it.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub before_apply: bool,
+
     /// As [`Desired::warns_as`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warns_as: Option<&'static str>,
@@ -137,19 +134,11 @@ pub struct Patch {
 
 impl Patch {
     pub fn new(live: &(impl Resource + Serialize), patch: Value) -> Self {
-        Self { live: to_dynamic(live), patch, deletes: false, before_prune: false, before_apply: false, warns_as: None }
+        Self { live: to_dynamic(live), patch, deletes: false, warns_as: None }
     }
 
     pub fn deletion(live: &DynamicObject) -> Self {
         Self { deletes: true, ..Self::new(live, Value::Null) }
-    }
-
-    pub fn before_prune(self) -> Self {
-        Self { before_prune: true, ..self }
-    }
-
-    pub fn before_apply(self) -> Self {
-        Self { before_apply: true, ..self }
     }
 }
 

@@ -134,9 +134,7 @@ fn whole(rendered: &Rendered, values: &[(&str, &str)]) -> Vec<Value> {
     let values: BTreeMap<_, _> = values.iter().map(|&(key, value)| (key.into(), value.into())).collect();
     let join = |Desired { mut object, crd_versions, .. }| {
         if let Some(versions) = crd_versions {
-            object
-                .data
-                .set(&["spec", "versions"], serde_json::from_str::<Value>(versions.read().unwrap().get()).unwrap());
+            object.data.set("/spec/versions", serde_json::from_str::<Value>(versions.read().unwrap().get()).unwrap());
         }
         json!(object)
     };

@@ -6,7 +6,7 @@ use dsc_operator_engine::json::JsonExt;
 use serde_json::Value;
 
 use super::schema;
-use crate::{components::kserve::offline::knative_schema, platform::Remark};
+use crate::{components::kserve::offline::knative_schema::knative_schema, platform::Remark};
 
 const KSERVE: &str = "/spec/components/kserve";
 const FIELD: &str = "/spec/components/kserve/serving/knative";

@@ -119,10 +119,10 @@ fn admit(schema: &Value, object: &Value, live: &[Value]) -> Result<Value, Vec<Re
     let mut refusals = schema::admit(schema, &mut stored, live);
     refusals.extend(knative::refusals(&stored, live));
     // Both kinds are cluster-scoped, so the server drops it.
-    stored.unset(&["metadata", "namespace"]);
+    stored.unset("/metadata/namespace");
     refusals.extend(metadata::refusals(object));
     if let Some(kind) = kind::intended(object) {
-        stored.set(&["apiVersion"], kind.api_resource().api_version);
+        stored.set("/apiVersion", kind.api_resource().api_version);
     }
     if refusals.is_empty() { Ok(stored) } else { Err(refusals) }
 }

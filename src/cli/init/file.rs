@@ -106,12 +106,12 @@ fn keep_in_initialization(spec: &mut Value, Survey { kept, .. }: &Survey) -> boo
     for mirror in &kept.mirrors {
         let others = spec.items("/images/mirrors").iter().filter(|other| other["source"] != mirror["source"]);
         let all = Vec::from_iter(others.chain([mirror]).cloned());
-        spec.set(&["images", "mirrors"], all);
+        spec.set("/images/mirrors", all);
     }
     for patch in kept.patches.iter().map(|patch| json!(patch)) {
         let others = spec.items("/patches").iter().filter(|other| **other != patch);
         let all = Vec::from_iter(others.chain([&patch]).cloned());
-        spec.set(&["patches"], all);
+        spec.set("/patches", all);
     }
     !kept.mirrors.is_empty() || !kept.patches.is_empty()
 }
@@ -197,7 +197,7 @@ fn adoption(survey: &Survey) -> Result<String, yaml::Error> {
         return Ok(if survey.kserve.is_some() { elsewhere.into() } else { String::new() });
     }
     let mut fields = survey.kept.fields.clone();
-    fields.unset(&["defaultDeploymentMode"]);
+    fields.unset("/defaultDeploymentMode");
     Ok(format!(
         "# Takes over the KServe that runs, with its models. The fields below keep its settings.\n{}\
          adopt: true\ndistribution: Community\n{}",

@@ -1,6 +1,11 @@
 //! Unified diffs of objects, as YAML, of only the fields that a write would touch.
 
-use dsc_operator_engine::{ownership, prelude::*, quantity};
+use dsc_operator_engine::{
+    json::{pointer, pointer_to},
+    ownership,
+    prelude::*,
+    quantity,
+};
 use dsc_operator_manifests::yaml;
 use k8s_openapi::{
     api::core::v1::Secret, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
@@ -48,12 +53,12 @@ pub fn of_takeover(live: &DynamicObject, desired: &DynamicObject) -> String {
         let owners = object.owner_references();
         let metadata =
             json!({"labels": object.labels(), "annotations": object.annotations(), "ownerReferences": owners});
-        fields.set(&["metadata"], metadata);
+        fields.set("/metadata", metadata);
         // All of it was the API server's default.
         if *fields.at("/spec/strategy") == json!({"rollingUpdate": {}}) {
-            fields.unset(&["spec", "strategy"]);
+            fields.unset("/spec/strategy");
         }
-        NOT_TAKEN.iter().for_each(|path| drop(fields.unset(path)));
+        NOT_TAKEN.iter().for_each(|path| drop(fields.unset(&pointer_to(*path))));
         fields
     });
     redacted(live, before, after) + if is_crd { CRD_REPLACED } else { "" }
@@ -65,9 +70,9 @@ fn redacted(live: &DynamicObject, mut before: Value, mut after: Value) -> String
         hide_values(&mut before, &mut after);
     }
     for object in [&mut before, &mut after] {
-        object.unset(&["metadata", "resourceVersion"]);
-        object.unset(&["metadata", "annotations", ownership::DIGEST]);
-        object.unset(&["metadata", "annotations", ownership::PLANNED_SIZE]);
+        object.unset("/metadata/resourceVersion");
+        object.unset(&pointer("/metadata/annotations", ownership::DIGEST));
+        object.unset(&pointer("/metadata/annotations", ownership::PLANNED_SIZE));
     }
     unified(&before, &after)
 }

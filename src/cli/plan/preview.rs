@@ -53,7 +53,7 @@ impl Preview {
             let metadata = ObjectMeta { uid, creation_timestamp, ..cluster_scoped(&key.name) };
             DynamicObject { types: given.types.clone(), metadata, data: json!({}) }
         });
-        resource.data.set(&["spec"], given.data["spec"].clone());
+        resource.data.set("/spec", given.data["spec"].clone());
         self.observer.overlay(resource);
         self.affected.insert(key.clone());
         match live {
@@ -101,7 +101,7 @@ impl Preview {
             .any(|it| it.reason == Reason::SettingsLost && it.blocks_ready() && !it.is_from_child);
         if would_lose {
             let mut accepting = object.clone();
-            accepting.data.set(&["spec", "acceptLosses"], true);
+            accepting.data.set("/spec/acceptLosses", true);
             plan = self.observer.observe(|view| role.plan(controller, view, &accepting)).await;
             plan.conditions.retain(|condition| condition.reason != Reason::SettingsLost);
             add_notes(&mut resource, &plan);

@@ -26,7 +26,8 @@ use super::{
     config::exposure::Tenants,
     definitions::KSERVE,
     distribution::{choice::Choice, community::llm, controllers::MODELS, installation::Installation},
-    lifecycle::foreign,
+    kinds::ClusterServingRuntime,
+    lifecycle::{foreign, holds},
     model_controller, models, network,
     network::{
         Facts::{Istio, Meshless},
@@ -35,7 +36,7 @@ use super::{
 };
 use crate::{
     admission::registration,
-    platform::{self, Context, capabilities, status},
+    platform::{self, Context, Manifests, Source, capabilities, status},
     prerequisites::{authorino, knative, mesh},
 };
 
@@ -66,11 +67,13 @@ pub struct Facts {
     pub open_models: Vec<Condition>,
     /// As the status has it.
     pub gateway_namespace: Option<String>,
+    /// What models need although the plan may lack it.
+    pub still_needed: Vec<Selection>,
     pub inventory: Vec<InventoryEntry>,
     pub model_controller_deployments: Vec<String>,
 }
 
-pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Facts, Condition> {
+pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<(Facts, Source), Condition> {
     let spec = &resource.spec;
     let status = status(resource);
     let mut dsci = platform::initialization(view)?;
@@ -149,8 +152,17 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
     let authorization = mesh
         .filter(|_| mesh_state == Managed)
         .map(|mesh| authorization::observe(view, &dsci, mesh, source, &status.inventory));
-    Ok(Facts {
-        installation: installation?,
+    let installation = installation?;
+    let manifests = source.manifests(&spec.common, installation.release.as_ref());
+    // Manifests that cannot be read halt the plan, so nothing is pruned.
+    let runtimes =
+        Manifests::load(view, context, KSERVE, &dsci, manifests.clone())?.names_of::<ClusterServingRuntime>();
+    let has_policies = authorization.as_ref().is_some_and(|facts| facts.has_policies == Ok(true));
+    let facts = Facts {
+        still_needed: runtimes
+            .map(|shipped| holds::still_needed(view, resource, &shipped, has_policies))
+            .unwrap_or_default(),
+        installation,
         mesh_state,
         config: config?,
         mirrored_knative: mirrored_knative?,
@@ -172,7 +184,8 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<Fact
         gateway_namespace: status.details.gateway_namespace,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
-    })
+    };
+    Ok((facts, manifests))
 }
 
 /// An install does not wait for the models' list. A restart does if they have been complained of, or it would drop that

@@ -28,7 +28,7 @@ use dsc_operator_engine::prelude::*;
 
 use self::{
     auth::authorization,
-    distribution::{community, controllers::MODELS, installation::Installation},
+    distribution::{community, controllers::MODELS},
     facts::Facts,
     lifecycle::{holds, removal},
     network::admission,
@@ -45,7 +45,8 @@ pub use self::{
 use crate::{
     admission::Rule,
     platform::{
-        Component, Context, Definition, Hold, Manifests, Offline, Remark, Request, Source,
+        Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, OfflineInput, Remark, Removal, Request,
+        Source,
         images::Reference,
         status,
         unsupported::{asked_for, is_managed},
@@ -62,7 +63,7 @@ impl Component for Kserve {
     type Details = KserveDetails;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         definitions::KSERVE
     }
 
@@ -71,18 +72,11 @@ impl Component for Kserve {
     }
 
     fn observe(&self, view: &View, context: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
-        let facts = facts::observe(view, context, resource)?;
-        let Installation { source, release, .. } = &facts.installation;
-        let source = source.manifests(&resource.spec.common, release.as_ref());
-        Ok((facts, source))
+        facts::observe(view, context, resource)
     }
 
     fn plan(&self, spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
         plan::plan(spec, facts, manifests)
-    }
-
-    fn still_needed(&self, view: &View, resource: &Self::Resource, planned: &[Desired]) -> Vec<Selection> {
-        holds::still_needed(view, resource, planned)
     }
 
     /// The removal may begin before something has been handed to the user, or before the spec that asks for that has
@@ -113,18 +107,20 @@ impl Component for Kserve {
         Ok(Plan { orphan, ..plan })
     }
 
-    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>> {
-        holds::of_removal(view, is_due)
-    }
-
-    fn leftovers(&self, view: &View) -> Fact<Option<(Reason, String)>> {
-        removal::leftovers(view)
+    fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>> {
+        if removal == Removal::Begun { removal::leftovers(view) } else { holds::of_removal(view, removal) }
     }
 
     fn prewarm(&self, view: &View) {
         facts::prewarm(view);
     }
 
+    fn admission_rules(&self) -> Vec<Rule> {
+        [admission::rules(), workloads::rules_for_models()].concat()
+    }
+}
+
+impl Offline for Kserve {
     fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
         let KserveSpec { nim, v3, .. } = dsc.spec.components.kserve.clone().unwrap_or_default().spec;
         asked_for([
@@ -142,15 +138,11 @@ impl Component for Kserve {
         managed.map(|block| check::remarks(&block.spec, dsci)).unwrap_or_default()
     }
 
-    fn offline_objects(&self, offline: &Offline, spec: &KserveSpec) -> Result<Vec<Desired>, Condition> {
+    fn offline_objects(&self, offline: &OfflineInput, spec: &KserveSpec) -> Result<Vec<Desired>, Condition> {
         images::objects(offline, spec)
     }
 
     fn images(&self, object: &DynamicObject) -> Vec<Reference> {
         images::of(object)
-    }
-
-    fn admission_rules(&self) -> Vec<Rule> {
-        [admission::rules(), workloads::rules_for_models()].concat()
     }
 }

@@ -18,7 +18,9 @@ use super::{
     kinds::InferenceService,
     lifecycle::{foreign, holds, removal},
 };
-use crate::platform::{Component, Context, Definition, Hold, Manifests, Request, Source, overrides, status};
+use crate::platform::{
+    Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, Removal, Request, Source, overrides, status,
+};
 
 pub struct ModelController;
 
@@ -29,7 +31,7 @@ impl Component for ModelController {
     type Details = ModelControllerDetails;
     type Facts = ();
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         MODEL_CONTROLLER
     }
 
@@ -80,8 +82,8 @@ impl Component for ModelController {
         )
     }
 
-    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>> {
-        holds::of_removal(view, is_due)
+    fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>> {
+        holds::of_removal(view, removal)
     }
 
     fn plan(&self, spec: &Self::Spec, (): &(), manifests: &Manifests) -> Result<Plan<Self::Details>, Condition> {
@@ -102,6 +104,8 @@ impl Component for ModelController {
         Ok(plan.with_details(ModelControllerDetails { uri: source.map(|source| source.to_string()) }))
     }
 }
+
+impl Offline for ModelController {}
 
 fn follow<Spec: Clone + Default, Settings: Default>(
     block: &Option<components::Component<Spec>>,

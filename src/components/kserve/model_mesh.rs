@@ -15,7 +15,7 @@ use super::{
 use crate::{
     admission::Rule,
     platform,
-    platform::{Component, Context, Definition, Manifests, Request, Source, overrides, status},
+    platform::{Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, overrides, status},
     workloads,
 };
 
@@ -37,7 +37,7 @@ impl Component for ModelMesh {
     type Details = Releases;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         MODEL_MESH
     }
 
@@ -73,3 +73,5 @@ impl Component for ModelMesh {
         workloads::rules_for_models()
     }
 }
+
+impl Offline for ModelMesh {}

@@ -35,7 +35,7 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
     }
     if let Some(refusal) = &facts.forbidden_download {
         plan.objects.retain(|desired| !desired.object.is::<KnativeServing>());
-        plan.incomplete(refusal.clone());
+        plan.keep_all(refusal.clone());
     }
     plan.conditions.extend(require_mesh(&spec.serving, Removed).err().filter(|_| facts.is_mesh_going));
     plan.patches.extend(
@@ -69,7 +69,7 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
     plan.merge(facts.installation.complete(&mut objects, spec));
     let gate = Gate::new(if serving == Removed { Gate::NONE.name } else { "Knative ready" }, may_start);
     plan.merge(manifests.deploy_behind(gate, objects));
-    plan.keep.extend(facts.yet_to_be_adopted.clone());
+    plan.keep.extend(facts.yet_to_be_adopted.iter().chain(&facts.still_needed).cloned());
     overrides::apply(&mut plan, &spec.common.deployments);
     overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
     if let Some(adoption) = &facts.installation.adoption {

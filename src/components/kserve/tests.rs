@@ -16,7 +16,11 @@ use k8s_openapi::{
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::{Value, json};
 
-use super::{distribution::choice::Choice, network::istio, *};
+use super::{
+    distribution::{builtin, certificates, choice::Choice, installation},
+    network::istio,
+    *,
+};
 use crate::{
     platform::snapshots::{self, assert_plan},
     prerequisites::{
@@ -74,6 +78,7 @@ fn raw() -> Facts {
         knative_goes_with_mesh: false,
         mirrored_knative: None,
         is_mesh_going: false,
+        still_needed: Vec::new(),
         forbidden_download: None,
         knative_leftovers: Plan::default(),
         protection: Default::default(),
@@ -168,7 +173,7 @@ fn built_in(spec: Value, facts: &Facts) -> Result<Plan<KserveDetails>, Condition
     Kserve.plan(
         &serde_json::from_value(spec).unwrap(),
         facts,
-        &Manifests::of(Kserve.definition(), builtin::manifests()),
+        &Manifests::of(definitions::KSERVE, builtin::manifests()),
     )
 }
 

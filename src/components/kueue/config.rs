@@ -2,7 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use dsc_operator_engine::{external_kinds, json::items, prelude::*};
+use dsc_operator_engine::{
+    external_kinds,
+    json::{items, pointer},
+    prelude::*,
+};
 use serde_json::{Value, json};
 
 external_kinds! {
@@ -45,25 +49,23 @@ fn for_operator(old: &Value) -> Value {
     ];
     let mut config = Value::Null;
     for (key, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-        config.set(&["integrations", key], json!(list));
+        config.set(&pointer("/integrations", key), json!(list));
     }
     if let Some(without_name) = old["manageJobsWithoutQueueName"].as_bool() {
-        config.set(&["workloadManagement", "labelPolicy"], if without_name { "None" } else { "QueueName" });
+        config.set("/workloadManagement/labelPolicy", if without_name { "None" } else { "QueueName" });
     }
     let waiting = &old["waitForPodsReady"];
     if waiting["enable"] == true {
         let admission = if waiting["blockAdmission"] == true { "Sequential" } else { "Parallel" };
-        config.set(&["gangScheduling"], json!({"policy": "ByWorkload", "byWorkload": {"admission": admission}}));
-        waiting
-            .get("timeout")
-            .inspect(|&timeout| config.set(&["gangScheduling", "byWorkload", "timeout"], timeout.clone()));
+        config.set("/gangScheduling", json!({"policy": "ByWorkload", "byWorkload": {"admission": admission}}));
+        waiting.get("timeout").inspect(|&timeout| config.set("/gangScheduling/byWorkload/timeout", timeout.clone()));
     }
     match &old["fairSharing"] {
         Value::Null => {}
         sharing if sharing["enable"] == true => {
-            config.set(&["preemption"], json!({"preemptionPolicy": "FairSharing", "fairSharing": sharing}))
+            config.set("/preemption", json!({"preemptionPolicy": "FairSharing", "fairSharing": sharing}))
         }
-        _ => config.set(&["preemption", "preemptionPolicy"], "Classical"),
+        _ => config.set("/preemption/preemptionPolicy", "Classical"),
     }
     config
 }

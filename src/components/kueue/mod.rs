@@ -29,7 +29,9 @@ use serde_json::{Value, json};
 use self::queues::{LOCAL_QUEUES, MANAGED_LABELS};
 use crate::{
     admission::Rule,
-    platform::{self, Component, Context, Definition, Manifests, Request, Source, rbac, unsupported},
+    platform::{
+        self, Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, rbac, unsupported,
+    },
     prerequisites::olm,
 };
 
@@ -70,7 +72,7 @@ impl Component for Kueue {
     type Details = Releases;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         DEFINITION
     }
 
@@ -126,18 +128,20 @@ impl Component for Kueue {
             plan.conditions.push(Condition::info(DEPLOYMENTS, Reason::Unmanaged, "the Kueue operator runs Kueue"));
         }
         if let Some(why) = missing_operator {
-            plan.wait_for(why);
+            plan.close_gates(why);
         }
         Ok(plan)
     }
 
+    fn admission_rules(&self) -> Vec<Rule> {
+        admission::rules()
+    }
+}
+
+impl Offline for Kueue {
     fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
         let is_given = dsc.spec.components.kueue.as_ref().is_some_and(|spec| spec.auto_create_queues.is_some());
         unsupported::asked_for([("autoCreateQueues", is_given)])
-    }
-
-    fn admission_rules(&self) -> Vec<Rule> {
-        admission::rules()
     }
 }
 

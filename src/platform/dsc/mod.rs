@@ -12,7 +12,7 @@ use dsc_operator_engine::{Controller, Descriptor, object::gvk, plan::Details, pr
 use serde_json::json;
 
 use super::{
-    Context, Registered,
+    Components, Context, Registered,
     children::{self, Child},
     decode_own, unsupported,
 };
@@ -23,8 +23,6 @@ use crate::admission::{
 
 pub const COMPONENTS_READY: &str = "ComponentsReady";
 const STATE_ANNOTATION: &str = "component.opendatahub.io/management-state";
-
-pub type Components = Vec<Arc<dyn Registered<DataScienceCluster>>>;
 
 pub struct DscController {
     pub components: Components,

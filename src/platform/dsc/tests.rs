@@ -23,7 +23,7 @@ fn child((name, kind): (&'static str, &str), request: Request<Value>, state: &st
         name,
         request,
         live: Ok(Some(live)),
-        removal: Default::default(),
+        holds: Default::default(),
         initialization_digest: None,
     }
 }

@@ -23,11 +23,9 @@ use k8s_openapi::{
 use tracing::level_filters::LevelFilter;
 
 use super::{
-    Context, Hold, Registered,
+    Components, Context, Hold, Registered, Removal, Services,
     children::{self, Child},
-    decode_own,
-    dsc::Components,
-    with_default_names,
+    decode_own, with_default_names,
 };
 use crate::logging;
 
@@ -38,8 +36,6 @@ const APPLICATION_NAMESPACE: &str = "opendatahub.io/application-namespace";
 const BASELINE_SECURITY: (&str, &str) = ("pod-security.kubernetes.io/enforce", "baseline");
 /// The ports on which components serve their webhooks. Not every network plugin resolves a port's name.
 const WEBHOOK_PORTS: [i32; 2] = [8443, 9443];
-
-pub type Services = Vec<Arc<dyn Registered<DSCInitialization>>>;
 
 /// A warning in the DSCI's status from a service that has no resource of its own.
 pub struct ServiceWarning {
@@ -65,8 +61,8 @@ struct Facts {
 }
 
 impl DsciController {
-    fn holds(&self, view: &View, is_due: bool) -> Fact<Vec<Hold>> {
-        let holds: Fact<Vec<_>> = self.components.iter().map(|component| component.holds(view, is_due)).collect();
+    fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>> {
+        let holds: Fact<Vec<_>> = self.components.iter().map(|component| component.holds(view, removal)).collect();
         Ok(holds?.into_iter().flatten().collect())
     }
 }
@@ -90,7 +86,7 @@ impl Controller for DsciController {
         let children = self.services.iter().map(|service| {
             let mut child = Child::observe(view, service.request(view, &self.context, &dsci)?, &said, &**service);
             let name = child.definition.name;
-            child.hold_for(view, Some(name), |is_due| self.holds(view, is_due));
+            child.hold_for(view, Some(name), |removal| self.holds(view, removal));
             Ok(child)
         });
         let facts = Facts {
@@ -103,7 +99,7 @@ impl Controller for DsciController {
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        match view.double_checked(|| self.holds(view, true))?.into_iter().next() {
+        match view.double_checked(|| self.holds(view, Removal::Due))?.into_iter().next() {
             Some(hold) => Err(hold.why),
             None => Ok(children::finalize(view, resource, &self.services)),
         }

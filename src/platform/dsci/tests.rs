@@ -15,13 +15,17 @@ fn planned(labelled_namespaces: Vec<String>) -> Result<Plan<PlatformDetails>, Co
             name: definition.name,
             request,
             live: Ok(None),
-            removal: Default::default(),
+            holds: Default::default(),
             initialization_digest: None,
         }
     };
     let children = vec![
         service(Definition { exports: &["First", "Second"], ..Definition::new("off") }, "Off", Request::Removed),
-        service(Definition { is_users: true, ..Definition::new("on") }, "On", Request::Enabled(Managed, json!({}))),
+        service(
+            Definition { is_edited_by_user: true, ..Definition::new("on") },
+            "On",
+            Request::Enabled(Managed, json!({})),
+        ),
     ];
     let facts = Facts { labelled_namespaces, children, warnings: Vec::new(), release: PlatformRelease::default() };
     plan(&DSCInitialization::new("a", serde_json::from_value(spec).unwrap()), &facts)

@@ -4,7 +4,7 @@ mod reference;
 mod search;
 
 use dsc_operator_api::images::Images;
-use dsc_operator_engine::{digest, prelude::*};
+use dsc_operator_engine::{digest, json::pointer, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
 use serde_json::{Value, json};
 
@@ -29,7 +29,7 @@ pub fn apply(objects: &mut [Desired], Images { mirrors, pull_secrets, .. }: &Ima
     for Desired { object, .. } in objects.iter_mut().filter(|desired| desired.object.is::<Deployment>()) {
         if has_configuration_changed {
             let digest = digest::of(json!(mirrors).to_string());
-            object.data.set(&["spec", "template", "metadata", "annotations", MIRRORS], digest);
+            object.data.set(&pointer("/spec/template/metadata/annotations", MIRRORS), digest);
         }
     }
 }
@@ -53,7 +53,7 @@ fn add_pull_secrets(pod: &mut Value, names: &[String]) {
     for secret in names.iter().map(|name| json!({"name": name})) {
         if !all.contains(&secret) {
             all.push(secret);
-            pod.set(&["imagePullSecrets"], all.clone());
+            pod.set("/imagePullSecrets", all.clone());
         }
     }
 }

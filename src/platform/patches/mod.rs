@@ -7,7 +7,7 @@ use dsc_operator_api::{
     dsci::DSCInitialization,
     patches::{ObjectPatch, Target},
 };
-use dsc_operator_engine::{Class, digest, object::gvk, prelude::*};
+use dsc_operator_engine::{Class, digest, json::pointer, object::gvk, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
 use serde_json::Value;
 
@@ -65,9 +65,7 @@ pub fn apply(objects: &mut [Desired], patches: &[ObjectPatch]) -> Result<(), Con
     }
     if !configuration.is_empty() {
         for Desired { object, .. } in objects.iter_mut().filter(|desired| desired.object.is::<Deployment>()) {
-            object
-                .data
-                .set(&["spec", "template", "metadata", "annotations", CONFIGURATION], digest::of(&configuration));
+            object.data.set(&pointer("/spec/template/metadata/annotations", CONFIGURATION), digest::of(&configuration));
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Authorino's entry among a control plane's extension providers.
 
-use dsc_operator_engine::{ownership, prelude::*};
+use dsc_operator_engine::{json::pointer_to, ownership, prelude::*};
 use serde_json::{Value, json};
 
 use crate::prerequisites::mesh::sail::Istio;
@@ -21,7 +21,7 @@ pub fn names(control_plane: &DynamicObject, namespace: &str) -> bool {
 pub fn with_provider(mut control_plane: DynamicObject, namespace: Option<&str>) -> DynamicObject {
     if let Some(namespace) = namespace {
         let path = path(&control_plane);
-        control_plane.data.set(&path, [provider(namespace)]);
+        control_plane.data.set(&pointer_to(&path), [provider(namespace)]);
     }
     control_plane
 }
@@ -40,9 +40,9 @@ pub fn patch(live: &DynamicObject, wanted: Option<&str>, earlier: &[String]) -> 
     }
     (list != present && !live.is_terminating() && !ownership::is_opted_out(live)).then(|| {
         let mut patch = Value::Null;
-        patch.set(&path(live), list);
+        patch.set(&pointer_to(path(live)), list);
         // Only the inventory tells which entries are ours, so an earlier Authorino stays in it until this is done.
-        Patch::new(live, patch).before_prune()
+        Patch::new(live, patch)
     })
 }
 

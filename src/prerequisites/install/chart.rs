@@ -37,9 +37,9 @@ pub fn objects(row: &Row, chart: &Rendered) -> Vec<Desired> {
         }
         if object.is::<Deployment>() {
             object.data.items_mut("/spec/template/spec/containers").iter_mut().for_each(|container| {
-                container.set(&["terminationMessagePolicy"], "FallbackToLogsOnError");
-                if container.unset(&["readinessProbe", "initialDelaySeconds"]).is_some() {
-                    container.set(&["readinessProbe", "periodSeconds"], 1);
+                container.set("/terminationMessagePolicy", "FallbackToLogsOnError");
+                if container.unset("/readinessProbe/initialDelaySeconds").is_some() {
+                    container.set("/readinessProbe/periodSeconds", 1);
                 }
             });
         }

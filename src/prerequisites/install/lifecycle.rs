@@ -125,7 +125,7 @@ pub fn finalize(row: &Row, presence: &Presence) -> Plan {
                  keep the operator",
                 row.package.title, user.key
             );
-            plan.incomplete(Condition::waiting(Reason::InUse, message).with_type(row.condition));
+            plan.keep_all(Condition::waiting(Reason::InUse, message).with_type(row.condition));
         }
     }
     plan
@@ -186,7 +186,7 @@ fn skipped_version(row: &Row, Facts { presence, recorded, .. }: &Facts, chart: &
 fn held_back(row: &Row, presence: &Presence, why: String) -> Plan {
     let severity = if presence.is_ours() { Severity::Warning } else { Severity::Stalled };
     let mut plan = Plan::default();
-    plan.incomplete(Condition::new(severity, row.condition, Reason::VersionSkipped, why));
+    plan.keep_all(Condition::new(severity, row.condition, Reason::VersionSkipped, why));
     plan.conditions.extend(presence.deployments.iter().map(|live| live.readiness.condition(row.condition)));
     plan
 }
@@ -205,7 +205,7 @@ fn installed_twice(row: &Row, presence: &Presence, theirs: &Theirs) -> Plan {
         row.package.title, theirs.key
     );
     let mut plan = Plan::default();
-    plan.incomplete(Condition::warning(row.condition, Reason::InstalledTwice, message));
+    plan.keep_all(Condition::warning(row.condition, Reason::InstalledTwice, message));
     plan
 }
 

@@ -24,7 +24,8 @@ use super::{
     table::{self, KNATIVE, KNATIVE_CHART, MAISTRA, ROW, Row, SAIL, SAIL_CHART},
 };
 use crate::platform::{
-    self, Component, Context, Definition, Manifests, Offline, Request, Source, capabilities, images::Reference,
+    self, Component, Context, Definition, Manifests, OdhRelease, Offline, OfflineInput, Request, Source, capabilities,
+    images::Reference,
 };
 
 /// Label: the same, on an object that a second install in another namespace would share.
@@ -67,7 +68,7 @@ impl Component for Prerequisites {
     type Details = Releases;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         DEFINITION
     }
 
@@ -124,10 +125,12 @@ impl Component for Prerequisites {
         }
         Ok(plan)
     }
+}
 
+impl Offline for Prerequisites {
     /// Open Data Hub's KServe is for OpenShift, where the images are those of a catalog.
-    fn offline_objects(&self, offline: &Offline, _: &PrerequisitesSpec) -> Result<Vec<Desired>, Condition> {
-        let Offline { view, context, dsci, dsc } = *offline;
+    fn offline_objects(&self, offline: &OfflineInput, _: &PrerequisitesSpec) -> Result<Vec<Desired>, Condition> {
+        let OfflineInput { view, context, dsci, dsc, .. } = *offline;
         if dsc.spec.components.kserve.as_ref().is_some_and(|block| block.spec.distribution == Some(OpenDataHub)) {
             return Ok(Vec::new());
         }
@@ -175,6 +178,6 @@ fn mesh_operator(
 /// One prerequisite's trouble holds up no other's install, but nothing is pruned meanwhile.
 fn unknown(why: &Condition, type_: &str) -> Plan {
     let mut plan = Plan::default();
-    plan.incomplete(why.clone().with_type(type_));
+    plan.keep_all(why.clone().with_type(type_));
     plan
 }

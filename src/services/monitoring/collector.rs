@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dsc_operator_api::services::MonitoringSpec;
-use dsc_operator_engine::{external_kinds, prelude::*};
+use dsc_operator_engine::{external_kinds, json::pointer, prelude::*};
 use dsc_operator_manifests::yaml;
 use k8s_openapi::api::rbac::v1::Subject;
 use serde_json::{Value, json};
@@ -66,8 +66,8 @@ fn collector(spec: &MonitoringSpec, store: Option<&Store>, is_openshift: bool) -
     let mut pipelines = Vec::new();
     if let Some(metrics) = &spec.metrics {
         let exporter = json!({"endpoint": "0.0.0.0:8889", "resource_to_telemetry_conversion": {"enabled": true}});
-        collector.set(&["config", "exporters", TO_PROMETHEUS], exporter);
-        collector.set(&["config", "receivers", "prometheus", "config", "scrape_configs"], scrape_jobs());
+        collector.set(&pointer("/config/exporters", TO_PROMETHEUS), exporter);
+        collector.set("/config/receivers/prometheus/config/scrape_configs", scrape_jobs());
         pipelines.push(("metrics", &["prometheus", "otlp"][..], TO_PROMETHEUS, &metrics.exporters));
     }
     if let Some(store) = store {
@@ -78,7 +78,7 @@ fn collector(spec: &MonitoringSpec, store: Option<&Store>, is_openshift: bool) -
         add_exporters(&mut collector, signal, custom)?;
         let exporters: Vec<_> = [ours].into_iter().chain(custom.keys().map(String::as_str)).collect();
         let pipeline = json!({"receivers": receivers, "processors": order, "exporters": exporters});
-        collector.set(&["config", "service", "pipelines", signal], pipeline);
+        collector.set(&pointer("/config/service/pipelines", signal), pipeline);
     }
     Ok(OpenTelemetryCollector::manifest(namespaced(&spec.namespace, NAME), collector))
 }
@@ -100,7 +100,7 @@ fn add_exporters(collector: &mut Value, signal: &str, custom: &BTreeMap<String, 
         if collector.at("/config/exporters").get(name).is_some_and(|namesake| namesake != config) {
             return Err(refuse("differs from its namesake in metrics.exporters: rename one"));
         }
-        collector.set(&["config", "exporters", name], config.clone());
+        collector.set(&pointer("/config/exporters", name), config.clone());
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ use k8s_openapi::api::core::v1::Node;
 
 use self::{alerts::PrometheusRule, part::Part};
 use crate::platform::{
-    self, Component, Context, Definition, Manifests, Request, Source, capabilities, dsc::Components,
+    self, Component, Components, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, capabilities,
 };
 
 const AVAILABLE: &str = "MonitoringAvailable";
@@ -67,7 +67,7 @@ impl Component for Monitoring {
     type Details = Address;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         Definition { summaries: &[AVAILABLE], ..Definition::new("monitoring") }
     }
 
@@ -142,6 +142,8 @@ impl Component for Monitoring {
         Ok(plan)
     }
 }
+
+impl Offline for Monitoring {}
 
 /// The spec without what has no effect, and with the defaults that depend on other fields.
 fn in_effect(mut spec: MonitoringSpec, applications_namespace: &str) -> MonitoringSpec {

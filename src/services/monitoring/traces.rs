@@ -1,7 +1,7 @@
 //! Tempo, and how the collector and workloads reach it.
 
 use dsc_operator_api::services::{Traces, TracesBackend};
-use dsc_operator_engine::{external_kinds, prelude::*};
+use dsc_operator_engine::{external_kinds, json::pointer, prelude::*};
 use serde_json::{Value, json};
 
 use super::{collector, invalid};
@@ -93,11 +93,11 @@ impl<'a> Store<'a> {
             "extraConfig": {"tempo": {"compactor": {"compaction": {"block_retention": storage.retention}}}},
         });
         if let Some(size) = given(&storage.size) {
-            spec.set(&["storage", "traces", "size"], size);
+            spec.set("/storage/traces/size", size);
         }
         if let Some(tls) = self.server_tls() {
             let receiver = json!({"enabled": true, "tls": tls});
-            spec.set(&["ingestion", "otlp"], json!({"grpc": receiver, "http": receiver}));
+            spec.set("/ingestion/otlp", json!({"grpc": receiver, "http": receiver}));
         }
         TempoMonolithic::manifest(namespaced(self.namespace, MONOLITH), spec)
     }
@@ -110,10 +110,10 @@ impl<'a> Store<'a> {
         });
         if self.has_gateway() {
             let tenant = json!({"tenantName": self.namespace, "tenantId": self.namespace});
-            spec.set(&["tenants"], json!({"mode": "openshift", "authentication": [tenant]}));
-            spec.set(&["template", "gateway", "enabled"], true);
+            spec.set("/tenants", json!({"mode": "openshift", "authentication": [tenant]}));
+            spec.set("/template/gateway/enabled", true);
         } else if let Some(tls) = self.server_tls() {
-            spec.set(&["template", "distributor", "tls"], tls);
+            spec.set("/template/distributor/tls", tls);
         }
         TempoStack::manifest(namespaced(self.namespace, STACK), spec)
     }
@@ -146,8 +146,8 @@ impl<'a> Store<'a> {
                 exporter["tls"] = json!({"ca_file": format!("{ACCOUNT_FILES}/service-ca.crt")});
                 exporter["auth"] = json!({"authenticator": AUTHENTICATOR});
                 let token = json!({"filename": format!("{ACCOUNT_FILES}/token")});
-                collector.set(&["config", "extensions", AUTHENTICATOR], token);
-                collector.set(&["config", "service", "extensions"], [AUTHENTICATOR]);
+                collector.set(&pointer("/config/extensions", AUTHENTICATOR), token);
+                collector.set("/config/service/extensions", [AUTHENTICATOR]);
             }
             Tls::Own { secret, authority } => {
                 let file = |name| format!("{OWN_FILES}/{name}");
@@ -159,11 +159,11 @@ impl<'a> Store<'a> {
                     }
                     None => json!({"ca_file": file("tls.crt")}),
                 };
-                collector.set(&["volumes"], [json!({"name": "tempo-tls", "projected": {"sources": sources}})]);
-                collector.set(&["volumeMounts"], [json!({"name": "tempo-tls", "mountPath": OWN_FILES})]);
+                collector.set("/volumes", [json!({"name": "tempo-tls", "projected": {"sources": sources}})]);
+                collector.set("/volumeMounts", [json!({"name": "tempo-tls", "mountPath": OWN_FILES})]);
             }
         }
-        collector.set(&["config", "exporters", collector::TO_TEMPO], exporter);
+        collector.set(&pointer("/config/exporters", collector::TO_TEMPO), exporter);
     }
 
     pub fn instrumentation(&self) -> DynamicObject {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Context;
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{json::pointer_to, prelude::*};
 use serde_json::{Value, json};
 
 use crate::{
@@ -49,9 +49,9 @@ impl Part {
 
     fn add_to(&self, root: &mut Value) {
         if !self.is_item {
-            root.set(self.path, self.value.clone());
+            root.set(&pointer_to(self.path), self.value.clone());
         } else if !self.is_in(root) {
-            root.set(self.path, [root.items(&self.pointer()), std::slice::from_ref(&self.value)].concat());
+            root.set(&pointer_to(self.path), [root.items(&self.pointer()), std::slice::from_ref(&self.value)].concat());
         }
     }
 
@@ -61,15 +61,15 @@ impl Part {
             let mut items = root.items(&self.pointer()).to_vec();
             if let Some(index) = items.iter().position(|item| *item == self.value) {
                 items.remove(index);
-                root.set(self.path, items);
+                root.set(&pointer_to(self.path), items);
             }
         } else if self.is_in(root) {
-            root.unset(self.path);
+            root.unset(&pointer_to(self.path));
             // KServe refuses even an empty `storage` beside most kinds of URI.
             if let [parent @ .., "storage", _] = self.path
                 && *root.at(&format!("/{}/storage", parent.join("/"))) == json!({})
             {
-                root.unset(&self.path[..=parent.len()]);
+                root.unset(&pointer_to(&self.path[..=parent.len()]));
             }
         }
     }
@@ -97,8 +97,8 @@ pub fn rewire(workload: &Workload, root: &str, removed: &[Part], added: &[Part])
     }
     let path = ["metadata", "annotations", THEIRS];
     match theirs.is_empty() {
-        true => drop(edited.unset(&path)),
-        false => edited.set(&path, Vec::from_iter(theirs).join(",")),
+        true => drop(edited.unset(&pointer_to(&path))),
+        false => edited.set(&pointer_to(&path), Vec::from_iter(theirs).join(",")),
     }
     Ok(workload.admitted_as(&edited))
 }

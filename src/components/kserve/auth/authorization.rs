@@ -91,7 +91,7 @@ pub fn plan(Facts { authorino, mesh, has_policies, has_model_controller }: &Fact
     let mut plan = Plan::default();
     match (&authorino.is_installed, has_policies) {
         (Err(failure), _) | (_, Err(failure)) => {
-            plan.incomplete(failure.into());
+            plan.keep_all(failure.into());
             return plan;
         }
         (Ok(false), Ok(false)) => return plan,

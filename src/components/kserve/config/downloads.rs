@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use dsc_operator_api::{ManagementState, components::KserveSpec, dsci::DSCInitializationSpec, status::InventoryEntry};
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{json::pointer_to, prelude::*};
 use k8s_openapi::api::core::v1::ConfigMap;
 use serde_json::{Map, Value};
 
@@ -68,7 +68,7 @@ pub fn follow(objects: &mut [Desired], spec: &KserveSpec) {
     for Desired { object, .. } in objects.iter_mut().filter(|desired| is_default(&desired.object)) {
         for (field, path) in FIELDS {
             if let Some(value @ Value::String(_)) = given.get(field) {
-                object.data.set(&[&["spec", "container"], path].concat(), value.clone());
+                object.data.set(&pointer_to([&["spec", "container"], path].concat()), value.clone());
             }
         }
     }

@@ -12,7 +12,7 @@ use dsc_operator_api::{
     ManagementState::Removed,
     components::{DeploymentMode, KserveSpec, RawServiceConfig, Routing, RoutingType},
 };
-use dsc_operator_engine::{digest, object::Kind, prelude::*};
+use dsc_operator_engine::{digest, json::pointer, object::Kind, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
 use serde_json::{Map, Value, json};
 
@@ -144,7 +144,7 @@ pub fn configure(
     downloads::follow(objects, spec);
     objects.extend(facts.downloads.ca_bundle.clone());
     let controller = find::<Deployment>(objects, MODELS.name)?;
-    controller.object.data.set(&["spec", "template", "metadata", "annotations", CONFIG_DIGEST], digest);
+    controller.object.data.set(&pointer("/spec/template/metadata/annotations", CONFIG_DIGEST), digest);
     controller.depends_on.push(key);
     if is_held {
         controller.initial_fields = &["/spec/template/metadata/annotations"];
@@ -263,7 +263,7 @@ fn edit(config: &mut Value, key: &str, change: impl FnOnce(&mut Map<String, Valu
     let mut edited = shipped.clone();
     change(&mut edited);
     if edited != shipped {
-        config.set(&["data", key], format!("{:#}", Value::Object(edited)));
+        config.set(&pointer("/data", key), format!("{:#}", Value::Object(edited)));
     }
     Ok(())
 }

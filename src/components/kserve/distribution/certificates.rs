@@ -37,7 +37,7 @@ pub fn add(objects: &mut Vec<Desired>, Certificate { controller, secret }: &Cert
     for Desired { object, depends_on, .. } in objects.iter_mut() {
         let mut trust = |webhook: &mut Value| {
             if webhook.text("/clientConfig/service/name") == controller.service {
-                webhook.set(&["clientConfig", "caBundle"], bundle.clone());
+                webhook.set("/clientConfig/caBundle", bundle.clone());
                 *depends_on = vec![ObjectKey::of(secret)];
             }
         };
@@ -45,7 +45,7 @@ pub fn add(objects: &mut Vec<Desired>, Certificate { controller, secret }: &Cert
         object.data.pointer_mut("/spec/conversion/webhook").map(trust);
         for volume in object.data.items_mut("/spec/template/spec/volumes") {
             if volume.text("/secret/secretName") == controller.secret {
-                volume.set(&["secret", "secretName"], secret.name_any());
+                volume.set("/secret/secretName", secret.name_any());
             }
         }
     }

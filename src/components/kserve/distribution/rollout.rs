@@ -1,7 +1,7 @@
 //! A rollout of KServe's controllers: the old pod must not stop too soon, and the new one is not at work at once.
 
 use dsc_operator_api::status::DEPLOYMENTS;
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{json::pointer, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, coordination::v1::Lease, core::v1::Pod};
 
 use super::{controllers, controllers::Controller};
@@ -17,7 +17,7 @@ pub fn pause_before_stopping(objects: &mut [Desired]) {
             && manager.at("/lifecycle/preStop").is_null()
             && grace.is_none_or(|grace| grace > PAUSE_SECONDS)
         {
-            manager.set(&["lifecycle", "preStop", "sleep", "seconds"], PAUSE_SECONDS);
+            manager.set("/lifecycle/preStop/sleep/seconds", PAUSE_SECONDS);
         }
     }
 }
@@ -29,9 +29,9 @@ pub fn keep_selectors(objects: &mut [Desired], live: &[Deployment]) {
         let Some(Desired { object, .. }) = objects.iter_mut().find(|it| it.object.key() == key) else { continue };
         let Some(selector) = live.spec.as_ref().map(|spec| &spec.selector) else { continue };
         for (label, value) in selector.match_labels.iter().flatten() {
-            object.data.set(&["spec", "template", "metadata", "labels", label], &**value);
+            object.data.set(&pointer("/spec/template/metadata/labels", label), &**value);
         }
-        object.data.set(&["spec", "selector"], serde_json::json!(selector));
+        object.data.set("/spec/selector", serde_json::json!(selector));
     }
 }
 

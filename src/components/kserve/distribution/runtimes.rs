@@ -19,9 +19,7 @@ pub fn apply(objects: &mut Vec<Desired>, wanted: &[RuntimeOverride], inventory: 
         let is_named = |it: &&RuntimeOverride| object.is::<ClusterServingRuntime>() && it.name == object.name_any();
         let Some(settings) = wanted.iter().find(is_named) else { return true };
         if let Some(image) = &settings.image {
-            images::for_each_pod(&mut object.data, &mut |pod| {
-                pod.items_mut("/containers")[0].set(&["image"], &**image)
-            });
+            images::for_each_pod(&mut object.data, &mut |pod| pod.items_mut("/containers")[0].set("/image", &**image));
         }
         settings.management_state != Some(Removed)
     });

@@ -23,7 +23,7 @@ use crate::{
         models, network,
         network::certificate,
     },
-    platform::{Context, Hold, Request, status},
+    platform::{Context, Hold, Removal, Request, status},
 };
 
 #[derive(Clone, Copy)]
@@ -80,13 +80,13 @@ const WAITS: &str = "whenModelsExist is Wait and these models exist";
 const PROTECTS: &str = "without it anyone could call these models, which ask for authentication";
 
 /// Holds KServe while it has models, and the mesh while it carries or checks their requests.
-pub fn of_removal(view: &View, is_due: bool) -> Fact<Vec<Hold>> {
+pub fn of_removal(view: &View, removal: Removal) -> Fact<Vec<Hold>> {
     let kserve = running(view)?;
     // The first list of models costs the API server up to a second, which would delay an install.
     let has_controller = |kserve: &Kserve| {
         status(kserve).inventory.iter().any(|it| it.name == MODELS.name && it.kind == "Deployment" && !it.pending)
     };
-    if !is_due && !kserve.as_ref().is_some_and(has_controller) {
+    if removal == Removal::Begun || removal == Removal::Possible && !kserve.as_ref().is_some_and(has_controller) {
         return Ok(Vec::new());
     }
     let (mut of_kserve, mut of_mesh) = (None, None);
@@ -185,25 +185,22 @@ fn replaces_knative(present: &KserveSpec, asked: &KserveSpec) -> bool {
     }
 }
 
-/// What has dropped out of the plan although no edit of KServe's block named it, and stays while it is used or that is
-/// unknown: a runtime that another release lacks, and the policies of a mesh that is no longer Managed.
-pub fn still_needed(view: &View, kserve: &Kserve, planned: &[Desired]) -> Vec<Selection> {
+/// What is about to drop out of the plan although no edit of KServe's block named it, and stays while it is used or that is
+/// unknown: a runtime that is not among those that are `shipped`, and the policies of a mesh that no longer `has_policies`.
+pub fn still_needed(view: &View, kserve: &Kserve, shipped: &[String], has_policies: bool) -> Vec<Selection> {
     let is_used = |search: &dyn Fn() -> Fact<Vec<DynamicObject>>| {
         !view.double_checked(search).is_ok_and(|users| users.is_empty())
     };
     let made = Vec::from_iter(status(kserve).inventory.iter().map(ObjectKey::from));
-    let is_planned =
-        |key: &ObjectKey| planned.iter().any(|it| it.object.gvk().kind == key.kind && it.object.name_any() == key.name);
-    let dropped = || made.iter().filter(|key| !is_planned(key));
-    let runtimes =
-        dropped().filter(|key| key.is::<ClusterServingRuntime>() && !runtimes::is_removed(&kserve.spec, &key.name));
-    let mut kept = Vec::from_iter(
-        runtimes
-            .filter(|key| is_used(&|| users(view, kserve, Part::Runtime(&key.name))))
-            .cloned()
-            .map(Selection::Object),
-    );
-    if dropped().any(ObjectKey::is::<AuthorizationPolicy>) && is_used(&|| under_policies(view)) {
+    let is_dropped = |key: &&ObjectKey| {
+        key.is::<ClusterServingRuntime>()
+            && !shipped.contains(&key.name)
+            && !runtimes::is_removed(&kserve.spec, &key.name)
+    };
+    let needed =
+        made.iter().filter(is_dropped).filter(|key| is_used(&|| users(view, kserve, Part::Runtime(&key.name))));
+    let mut kept = Vec::from_iter(needed.cloned().map(Selection::Object));
+    if !has_policies && made.iter().any(ObjectKey::is::<AuthorizationPolicy>) && is_used(&|| under_policies(view)) {
         kept.push(authorization::OBJECTS);
     }
     kept

@@ -18,18 +18,21 @@ use crate::{
         distribution::{community::llm, controllers::MODELS},
         models,
     },
+    platform::Hold,
     prerequisites::evidence,
 };
 
 /// Names the models that a removal leaves with no controller.
-pub fn leftovers(view: &View) -> Fact<Option<(Reason, String)>> {
+pub fn leftovers(view: &View) -> Fact<Vec<Hold>> {
     let has_llms = view.list_managed::<Kserve>()?.iter().any(llm::was_deployed);
     let mut served = models::list_all(view, || if has_llms { models::list_llms(view) } else { Ok(Vec::new()) })?;
     served.retain(|model| models::mode(model) != Some("ModelMesh"));
-    let Some(names) = models::names(&served) else { return Ok(None) };
+    let Some(names) = models::names(&served) else { return Ok(Vec::new()) };
     let has_heir = deployments(view, MODELS.name)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
     let message = format!("without KServe, nothing repairs these models or gives them new pods: {names}");
-    Ok((!has_heir).then_some((Reason::ModelsLeft, message)))
+    Ok(Vec::from_iter(
+        (!has_heir).then(|| Hold { why: Condition::waiting(Reason::ModelsLeft, message), service: None }),
+    ))
 }
 
 /// The last step in the removal of the Deployment `controller`. Only it would take its `finalizer` off a model, so

@@ -67,7 +67,7 @@ impl Certificate {
         let mut plan = Plan { orphan: Vec::from_iter(self.users.clone().map(Selection::Object)), ..Plan::default() };
         match &self.secret {
             Ok(secret) => plan.add_behind(gate, secret.clone()),
-            Err(missing) => plan.incomplete(missing.clone()),
+            Err(missing) => plan.keep_all(missing.clone()),
         }
         plan
     }

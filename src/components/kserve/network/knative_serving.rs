@@ -1,7 +1,10 @@
 //! The KnativeServing, as far as it is the same on every network.
 
 use dsc_operator_api::components::ServingSpec;
-use dsc_operator_engine::{json::merge_by_name, prelude::*};
+use dsc_operator_engine::{
+    json::{merge_by_name, pointer},
+    prelude::*,
+};
 use dsc_operator_manifests::Store;
 use serde_json::{Map, Value, json};
 
@@ -61,11 +64,11 @@ pub fn resource(
     });
     // OpenShift's operator takes the cluster's domain by itself.
     if is_community || serving.ingress_gateway.domain.as_ref().is_some_and(|domain| !domain.is_empty()) {
-        spec.set(&["config", "domain", domain?.trim_start_matches("*.")], "");
+        spec.set(&pointer("/config/domain", domain?.trim_start_matches("*.")), "");
     }
     if is_community {
         // A wildcard certificate covers one label, and Knative's own template has two.
-        spec.set(&["config", "network", DOMAIN_TEMPLATE], "{{.Name}}-{{.Namespace}}.{{.Domain}}");
+        spec.set(&pointer("/config/network", DOMAIN_TEMPLATE), "{{.Name}}-{{.Namespace}}.{{.Domain}}");
     }
     merge_by_name(&mut spec, network);
     merge_by_name(&mut spec, serving.knative.clone().unwrap_or_default().into());

@@ -44,14 +44,14 @@ pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, boo
     let Facts { knative, gateway, controller, domain, certificate, .. } = facts;
     let mut plan = Plan { conditions: conditions(None, &knative.readiness), ..Plan::default() };
     for missing in [gateway.as_ref().err(), domain.as_ref().err()].into_iter().flatten() {
-        plan.incomplete(missing.clone().with_type(SERVING));
+        plan.keep_all(missing.clone().with_type(SERVING));
     }
     plan.conditions.extend(controller.condition());
     plan.add([Desired::namespace(NAMESPACE, &[])]);
     let (Ok(gateway), Some(certificate)) = (gateway, certificate) else { return (plan, knative.readiness.is_ready()) };
     plan.merge(certificate.plan(Gate::NONE));
     match &knative.is_community {
-        Err(failure) => plan.incomplete(Readiness::from(failure).condition(KNATIVE)),
+        Err(failure) => plan.keep_all(Readiness::from(failure).condition(KNATIVE)),
         Ok(is_community) => {
             let domain = domain.as_deref().ok();
             let mut spec = match gateway {
@@ -66,8 +66,8 @@ pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, boo
             };
             // A Gateway of the user's redirects as the user says.
             if redirects && !matches!(gateway, Some(gateway_api::Choice::Users { .. })) {
-                spec.set(&["config", "network", "http-protocol"], "Redirected");
-                spec.set(&["config", "network", "default-external-scheme"], "https");
+                spec.set("/config/network/http-protocol", "Redirected");
+                spec.set("/config/network/default-external-scheme", "https");
             }
             let resource = knative_serving::resource(serving, spec, domain, *is_community);
             // Kourier exits when its certificate is missing.

@@ -59,10 +59,10 @@ pub fn apply(objects: &mut [Desired], serving: &ServingSpec, facts: &Facts, mani
         let mut spec =
             spec(serving, facts.live_version.as_deref(), manifests, |image| image.mirrored(mirrors).is_some());
         if !secrets.is_empty() {
-            spec.set(&["registry", "imagePullSecrets"], Vec::from_iter(secrets.iter().map(|it| json!({"name": it}))));
+            spec.set("/registry/imagePullSecrets", Vec::from_iter(secrets.iter().map(|it| json!({"name": it}))));
         }
-        merge_by_name(&mut spec, object.data.unset(&["spec"]).unwrap_or_default());
-        object.data.set(&["spec"], spec);
+        merge_by_name(&mut spec, object.data.unset("/spec").unwrap_or_default());
+        object.data.set("/spec", spec);
     }
 }
 
@@ -106,7 +106,7 @@ fn spec(
     let images = Map::from_iter(images.into_iter().map(|(key, image)| (key, image.into())));
     let mut spec = json!({"version": version, "registry": {"override": images}});
     if let Some(sidecar) = images.get(SIDECAR) {
-        spec.set(&["config", "deployment", "queue-sidecar-image"], sidecar.clone());
+        spec.set("/config/deployment/queue-sidecar-image", sidecar.clone());
     }
     spec
 }

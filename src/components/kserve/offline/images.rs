@@ -15,18 +15,18 @@ use crate::{
         kinds::ClusterServingRuntime,
         network,
     },
-    platform::{Manifests, Offline, images, images::Reference, overrides},
+    platform::{OfflineInput, images, images::Reference, overrides},
 };
 
-pub fn objects(offline: &Offline, spec: &KserveSpec) -> Result<Vec<Desired>, Condition> {
-    let Offline { view, context, .. } = *offline;
+pub fn objects(offline: &OfflineInput, spec: &KserveSpec) -> Result<Vec<Desired>, Condition> {
+    let OfflineInput { view, context, .. } = *offline;
     let nothing = Default::default();
     let choice = Choice::new(Choice::observe(view, context, spec, &nothing)?.distribution, &Default::default());
     let release = choice.is(Distribution::Community);
     let release =
         release.then(|| community::observe(view, context, spec, &nothing, None, AddOns::asked(spec))).transpose()?;
     let source = choice.manifests(&Default::default(), release.as_ref());
-    let manifests = Manifests::offline(offline, KSERVE, source)?;
+    let manifests = offline.manifests(KSERVE, source)?;
     let mut objects = match &release {
         Some(release) => community::objects(spec, release, &manifests, false)?,
         None => manifests.objects(&[])?,

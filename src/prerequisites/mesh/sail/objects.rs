@@ -55,7 +55,7 @@ pub fn istio(mesh: &Mesh, pull_secrets: &[String]) -> DynamicObject {
         "meshConfig": {"defaultConfig": {"terminationDrainDuration": "35s"}},
     });
     if !pull_secrets.is_empty() {
-        values.set(&["global", "imagePullSecrets"], pull_secrets);
+        values.set("/global/imagePullSecrets", pull_secrets);
     }
     Istio::manifest(cluster_scoped(&mesh.name), json!({"namespace": mesh.namespace, "values": values}))
 }
@@ -73,7 +73,7 @@ pub fn companions(spec: &ServiceMeshSpec, mesh: &Mesh, facts: &Fact<Facts>) -> P
             plan.add_behind(Gate::new("mesh ready", may_inject.is_ready()), ingress_gateway(mesh, facts.is_openshift));
             plan.conditions.push(may_inject.and(|| facts.gateway.clone()).condition(CAPABILITY));
         }
-        Err(failure) => plan.incomplete(Readiness::from(failure).condition(CAPABILITY)),
+        Err(failure) => plan.keep_all(Readiness::from(failure).condition(CAPABILITY)),
     }
     let (name, namespace, wanted) = (&mesh.name, &mesh.namespace, &spec.control_plane.namespace);
     if namespace != wanted {

@@ -22,7 +22,7 @@ use super::{
     sail::objects as sail,
 };
 use crate::{
-    platform::{self, Component, Context, Definition, Manifests, Request, Source, status},
+    platform::{self, Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, status},
     prerequisites::{
         self,
         authorino::{objects as authorino, providers},
@@ -62,7 +62,7 @@ impl Component for ServiceMesh {
     type Details = ServiceMeshDetails;
     type Facts = Facts;
 
-    fn definition(&self) -> Definition {
+    fn definition(&self, _: OdhRelease) -> Definition {
         DEFINITION
     }
 
@@ -127,7 +127,7 @@ impl Component for ServiceMesh {
         // Upstream made the resource the owner of each namespace that Authorino was ever in, the user's too.
         for namespace in view.list_managed::<Namespace>()?.iter().filter(|live| live.is_owned_by(&resource.metadata)) {
             let patch = namespace.without_owners(|owner| resource.metadata.uid.as_ref() == Some(&owner.uid));
-            plan.patches.push(Patch::new(namespace, patch).before_prune());
+            plan.patches.push(Patch::new(namespace, patch));
         }
         // A control plane that stays, because it is the user's, must not go on naming an Authorino that goes.
         let users = control_plane?.filter(|live| !live.is_owned_by(&resource.metadata));
@@ -141,6 +141,8 @@ impl Component for ServiceMesh {
         view.prewarm::<ServiceMonitor>();
     }
 }
+
+impl Offline for ServiceMesh {}
 
 fn managed(spec: &ServiceMeshSpec, facts: &Facts, manifests: &Manifests) -> Plan {
     let (mut plan, Facts { mesh, authorino, .. }) = (Plan::default(), facts);
@@ -160,7 +162,7 @@ fn managed(spec: &ServiceMeshSpec, facts: &Facts, manifests: &Manifests) -> Plan
             let message = "the Authorino operator is not installed";
             plan.conditions.push(Condition::info(AUTHORIZATION, Reason::MissingOperator, message));
         }
-        Err(failure) => plan.incomplete(Readiness::from(failure).condition(AUTHORIZATION)),
+        Err(failure) => plan.keep_all(Readiness::from(failure).condition(AUTHORIZATION)),
     }
     let control_plane = match &facts.sail {
         Some(sail) => {

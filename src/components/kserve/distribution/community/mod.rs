@@ -104,7 +104,7 @@ pub fn objects(
     objects.retain(|desired| !UNUSED.contains(&desired.object.name_any().as_str()));
     for Desired { object, policy, .. } in &mut objects {
         if object.is::<ConfigMap>() {
-            object.data.unset(&["data", "_example"]);
+            object.data.unset("/data/_example");
         } else if object.is::<CustomResourceDefinition>() {
             object.annotations_mut().insert(VERSION.into(), release.version.to_string());
             // An older schema would drop fields of stored models. But a controller converts only the fields it knows.

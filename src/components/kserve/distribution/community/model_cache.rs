@@ -72,13 +72,13 @@ fn nodes(ModelCache { node_names, node_selector, .. }: &ModelCache) -> Value {
 /// Pod Security refuses a `hostPath` in a pod, so the agent has two claims on the one folder: a `hostPath` volume
 /// makes the kubelet create it, and a `local` one makes the kubelet hand it to the pod's group.
 fn fit_agent(pod: &mut Value, nodes: &Value, is_uid_assigned: bool) {
-    pod.unset(&["nodeSelector"]);
-    pod.set(&["affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"], nodes.clone());
+    pod.unset("/nodeSelector");
+    pod.set("/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution", nodes.clone());
     let volume = |name| json!({"name": name, "persistentVolumeClaim": {"claimName": claim_name(name)}});
-    pod.set(&["volumes"], ["folder", "models"].map(volume));
-    pod.set(&["securityContext", "fsGroupChangePolicy"], "OnRootMismatch");
+    pod.set("/volumes", ["folder", "models"].map(volume));
+    pod.set("/securityContext/fsGroupChangePolicy", "OnRootMismatch");
     if !is_uid_assigned {
-        pod.set(&["securityContext", "fsGroup"], GROUP_ID);
+        pod.set("/securityContext/fsGroup", GROUP_ID);
     }
     if let Some(Value::Array(mounts)) = pod.pointer_mut("/containers/0/volumeMounts") {
         mounts.push(json!({"name": "folder", "mountPath": "/mnt/folder", "readOnly": true}));
@@ -94,8 +94,8 @@ fn claim(namespace: &str, volume: &str, source: Value) -> [Desired; 2] {
     let name = claim_name(volume);
     let (mut volume, mut claim) = specs(json!("1Gi"));
     json_patch::merge(&mut volume, &source);
-    volume.set(&["claimRef"], json!({"namespace": namespace, "name": name}));
-    claim.set(&["volumeName"], &*name);
+    volume.set("/claimRef", json!({"namespace": namespace, "name": name}));
+    claim.set("/volumeName", &*name);
     let object = |kind: &str, metadata, spec| {
         let types = Some(kube::api::TypeMeta { api_version: "v1".into(), kind: kind.into() });
         Desired::new(DynamicObject { types, metadata, data: json!({"spec": spec}) })
@@ -118,8 +118,8 @@ fn specs(size: Value) -> (Value, Value) {
     let mut volume =
         json!({"accessModes": ["ReadWriteOnce"], "storageClassName": STORAGE_CLASS, "volumeMode": "Filesystem"});
     let mut claim = volume.clone();
-    volume.set(&["capacity", "storage"], size.clone());
-    volume.set(&["persistentVolumeReclaimPolicy"], "Retain");
-    claim.set(&["resources", "requests", "storage"], size);
+    volume.set("/capacity/storage", size.clone());
+    volume.set("/persistentVolumeReclaimPolicy", "Retain");
+    claim.set("/resources/requests/storage", size);
     (volume, claim)
 }

@@ -18,7 +18,7 @@ pub fn apply(objects: &mut [Desired], version: &Version, manifests: &Manifests) 
     // KServe puts an explainer's tag behind its image by itself.
     config::edit_in(objects, "explainers", |explainers| {
         let is_kserves = |explainer: &&mut Value| explainer.text("/image").starts_with(KSERVES);
-        explainers.values_mut().filter(is_kserves).for_each(|it| it.set(&["defaultImageVersion"], version.to_string()));
+        explainers.values_mut().filter(is_kserves).for_each(|it| it.set("/defaultImageVersion", version.to_string()));
     })
 }
 

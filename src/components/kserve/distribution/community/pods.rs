@@ -1,6 +1,6 @@
 //! A release's pods: quick to start, and within the Pod Security level `restricted`.
 
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{json::pointer_to, prelude::*};
 use dsc_operator_manifests::component_labels;
 use k8s_openapi::{
     api::networking::v1::{NetworkPolicy, NetworkPolicyIngressRule, NetworkPolicyPort, NetworkPolicySpec},
@@ -27,7 +27,7 @@ pub fn fit(objects: &mut [Desired], is_uid_assigned: bool) {
         }
         if object.gvk().group == "apps" {
             for container in object.data.items_mut("/spec/template/spec/containers") {
-                container.set(&["imagePullPolicy"], "IfNotPresent");
+                container.set("/imagePullPolicy", "IfNotPresent");
                 restrict(container, is_uid_assigned);
             }
         } else if object.is::<ClusterServingRuntime>() {
@@ -42,36 +42,36 @@ pub fn fit(objects: &mut [Desired], is_uid_assigned: bool) {
 
 fn fit_controller(deployment: &mut Value) {
     // A selector cannot be changed, so it is the built-in controller's.
-    deployment.unset(&["spec", "selector", "matchLabels", "controller-tools.k8s.io"]);
+    deployment.unset("/spec/selector/matchLabels/controller-tools.k8s.io");
     // The API server calls the webhooks from outside any mesh.
-    deployment.set(&["spec", "template", "metadata", "labels", "sidecar.istio.io/inject"], "false");
+    deployment.set("/spec/template/metadata/labels/sidecar.istio.io~1inject", "false");
     let Some(Value::Array(containers)) = deployment.pointer_mut("/spec/template/spec/containers") else { return };
     containers.retain(|container| container.text("/name") != "kube-rbac-proxy");
     let Some(manager) = containers.first_mut() else { return };
 
     for probe in ["livenessProbe", "readinessProbe"] {
-        manager.unset(&[probe, "initialDelaySeconds"]);
+        manager.unset(&pointer_to([probe, "initialDelaySeconds"]));
     }
     // In the place of that delay, as not all of the controllers' probes wait for the webhooks.
     let startup = json!({"tcpSocket": {"port": WEBHOOK_PORT}, "periodSeconds": 1, "failureThreshold": 120});
-    manager.set(&["startupProbe"], startup);
+    manager.set("/startupProbe", startup);
     // With a tenth of a core, it takes many seconds to start.
-    manager.set(&["resources", "limits"], json!({"cpu": "500m", "memory": "500Mi"}));
-    manager.set(&["terminationMessagePolicy"], "FallbackToLogsOnError");
+    manager.set("/resources/limits", json!({"cpu": "500m", "memory": "500Mi"}));
+    manager.set("/terminationMessagePolicy", "FallbackToLogsOnError");
 }
 
 /// Whether another project's image can do without root is for the release to say.
 fn restrict(container: &mut Value, is_uid_assigned: bool) {
     if container.text("/image").starts_with(KSERVES) {
-        container.set(&["securityContext", "runAsNonRoot"], true);
+        container.set("/securityContext/runAsNonRoot", true);
     }
     if is_uid_assigned {
-        container.unset(&["securityContext", "runAsUser"]);
+        container.unset("/securityContext/runAsUser");
     }
-    container.unset(&["securityContext", "privileged"]);
-    container.set(&["securityContext", "allowPrivilegeEscalation"], false);
-    container.set(&["securityContext", "capabilities", "drop"], ["ALL"]);
-    container.set(&["securityContext", "seccompProfile", "type"], "RuntimeDefault");
+    container.unset("/securityContext/privileged");
+    container.set("/securityContext/allowPrivilegeEscalation", false);
+    container.set("/securityContext/capabilities/drop", ["ALL"]);
+    container.set("/securityContext/seccompProfile/type", "RuntimeDefault");
 }
 
 /// No selector can name the API server, so the webhooks' port is open to every source.

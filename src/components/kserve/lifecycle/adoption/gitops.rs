@@ -104,7 +104,7 @@ fn forbid_pruning(object: &DynamicObject) -> Option<Patch> {
         marks.insert(ARGO_OPTIONS, Vec::from_iter(options).join(","));
     }
     marks.retain(|key, value| object.annotation(key) != Some(value));
-    (!marks.is_empty()).then(|| Patch::new(object, json!({"metadata": {"annotations": marks}})).before_apply())
+    (!marks.is_empty()).then(|| Patch::new(object, json!({"metadata": {"annotations": marks}})))
 }
 
 /// `None` if it is paused already.

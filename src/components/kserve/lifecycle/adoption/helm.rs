@@ -52,7 +52,7 @@ pub fn disown(records: &[DynamicObject], taken: &[&DynamicObject], gitops: &gito
             .extend(gitops.storage_namespaces(object).into_iter().chain([namespace.into()]));
     }
     let is_helms = |record: &&DynamicObject| record.label(OWNER) == Some(HELM);
-    let patch = |record| Patch::new(record, json!({"metadata": {"labels": {OWNER: US}}})).before_apply();
+    let patch = |record| Patch::new(record, json!({"metadata": {"labels": {OWNER: US}}}));
     let mut disowning = Disowning { patches: Vec::new(), doubt: None };
     for (name, namespaces) in releases {
         let named = records.iter().filter(|record| record.label(NAME) == Some(name));

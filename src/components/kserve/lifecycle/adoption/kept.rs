@@ -4,7 +4,11 @@ use dsc_operator_api::{
     components::KserveSpec,
     patches::{ObjectPatch, Target},
 };
-use dsc_operator_engine::{json::merge_by_name, ownership, prelude::*};
+use dsc_operator_engine::{
+    json::{merge_by_name, pointer_to},
+    ownership,
+    prelude::*,
+};
 use serde_json::{Value, json};
 
 use super::{
@@ -43,7 +47,7 @@ impl Kept {
         let mut kept = Self { fields: json!({}), ..Self::default() };
         for loss in theirs.objects.iter().filter(is_taken).flat_map(|live| losses::of(&theirs, live, None)) {
             match loss {
-                Loss::Field(path, value) => kept.fields.set(&settings::steps(&path), value),
+                Loss::Field(path, value) => kept.fields.set(&pointer_to(settings::steps(&path)), value),
                 Loss::Mirror { source, .. } if kept.mirrors.iter().any(|known| known["source"] == source) => {}
                 Loss::Mirror { source, mirror } => kept.mirrors.push(json!({"source": source, "mirror": mirror})),
                 Loss::Patch(target, path, _) if settings::last(&path) == "rules" && !is_known_release => {
@@ -83,7 +87,7 @@ fn nested(path: &[String], value: Value) -> Value {
     };
     path.iter().rfold(value, |mut inner, step| match step.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         Some(name) => {
-            inner.set(&["name"], name);
+            inner.set("/name", name);
             json!([inner])
         }
         None => json!({step: inner}),

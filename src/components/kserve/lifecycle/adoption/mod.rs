@@ -11,7 +11,7 @@ mod stock;
 mod theirs;
 
 use dsc_operator_api::{components::KserveSpec, patches::ObjectPatch};
-use dsc_operator_engine::{ownership, plan::YieldTo, prelude::*};
+use dsc_operator_engine::{json::pointer, ownership, plan::YieldTo, prelude::*};
 use serde_json::{Value, json};
 
 pub use self::{kept::Kept, settings::without_defaults};
@@ -92,7 +92,12 @@ pub fn complete(plan: &mut Plan, facts: &Facts, spec: &KserveSpec, manifests: &M
         facts.gitops.require_paused(&used)?;
         disowning.doubt.filter(|_| !accepts_losses).map_or(Ok(()), Err)?;
     }
-    plan.patches.extend(disowning.patches.into_iter().chain(facts.gitops.forbid_pruning(&left)));
+    let patches = Vec::from_iter(disowning.patches.into_iter().chain(facts.gitops.forbid_pruning(&left)));
+    // Nothing is written while the installer could still delete it.
+    for desired in &mut plan.objects {
+        desired.depends_on.extend(patches.iter().map(|patch| patch.live.key()));
+    }
+    plan.patches.extend(patches);
 
     // There is nothing to warn of once the takeover is done, so these are for `plan` to show.
     let warnings = [
@@ -134,7 +139,7 @@ fn rolling(pairs: &[Pair], facts: &Facts) -> Option<String> {
 fn pods(runtime: &DynamicObject) -> Value {
     let mut spec = runtime.data.at("/spec").clone();
     for field in ["disabled", "protocolVersions", "supportedModelFormats"] {
-        spec.unset(&[field]);
+        spec.unset(&pointer("", field));
     }
     spec
 }

@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{
+    json::{pointer, pointer_to},
+    prelude::*,
+};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use serde_json::{Value, json};
 
@@ -35,13 +38,13 @@ const BOOKKEEPING: [&str; 13] = [
 pub fn of(object: &DynamicObject) -> Vec<(Path, Value)> {
     // A CRD's schema belongs to its release.
     let mut whole = if object.is::<CustomResourceDefinition>() { json!({}) } else { object.data.clone() };
-    whole.set(&["metadata"], json!({"labels": object.labels(), "annotations": object.annotations()}));
+    whole.set("/metadata", json!({"labels": object.labels(), "annotations": object.annotations()}));
     if config::is(object) {
         for key in object.data["data"].as_object().into_iter().flat_map(|data| data.keys()) {
             let document = config::document(&object.data, key);
             if document.is_object() {
-                whole.unset(&["data", key]);
-                whole.set(&[CONFIG, key], document);
+                whole.unset(&pointer("/data", key));
+                whole.set(&pointer_to([CONFIG, key]), document);
             }
         }
     }
@@ -163,7 +166,7 @@ pub fn without_defaults(value: &Value) -> Value {
 /// The settings as nested maps, for looking one up with [`at`].
 pub fn tree(settings: impl IntoIterator<Item = (Path, Value)>) -> Value {
     let mut tree = json!({});
-    settings.into_iter().for_each(|(path, value)| tree.set(&steps(&path), value));
+    settings.into_iter().for_each(|(path, value)| tree.set(&pointer_to(steps(&path)), value));
     tree
 }
 

@@ -1,6 +1,9 @@
 //! Istio's part of the KnativeServing.
 
-use dsc_operator_engine::prelude::*;
+use dsc_operator_engine::{
+    json::{pointer, pointer_to},
+    prelude::*,
+};
 use serde_json::{Value, json};
 
 use super::gateways;
@@ -36,11 +39,11 @@ pub fn spec_with_gateways(gateway: &Gateway, domain: &str, secret: &str, redirec
     let mut http = gateways::http_server(80, domain);
     // Not by Knative's own setting, with which net-istio would take each model off this Gateway.
     if redirects {
-        http.set(&["tls", "httpsRedirect"], true);
+        http.set("/tls/httpsRedirect", true);
     }
     let servers = [gateways::https_server(domain, secret), http];
     let mut spec = spec(gateway);
-    spec.set(&["ingress", "istio", INGRESS_GATEWAY], json!({"selector": gateway.selector, "servers": servers}));
-    spec.set(&["ingress", "istio", LOCAL_GATEWAY, "selector"], json!(gateway.selector));
+    spec.set(&pointer("/ingress/istio", INGRESS_GATEWAY), json!({"selector": gateway.selector, "servers": servers}));
+    spec.set(&pointer_to(["ingress", "istio", LOCAL_GATEWAY, "selector"]), json!(gateway.selector));
     spec
 }

@@ -92,7 +92,7 @@ pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, boo
     plan.conditions.extend(conditions(Some(if awaits_member { &member } else { &mesh }), &facts.knative.readiness));
 
     if let Err(missing) = &facts.domain {
-        plan.incomplete(missing.clone().with_type(SERVING));
+        plan.keep_all(missing.clone().with_type(SERVING));
     }
     match (&facts.gateway, &facts.knative.is_community) {
         (Ok(gateway), Ok(is_community)) => {
@@ -100,9 +100,9 @@ pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, boo
             plan.merge(routes(serving, facts, gateway, *is_community, redirects, (mesh.is_ready(), has_joined)));
             plan.conditions.extend(ambiguity(gateway));
         }
-        (_, Err(failure)) => plan.incomplete(Readiness::from(failure).condition(KNATIVE)),
+        (_, Err(failure)) => plan.keep_all(Readiness::from(failure).condition(KNATIVE)),
         (Err(missing), _) => {
-            plan.incomplete(if facts.mesh.operator.is_ready() { missing } else { &mesh }.condition(MESH))
+            plan.keep_all(if facts.mesh.operator.is_ready() { missing } else { &mesh }.condition(MESH))
         }
     }
     (plan, has_joined && facts.knative.readiness.is_ready())

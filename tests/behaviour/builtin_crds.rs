@@ -65,7 +65,7 @@ fn beside(folder: &Path) -> Result<Walk> {
         }
         let mut real = real.at(SCHEMA).clone();
         // The API server knows these itself.
-        ["apiVersion", "kind", "metadata"].iter().for_each(|name| drop(real.unset(&["properties", name])));
+        ["apiVersion", "kind", "metadata"].iter().for_each(|name| drop(real.unset(&format!("/properties/{name}"))));
         walk.node(ours.at(SCHEMA), &real, ours.text("/spec/names/kind"));
     }
     Ok(walk)

@@ -139,7 +139,7 @@ fn mutate(sample: &Value, rng: &mut TestRng) -> Value {
         true
     ]);
     let values = schema["enum"].as_array().filter(|_| pick(2) == 0).or(values.as_array()).expect("a list");
-    object.set(&path, values[pick(values.len())].clone());
+    object.set(&format!("/{}", path.join("/")), values[pick(values.len())].clone());
     object["apiVersion"] = format!("{}/{}", definition.group, definition.versions[pick(2)]).into();
     object
 }
@@ -152,7 +152,7 @@ fn it_agrees_with_the_api_server() -> Result<()> {
         let (pointer, value) = row[9..].split_once(' ').expect("a field and a value");
         let mut object = if row[4..].starts_with("dsci") { DSCI } else { DSC }.named("any").empty().0;
         let value = parse_yaml(&format!("value: {value}"))?[0]["value"].clone();
-        object.set(&pointer.split('/').skip(1).collect::<Vec<_>>(), value);
+        object.set(pointer, value);
         objects.push(object);
     }
     for (row, accepted) in rows.zip(verdicts(&sandbox, &objects)?) {

@@ -63,11 +63,11 @@ fn upgrade_crds(sandbox: &Sandbox) -> Result<()> {
 
 fn with(id: Id, path: &str, value: &Value) -> Object {
     let mut object = id.empty();
-    let block = if id.kind.name == DSC.name { &["spec", "components"][..] } else { &["spec"] };
+    let block = if id.kind.name == DSC.name { "/spec/components" } else { "/spec" };
     if path.starts_with("monitoring.traces") {
-        object.0.set(&["spec", "monitoring", "traces", "storage"], json!({}));
+        object.0.set("/spec/monitoring/traces/storage", json!({}));
     }
-    object.0.set(&[block, &path.split('.').collect::<Vec<_>>()].concat(), value.clone());
+    object.0.set(&format!("{block}/{}", path.replace('.', "/")), value.clone());
     object
 }
 
@@ -155,7 +155,7 @@ fn a_stored_name_reaches_its_component_and_can_be_planned_over_and_mended() -> R
     sandbox.until_ready(THE_DSC)?;
 
     let mut second = DSC.named("second").empty();
-    second.0.set(&["metadata", "namespace"], "default");
+    second.0.set("/metadata/namespace", "default");
     let (code, said) = run_on(&sandbox, "plan", &second)?;
     assert!(code == Some(1) && said.contains("ignored, as a cluster has one"), "{said}");
     Ok(())

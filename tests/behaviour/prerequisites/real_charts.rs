@@ -29,6 +29,13 @@ fn sail_knative_and_the_gateway_api_arrive_together_and_leave_their_crds() -> Re
     );
     assert!(!images.contains("/pilot:1.29"), "{images}");
 
+    cluster.apply_all(&platform)?;
+    // The Gateway can be made only once the platform has installed its kind.
+    cluster
+        .until_served(&gateway_api().into_iter().find(|crd| crd.name().starts_with("gateways.")).expect("its CRD"))?;
+    let listener =
+        json!({"name": "http", "port": 80, "protocol": "HTTP", "allowedRoutes": {"namespaces": {"from": "All"}}});
+    cluster.apply(&EDGE.with_spec(json!({"gatewayClassName": "any", "listeners": [listener]})))?;
     cluster.deploy_with(&platform, &[Package::Sail, Package::Serverless])?;
     assert_eq!(cluster.get(ISTIO.named(SMCP.name))?["spec"]["version"], "v1.30.3");
     for deployment in cluster.list(DEPLOYMENT)?.iter().filter(|it| it.namespace().ends_with("-operator")) {

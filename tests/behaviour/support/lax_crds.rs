@@ -8,9 +8,11 @@ use super::*;
 pub fn install_lax_crds(sandbox: &Sandbox) -> Result<()> {
     fn relax(schema: &mut Value) {
         if schema["type"] == "string" {
-            ["pattern", "maxLength", "x-kubernetes-validations"].iter().for_each(|rule| drop(schema.unset(&[rule])));
+            ["pattern", "maxLength", "x-kubernetes-validations"]
+                .iter()
+                .for_each(|rule| drop(schema.unset(&format!("/{rule}"))));
         }
-        ["maxItems", "maxProperties"].iter().for_each(|limit| drop(schema.unset(&[limit])));
+        ["maxItems", "maxProperties"].iter().for_each(|limit| drop(schema.unset(&format!("/{limit}"))));
         match schema {
             Value::Object(fields) => fields.values_mut().for_each(relax),
             Value::Array(items) => items.iter_mut().for_each(relax),

@@ -37,7 +37,7 @@ fn removed_and_deletion_in_either_order_leave_only_the_users_things() -> Result<
     };
 
     // Knative alone goes.
-    cluster.edit_kserve(json!({"serving": state("Removed")}))?;
+    cluster.edit_kserve(json!({"serving": state("Removed"), "whenModelsExist": "Proceed"}))?;
     cluster.until_all_gone(&[KNATIVE, KNATIVE_MEMBER, INGRESS_GATEWAY])?;
     cluster.until_ready(THE_DSC)?;
 
@@ -53,7 +53,9 @@ fn removed_and_deletion_in_either_order_leave_only_the_users_things() -> Result<
     users_things_stay()?;
     cluster.kubelet.release();
 
-    cluster.deploy(&serverless_platform())?;
+    let proceeding =
+        [dsci(state("Managed")), kserve_dsc(json!({"serving": state("Managed"), "whenModelsExist": "Proceed"}))];
+    cluster.deploy(&proceeding)?;
     cluster.remove(&[THE_DSC])?;
     assert_eq!(cluster.existing(&KSERVES_OWN)?, [""; 0]);
     cluster.remove(&[THE_DSCI])?;
@@ -61,7 +63,7 @@ fn removed_and_deletion_in_either_order_leave_only_the_users_things() -> Result<
     users_things_stay()?;
 
     // The other order, with the second deletion made while the operator is down.
-    cluster.deploy(&serverless_platform())?;
+    cluster.deploy(&proceeding)?;
     cluster.remove(&[THE_DSCI])?;
     cluster.until_awaiting(&["DSCInitialization"])?;
     operator.kill();

@@ -96,7 +96,7 @@ fn much_is_amiss(both: &Both) -> Result<()> {
         let misplaced = json!({"name": "dashboard", "container": "absent", "resources": {}});
         it.merge(THE_DSCI, json!({"spec": {"devFlags": {"logLevel": "loud"}, "monitoring": monitoring}}))?;
         it.edit_components(json!({
-            "kserve": {"ingress": {"className": "unused"}, "wva": state("Managed")},
+            "kserve": { "wva": state("Managed")},
             "ray": {"managementState": "Managed", "deployments": [{"name": "absent", "replicas": 2}]},
             "dashboard": {"managementState": "Managed", "deployments": [misplaced]},
         }))?;
@@ -105,7 +105,7 @@ fn much_is_amiss(both: &Both) -> Result<()> {
     })?;
     both.step("with each component in other trouble", |it| {
         it.kubelet.hold_only("trainingoperator");
-        
+
         it.apply_all(&[CONFIG_MAP.at(APP, "theirs").empty(), DSC.named("second").empty()])?;
         let mut components =
             managed(&["codeflare", "feastoperator", "llamastackoperator", "trainer", "trainingoperator", "trustyai"]);
@@ -189,6 +189,8 @@ impl Side {
                 let mut status = resource["status"].take();
                 blur(&mut status, &["message", "errorMessage", "lastTransitionTime", "lastHeartbeatTime", "version"]);
                 forget_generations(&mut status);
+                // Which objects a release makes is no promise. `upgrade` tests that stored inventories are understood.
+                status["inventory"].take();
                 report[resource.id().to_string()] = status;
             }
         }

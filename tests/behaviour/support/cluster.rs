@@ -13,10 +13,13 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn kubernetes() -> Result<Self> {
-        Self::kubernetes_for(BINARY.as_ref()) }
+        Self::kubernetes_for(BINARY.as_ref())
+    }
 
-/// With the CRDs of any build of the operator.
-pub fn kubernetes_for(binary: &Path) -> Result<Self> { Self::under_contract(Sandbox::start()?, binary) }
+    /// With the CRDs of any build of the operator.
+    pub fn kubernetes_for(binary: &Path) -> Result<Self> {
+        Self::under_contract(Sandbox::start()?, binary)
+    }
 
     pub fn openshift(packages: &[Package]) -> Result<Self> {
         Self::openshift_for(BINARY.as_ref(), packages)
@@ -188,8 +191,11 @@ pub fn kubernetes_for(binary: &Path) -> Result<Self> { Self::under_contract(Sand
         let parents = [self.find(THE_DSCI)?, self.find(THE_DSC)?];
         let inventory = parents.iter().flatten().flat_map(|parent| parent.items("/status/inventory"));
         let children = inventory
-            .filter(|entry| entry.text("/apiVersion").contains(".platform.opendatahub.io/"))
-            .map(|entry| Kind::new(entry.text("/apiVersion"), entry.text("/kind")).named(entry.text("/name")));
+            .filter(|entry| entry["apiVersion"].as_str().unwrap_or_default().contains(".platform.opendatahub.io/"))
+            .map(|entry| {
+                Kind::new(entry["apiVersion"].as_str().unwrap_or_default(), entry["kind"].as_str().unwrap_or_default())
+                    .named(entry["name"].as_str().unwrap_or_default())
+            });
         for id in [THE_DSCI].into_iter().chain(children).chain([THE_DSC]) {
             let Some(resource) = self.find(id)? else { continue };
             let before = passes(operator, id.kind)?;

@@ -32,7 +32,8 @@ pub struct Options {
 pub async fn run(options: &Options) -> Result<ExitCode> {
     let resources = read(&options.files)?;
     let client = options.cluster.client().await?;
-    let (start, mut backoff) = (Instant::now(), Backoff::default());
+    let start = Instant::now();
+    let mut backoff = Backoff::default();
     // Any refusal may pass: for a moment after a CRD is written, the server still judges by the one before.
     while let Err(error) = apply_all(&client, &resources).await {
         let is_refusal = !connect::is_silence(&error.root_cause().to_string());

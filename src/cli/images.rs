@@ -45,7 +45,8 @@ pub struct Options {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 struct Image {
-    source: String,
+    #[serde(rename = "source")]
+    original: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     mirror: Option<String>,
 }
@@ -64,26 +65,29 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     // Or it would ask for the system's authorities, of which an image may have none.
     nowhere.root_cert = Some(Vec::new());
     let unused = Client::new(nowhere)?;
-    let (mut observer, context) = (Observer::new(Cache::new(unused)), options.platform.context(None));
+    let mut observer = Observer::new(Cache::new(unused));
+    let context = options.platform.context(None);
     let read = |view: &View| {
         let offline = OfflineInput { view, context: &context, dsci: &dsci.spec, dsc: &dsc };
-        let (services, components) = (registry::services(), registry::components());
+        let services = registry::services();
+        let components = registry::components();
         let of_services = services.iter().map(|each| (each.definition().name, each.images(&offline, &dsci)));
         Vec::from_iter(of_services.chain(components.iter().map(|it| (it.definition().name, it.images(&offline, &dsc)))))
     };
     let mut images = BTreeSet::new();
     for (name, found) in observer.observe(read).await {
-        for (source, pulled) in found.map_err(|why| anyhow!("{name}: {}", why.message))? {
-            images.insert(Image { mirror: (pulled != source).then(|| copyable(pulled)), source: copyable(source) });
+        for (original, pulled) in found.map_err(|why| anyhow!("{name}: {}", why.message))? {
+            images
+                .insert(Image { mirror: (pulled != original).then(|| copyable(pulled)), original: copyable(original) });
         }
     }
     if dsci.spec.images.is_some_and(|settings| !settings.mirrors.is_empty()) {
         let public = images.iter().filter(|image| image.mirror.is_none());
-        public.for_each(|image| report_line(&format!("warning: no mirror has {}", image.source)));
+        public.for_each(|image| report_line(&format!("warning: no mirror has {}", image.original)));
     }
-    let line = |Image { source, mirror }: &Image| match mirror {
-        Some(mirror) => format!("{source} {mirror}\n"),
-        None => format!("{source}\n"),
+    let line = |Image { original, mirror }: &Image| match mirror {
+        Some(mirror) => format!("{original} {mirror}\n"),
+        None => format!("{original}\n"),
     };
     options.output.print(&json!({"images": images}), |_| images.iter().map(line).collect())?;
     Ok(ExitCode::SUCCESS)

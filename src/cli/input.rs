@@ -101,10 +101,11 @@ pub fn keys(pointer: &str) -> impl Iterator<Item = String> {
 }
 
 fn text(path: &Path) -> Result<String, Error> {
-    let source: Box<dyn Read> =
+    let reader: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(fs::File::open(path)?) };
-    let (mut bytes, limit) = (Vec::new(), MAX_MIB << 20);
-    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+    let mut bytes = Vec::new();
+    let limit = MAX_MIB << 20;
+    if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         return Err(Error::TooLarge);
     }
     String::from_utf8(bytes).map_err(|_| Error::Encoding)

@@ -55,7 +55,8 @@ pub enum Command {
 
 impl Command {
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
-        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let mut terminate = signal(SignalKind::terminate())?;
+        let mut interrupt = signal(SignalKind::interrupt())?;
         let work = async {
             match self {
                 Self::Fetch { manifests_path, lock } => fetch(&manifests_path, lock.as_deref()).await,
@@ -72,8 +73,10 @@ impl Command {
 }
 
 async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
-    let (root, renderer) = (options.folder().context(NO_FOLDER)?, &Renderer::new(options.cache_dir()));
-    let (store, mut trees) = (options.store(Vec::new()), Vec::new());
+    let root = options.folder().context(NO_FOLDER)?;
+    let renderer = &Renderer::new(options.cache_dir());
+    let store = options.store(Vec::new());
+    let mut trees = Vec::new();
     for (_, component) in registry::definitions() {
         trees.push((component.name.to_owned(), component.trees));
         trees.extend(component.other_folders.iter().map(|(name, tree)| (name.to_string(), slice::from_ref(*tree))));
@@ -89,7 +92,8 @@ async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
             renders.push(async move { (renderer.render(&key).await, key.folder.join(key.overlay)) });
         }
     }
-    let (total, mut failed) = (renders.len(), Vec::new());
+    let total = renders.len();
+    let mut failed = Vec::new();
     ensure!(total > 0, "{} has no component's manifests: run `dsc-operator manifests fetch`", root.display());
     while let Some((result, path)) = renders.next().await {
         let tree = path.strip_prefix(&root).unwrap_or(&path).display().to_string();

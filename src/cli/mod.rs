@@ -29,8 +29,8 @@ use std::{
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::output::print;
 pub use self::{check::validate, health::assess, input::parse};
-use self::{options::PlatformOptions, output::print};
 use crate::terminal::{escaped, printable, report, report_line};
 
 /// For work that cannot be cancelled, such as a look-up that a name server does not answer.

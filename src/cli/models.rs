@@ -33,8 +33,8 @@ pub fn cause_in_status(model: &Value) -> Option<String> {
         matches!(model.text("/status/modelStatus/transitionStatus"), "BlockedByFailedLoad" | "InvalidSpec");
     let failure = has_failed.then(|| model.at("/status/modelStatus/lastFailureInfo"));
     let unmet = model.items("/status/conditions").iter().filter(|each| each["status"] != "True");
-    let last_line = |said: &Value| {
-        let line = said.text("/message").lines().rfind(|line| !line.trim().is_empty())?.trim();
+    let last_line = |entry: &Value| {
+        let line = entry.text("/message").lines().rfind(|line| !line.trim().is_empty())?.trim();
         Some(line[..line.floor_char_boundary(MAX_BYTES)].to_owned())
     };
     failure.into_iter().chain(unmet).find_map(last_line)

@@ -21,7 +21,8 @@ impl Reader {
     /// Returns when discovery has answered.
     pub async fn connect(cluster: &connect::Options) -> Result<Self> {
         let client = cluster.client().await?.with_fence(WriteFence::closed());
-        let (cache, mut discovery) = (Cache::new(client.clone()), JoinSet::new());
+        let cache = Cache::new(client.clone());
+        let mut discovery = JoinSet::new();
         let observer = Observer::new(cache.clone()).waiting_for_every_list(connect::RESPONSE_TIMEOUT);
         let (sender, mut answers) = mpsc::unbounded_channel();
         discovery.spawn(async move { cache.discover(|answer| drop(sender.send(answer))).await });

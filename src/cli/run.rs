@@ -7,7 +7,7 @@ use clap::{Args, builder::BoolishValueParser};
 use dsc_operator_engine::Client;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{PlatformOptions, connect};
+use super::{connect, options::PlatformOptions};
 use crate::{
     admission::{self, Webhook},
     logging,
@@ -62,7 +62,8 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let verbosity = logging::start(&options.logging);
     let webhook = match probes::listen("webhook-bind-address", &options.webhook_bind_address).await? {
         Some(listener) => Some((Webhook::new(&options.webhook_cert_dir, admission_hooks()).await?, listener)),

@@ -6,7 +6,7 @@ use dsc_operator_api::{
     infrastructure,
     status::Address,
 };
-use dsc_operator_engine::{external_kinds, json::pointer_to, ownership::PART_OF, plan::YieldTo, prelude::*};
+use dsc_operator_engine::{external_kinds, json::pointer, ownership::PART_OF, plan::YieldTo, prelude::*};
 use dsc_operator_manifests::{Params, Tree};
 use k8s_openapi::api::core::v1::ConfigMap;
 use kube::api::{ApiResource, ObjectMeta, TypeMeta};
@@ -72,11 +72,9 @@ impl Component for Dashboard {
 
     fn observe(&self, view: &View, _: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
         let namespace = Some(platform::initialization(view)?.applications_namespace);
-        let (domain, routes, old_profiles) = (
-            capabilities::ingress_domain(view),
-            view.list(Query::all().within(namespace.as_deref()).labelled(PART_OF, DEFINITION.name)),
-            view.list(Query::all()),
-        );
+        let domain = capabilities::ingress_domain(view);
+        let routes = view.list(Query::all().within(namespace.as_deref()).labelled(PART_OF, DEFINITION.name));
+        let old_profiles = view.list(Query::all());
         let facts = Facts { domain: domain?, routes: routes?, old_profiles: old_profiles? };
 
         Ok((facts, Source::new(&DEFINITION, &resource.spec)))
@@ -127,10 +125,10 @@ fn admitted_host(routes: &[Route]) -> Option<String> {
 /// The values are copied as they are, so that one that the newer API refuses concerns only its own profile.
 fn migrated(old @ HardwareProfile { metadata, spec }: &HardwareProfile) -> Desired {
     let mut data = json!({"spec": {"scheduling": {"type": "Node", "node": {}}}});
-    let node = ["spec", "scheduling", "node"];
-    for (field, block) in [("identifiers", &node[..1]), ("nodeSelector", &node), ("tolerations", &node)] {
+    let node = "/spec/scheduling/node";
+    for (field, block) in [("identifiers", "/spec"), ("nodeSelector", node), ("tolerations", node)] {
         if !spec[field].is_null() {
-            data.set(&pointer_to([block, &[field]].concat()), spec[field].clone());
+            data.set(&pointer(block, field), spec[field].clone());
         }
     }
     let ObjectMeta { name, namespace, annotations, .. } = metadata.clone();

@@ -17,9 +17,7 @@ use k8s_openapi::api::{
 };
 
 use super::{
-    knative::{self, KnativeServing},
-    mesh::maistra::ServiceMeshControlPlane,
-    olm::{self, ClusterServiceVersion},
+    kinds::{COPIED, ClusterServiceVersion, KNATIVE_NAMESPACE, KnativeServing, ServiceMeshControlPlane},
     table,
 };
 use crate::platform::{self, capabilities};
@@ -65,7 +63,7 @@ pub fn list<K: Kind>(view: &View, query: Query) -> Fact<Vec<DynamicObject>> {
 
 pub fn counts(view: &View, key: &ObjectKey) -> Fact<bool> {
     let Some(namespace) = key.namespace.as_deref() else { return Ok(true) };
-    if is_platforms(view, namespace)? {
+    if is_trusted_namespace(view, namespace)? {
         return Ok(true);
     }
     if key.is::<Deployment>() {
@@ -73,10 +71,15 @@ pub fn counts(view: &View, key: &ObjectKey) -> Fact<bool> {
     } else if key.is::<KnativeServing>() || key.is::<ServiceMeshControlPlane>() {
         serves_a_webhook(view, namespace)
     } else if key.group == gvk::<ClusterServiceVersion>().group {
-        Ok(olm::versions(view)?.iter().any(|csv| csv.metadata.namespace == key.namespace))
+        Ok(olm_versions(view)?.iter().any(|csv| csv.metadata.namespace == key.namespace))
     } else {
         Ok(false)
     }
+}
+
+/// The ClusterServiceVersions of the installed operators, without OLM's copies in other namespaces.
+pub(super) fn olm_versions(view: &View) -> Fact<Vec<ClusterServiceVersion>> {
+    view.list(Query::all().without_label(COPIED).keeping(&["/status/phase", "/status/reason", "/status/message"]))
 }
 
 /// The namespaces that the DSCInitialization names.
@@ -96,11 +99,11 @@ fn named_by(spec: DSCInitializationSpec) -> BTreeSet<String> {
 }
 
 /// Whether the spec names it, the platform installs into it, or the cluster reserves it.
-fn is_platforms(view: &View, namespace: &str) -> Fact<bool> {
+fn is_trusted_namespace(view: &View, namespace: &str) -> Fact<bool> {
     let named = Some(platform_namespaces(view)?).filter(|named| !named.is_empty());
     // Before there is a DSCI, as for `init`, the defaults stand for it.
     Ok(named.unwrap_or_else(|| named_by(DSCInitializationSpec::default())).contains(namespace)
-        || [knative::NAMESPACE, "kube-system"].contains(&namespace)
+        || [KNATIVE_NAMESPACE, "kube-system"].contains(&namespace)
         || table::ALL.iter().any(|row| row.chart.is_some() && row.name == namespace)
         || namespace.starts_with("openshift-") && capabilities::is_openshift(view)?)
 }

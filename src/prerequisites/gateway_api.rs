@@ -12,7 +12,7 @@ use dsc_operator_manifests::{Rendered, Tree};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use serde_json::Value;
 
-use super::{managed::GATEWAY_API, table::ROW};
+use super::table::{GATEWAY_API, ROW};
 use crate::platform::Context;
 
 external_kinds! {

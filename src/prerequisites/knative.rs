@@ -1,18 +1,17 @@
 //! Knative Serving, whoever runs it.
 
-use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
+use dsc_operator_engine::{external_kinds, prelude::*};
 use k8s_openapi::api::{apps::v1::Deployment, core::v1};
 use serde_json::{Value, json};
 
+pub use super::kinds::{KNATIVE_NAMESPACE as NAMESPACE, KnativeServing};
 use super::{evidence, managed, olm, operator::Operator, table::KNATIVE};
 use crate::platform::capabilities;
 
 external_kinds! {
-    pub KnativeServing("operator.knative.dev", "v1beta1", "knativeservings"), spec: Value, status: Conditions;
     Service("serving.knative.dev", "v1", "services");
 }
 
-pub const NAMESPACE: &str = "knative-serving";
 pub const INGRESS_GATEWAY: &str = "knative-ingress-gateway";
 /// The name of a Gateway, and of its Service.
 pub const LOCAL_GATEWAY: &str = "knative-local-gateway";

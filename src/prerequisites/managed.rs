@@ -10,13 +10,13 @@ use dsc_operator_engine::{apply::is_outline, object::Kind, ownership::Ownership,
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::api::PartialObjectMeta;
 
-use super::{operator::Operator, table::Row};
+use super::{
+    operator::Operator,
+    table::{GATEWAY_API, KNATIVE_OPERATOR, MESH_OPERATOR, Row},
+};
 use crate::platform::{active_spec, status};
 
-/// The types of the Prerequisites resource's conditions.
-pub const KNATIVE_OPERATOR: &str = "KnativeOperatorAvailable";
-pub const MESH_OPERATOR: &str = "MeshOperatorAvailable";
-pub const GATEWAY_API: &str = "GatewayAPIAvailable";
+/// The conditions of the Prerequisites resource that each report on one prerequisite.
 pub const CONDITIONS: [&str; 3] = [KNATIVE_OPERATOR, MESH_OPERATOR, GATEWAY_API];
 
 /// The name of the service that installs them, and so its field manager.
@@ -46,12 +46,13 @@ fn wait<K: Kind>(view: &View, operator: &Operator, row: &Row) -> Fact<Option<Str
     if !active_spec::<DSCInitialization>(view)?.is_some_and(|dsci| is_on(&dsci.spec)) {
         return Ok(None);
     }
-    let said = view.list_managed::<Prerequisites>()?.first().map(status).unwrap_or_default();
-    let has_rival = said.condition(condition).is_some_and(|it| Reason::from(&*it.reason) == Reason::InstalledTwice);
+    let reported = view.list_managed::<Prerequisites>()?.first().map(status).unwrap_or_default();
+    let has_rival = reported.condition(condition).is_some_and(|it| Reason::from(&*it.reason) == Reason::InstalledTwice);
     // The cluster is asked first, as a status is written a moment after the fact.
     let is_starting = !has_rival && is_starting::<K>(view, row)?;
-    let is_awaited = is_starting || !operator.is_present.clone()? && !said.is_true(condition);
-    let parts = [condition, PROVISIONING].into_iter().filter_map(|type_| said.condition(type_).map(Condition::from));
+    let is_awaited = is_starting || !operator.is_present.clone()? && !reported.is_true(condition);
+    let parts =
+        [condition, PROVISIONING].into_iter().filter_map(|type_| reported.condition(type_).map(Condition::from));
     let causes = parts.filter(|part| part.blocks_ready() && part.reason != Reason::Applying).map(|part| part.message);
     let causes = Some(Vec::from_iter(causes).join("; ")).filter(|causes| !causes.is_empty());
     Ok(match is_awaited {

@@ -2,11 +2,7 @@
 
 use dsc_operator_engine::{
     external_kinds,
-    object::{
-        Kind,
-        external::{Cause, Conditions},
-        gvk,
-    },
+    object::{Kind, external::Conditions, gvk},
     prelude::*,
     status::pods,
 };
@@ -14,23 +10,12 @@ use k8s_openapi::api::{apps::v1::Deployment, core::v1::ObjectReference};
 use serde::Deserialize;
 
 use super::evidence;
+pub use super::kinds::{COPIED, ClusterServiceVersion};
 
 external_kinds! {
-    pub ClusterServiceVersion("operators.coreos.com", "v1alpha1", "clusterserviceversions"), status: CsvStatus;
     pub Subscription("operators.coreos.com", "v1alpha1", "subscriptions"),
         spec: SubscriptionSpec, status: SubscriptionStatus;
     OperatorCondition("operators.coreos.com", "v2", "operatorconditions");
-}
-
-/// OLM copies an operator's ClusterServiceVersion into every namespace that it serves, with this label.
-pub const COPIED: &str = "olm.copiedFrom";
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct CsvStatus {
-    phase: String,
-    #[serde(flatten)]
-    cause: Cause,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -53,7 +38,8 @@ impl Subscription {
     pub fn awaited_approval(&self) -> Option<String> {
         let pending = self.status.conditions.holding("InstallPlanPending")?;
         let plan = self.status.install_plan_ref.as_ref().and_then(|plan| plan.name.as_deref()).unwrap_or("NAME");
-        let (key, namespace) = (ObjectKey::of(self), self.namespace().unwrap_or_default());
+        let key = ObjectKey::of(self);
+        let namespace = self.namespace().unwrap_or_default();
         (pending.cause.reason.as_deref() == Some("RequiresApproval")).then(|| {
             format!(
                 "the InstallPlan of {key} requires approval: run `kubectl patch installplan {plan} -n {namespace} \
@@ -68,7 +54,8 @@ impl Subscription {
             ("BundleUnpackFailed", "make the bundle's image available"),
             ("InstallPlanFailed", "mend that, and delete the Subscription to try again"),
         ];
-        let (key, conditions) = (ObjectKey::of(self), &self.status.conditions);
+        let key = ObjectKey::of(self);
+        let conditions = &self.status.conditions;
         if let Some((failed, cure)) = CURES.iter().find_map(|(type_, cure)| Some((conditions.holding(type_)?, cure))) {
             Readiness::Failed(format!("{title} cannot be installed: see {key} ({}), and {cure}", failed.cause))
         } else if let Some(approval) = self.awaited_approval() {
@@ -83,23 +70,19 @@ impl Subscription {
 
 /// `None` if OLM does not know of the package. `title` is its name in messages.
 pub fn readiness(view: &View, package: &str, title: &str) -> Fact<Option<Readiness>> {
-    let versions = versions(view);
+    let versions = evidence::olm_versions(view);
     let subscriptions =
         view.list(Query::all().keeping(&["/spec/name", "/status/conditions", "/status/installPlanRef"]));
     let conditions = view.list::<OperatorCondition>(Query::all().keeping(&[]));
-    let subscriptions = admins(view, subscriptions?, |it: &Subscription| it.spec.name == package)?;
+    let subscriptions = made_by_admins(view, subscriptions?, |it: &Subscription| it.spec.name == package)?;
     let readiness = judge(package, title, &versions?, &subscriptions, |csv| failing_pod(view, csv));
     // Upstream's only sign. It shows that the operator is there, but not how it fares.
-    let is_present = !admins(view, conditions?, |it| is_version_of(package, it))?.is_empty();
+    let is_present = !made_by_admins(view, conditions?, |it| is_version_of(package, it))?.is_empty();
     Ok(readiness.or_else(|| is_present.then(|| Readiness::Ready(format!("{title} is installed")))))
 }
 
-pub(super) fn versions(view: &View) -> Fact<Vec<ClusterServiceVersion>> {
-    view.list(Query::all().without_label(COPIED).keeping(&["/status/phase", "/status/reason", "/status/message"]))
-}
-
 /// Those that are `wanted` and that count. OLM lets a tenant subscribe in their own namespace.
-pub(super) fn admins<K: Kind>(view: &View, all: Vec<K>, wanted: impl Fn(&K) -> bool) -> Fact<Vec<K>> {
+pub(super) fn made_by_admins<K: Kind>(view: &View, all: Vec<K>, wanted: impl Fn(&K) -> bool) -> Fact<Vec<K>> {
     let counted =
         |object: K| evidence::counts(view, &ObjectKey::of(&object)).map(|counts| counts.then_some(object)).transpose();
     all.into_iter().filter(wanted).filter_map(counted).collect()

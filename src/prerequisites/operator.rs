@@ -67,7 +67,8 @@ impl Operator {
             _ if !self.readiness.is_ready() => self.readiness.clone(),
             Ok(None) => Readiness::Progressing(format!("{name} does not exist yet")),
             Ok(Some(live)) if self.is_present == Ok(false) => {
-                let (key, title) = (ObjectKey::of(live), self.title);
+                let key = ObjectKey::of(live);
+                let title = self.title;
                 Readiness::Progressing(format!("{key} has no status yet: check that {title} is running"))
             }
             Ok(Some(live)) => judge(live),

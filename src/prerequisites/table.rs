@@ -1,30 +1,23 @@
 //! The one table of other projects' operators: how each is recognised and, if the platform can install it, how.
 
-use dsc_operator_engine::{external_kinds, prelude::*};
 use dsc_operator_manifests::{Chart, Tree};
-use k8s_openapi::api::apps::v1::Deployment;
 use kube::api::ApiResource;
 
-use super::{
-    evidence,
-    knative::KnativeServing,
-    managed::{KNATIVE_OPERATOR, MESH_OPERATOR},
-    mesh::{
-        maistra::{ServiceMeshControlPlane, ServiceMeshMember},
-        sail::{Istio, IstioCNI, IstioRevision},
-    },
+use super::kinds::{
+    Istio, IstioCNI, IstioRevision, IstioRevisionTag, KnativeEventing, KnativeKafka, KnativeServing,
+    ServiceMeshControlPlane, ServiceMeshMember, ServiceMeshMemberRoll, ZTunnel,
 };
-
-external_kinds! {
-    KnativeEventing("operator.knative.dev", "v1beta1", "knativeeventings");
-    KnativeKafka("operator.serverless.openshift.io", "v1alpha1", "knativekafkas");
-    IstioRevisionTag("sailoperator.io", "v1", "istiorevisiontags");
-    ZTunnel("sailoperator.io", "v1", "ztunnels");
-    ServiceMeshMemberRoll("maistra.io", "v1", "servicemeshmemberrolls");
-}
 
 /// Label: the prerequisite that an object is a part of.
 pub const ROW: &str = "dsc-operator.opendatahub.io/prerequisite";
+
+/// Label: the same, on an object that a second install in another namespace would share.
+pub const CLUSTER_WIDE: &str = "dsc-operator.opendatahub.io/prerequisite-cluster-wide";
+
+/// The types of the Prerequisites resource's conditions.
+pub const KNATIVE_OPERATOR: &str = "KnativeOperatorAvailable";
+pub const MESH_OPERATOR: &str = "MeshOperatorAvailable";
+pub const GATEWAY_API: &str = "GatewayAPIAvailable";
 
 pub type Kinds = &'static [fn(&()) -> ApiResource];
 
@@ -66,9 +59,6 @@ pub struct Row {
     /// The type of the condition that tells how it stands.
     pub condition: &'static str,
 
-    /// Why it must not be installed although the cluster lacks it.
-    pub obstacle: fn(&View) -> Fact<Option<String>>,
-
     /// The kinds through which it is used. Their CRDs are its own.
     pub used_by: Kinds,
     /// Kinds that it makes for those, and whose finalizers it runs after they have gone.
@@ -98,7 +88,6 @@ pub const KNATIVE: Row = Row {
         &["knative-operator", "knative-openshift"],
     ),
     condition: KNATIVE_OPERATOR,
-    obstacle: knative_from_manifests,
     used_by: &[
         ApiResource::erase::<KnativeServing>,
         ApiResource::erase::<KnativeEventing>,
@@ -125,7 +114,6 @@ pub const SAIL: Row = Row {
         )
     },
     condition: MESH_OPERATOR,
-    obstacle: |_| Ok(None),
     used_by: &[
         ApiResource::erase::<Istio>,
         ApiResource::erase::<IstioCNI>,
@@ -147,13 +135,3 @@ pub const MAISTRA: Row = Row {
     chart: None,
     ..SAIL
 };
-
-/// The operator would take such a Knative over, and remove it with the platform.
-fn knative_from_manifests(view: &View) -> Fact<Option<String>> {
-    let activators = Query::all().named("activator").labelled("app.kubernetes.io/name", "knative-serving");
-    let found = evidence::list::<Deployment>(view, activators)?;
-    Ok(found
-        .iter()
-        .find(|live| live.owner_references().is_empty())
-        .map(|live| format!("Knative Serving runs without it ({}): set KServe's serving to Unmanaged", live.key())))
-}

@@ -92,8 +92,10 @@ impl Component for Auth {
     }
 
     fn plan(&self, spec: &AuthSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<NoDetails>, Condition> {
-        let (admins, users) = (rbac::groups(&spec.admin_groups, &[EVERYONE]), rbac::groups(&spec.allowed_groups, &[]));
-        let (mut plan, namespace) = (Plan::default(), &manifests.namespace);
+        let admins = rbac::groups(&spec.admin_groups, &[EVERYONE]);
+        let users = rbac::groups(&spec.allowed_groups, &[]);
+        let mut plan = Plan::default();
+        let namespace = &manifests.namespace;
         plan.add(rbac::in_namespace(
             namespace,
             ["admingroup-role", "admingroup-rolebinding"],

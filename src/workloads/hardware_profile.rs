@@ -17,7 +17,11 @@ use k8s_openapi::Resource;
 use kube::api::ApiResource;
 use serde_json::{Value, json};
 
-use super::{InferenceService, Notebook, QUEUE, Workload, amounts, amounts::Amounts, cel, runtimes};
+use super::{
+    amounts::{self, Amounts},
+    cel, runtimes,
+    workload::{InferenceService, Notebook, QUEUE, Workload},
+};
 use crate::admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict};
 
 const PATH: &str = "/mutate-hardware-profile";
@@ -67,7 +71,8 @@ impl Hook for HardwareProfiles {
 
 /// The profile that the workload names, and the one that it named before.
 fn keys(workload: &Workload) -> [Option<Key>; 2] {
-    let (names, namespaces) = (workload.annotation(NAME), workload.annotation(NAMESPACE));
+    let names = workload.annotation(NAME);
+    let namespaces = workload.annotation(NAMESPACE);
     [0, 1].map(|side| {
         let namespace = Some(namespaces[side]).filter(|given| !given.is_empty()).unwrap_or(&workload.namespace);
         (!names[side].is_empty()).then(|| (namespace.into(), names[side].into()))
@@ -116,14 +121,14 @@ fn apply(workload: &Workload, namespace: &str, Profile { spec: profile, servers 
     if *profile == HardwareProfileSpec::default() {
         return Ok(Admitted::default());
     }
-    let (mut edited, mut warnings) = (workload.object.clone(), Vec::new());
+    let mut edited = workload.object.clone();
+    let mut warnings = Vec::new();
     edited.set(&pointer("/metadata/annotations", NAMESPACE), namespace);
-    let (pod, containers): (&[&str], _) = match workload.kind == Notebook::KIND {
-        true => (&["spec", "template", "spec"], edited.items_mut("/spec/template/spec/containers")),
-        false => (
-            &["spec", "predictor"],
-            edited.pointer_mut("/spec/predictor/model").map_or(&mut [][..], std::slice::from_mut),
-        ),
+    let (pod, containers) = match workload.kind == Notebook::KIND {
+        true => ("/spec/template/spec", edited.items_mut("/spec/template/spec/containers")),
+        false => {
+            ("/spec/predictor", edited.pointer_mut("/spec/predictor/model").map_or(&mut [][..], std::slice::from_mut))
+        }
     };
     let stored = stored_containers(workload);
     for container in containers.iter_mut().filter(|container| container.is_object()) {
@@ -140,13 +145,13 @@ fn apply(workload: &Workload, namespace: &str, Profile { spec: profile, servers 
     }
     let NodeScheduling { node_selector, tolerations } = scheduling.node.unwrap_or_default();
     if !node_selector.is_empty() {
-        edited.set(&pointer_to([pod, &["nodeSelector"]].concat()), json!(node_selector));
+        edited.set(&pointer(pod, "nodeSelector"), json!(node_selector));
     }
     if !tolerations.is_empty() {
         let mut tolerations = json!(tolerations);
         let fields = tolerations.items_mut("").iter_mut().filter_map(Value::as_object_mut);
         fields.for_each(|fields| fields.retain(|_, value| value != ""));
-        edited.set(&pointer_to([pod, &["tolerations"]].concat()), tolerations);
+        edited.set(&pointer(pod, "tolerations"), tolerations);
     }
     warnings.dedup();
     Ok(Admitted { warnings, ..workload.admitted_as(&edited) })

@@ -1,28 +1,16 @@
 //! The admission of users' workloads. Several components need its hooks, so they are no one component's.
 
 mod amounts;
+pub mod cel;
 pub mod connections;
 pub mod hardware_profile;
 mod runtimes;
+mod workload;
 
-use anyhow::{anyhow, ensure};
-use dsc_operator_engine::{external_kinds, json::pointer_to, prelude::*};
-use k8s_openapi::api::authentication::v1::UserInfo;
 use kube::api::ApiResource;
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, json, value::RawValue};
 
-use crate::admission::{Admitted, Answer, Request, Rule};
-
-external_kinds! {
-    pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
-    pub Notebook("kubeflow.org", "v1", "notebooks");
-}
-
-/// The label that names a workload's LocalQueue.
-pub const QUEUE: &str = "kueue.x-k8s.io/queue-name";
-/// Parsed, a tiny value takes a hundred times its size. A large workload has a few thousand.
-const MAX_VALUES: usize = 50_000;
+pub use self::workload::{InferenceService, Notebook, QUEUE, Workload};
+use crate::admission::Rule;
 
 pub fn rules_for_models() -> Vec<Rule> {
     vec![connections::model::rule(), hardware_profile::rule(ApiResource::erase::<InferenceService>(&()))]
@@ -30,131 +18,4 @@ pub fn rules_for_models() -> Vec<Rule> {
 
 pub fn rules_for_notebooks() -> Vec<Rule> {
     vec![connections::notebook::rule(), hardware_profile::rule(ApiResource::erase::<Notebook>(&()))]
-}
-
-/// A workload that is being created or updated.
-pub struct Workload {
-    pub kind: String,
-    pub namespace: String,
-    /// Its annotations, labels and spec, at their places in the whole object.
-    pub object: Value,
-    /// The same of the stored object. Null on a create.
-    pub old: Value,
-    pub requester: UserInfo,
-    pub is_dry_run: bool,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Object<'a> {
-    kind: String,
-    #[serde(borrow)]
-    metadata: Metadata<'a>,
-    #[serde(borrow)]
-    spec: Option<&'a RawValue>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Metadata<'a> {
-    #[serde(borrow)]
-    annotations: Option<&'a RawValue>,
-    #[serde(borrow)]
-    labels: Option<&'a RawValue>,
-    deletion_timestamp: Option<String>,
-}
-
-impl Object<'_> {
-    fn excerpt(&self) -> anyhow::Result<Value> {
-        let Metadata { annotations, labels, .. } = self.metadata;
-        let mut excerpt = json!({"metadata": {}});
-        for (path, raw) in
-            [(&["metadata", "annotations"][..], annotations), (&["metadata", "labels"], labels), (&["spec"], self.spec)]
-        {
-            raw.map(parse::<Value>).transpose()?.into_iter().for_each(|value| excerpt.set(&pointer_to(path), value));
-        }
-        Ok(excerpt)
-    }
-}
-
-fn parse<T: DeserializeOwned>(raw: &RawValue) -> anyhow::Result<T> {
-    let values = raw.get().bytes().filter(|byte| b",[{".contains(byte)).count();
-    ensure!(values <= MAX_VALUES, "a part of it has more than the limit of {MAX_VALUES} values");
-    Ok(serde_json::from_str(raw.get())?)
-}
-
-impl Workload {
-    /// Lets `decide` answer for a workload of one of these kinds. Nothing stands in the way of a deletion.
-    pub fn review(request: &Request, kinds: &[&str], decide: impl FnOnce(Self) -> Answer) -> anyhow::Result<Answer> {
-        let (Some(object), "CREATE" | "UPDATE") = (request.object, &*request.operation) else {
-            return Ok(Answer::unchanged());
-        };
-        let object: Object = serde_json::from_str(object.get())?;
-        if !kinds.contains(&&*object.kind) {
-            return Ok(Answer::Now(Err(anyhow!("this webhook is only for {}", kinds.join(", ")))));
-        }
-        if object.metadata.deletion_timestamp.is_some() {
-            return Ok(Answer::unchanged());
-        }
-        let old = request.old_object.map(|old| serde_json::from_str::<Object>(old.get())?.excerpt());
-        Ok(decide(Self {
-            namespace: request.namespace.clone().unwrap_or_default(),
-            object: object.excerpt()?,
-            old: old.transpose()?.unwrap_or_default(),
-            requester: request.user_info.map(parse).transpose()?.unwrap_or_default(),
-            is_dry_run: request.dry_run == Some(true),
-            kind: object.kind,
-        }))
-    }
-
-    /// The new and the stored value. What is absent is empty.
-    pub fn annotation(&self, key: &str) -> [&str; 2] {
-        self.entry("annotations", key)
-    }
-
-    pub fn label(&self, key: &str) -> [&str; 2] {
-        self.entry("labels", key)
-    }
-
-    fn entry(&self, map: &str, key: &str) -> [&str; 2] {
-        [&self.object, &self.old].map(|object| object["metadata"][map][key].as_str().unwrap_or_default())
-    }
-
-    pub fn admitted_as(&self, edited: &Value) -> Admitted {
-        Admitted { patch: json_patch::diff(&self.object, edited).0, warnings: Vec::new() }
-    }
-}
-
-/// [`Workload::annotation`] and its like, in the CEL of a match condition.
-pub mod cel {
-    pub const SPEC_CHANGES: &str = "(oldObject == null || object.?spec != oldObject.?spec)";
-
-    pub fn annotation(key: &str) -> [String; 2] {
-        entry("annotations", key)
-    }
-
-    pub fn label(key: &str) -> [String; 2] {
-        entry("labels", key)
-    }
-
-    fn entry(map: &str, key: &str) -> [String; 2] {
-        let of = |object| format!("{object}.metadata.?{map}[?'{key}'].orValue('')");
-        [of("object"), format!("(oldObject == null ? '' : {})", of("oldObject"))]
-    }
-}
-
-#[cfg(test)]
-impl Workload {
-    /// `old` is null for a create.
-    pub fn of(kind: &str, object: Value, old: Value) -> Self {
-        let requester = UserInfo::default();
-        Self { kind: kind.into(), namespace: "team".into(), object, old, requester, is_dry_run: false }
-    }
-
-    /// The object as the API server would store it.
-    pub fn stored(&self, admitted: &Admitted) -> Value {
-        let mut object = self.object.clone();
-        json_patch::patch(&mut object, &admitted.patch).unwrap();
-        object
-    }
 }

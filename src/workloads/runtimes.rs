@@ -7,7 +7,7 @@ use kube::{
 };
 use serde_json::Value;
 
-use super::Workload;
+use super::workload::Workload;
 
 external_kinds! {
     ClusterServingRuntime("serving.kserve.io", "v1alpha1", "clusterservingruntimes");

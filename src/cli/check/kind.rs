@@ -35,7 +35,8 @@ pub fn is_near(name: &str, right: &str) -> bool {
 
 /// `None` for an object of another kind.
 pub fn schema_of(object: &Value) -> Result<Option<&'static Value>, Remark> {
-    let (kind, api_version) = (object.text("/kind"), object.text("/apiVersion"));
+    let kind = object.text("/kind");
+    let api_version = object.text("/apiVersion");
     let ours = match intended(object) {
         None if kind.is_empty() => return Err(Remark::new("/kind", "is required")),
         None => return Ok(None),

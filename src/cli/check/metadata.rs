@@ -12,7 +12,9 @@ const WORD_IN_WORDS: &str = "at most 63 letters, digits, '-', '_' and '.', with 
 
 /// `x-expected` says in words what a pattern asks for.
 pub fn schema() -> Value {
-    let (text, integer, flag) = (json!({"type": "string"}), json!({"type": "integer"}), json!({"type": "boolean"}));
+    let text = json!({"type": "string"});
+    let integer = json!({"type": "integer"});
+    let flag = json!({"type": "boolean"});
     let time = json!({"type": "string", "format": "date-time"});
     let filled = json!({"type": "string", "minLength": 1});
     let key = |prefix: &str| {

@@ -49,7 +49,8 @@ fn text(Report { checked, problems, .. }: &Report, palette: Palette) -> String {
     let lines: String = problems.iter().map(|problem| problem.text(palette)).collect();
     let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
-    let (errors, warnings) = (count(errors, "error"), count(problems.len() - errors, "warning"));
+    let warnings = count(problems.len() - errors, "warning");
+    let errors = count(errors, "error");
     format!("{lines}{} checked: {errors}, {warnings}\n", count(*checked, "resource"))
 }
 

@@ -31,7 +31,8 @@ pub enum Severity {
 
 impl Problem {
     pub(super) fn new(severity: Severity, entry: &Entry, Remark { pointer, message }: Remark) -> Self {
-        let (line, path) = (Some(entry.line(&pointer)), wording::path(&pointer));
+        let line = Some(entry.line(&pointer));
+        let path = wording::path(&pointer);
         Self { severity, file: entry.file.clone(), line, path, message }
     }
 

@@ -22,8 +22,8 @@ fn problems(text: &str) -> Vec<Problem> {
 fn assert_only(text: &str, severity: Severity, wanted: &str) {
     let found = problems(text);
     let [only] = &found[..] else { panic!("{text}\n{found:#?}") };
-    let said = format!("{} {}: {}", only.line.unwrap_or_default(), only.path, only.message);
-    assert!(only.severity == severity && wanted.split('*').all(|part| said.contains(part)), "{severity:?} {said}");
+    let found = format!("{} {}: {}", only.line.unwrap_or_default(), only.path, only.message);
+    assert!(only.severity == severity && wanted.split('*').all(|part| found.contains(part)), "{severity:?} {found}");
 }
 
 fn components(blocks: &str) -> String {

@@ -52,7 +52,9 @@ pub fn validate_platform(files: &[File], live: &[Value]) -> Report {
 }
 
 fn report(files: &[File], live: &[Value], models: Models) -> Report {
-    let (mut problems, mut accepted, mut checked) = (Vec::new(), Vec::new(), 0);
+    let mut problems = Vec::new();
+    let mut accepted = Vec::new();
+    let mut checked = 0;
     for (file, entries) in files {
         let of_file =
             |severity, line, message| Problem { severity, file: file.clone(), line, path: String::new(), message };

@@ -10,7 +10,7 @@ use kube::{
 };
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 
-use super::{one_line, proxy};
+use super::{error::one_line, proxy};
 
 /// With the proxy that the kubeconfig itself names, if any.
 pub fn load(file: Kubeconfig, context: Option<&str>) -> Result<Config> {

@@ -1,5 +1,6 @@
 //! Finding the cluster, as kubectl does.
 
+mod error;
 mod kubeconfig;
 mod proxy;
 
@@ -9,6 +10,8 @@ use anyhow::{Context, anyhow};
 use clap::Args;
 use dsc_operator_engine::{Client, Fact, Failure};
 use kube::{Config, config::Kubeconfig};
+
+use self::error::one_line;
 
 /// A command that a person waits for gives up on a silent server after this long.
 pub const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -83,15 +86,4 @@ pub fn optional<T>(read: Fact<T>) -> Fact<Option<T>> {
 
 fn silence() -> String {
     format!("no answer in {} s", RESPONSE_TIMEOUT.as_secs())
-}
-
-/// kube's errors already hold their causes, and a YAML error goes on to quote the file, credentials included. A
-/// limit is given by the fields of the parser's types.
-fn one_line(error: impl ToString) -> anyhow::Error {
-    let text = error.to_string();
-    let line = text.lines().next().unwrap_or_default();
-    match line.split_once("budget breached") {
-        Some((start, _)) => anyhow!("{start}it is over a limit on size or nesting"),
-        None => anyhow!("{line}"),
-    }
 }

@@ -11,7 +11,8 @@ pub fn from_environment(server: &Uri, variable: impl Fn(&str) -> Option<String>)
     let read = |name: &str| [name, &name.to_lowercase()].into_iter().filter_map(&variable).find(|it| !it.is_empty());
     let (name, usual_port) =
         if server.scheme_str() == Some("http") { ("HTTP_PROXY", 80) } else { ("HTTPS_PROXY", 443) };
-    let (host, port) = (server.host().unwrap_or_default().to_lowercase(), server.port_u16().unwrap_or(usual_port));
+    let host = server.host().unwrap_or_default().to_lowercase();
+    let port = server.port_u16().unwrap_or(usual_port);
     let is_loopback = host == "localhost" || address(&host).is_some_and(|address| address.is_loopback());
     let exceptions = read("NO_PROXY").unwrap_or_default().to_lowercase();
     let is_direct = is_loopback || exceptions.split(',').any(|entry| covers(entry.trim(), &host, port));

@@ -14,9 +14,9 @@ const YOUR_DOMAIN: &str = "models.example.com";
 /// How models run, and are reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Serving {
-    UsersKnative,
+    OnExistingKnative,
     Raw,
-    OnUsersMesh,
+    OnExistingMesh,
     OnOwnMesh,
     OnKourier,
 }
@@ -28,11 +28,11 @@ fn choose(survey: &Survey) -> Serving {
     let mesh_state = survey.dsci.as_ref().and_then(|live| live.data.at("/spec/serviceMesh/managementState").as_str());
     let is_open = mesh_state.is_none();
     match (&survey.knative, &survey.mesh) {
-        (Knative::Running { .. }, _) => Serving::UsersKnative,
-        _ if survey.kept.fields["defaultDeploymentMode"] == "Serverless" => Serving::UsersKnative,
+        (Knative::Running { .. }, _) => Serving::OnExistingKnative,
+        _ if survey.kept.fields["defaultDeploymentMode"] == "Serverless" => Serving::OnExistingKnative,
         _ if survey.kserve.is_some() => Serving::Raw,
         _ if mesh_state == Some("Managed") => Serving::OnOwnMesh,
-        (_, Mesh::Running { lack: None, .. }) if mesh_state != Some("Removed") => Serving::OnUsersMesh,
+        (_, Mesh::Running { lack: None, .. }) if mesh_state != Some("Removed") => Serving::OnExistingMesh,
         (_, Mesh::Operator) if is_open => Serving::OnOwnMesh,
         (_, Mesh::Absent) if is_open && survey.is_openshift => Serving::OnOwnMesh,
         (Knative::Absent, _) if has_way_in && !survey.is_openshift => Serving::Raw,
@@ -168,7 +168,7 @@ fn applications_namespace(survey: &Survey) -> &str {
 }
 
 fn mesh(survey: &Survey, serving: Serving) -> String {
-    let is_used = serving == Serving::OnUsersMesh || survey.knative == Knative::Running { is_off_istio: false };
+    let is_used = serving == Serving::OnExistingMesh || survey.knative == Knative::Running { is_off_istio: false };
     offer("To use a control plane of yours, name it in controlPlane", &survey.control_planes)
         + &match &survey.mesh {
             Mesh::Running { name, namespace, .. } if is_used => format!(
@@ -225,11 +225,13 @@ fn kserve(survey: &Survey, serving: Serving) -> String {
         )
     };
     mode + &match serving {
-        Serving::UsersKnative => "serving:\n  # Your Knative is used as it is.\n  managementState: Unmanaged\n".into(),
+        Serving::OnExistingKnative => {
+            "serving:\n  # Your Knative is used as it is.\n  managementState: Unmanaged\n".into()
+        }
         Serving::Raw => {
             format!("serving:\n  # Each model is a plain Deployment.\n  managementState: Removed\n{}", routing(survey))
         }
-        Serving::OnUsersMesh | Serving::OnOwnMesh => on_knative("Istio"),
+        Serving::OnExistingMesh | Serving::OnOwnMesh => on_knative("Istio"),
         Serving::OnKourier => on_knative("Kourier"),
     }
 }

@@ -6,7 +6,7 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::{Condition, Severity};
 
-use super::overview::{Node, State};
+use super::node::{Node, State};
 use crate::{
     platform::{dsc::COMPONENTS_READY, dsci::UPSTREAM_CONDITIONS},
     registry,
@@ -47,11 +47,11 @@ pub fn awaited(kind: &str, status: &Status, children: &[Node]) -> Vec<Condition>
 
 /// A parent's `{Kind}Ready` mostly repeats the child, but can also say why the child is not given its spec.
 fn is_shown_by(child: &Node, condition: &Condition) -> bool {
-    let mut said = child.awaited.iter().map(|note| &note.message).chain([&child.message]);
+    let mut shown = child.awaited.iter().map(|note| &note.message).chain([&child.message]);
     let only_waits = matches!(condition.reason, Reason::Applying | Reason::Removing | Reason::DeploymentsNotReady);
     condition.type_.strip_suffix(READY) == Some(&child.kind)
         && child.state != State::Ready
-        && (only_waits || said.any(|message| !message.is_empty() && condition.message.contains(message)))
+        && (only_waits || shown.any(|message| !message.is_empty() && condition.message.contains(message)))
 }
 
 /// Whether a summary's reason is a cause that its unready parts do not give.

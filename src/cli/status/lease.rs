@@ -28,7 +28,8 @@ pub struct Monitor {
 impl Monitor {
     /// Returns after the first reading.
     pub async fn start(client: &Client) -> Self {
-        let ((sender, warning), client) = (watch::channel(read(client).await), client.clone());
+        let (sender, warning) = watch::channel(read(client).await);
+        let client = client.clone();
         let mut task = JoinSet::new();
         task.spawn(async move {
             loop {
@@ -112,11 +113,12 @@ mod tests {
 
     #[test]
     fn it_warns_only_if_there_are_leases_and_none_is_held() {
-        let said = |leases: &[Lease]| warning(leases, "2030-01-01T12:00:00Z".parse().unwrap());
-        let (old, late) = (lease("old", "", "01:00:00"), lease("new", "a", "11:58:00"));
-        assert_eq!(said(&[]), None);
-        assert_eq!(said(&[old.clone(), lease("new", "a", "11:59:45")]), None);
-        assert!(said(std::slice::from_ref(&old)).unwrap().contains("in old was given up"));
-        assert!(said(&[late, old]).unwrap().contains("in new ran out at 2030-01-01T11:58:15Z"));
+        let warning_for = |leases: &[Lease]| warning(leases, "2030-01-01T12:00:00Z".parse().unwrap());
+        let old = lease("old", "", "01:00:00");
+        let late = lease("new", "a", "11:58:00");
+        assert_eq!(warning_for(&[]), None);
+        assert_eq!(warning_for(&[old.clone(), lease("new", "a", "11:59:45")]), None);
+        assert!(warning_for(std::slice::from_ref(&old)).unwrap().contains("in old was given up"));
+        assert!(warning_for(&[late, old]).unwrap().contains("in new ran out at 2030-01-01T11:58:15Z"));
     }
 }

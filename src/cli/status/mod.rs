@@ -2,6 +2,7 @@
 
 mod causes;
 mod lease;
+mod node;
 mod overview;
 mod progress;
 mod timeline;
@@ -52,7 +53,8 @@ pub async fn run(options: &Options) -> anyhow::Result<ExitCode> {
         tokio::join!(timeout(connect::RESPONSE_TIMEOUT, Watches::start(&client)), lease::Monitor::start(&client));
     let mut watches = listed.ok().context("the API server does not list the resources")??;
 
-    let (mut progress, mut timeline) = (Progress::default(), Timeline::default());
+    let mut progress = Progress::default();
+    let mut timeline = Timeline::default();
     let mut overview = loop {
         let resources = watches.resources();
         let overview = Overview { absence: lease.warning(), ..Overview::of(&resources) };

@@ -11,7 +11,10 @@ use dsc_operator_engine::{Role, object::status_of, prelude::*};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::causes;
+use super::{
+    causes,
+    node::{Node, Note, State},
+};
 use crate::{platform, prerequisites::managed};
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -29,39 +32,6 @@ pub struct Overview {
     /// Whether the operator has yet to carry out the spec of the active DSCI.
     #[serde(skip)]
     pub is_initializing: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub enum State {
-    Ready,
-    Waiting,
-    Stalled,
-}
-
-#[derive(Debug, PartialEq, Serialize)]
-pub struct Node {
-    pub kind: String,
-    pub name: String,
-    pub state: State,
-    /// When it last became Ready, or ceased to be.
-    pub since: Option<Timestamp>,
-    pub message: String,
-    /// What it waits for itself, rather than through a child.
-    pub awaited: Vec<Note>,
-    /// The prerequisites that it has seen to.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub provided: Vec<Note>,
-    pub warnings: Vec<Note>,
-    pub skipped: Vec<String>,
-    pub children: Vec<Node>,
-}
-
-#[derive(Debug, PartialEq, Serialize)]
-pub struct Note {
-    pub condition: String,
-    pub reason: Reason,
-    pub message: String,
-    pub since: Option<Timestamp>,
 }
 
 impl Overview {
@@ -156,7 +126,8 @@ pub fn last_transition(status: &Status, type_: &str) -> Option<Timestamp> {
 impl Node {
     /// With `is_behind`, its status rests on an earlier spec of the DSCI.
     fn new(resource: &DynamicObject, children: Vec<Self>, is_behind: bool) -> Self {
-        let (ObjectKey { kind, name, .. }, status): (_, Status) = (resource.key(), status_of(resource));
+        let ObjectKey { kind, name, .. } = resource.key();
+        let status: Status = status_of(resource);
         let is_current = status.is_current(&resource.metadata) && !is_behind;
         let state = match is_current && !resource.is_terminating() {
             true if status.is_true(READY) => State::Ready,
@@ -195,9 +166,5 @@ impl Node {
             awaited,
             children,
         }
-    }
-
-    pub fn with_children(&self) -> impl Iterator<Item = &Self> {
-        [self].into_iter().chain(&self.children)
     }
 }

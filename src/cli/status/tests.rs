@@ -90,7 +90,8 @@ fn a_wait_is_shown_once_where_it_arises_with_what_to_do() {
 
 #[test]
 fn a_summary_is_shown_only_for_a_cause_of_its_own() {
-    let (mesh, serving) = (waiting("MeshAvailable", Reason::NotReady), |reason| waiting("ServingAvailable", reason));
+    let mesh = waiting("MeshAvailable", Reason::NotReady);
+    let serving = |reason| waiting("ServingAvailable", reason);
     assert_eq!(awaited::<Kserve>(&[mesh.clone(), serving(Reason::ServiceMeshNotReady)]), ["MeshAvailable"]);
     assert_eq!(awaited::<Kserve>(&[mesh, serving(Reason::MissingDomain)]), ["MeshAvailable", "ServingAvailable"]);
     assert_eq!(awaited::<Kserve>(&[serving(Reason::Error)]), ["ServingAvailable"]);
@@ -225,7 +226,8 @@ proptest! {
         dsc in nearly_ready_resource::<DataScienceCluster>(),
         child in nearly_ready_resource::<Ray>(),
     ) {
-        let (resources, mut timeline) = ([dsc.clone(), child], Timeline::default());
+        let resources = [dsc.clone(), child];
+let mut timeline = Timeline::default();
         let overview = Overview::of(&resources);
         if overview.ready {
             let is_ready = |condition: &Value| condition["type"] == "Ready" && condition["status"] == "True";

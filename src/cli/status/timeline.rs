@@ -70,9 +70,11 @@ impl Timeline {
         for (kind, wait) in &self.0 {
             let mut steps = Vec::from_iter(&wait.steps);
             steps.sort_by_key(|(_, end)| end.unwrap_or(now));
-            let (mut start, are_parallel) = (wait.start, *kind == gvk::<Prerequisites>().kind);
+            let mut start = wait.start;
+            let are_parallel = *kind == gvk::<Prerequisites>().kind;
             for ((_, title), end) in steps {
-                let (is_done, end) = (end.is_some(), end.unwrap_or(now));
+                let is_done = end.is_some();
+                let end = end.unwrap_or(now);
                 if end > start {
                     bars.push(Bar { label: format!("{kind}: {title}"), start, end, is_done });
                     start = if are_parallel { start } else { end };
@@ -93,7 +95,8 @@ impl Timeline {
         let mut text = format!("Timeline, {total:.1} s in all:\n");
         for Bar { label, start, end, is_done } in bars {
             let (colour, suffix) = if is_done { (Green, "") } else { (Yellow, " so far") };
-            let (left, length) = (column(start), (column(end) - column(start)).max(1));
+            let left = column(start);
+            let length = (column(end) - column(start)).max(1);
             let right = (WIDTH + 1).saturating_sub(left + length);
             let bar = " ".repeat(left) + &palette.paint(colour, &"█".repeat(length)) + &" ".repeat(right);
             let seconds = end.duration_since(start).as_secs_f64();

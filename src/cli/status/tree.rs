@@ -5,7 +5,10 @@ use std::iter;
 use clap::builder::styling::AnsiColor::{Green, Red, Yellow};
 use jiff::{SignedDuration, Timestamp};
 
-use super::overview::{Node, Overview, State};
+use super::{
+    node::{Node, State},
+    overview::Overview,
+};
 use crate::{
     cli::output::{Palette, wrapped},
     terminal::printable,
@@ -39,7 +42,8 @@ fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str, columns: 
         State::Waiting => (Yellow, spinner, format!("waiting{}", age(" for ", node.since))),
         State::Stalled => (Red, "✗", format!("stalled{}", age(" for ", node.since))),
     };
-    let (mut branches, inner) = (Vec::new(), columns.saturating_sub(INDENT));
+    let mut branches = Vec::new();
+    let inner = columns.saturating_sub(INDENT);
     for note in &node.provided {
         branches.push(wrapped(&format!("{} {}", palette.paint(Green, "✓"), printable(&note.message)), inner));
     }
@@ -56,7 +60,8 @@ fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str, columns: 
     }
     branches.extend(node.children.iter().map(|child| lines(child, now, palette, spinner, inner)));
 
-    let (sign, state) = (palette.paint(colour, sign), palette.paint(colour, &state));
+    let sign = palette.paint(colour, sign);
+    let state = palette.paint(colour, &state);
     let mut all = wrapped(&format!("{sign} {} {}  {state}", node.kind, printable(&node.name)), columns);
     for (index, branch) in branches.iter().enumerate() {
         let (first, rest) = if index + 1 == branches.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };

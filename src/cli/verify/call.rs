@@ -13,7 +13,7 @@ use tokio::{io::copy_bidirectional, net::TcpListener, task::JoinSet, time::timeo
 use super::{
     gateway::{self, Entrance},
     model::{ANSWER, QUESTION},
-    report::Obstacle,
+    obstacle::{Obstacle, UNREADABLE},
 };
 use crate::cli::connect::{RESPONSE_TIMEOUT, promptly};
 
@@ -31,7 +31,7 @@ pub async fn predict(client: &Client, entrance: &Entrance, url: &Uri, model: &st
             forward(&pods, pod, *port, &mut tunnel)
                 .await
                 .context("cannot forward a port")
-                .map_err(|error| Obstacle { message: format!("{error:#}"), cure: super::hops::UNREADABLE })?
+                .map_err(|error| Obstacle { message: format!("{error:#}"), cure: UNREADABLE })?
         }
     };
     let answer = timeout(RESPONSE_TIMEOUT, ask(&address, url, model)).await.context("no answer in time");
@@ -58,8 +58,10 @@ async fn forward(pods: &Api<Pod>, pod: &str, port: u16, tasks: &mut JoinSet<()>)
 /// The certificate is not checked: a self-signed one is a choice that the platform offers, and nothing secret is sent.
 async fn ask(address: &str, url: &Uri, model: &str) -> Result<()> {
     let mut config = Config::new(format!("{}://{address}", url.scheme_str().unwrap_or("http")).parse()?);
-    (config.accept_invalid_certs, config.tls_server_name) = (true, url.host().map(String::from));
-    (config.root_cert, config.default_retry) = (Some(Vec::new()), false);
+    config.accept_invalid_certs = true;
+    config.tls_server_name = url.host().map(String::from);
+    config.root_cert = Some(Vec::new());
+    config.default_retry = false;
     let request = Request::post(format!("{}/v1/models/{model}:predict", url.path().trim_end_matches('/')))
         .header(header::HOST, url.authority().map_or("", |authority| authority.as_str()))
         .header(header::CONTENT_TYPE, "application/json")

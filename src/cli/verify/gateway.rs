@@ -15,7 +15,7 @@ use kube::{
 };
 use serde_json::{Value, json};
 
-use super::{model::Trial, report::Obstacle};
+use super::{model::Trial, obstacle::Obstacle};
 use crate::{
     cli::connect::{optional, promptly},
     components::kserve::{Gateway, HTTPRoute},
@@ -101,7 +101,8 @@ pub async fn clues(client: &Client, trial: &Trial) -> Result<Option<Clues>, Obst
     }
     if let Some(route) = route::<HTTPRoute>(client, trial).await? {
         let parent = route.at("/spec/parentRefs/0");
-        let (namespace, name) = (parent["namespace"].as_str().unwrap_or(&trial.namespace), parent.text("/name"));
+        let namespace = parent["namespace"].as_str().unwrap_or(&trial.namespace);
+        let name = parent.text("/name");
         let gateway = json!(promptly(client.get(&ApiResource::erase::<Gateway>(&()), Some(namespace), name)).await?);
         return Ok(Some(Clues {
             title: format!("the Gateway {namespace}/{name}"),

@@ -8,15 +8,14 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
 use super::{
-    Options, call, dns,
+    call, dns,
+    flags::Options,
     gateway::{self, Entrance},
     model::{POLL_PERIOD, Trial},
-    report::{Hop, Obstacle, Report},
+    obstacle::{Obstacle, SERVER_IS_SILENT},
+    report::{Hop, Report},
 };
-use crate::cli::{
-    connect::is_silence,
-    models::{cause_in_pods, cause_in_status},
-};
+use crate::cli::models::{cause_in_pods, cause_in_status};
 
 const NO_KSERVE: &str = "Set kserve to Managed in the DataScienceCluster, and run `dsc-operator status --wait`.";
 const WEBHOOK_IS_DOWN: &str = "Run `dsc-operator status`. The webhook that is named needs a ready pod, and a network \
@@ -24,18 +23,9 @@ const WEBHOOK_IS_DOWN: &str = "Run `dsc-operator status`. The webhook that is na
 const REFUSED: &str = "Mend what was refused, or pass a --namespace in which you may create models.";
 const CONTROLLER_IS_SILENT: &str = "Run `dsc-operator status`, and read the log of kserve-controller-manager.";
 const POD_IS_DOWN: &str = "Mend that cause. If the image cannot be pulled, pass a copy of it as --image.";
-pub const SERVER_IS_SILENT: &str = "Check the API server, and run this again.";
-pub const UNREADABLE: &str = "Run this as a user who may read that, and forward ports to the gateway's pods.";
 
 /// What a try of a hop gives: its result, and what to say of it.
 type Try<T> = Result<(T, String), Obstacle>;
-
-impl From<Failure> for Obstacle {
-    fn from(failure: Failure) -> Self {
-        let cure = if is_silence(&failure.message) { SERVER_IS_SILENT } else { UNREADABLE };
-        Self { message: failure.message, cure }
-    }
-}
 
 pub struct Journey<'a, 'output> {
     client: &'a Client,

@@ -2,55 +2,26 @@
 
 mod call;
 mod dns;
+mod flags;
 mod gateway;
 mod hops;
 mod model;
+mod obstacle;
 mod report;
 
-use std::{process::ExitCode, time::Duration};
+use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::Args;
 use tokio::signal::unix::{SignalKind, signal};
 
+pub use self::flags::Options;
 use self::{hops::Journey, model::Trial, report::Report};
-use super::{connect, options, output::Output};
 use crate::terminal::report_line;
-
-#[derive(Args)]
-#[command(after_help = "It removes all that it makes, also after Ctrl-C. The exit status is 0 only if
-the model has answered. DNS is reported, and does not count.
-
-Examples:
-  dsc-operator verify
-  dsc-operator verify -n fraud-detection --timeout=10m -o json")]
-pub struct Options {
-    /// Where the model runs [default: a new namespace]
-    #[arg(short, long, value_name = "NAME", value_parser = options::namespace)]
-    namespace: Option<String>,
-    /// How long all hops may take together
-    #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = options::duration)]
-    timeout: Duration,
-    /// KServe's scikit-learn server [default: the cluster's]
-    #[arg(long)]
-    image: Option<String>,
-    /// The gateway's NAMESPACE/NAME, if it is not found
-    #[arg(long, value_name = "SERVICE", value_parser = service)]
-    gateway: Option<(String, String)>,
-    #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
-    cluster: connect::Options,
-}
-
-fn service(text: &str) -> Result<(String, String)> {
-    let names = text.split_once('/').map(|(namespace, name)| (options::namespace(namespace), options::namespace(name)));
-    names.and_then(|(namespace, name)| namespace.ok().zip(name.ok())).ok_or_else(|| anyhow!("give NAMESPACE/NAME"))
-}
 
 pub async fn run(options: &Options) -> Result<ExitCode> {
     let client = options.cluster.client().await?;
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let mut stop = async || {
         tokio::select! {
             _ = interrupt.recv() => {}

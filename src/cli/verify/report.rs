@@ -5,7 +5,7 @@ use std::{process::ExitCode, time::Duration};
 use clap::builder::styling::AnsiColor::{self, Green, Red, Yellow};
 use serde::Serialize;
 
-use super::dns::Dns;
+use super::{dns::Dns, obstacle::Obstacle};
 use crate::{
     cli::output::{Output, Palette, columns, print, wrapped},
     terminal::printable,
@@ -19,13 +19,6 @@ pub enum Hop {
     Pod,
     Gateway,
     Host,
-}
-
-/// Why a hop has not been passed, and what to do if that lasts.
-#[derive(Debug)]
-pub struct Obstacle {
-    pub message: String,
-    pub cure: &'static str,
 }
 
 #[derive(Serialize)]
@@ -54,7 +47,8 @@ impl<'a> Report<'a> {
     }
 
     pub fn add(&mut self, name: Hop, took: Duration, result: Result<String, Obstacle>) {
-        let (ok, seconds) = (result.is_ok(), took.as_millis() as f64 / 1000.0);
+        let ok = result.is_ok();
+        let seconds = took.as_millis() as f64 / 1000.0;
         let (message, cure) = result.map_or_else(|it| (it.message, Some(it.cure)), |message| (message, None));
         let title = format!("{:10} {seconds:6.2} s", format!("{name:?}").to_lowercase());
         self.show(if ok { (Green, "✓") } else { (Red, "✗") }, &format!("{title}  {message}"));

@@ -39,13 +39,14 @@ pub fn objects(spec: &KueueSpec, nodes: &[Node], namespaces: &[Namespace]) -> Ve
 
     let mut objects = vec![ClusterQueue::manifest(cluster_scoped(&cluster_queue), queue)];
     objects.extend(flavors.iter().map(|(name, _)| ResourceFlavor::manifest(cluster_scoped(name), json!({}))));
-    let users = |object| Desired { in_many_namespaces: true, ..Desired::with_policy(Policy::CreateAndOrphan, object) };
+    let handed_over =
+        |object| Desired { in_many_namespaces: true, ..Desired::with_policy(Policy::CreateAndOrphan, object) };
     let of_tenant = |namespace: &Namespace| {
         let spec = json!({"clusterQueue": cluster_queue});
         let queue = LocalQueue::manifest(namespaced(&namespace.name_any(), &local_queue), spec);
-        Desired { warns_as: Some(LOCAL_QUEUES), ..users(queue) }
+        Desired { warns_as: Some(LOCAL_QUEUES), ..handed_over(queue) }
     };
-    objects.into_iter().map(users).chain(namespaces.iter().map(of_tenant)).collect()
+    objects.into_iter().map(handed_over).chain(namespaces.iter().map(of_tenant)).collect()
 }
 
 /// In thousandths. `None` if no node has the resource.

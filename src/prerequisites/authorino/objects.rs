@@ -18,7 +18,8 @@ use crate::{
 pub const CONFIG_SELECTOR: &str = "security.opendatahub.io/authorization-group=default";
 
 pub fn plan(mesh: &Mesh, authorino: &Installation) -> Plan {
-    let (mut plan, namespace) = (Plan::default(), &authorino.namespace);
+    let mut plan = Plan::default();
+    let namespace = &authorino.namespace;
     let spec = json!({
         "clusterWide": true,
         "authConfigLabelSelectors": CONFIG_SELECTOR,

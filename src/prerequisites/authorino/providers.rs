@@ -1,16 +1,19 @@
 //! Authorino's entry among a control plane's extension providers.
 
-use dsc_operator_engine::{json::pointer_to, ownership, prelude::*};
+use dsc_operator_engine::{ownership, prelude::*};
 use serde_json::{Value, json};
 
 use crate::prerequisites::mesh::sail::Istio;
 
-fn path(control_plane: &DynamicObject) -> [&'static str; 4] {
-    ["spec", if control_plane.is::<Istio>() { "values" } else { "techPreview" }, "meshConfig", "extensionProviders"]
+fn pointer(control_plane: &DynamicObject) -> &'static str {
+    match control_plane.is::<Istio>() {
+        true => "/spec/values/meshConfig/extensionProviders",
+        false => "/spec/techPreview/meshConfig/extensionProviders",
+    }
 }
 
 fn providers(control_plane: &DynamicObject) -> &[Value] {
-    control_plane.data.items(&format!("/{}", path(control_plane).join("/")))
+    control_plane.data.items(pointer(control_plane))
 }
 
 pub fn names(control_plane: &DynamicObject, namespace: &str) -> bool {
@@ -20,8 +23,8 @@ pub fn names(control_plane: &DynamicObject, namespace: &str) -> bool {
 /// A new control plane that names the Authorino in `namespace` from the start, which spares it a second rollout.
 pub fn with_provider(mut control_plane: DynamicObject, namespace: Option<&str>) -> DynamicObject {
     if let Some(namespace) = namespace {
-        let path = path(&control_plane);
-        control_plane.data.set(&pointer_to(&path), [provider(namespace)]);
+        let at = pointer(&control_plane);
+        control_plane.data.set(at, [provider(namespace)]);
     }
     control_plane
 }
@@ -40,7 +43,7 @@ pub fn patch(live: &DynamicObject, wanted: Option<&str>, earlier: &[String]) -> 
     }
     (list != present && !live.is_terminating() && !ownership::is_opted_out(live)).then(|| {
         let mut patch = Value::Null;
-        patch.set(&pointer_to(path(live)), list);
+        patch.set(pointer(live), list);
         // Only the inventory tells which entries are ours, so an earlier Authorino stays in it until this is done.
         Patch::new(live, patch)
     })
@@ -67,7 +70,8 @@ mod tests {
             let live = Istio::manifest(cluster_scoped("mesh"), naming(list)["spec"].take());
             patch(&live, wanted, &earlier).map(|change| change.patch)
         };
-        let (in_a, in_b) = ([theirs.clone(), provider("a")], [theirs.clone(), provider("b")]);
+        let in_a = [theirs.clone(), provider("a")];
+        let in_b = [theirs.clone(), provider("b")];
         assert_eq!(after(&in_a[..1], Some("a"), &[]), Some(naming(&in_a)));
         assert_eq!(after(&in_a, Some("a"), &["a"]), None);
         assert_eq!(after(&in_a, Some("b"), &["a"]), Some(naming(&in_b)));

@@ -12,10 +12,10 @@ use k8s_openapi::{
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 
-use super::{CLUSTER_WIDE, presence::User};
+use super::presence::User;
 use crate::{
     platform::images::{self, Reference},
-    prerequisites::table::Row,
+    prerequisites::table::{CLUSTER_WIDE, Row},
 };
 
 pub fn version(chart: &Rendered) -> Option<String> {

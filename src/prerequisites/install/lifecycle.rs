@@ -11,13 +11,16 @@ use dsc_operator_manifests::Rendered;
 use k8s_openapi::api::apps::v1::Deployment;
 
 use super::{
-    CLUSTER_WIDE, ROW, chart,
+    chart,
     presence::{self, Presence, Theirs},
     subscription,
 };
 use crate::{
     platform::{Context, capabilities, status},
-    prerequisites::{olm, table::Row},
+    prerequisites::{
+        evidence, olm,
+        table::{CLUSTER_WIDE, KNATIVE, ROW, Row},
+    },
 };
 
 pub struct Facts {
@@ -26,10 +29,10 @@ pub struct Facts {
     /// What the status says that we have installed.
     pub recorded: Option<Release>,
     /// Present while it is to be installed, or kept up.
-    pub source: Option<Source>,
+    pub installer: Option<Installer>,
 }
 
-pub enum Source {
+pub enum Installer {
     Olm { lacks_group: bool, readiness: Option<Readiness> },
     Chart(Arc<Rendered>),
 }
@@ -39,14 +42,15 @@ pub fn recorded(resource: &services::Prerequisites, row: &Row) -> Option<Release
 }
 
 impl Facts {
-    /// All but the source.
+    /// All but the installer.
     pub fn in_cluster(view: &View, resource: &services::Prerequisites, row: &Row, is_needed: bool) -> Fact<Self> {
-        let (mut presence, recorded) = (Presence::observe(view, row)?, recorded(resource, row));
+        let mut presence = Presence::observe(view, row)?;
+        let recorded = recorded(resource, row);
         if presence.is_ours() || recorded.is_some() {
             let users = || presence::users(view, row);
             presence.users = if is_needed { users() } else { view.double_checked(users) }?;
         }
-        Ok(Self { is_needed, presence, recorded, source: None })
+        Ok(Self { is_needed, presence, recorded, installer: None })
     }
 
     pub fn observe(
@@ -64,17 +68,17 @@ impl Facts {
             Condition::waiting(Reason::NotInstallable, format!("{} is not installed, as {why}", row.package.title))
         };
         if !facts.presence.is_ours() && facts.recorded.is_none() {
-            (row.obstacle)(view)?.map_or(Ok(()), |why| Err(refused(why)))?;
+            obstacle(view, row)?.map_or(Ok(()), |why| Err(refused(why)))?;
             facts.presence.users = presence::users(view, row)?;
         }
         // An install stays with the way in which it was made.
-        let is_olms = capabilities::is_openshift(view)? && capabilities::has_olm(view)?;
-        facts.source = Some(match row.chart {
-            _ if facts.presence.olm.subscription.is_some() || is_olms && facts.presence.deployments.is_empty() => {
+        let prefers_olm = capabilities::is_openshift(view)? && capabilities::has_olm(view)?;
+        facts.installer = Some(match row.chart {
+            _ if facts.presence.olm.subscription.is_some() || prefers_olm && facts.presence.deployments.is_empty() => {
                 let readiness = olm::readiness(view, row.package.names[0], row.package.title)?;
-                Source::Olm { lacks_group: subscription::lacks_group(view, row)?, readiness }
+                Installer::Olm { lacks_group: subscription::lacks_group(view, row)?, readiness }
             }
-            Some(tree) => Source::Chart(context.manifests.shipped(view, row.name, tree)?),
+            Some(tree) => Installer::Chart(context.manifests.shipped(view, row.name, tree)?),
             None => return Err(refused("only OpenShift's catalog has it: install it yourself".into())),
         });
         Ok(facts)
@@ -85,13 +89,28 @@ impl Facts {
     }
 }
 
+/// The operator would take such a Knative over, and remove it with the platform.
+fn obstacle(view: &View, row: &Row) -> Fact<Option<String>> {
+    if row.name != KNATIVE.name {
+        return Ok(None);
+    }
+    let activators = Query::all().named("activator").labelled("app.kubernetes.io/name", "knative-serving");
+    let found = evidence::list::<Deployment>(view, activators)?;
+    Ok(found
+        .iter()
+        .find(|live| live.owner_references().is_empty())
+        .map(|live| format!("Knative Serving runs without it ({}): set KServe's serving to Unmanaged", live.key())))
+}
+
 /// Also gives what the status is to record of our install.
 pub fn plan(row: &Row, spec: &PrerequisitesSpec, facts: &Facts) -> (Plan, Option<Release>) {
-    let Facts { is_needed, presence, recorded, source } = facts;
-    if let Some(source) = source {
-        let (mut plan, version) = match source {
-            Source::Olm { lacks_group, readiness } => (subscribe(row, spec, presence, *lacks_group, readiness), None),
-            Source::Chart(chart) => match skipped_version(row, facts, chart) {
+    let Facts { is_needed, presence, recorded, installer } = facts;
+    if let Some(installer) = installer {
+        let (mut plan, version) = match installer {
+            Installer::Olm { lacks_group, readiness } => {
+                (subscribe(row, spec, presence, *lacks_group, readiness), None)
+            }
+            Installer::Chart(chart) => match skipped_version(row, facts, chart) {
                 Some(why) => return (held_back(row, presence, why), recorded.clone()),
                 None => (deploy(row, presence, chart), chart::version(chart)),
             },
@@ -157,7 +176,8 @@ fn subscribe(
 }
 
 fn deploy(row: &Row, presence: &Presence, chart: &Rendered) -> Plan {
-    let (mut objects, mut rollouts) = (chart::objects(row, chart), Vec::new());
+    let mut objects = chart::objects(row, chart);
+    let mut rollouts = Vec::new();
     for Desired { object, .. } in objects.iter_mut().filter(|it| it.object.is::<Deployment>()) {
         let live = presence.deployments.iter().find(|live| live.name == object.name_any());
         // Only this version was found to be ours. A newer one may be the user's own install.

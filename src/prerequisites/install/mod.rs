@@ -19,17 +19,16 @@ use dsc_operator_engine::{Prerequisite, prelude::*};
 
 use super::{
     gateway_api,
-    managed::{self, GATEWAY_API, KNATIVE_OPERATOR, MESH_OPERATOR, NAME},
+    managed::{self, NAME},
     mesh,
-    table::{self, KNATIVE, KNATIVE_CHART, MAISTRA, ROW, Row, SAIL, SAIL_CHART},
+    table::{
+        self, GATEWAY_API, KNATIVE, KNATIVE_CHART, KNATIVE_OPERATOR, MAISTRA, MESH_OPERATOR, Row, SAIL, SAIL_CHART,
+    },
 };
 use crate::platform::{
     self, Component, Context, Definition, Manifests, OdhRelease, Offline, OfflineInput, Request, Source, capabilities,
     images::Reference,
 };
-
-/// Label: the same, on an object that a second install in another namespace would share.
-const CLUSTER_WIDE: &str = "dsc-operator.opendatahub.io/prerequisite-cluster-wide";
 
 const DEFINITION: Definition = Definition {
     other_folders: &[(KNATIVE.name, &KNATIVE_CHART), (SAIL.name, &SAIL_CHART), (gateway_api::NAME, &gateway_api::TREE)],
@@ -78,7 +77,8 @@ impl Component for Prerequisites {
     }
 
     fn observe(&self, view: &View, context: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
-        let (dsci, dsc) = (platform::initialization(view)?, platform::active_spec::<DataScienceCluster>(view)?);
+        let dsci = platform::initialization(view)?;
+        let dsc = platform::active_spec::<DataScienceCluster>(view)?;
         // The resource is about to be deleted, and until it is, nothing that is to be handed over may be pruned.
         if !managed::is_on(&dsci) {
             return Err(Condition::waiting(Reason::Removing, "what was installed is being handed over"));
@@ -94,7 +94,8 @@ impl Component for Prerequisites {
     }
 
     fn plan(&self, spec: &PrerequisitesSpec, facts: &Facts, _: &Manifests) -> Result<Plan<Releases>, Condition> {
-        let (mut plan, mut releases) = (Plan::<Releases>::default(), Vec::new());
+        let mut plan = Plan::<Releases>::default();
+        let mut releases = Vec::new();
         for (row, recorded, facts) in &facts.operators {
             let (part, release) = match facts {
                 Ok(facts) => lifecycle::plan(row, spec, facts),
@@ -159,7 +160,7 @@ fn mesh_operator(
     if dsci.service_mesh.management_state != Managed {
         return Ok(None);
     }
-    let is_two = match mesh::existing(view, &dsci.service_mesh)? {
+    let is_maistra = match mesh::existing(view, &dsci.service_mesh)? {
         Some(MeshProvider::Istio) => {
             let message = "no mesh operator is installed, as the cluster has an Istio from Helm or istioctl: set \
                            spec.serviceMesh.managementState to Unmanaged";
@@ -172,7 +173,7 @@ fn mesh_operator(
         })?,
         None => false,
     };
-    Ok(Some(if is_two { MAISTRA.name } else { SAIL.name }))
+    Ok(Some(if is_maistra { MAISTRA.name } else { SAIL.name }))
 }
 
 /// One prerequisite's trouble holds up no other's install, but nothing is pruned meanwhile.

@@ -9,11 +9,11 @@ use dsc_operator_engine::{
 };
 use k8s_openapi::api::apps::v1::Deployment;
 
-use super::{ROW, subscription};
+use super::subscription;
 use crate::prerequisites::{
     managed::is_ours,
     olm,
-    table::{Kinds, Row},
+    table::{Kinds, ROW, Row},
 };
 
 #[derive(Default)]
@@ -56,9 +56,9 @@ impl Presence {
         let found = row.package.running(view);
         let olm = subscription::observe(view, row)?;
         let mut all = made?;
-        let is_olms =
+        let is_run_by_olm =
             |live: &DynamicObject| live.owner_references().iter().any(|it| it.kind == "ClusterServiceVersion");
-        for live in found?.into_iter().filter(|live| !is_olms(live)) {
+        for live in found?.into_iter().filter(|live| !is_run_by_olm(live)) {
             if !all.iter().any(|known| known.key() == live.key()) {
                 all.push(live);
             }
@@ -102,14 +102,16 @@ fn cure(cause: &str) -> &'static str {
 }
 
 pub fn users(view: &View, row: &Row) -> Fact<Vec<User>> {
-    let (direct, mut derived) = (list(view, row.used_by), list(view, row.finalizes)?);
+    let direct = list(view, row.used_by);
+    let mut derived = list(view, row.finalizes)?;
     derived.retain(|live| !live.finalizers().is_empty() && (live.is_terminating() || has_owner(live)));
     let user = |live: &DynamicObject, is_theirs| {
         let version = live.data.at("/status/version").as_str().map(Into::into);
         User { key: live.key(), is_theirs, version }
     };
-    let is_platforms = |live: &DynamicObject| live.label(PART_OF).is_some() && has_owner(live);
-    let mut all = Vec::from_iter(direct?.iter().map(|live| user(live, !live.is_terminating() && !is_platforms(live))));
+    let is_made_by_platform = |live: &DynamicObject| live.label(PART_OF).is_some() && has_owner(live);
+    let mut all =
+        Vec::from_iter(direct?.iter().map(|live| user(live, !live.is_terminating() && !is_made_by_platform(live))));
     all.extend(derived.iter().map(|live| user(live, false)));
     Ok(all)
 }

@@ -9,10 +9,10 @@ use dsc_operator_engine::{
 };
 use serde_json::json;
 
-use super::NAME;
 use crate::{
     platform::or_default_name,
     prerequisites::{
+        managed::NAME,
         olm::{self, COPIED, ClusterServiceVersion, Subscription},
         table::Row,
     },
@@ -46,7 +46,7 @@ pub fn observe(view: &View, row: &Row) -> Fact<Facts> {
     let versions = Query::all().without_label(COPIED).keeping(CSV_FIELDS);
     let versions = view.list_dynamic(&gvk::<ClusterServiceVersion>(), versions);
     let subscriptions = view.list::<Subscription>(Query::all().keeping(SUBSCRIPTION_FIELDS))?;
-    let subscriptions = olm::admins(view, subscriptions, |live| row.package.names.contains(&&*live.spec.name))?;
+    let subscriptions = olm::made_by_admins(view, subscriptions, |live| row.package.names.contains(&&*live.spec.name))?;
     let is_ours = |live: &Subscription| {
         ObjectKey::of(live) == key(row) && live.label(PART_OF) == Some(NAME) && !ownership::is_opted_out(live)
     };
@@ -87,7 +87,8 @@ pub fn lacks_group(view: &View, row: &Row) -> Fact<bool> {
 }
 
 pub fn objects(row: &Row, spec: &PrerequisitesSpec, lacks_group: bool) -> Vec<Desired> {
-    let (package, namespace) = (row.package.names[0], row.olm_namespace);
+    let package = row.package.names[0];
+    let namespace = row.olm_namespace;
     let settings = spec.subscriptions.iter().find(|settings| settings.name == package).cloned().unwrap_or_default();
     let or = |given: Option<String>, default: &str| or_default_name(&given.unwrap_or_default(), default.into());
     let subscription = json!({

@@ -2,11 +2,17 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::json;
 
 use super::{
-    lifecycle::{Facts, Source},
+    lifecycle::{Facts, Installer},
     presence::{Presence, Theirs, User},
     *,
 };
-use crate::{platform::snapshots::assert_plan, prerequisites::knative::KnativeServing};
+use crate::{
+    platform::snapshots::assert_plan,
+    prerequisites::{
+        knative::KnativeServing,
+        table::{CLUSTER_WIDE, ROW},
+    },
+};
 
 fn user(version: &str, is_theirs: bool) -> User {
     User { key: ObjectKey::new::<KnativeServing>(Some("a"), "b"), is_theirs, version: Some(version.into()) }
@@ -16,8 +22,8 @@ fn user(version: &str, is_theirs: bool) -> User {
 fn a_subscription_takes_the_specs_catalog_channel_and_approval() {
     let settings = json!({"name": "serverless-operator", "source": "mirror", "channel": "stable-1.37", "installPlanApproval": "Manual"});
     let spec = serde_json::from_value(json!({"subscriptions": [{"name": "servicemeshoperator"}, settings]})).unwrap();
-    let source = Some(Source::Olm { lacks_group: true, readiness: None });
-    let facts = Facts { is_needed: true, presence: Presence::default(), recorded: None, source };
+    let installer = Some(Installer::Olm { lacks_group: true, readiness: None });
+    let facts = Facts { is_needed: true, presence: Presence::default(), recorded: None, installer };
     assert_plan!(lifecycle::plan(&KNATIVE, &spec, &facts).0);
 }
 

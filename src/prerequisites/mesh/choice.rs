@@ -19,13 +19,15 @@ const NO_OPERATOR: &str = "no service mesh operator is installed: install Servic
 /// The error says why there is nothing to choose yet.
 pub fn choose(view: &View, spec: &ServiceMeshSpec) -> Result<MeshProvider, Readiness> {
     if spec.management_state == Managed {
-        let (two, three) = (maistra::operator(view, spec), sail::operator(view, spec));
+        let maistra = maistra::operator(view, spec);
+        let sail = sail::operator(view, spec);
         // The platform is about to install one of them.
-        if let (Ok(false), Ok(false), Readiness::Progressing(_)) = (&two.is_present, &three.is_present, &two.readiness)
+        if let (Ok(false), Ok(false), Readiness::Progressing(_)) =
+            (&maistra.is_present, &sail.is_present, &maistra.readiness)
         {
-            return Err(three.readiness);
+            return Err(sail.readiness);
         }
-        return by_operator(view, spec, two, three)
+        return by_operator(view, spec, maistra, sail)
             .map_err(Readiness::Unknown)?
             .ok_or_else(|| Readiness::Absent(NO_OPERATOR.into()));
     }
@@ -39,17 +41,17 @@ pub fn choose(view: &View, spec: &ServiceMeshSpec) -> Result<MeshProvider, Readi
 }
 
 /// With both operators, a control plane that exists decides, then the one that is more than its CRDs.
-fn by_operator(view: &View, spec: &ServiceMeshSpec, two: Operator, three: Operator) -> Fact<Option<MeshProvider>> {
+fn by_operator(view: &View, spec: &ServiceMeshSpec, maistra: Operator, sail: Operator) -> Fact<Option<MeshProvider>> {
     let is_there = |operator: &Operator| match &operator.readiness {
         Readiness::Unknown(failure) => Err(failure.clone()),
         readiness => Ok(!matches!(readiness, Readiness::Absent(_))),
     };
-    Ok(match (is_there(&two)?, is_there(&three)?) {
+    Ok(match (is_there(&maistra)?, is_there(&sail)?) {
         (false, false) => None,
         (true, false) => Some(Maistra),
         (false, true) => Some(Sail),
         (true, true) => match by_resource(view, spec)? {
-            None if !two.is_present? && three.is_present? => Some(Sail),
+            None if !maistra.is_present? && sail.is_present? => Some(Sail),
             existing => existing.or(Some(Maistra)),
         },
     })

@@ -16,7 +16,7 @@ use k8s_openapi::{
 };
 use kube::core::Expression;
 
-use super::Mesh;
+use super::observed::Mesh;
 use crate::prerequisites::{evidence, knative};
 
 /// The name of the gateway that a Managed Sail mesh gets.
@@ -58,7 +58,8 @@ pub fn observe(
             None => search(view, mesh, Query::all().named(name), missing, &remedy),
         }
     } else if mesh.is(Maistra) {
-        let (namespace, readiness) = (mesh.namespace.clone(), mesh.readiness.clone());
+        let namespace = mesh.namespace.clone();
+        let readiness = mesh.readiness.clone();
         let selector = [(LABEL.0.into(), LABEL.1.into())].into();
         Ok(Gateway { namespace, service: None, selector, passed_over: Vec::new(), is_unnamed: false, readiness })
     } else if mesh.is(Sail) && state == Managed {
@@ -131,7 +132,8 @@ fn named(view: &View, namespace: &str, name: &str, missing: String, remedy: &str
 fn rollout(view: &View, service: &ObjectKey, selector: &BTreeMap<String, String>) -> Fact<Readiness> {
     let namespace = service.namespace.as_deref();
     let query = selector.iter().fold(Query::all().within(namespace), |query, (key, value)| query.labelled(key, value));
-    let (labelled, namesake) = (view.list::<Deployment>(query), view.get(namespace, &service.name));
+    let labelled = view.list::<Deployment>(query);
+    let namesake = view.get(namespace, &service.name);
     let is_selected = |deployment: &Deployment| {
         let labels = deployment.spec.as_ref().and_then(|spec| spec.template.metadata.as_ref()?.labels.as_ref());
         labels.is_some_and(|labels| selector.iter().all(|(key, value)| labels.get(key) == Some(value)))
@@ -144,6 +146,8 @@ fn rollout(view: &View, service: &ObjectKey, selector: &BTreeMap<String, String>
 
 /// A port of a Service in front of a gateway's pods.
 pub fn port(name: &str, port: i32, target: i32) -> ServicePort {
-    let (name, protocol, target_port) = (Some(name.into()), Some("TCP".into()), Some(IntOrString::Int(target)));
+    let name = Some(name.into());
+    let protocol = Some("TCP".into());
+    let target_port = Some(IntOrString::Int(target));
     ServicePort { name, protocol, port, target_port, ..ServicePort::default() }
 }

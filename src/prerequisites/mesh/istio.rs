@@ -8,8 +8,8 @@ use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::apps::v1::Deployment;
 
 use super::{
-    Mesh, OPENSHIFT_GATEWAY, age,
     injection::{DEFAULT_REVISION, REVISION},
+    observed::{Mesh, OPENSHIFT_GATEWAY, age},
 };
 use crate::prerequisites::evidence;
 

@@ -1,22 +1,21 @@
 //! OpenShift Service Mesh 2.
 
 use dsc_operator_api::services::{MeshProvider, ServiceMeshSpec};
-use dsc_operator_engine::{external_kinds, object::external::Conditions, prelude::*};
-use serde_json::{Value, json};
+use dsc_operator_engine::prelude::*;
+use serde_json::json;
 
-use super::{Mesh, gateway::LABEL};
+use super::{
+    gateway::LABEL,
+    observed::{self, Mesh},
+};
+pub use crate::prerequisites::kinds::{ServiceMeshControlPlane, ServiceMeshMember};
 use crate::prerequisites::{operator::Operator, table::MAISTRA};
-
-external_kinds! {
-    pub ServiceMeshControlPlane("maistra.io", "v2", "servicemeshcontrolplanes"), spec: Value, status: Conditions;
-    pub ServiceMeshMember("maistra.io", "v1", "servicemeshmembers"), status: Conditions;
-}
 
 /// The only name that Maistra accepts for a member.
 const MEMBER_NAME: &str = "default";
 
 pub(super) fn operator(view: &View, spec: &ServiceMeshSpec) -> Operator {
-    super::operator::<ServiceMeshControlPlane>(view, spec, &MAISTRA)
+    observed::operator::<ServiceMeshControlPlane>(view, spec, &MAISTRA)
 }
 
 pub(super) fn key(spec: &ServiceMeshSpec) -> ObjectKey {
@@ -28,7 +27,8 @@ pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<ServiceMe
 }
 
 pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
-    let (operator, live) = (operator(view, spec), find(view, spec));
+    let operator = operator(view, spec);
+    let live = find(view, spec);
     let failures = ["ValidationError", "DependencyMissingError", "ReconcileError", "ErrMultipleSMCPs"];
     let judge = |live: &ServiceMeshControlPlane| Readiness::of_current_resource(live, &live.status, &failures);
     let readiness = operator.readiness_of(&live, key(spec), |live| &live.status, judge);

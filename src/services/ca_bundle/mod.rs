@@ -83,7 +83,8 @@ impl BundleController {
     async fn reconcile(&self, namespace: Arc<TargetNamespace>) -> Fact<()> {
         let bundle = self.bundle.lock().clone();
         let (Some(bundle), Some(Ok(()))) = (bundle, self.health()) else { return Ok(()) };
-        let (api, name) = (ApiResource::erase::<ConfigMap>(&()), namespace.name_any());
+        let api = ApiResource::erase::<ConfigMap>(&());
+        let name = namespace.name_any();
         let key = ObjectKey::new::<ConfigMap>(Some(&name), NAME);
         let live = self.config_maps.store.get(&ObjectRef::new(&name));
         let result = match decide(&bundle, &namespace, live.as_deref()) {

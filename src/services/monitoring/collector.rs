@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use dsc_operator_api::services::MonitoringSpec;
 use dsc_operator_engine::{external_kinds, json::pointer, prelude::*};
 use dsc_operator_manifests::yaml;
-use k8s_openapi::api::rbac::v1::Subject;
 use serde_json::{Value, json};
 
-use super::{invalid, traces::Store};
+use super::{
+    names::{TO_TEMPO, account},
+    traces::Store,
+};
 use crate::platform::rbac::{self, Grant, READ};
 
 external_kinds! {
@@ -17,9 +19,6 @@ external_kinds! {
 }
 
 const NAME: &str = "data-science-collector";
-/// What the OpenTelemetry operator calls the collector's Service and its account.
-pub const WORKLOAD: &str = "data-science-collector-collector";
-pub const TO_TEMPO: &str = "otlp/tempo";
 const TO_PROMETHEUS: &str = "prometheus";
 
 /// For finding pods to scrape, and for labelling what they send.
@@ -30,10 +29,6 @@ const GRANTS: &[Grant] = &[
 ];
 const GPU_METRICS: &str =
     "DCGM_FI_DEV_(FB_FREE|FB_USED|GPU_TEMP|GPU_UTIL|MEM_CLOCK|MEM_COPY_UTIL|POWER_USAGE|SM_CLOCK)";
-
-pub fn account(namespace: &str) -> Subject {
-    rbac::service_account(namespace, WORKLOAD)
-}
 
 pub fn objects(spec: &MonitoringSpec, store: Option<&Store>, is_openshift: bool) -> Result<Vec<Desired>, Condition> {
     let namespace = &spec.namespace;
@@ -85,7 +80,9 @@ fn collector(spec: &MonitoringSpec, store: Option<&Store>, is_openshift: bool) -
 
 fn add_exporters(collector: &mut Value, signal: &str, custom: &BTreeMap<String, Value>) -> Result<(), Condition> {
     for (name, written) in custom {
-        let refuse = |why: &str| invalid(format!("the exporter {name:?} in {signal}.exporters {why}"));
+        let refuse = |why: &str| {
+            Condition::stalled(Reason::InvalidSpec, format!("the exporter {name:?} in {signal}.exporters {why}"))
+        };
         if [TO_PROMETHEUS, TO_TEMPO].contains(&name.as_str()) {
             return Err(refuse("has a name that is reserved"));
         }

@@ -7,7 +7,6 @@ use dsc_operator_api::{
 use dsc_operator_engine::{external_kinds, prelude::*};
 use serde_json::json;
 
-use super::Facts;
 use crate::platform::or_default_name;
 
 external_kinds! {
@@ -15,10 +14,12 @@ external_kinds! {
 }
 
 /// Prometheus has no login. So it gets no Route, and takes no writes: it scrapes the collector.
-pub fn stack(namespace: &str, metrics: &Metrics, facts: &Facts) -> DynamicObject {
-    let (storage, usual_storage) = (metrics.storage.clone().unwrap_or_default(), MetricsStorage::default());
-    let (asked, usual) = (metrics.resources.clone().unwrap_or_default(), MetricsResources::default());
-    let replicas = metrics.replicas.filter(|&count| count > 0).unwrap_or(if facts.has_several_nodes { 2 } else { 1 });
+pub fn stack(namespace: &str, metrics: &Metrics, has_several_nodes: bool) -> DynamicObject {
+    let storage = metrics.storage.clone().unwrap_or_default();
+    let usual_storage = MetricsStorage::default();
+    let asked = metrics.resources.clone().unwrap_or_default();
+    let usual = MetricsResources::default();
+    let replicas = metrics.replicas.filter(|&count| count > 0).unwrap_or(if has_several_nodes { 2 } else { 1 });
     let stack = json!({
         "retention": or_default_name(&storage.retention, usual_storage.retention),
         "resourceSelector": {},

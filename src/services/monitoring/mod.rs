@@ -3,6 +3,7 @@
 mod alerts;
 mod collector;
 mod metrics;
+mod names;
 mod part;
 #[cfg(test)]
 mod tests;
@@ -120,9 +121,11 @@ impl Component for Monitoring {
                 continue;
             };
             let objects: Vec<Desired> = match part {
-                Part::Metrics => {
-                    spec.metrics.iter().map(|asked| metrics::stack(namespace, asked, facts).into()).collect()
-                }
+                Part::Metrics => spec
+                    .metrics
+                    .iter()
+                    .map(|asked| metrics::stack(namespace, asked, facts.has_several_nodes).into())
+                    .collect(),
                 Part::Traces => store.iter().flat_map(traces::Store::objects).collect(),
                 Part::Collector => collector::objects(spec, store.as_ref(), facts.is_openshift)?,
                 Part::Instrumentation => store.iter().map(|store| store.instrumentation().into()).collect(),
@@ -151,8 +154,4 @@ fn in_effect(mut spec: MonitoringSpec, applications_namespace: &str) -> Monitori
     spec.metrics.take_if(|metrics| metrics.storage.is_none() && metrics.resources.is_none());
     spec.collector_replicas = Part::Collector.is_on(&spec).then(|| spec.collector_replicas.unwrap_or(2));
     spec
-}
-
-fn invalid(message: String) -> Condition {
-    Condition::stalled(Reason::InvalidSpec, message)
 }

@@ -72,8 +72,10 @@ fn a_spec_that_cannot_work_is_stalled_by_name() {
 fn the_collector_and_tempo_agree_on_tls() {
     let own = json!({"certificateSecret": "cert", "caConfigMap": "ca"});
     let served = json!({"enabled": true, "certName": "cert", "caName": "ca"});
-    let (volume, bucket) = (json!({}), json!({"backend": "s3", "secret": "bucket"}));
-    let (receiver, distributor) = ("/spec/ingestion/otlp/grpc/tls", "/spec/template/distributor/tls");
+    let volume = json!({});
+    let bucket = json!({"backend": "s3", "secret": "bucket"});
+    let receiver = "/spec/ingestion/otlp/grpc/tls";
+    let distributor = "/spec/template/distributor/tls";
     for (storage, tls, is_openshift, pointer, server, service, client_has) in [
         (&volume, &Value::Null, false, receiver, &Value::Null, "tempomonolithic.", "insecure"),
         (&volume, &Value::Null, true, receiver, &json!({"enabled": true}), "tempomonolithic.", "ca_file"),

@@ -4,7 +4,7 @@ use dsc_operator_api::services::{Traces, TracesBackend};
 use dsc_operator_engine::{external_kinds, json::pointer, prelude::*};
 use serde_json::{Value, json};
 
-use super::{collector, invalid};
+use super::names;
 use crate::platform::rbac;
 
 external_kinds! {
@@ -56,7 +56,10 @@ impl<'a> Store<'a> {
             None if has_service_ca && authority.is_none() => Tls::ServiceCa,
             None => {
                 let why = if has_service_ca { "it has a caConfigMap" } else { "this cluster has no service CA" };
-                return Err(invalid(format!("traces.tls needs a certificateSecret, as {why}")));
+                return Err(Condition::stalled(
+                    Reason::InvalidSpec,
+                    format!("traces.tls needs a certificateSecret, as {why}"),
+                ));
             }
         };
         Ok(Self { namespace, spec, tls })
@@ -79,7 +82,7 @@ impl<'a> Store<'a> {
             objects.extend(rbac::in_cluster(
                 ["data-science-traces-writer"; 2],
                 &[grant],
-                vec![collector::account(self.namespace)],
+                vec![names::account(self.namespace)],
             ));
         }
         objects
@@ -151,24 +154,24 @@ impl<'a> Store<'a> {
             }
             Tls::Own { secret, authority } => {
                 let file = |name| format!("{OWN_FILES}/{name}");
-                let mut sources = vec![json!({"secret": {"name": secret}})];
-                sources.extend(authority.map(|name| json!({"configMap": {"name": name}})));
+                let mut projections = vec![json!({"secret": {"name": secret}})];
+                projections.extend(authority.map(|name| json!({"configMap": {"name": name}})));
                 exporter["tls"] = match authority {
                     Some(_) => {
                         json!({"ca_file": file("service-ca.crt"), "cert_file": file("tls.crt"), "key_file": file("tls.key")})
                     }
                     None => json!({"ca_file": file("tls.crt")}),
                 };
-                collector.set("/volumes", [json!({"name": "tempo-tls", "projected": {"sources": sources}})]);
+                collector.set("/volumes", [json!({"name": "tempo-tls", "projected": {"sources": projections}})]);
                 collector.set("/volumeMounts", [json!({"name": "tempo-tls", "mountPath": OWN_FILES})]);
             }
         }
-        collector.set(&pointer("/config/exporters", collector::TO_TEMPO), exporter);
+        collector.set(&pointer("/config/exporters", names::TO_TEMPO), exporter);
     }
 
     pub fn instrumentation(&self) -> DynamicObject {
         let spec = json!({
-            "exporter": {"endpoint": format!("http://{}.{}.svc.cluster.local:4317", collector::WORKLOAD, self.namespace)},
+            "exporter": {"endpoint": format!("http://{}.{}.svc.cluster.local:4317", names::WORKLOAD, self.namespace)},
             "sampler": {"type": "traceidratio", "argument": self.spec.sample_ratio},
         });
         Instrumentation::manifest(namespaced(self.namespace, "data-science-instrumentation"), spec)

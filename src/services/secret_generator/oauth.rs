@@ -8,39 +8,34 @@ use k8s_openapi::api::core::v1::Secret;
 use kube::{api::ApiResource, runtime::reflector::ObjectRef};
 use serde_json::json;
 
-use super::{Generator, MANAGER, Source, value};
+use super::{
+    generator::{AnnotatedSecret, Generator, MANAGER, OAuthFacts},
+    value,
+};
 use crate::{certificates::secret_text, platform::capabilities::Route};
 
 /// Annotation: the Secret, as `namespace/name`, that an OAuthClient was generated for.
-const SOURCE: &str = "dsc-operator.opendatahub.io/source";
+const GENERATED_FOR: &str = "dsc-operator.opendatahub.io/source";
 
 external_kinds! {
     pub(super) OAuthClient("oauth.openshift.io", "v1", "oauthclients");
 }
 
-/// What OpenShift has for one source.
-#[derive(Clone, PartialEq)]
-pub(super) struct Facts {
-    /// The host of its Route, or why that cannot be known.
-    pub host: Option<Fact<String>>,
-    /// Tells when its OAuthClient has changed or gone.
-    client_version: Option<String>,
-}
-
 impl Generator {
-    pub(super) fn observe_oauth(&self, view: &View) -> HashMap<ObjectRef<Source>, Facts> {
+    pub(super) fn observe_oauth(&self, view: &View) -> HashMap<ObjectRef<AnnotatedSecret>, OAuthFacts> {
         self.routes_changed.read(view);
         let clients: HashMap<_, _> = generated_clients(view).into_iter().collect();
-        let facts = |source: &Source| {
-            let (key, route) = (ObjectRef::from_obj(source), source.route.as_ref()?);
+        let facts = |annotated: &AnnotatedSecret| {
+            let key = ObjectRef::from_obj(annotated);
+            let route = annotated.route.as_ref()?;
             let host = route_host(view, key.namespace.as_deref(), route).transpose();
             let client_version = clients.get(&key).and_then(ResourceExt::resource_version);
-            Some((key, Facts { host, client_version }))
+            Some((key, OAuthFacts { host, client_version }))
         };
-        self.sources.store.state().iter().filter_map(|source| facts(source)).collect()
+        self.annotated_secrets.store.state().iter().filter_map(|annotated| facts(annotated)).collect()
     }
 
-    pub(super) fn take_oauth(&self, latest: HashMap<ObjectRef<Source>, Facts>) {
+    pub(super) fn take_oauth(&self, latest: HashMap<ObjectRef<AnnotatedSecret>, OAuthFacts>) {
         let earlier = std::mem::replace(&mut *self.oauth.lock(), latest.clone());
         for (key, facts) in latest {
             if earlier.get(&key) != Some(&facts) {
@@ -49,29 +44,33 @@ impl Generator {
         }
     }
 
-    pub(super) async fn ensure_client(&self, source: &DynamicObject, sibling: &Secret, host: &str) -> Fact<()> {
+    pub(super) async fn ensure_client(&self, annotated: &DynamicObject, sibling: &Secret, host: &str) -> Fact<()> {
         let refused = |message: String| Err(Failure::new(Class::Terminal, message));
-        let field = source.annotation(value::KEY).unwrap_or_default();
+        let field = annotated.annotation(value::KEY).unwrap_or_default();
         let secret = secret_text(sibling, field);
         if secret.is_empty() {
             return refused(format!("{} has no text under {field:?}: delete it", ObjectKey::of(sibling)));
         }
-        let (api, name) = (ApiResource::erase::<OAuthClient>(&()), source.name_any());
-        let origin = format!("{}/{name}", source.namespace().unwrap_or_default());
+        let api = ApiResource::erase::<OAuthClient>(&());
+        let name = annotated.name_any();
+        let origin = format!("{}/{name}", annotated.namespace().unwrap_or_default());
         let fields = json!({"secret": secret, "redirectURIs": [format!("https://{host}")], "grantMethod": "auto"});
-        let desired = DynamicObject::new(&name, &api).data(fields).with_annotation(SOURCE, &origin);
-        let (key, hash) = (desired.key(), format!("{}{host}", sibling.resource_version().unwrap_or_default()));
+        let desired = DynamicObject::new(&name, &api).data(fields).with_annotation(GENERATED_FOR, &origin);
+        let key = desired.key();
+        let hash = format!("{}{host}", sibling.resource_version().unwrap_or_default());
 
         let Some(live) = self.client.get(&api, None, &name).await? else {
             let create = self.client.create(&api, &desired, MANAGER);
             return self.runner.write(&key, &hash, Competitor::Deletes, create).await.map(drop);
         };
         // Clients share one set of names among all namespaces. Upstream's are known by their value.
-        if !live.annotation(SOURCE).map_or(live.data.text("/secret") == secret, |theirs| theirs == origin) {
+        if !live.annotation(GENERATED_FOR).map_or(live.data.text("/secret") == secret, |theirs| theirs == origin) {
             return refused(format!("{key} is someone else's and is left alone: rename the Secret"));
         }
         let differs = |field| live.data.get(field) != desired.data.get(field);
-        if live.annotation(SOURCE).is_none() || ["secret", "redirectURIs", "grantMethod"].into_iter().any(differs) {
+        if live.annotation(GENERATED_FOR).is_none()
+            || ["secret", "redirectURIs", "grantMethod"].into_iter().any(differs)
+        {
             let patch = self.client.merge_patch(&api, &live.metadata, json!(desired), MANAGER);
             self.runner.write(&key, &hash, Competitor::editor_of(&live, MANAGER), patch).await?;
         }
@@ -79,16 +78,19 @@ impl Generator {
     }
 
     /// The clients whose source has gone or names no Route, as far as the store knows.
-    pub(super) fn stale_clients(&self, view: &View) -> Vec<(ObjectRef<Source>, OAuthClient)> {
+    pub(super) fn stale_clients(&self, view: &View) -> Vec<(ObjectRef<AnnotatedSecret>, OAuthClient)> {
         self.routes_changed.read(view);
-        let is_here = |source: &ObjectRef<Source>| source.namespace.as_ref() == Some(&self.namespace);
-        generated_clients(view).into_iter().filter(|(source, _)| is_here(source) && !self.names_route(source)).collect()
+        let is_here = |annotated: &ObjectRef<AnnotatedSecret>| annotated.namespace.as_ref() == Some(&self.namespace);
+        generated_clients(view)
+            .into_iter()
+            .filter(|(annotated, _)| is_here(annotated) && !self.names_route(annotated))
+            .collect()
     }
 
     /// The store may lag, so the server is asked for each source before its client is deleted.
-    pub(super) async fn prune(&self, stale: Vec<(ObjectRef<Source>, OAuthClient)>) -> Fact<()> {
-        let deletions = stale.into_iter().map(|(source, client)| async move {
-            if self.live_source(&source).await?.is_none_or(|live| Source::of(&live).route.is_none()) {
+    pub(super) async fn prune(&self, stale: Vec<(ObjectRef<AnnotatedSecret>, OAuthClient)>) -> Fact<()> {
+        let deletions = stale.into_iter().map(|(annotated, client)| async move {
+            if self.live_annotated(&annotated).await?.is_none_or(|live| AnnotatedSecret::of(&live).route.is_none()) {
                 delete(&self.client, &client).await?;
             }
             Ok(())
@@ -99,17 +101,22 @@ impl Generator {
 
 /// Those that an earlier release made for a tenant's Secret, or that were made in a namespace that the platform has left.
 pub(super) fn clients_outside(view: &View, namespaces: &BTreeSet<String>) -> Vec<OAuthClient> {
-    let is_inside = |source: &ObjectRef<Source>| source.namespace.as_ref().is_some_and(|it| namespaces.contains(it));
-    generated_clients(view).into_iter().filter(|(source, _)| !is_inside(source)).map(|(_, client)| client).collect()
+    let is_inside =
+        |annotated: &ObjectRef<AnnotatedSecret>| annotated.namespace.as_ref().is_some_and(|it| namespaces.contains(it));
+    generated_clients(view)
+        .into_iter()
+        .filter(|(annotated, _)| !is_inside(annotated))
+        .map(|(_, client)| client)
+        .collect()
 }
 
 /// Asking for consent from now on would not do: OpenShift remembers whom it has granted a client for.
 pub(super) async fn revoke(client: &Client, outside: Vec<OAuthClient>) -> Fact<()> {
     let deletions = outside.iter().map(|generated| async move {
-        let source = generated.annotation(SOURCE);
+        let secret = generated.annotation(GENERATED_FOR);
         tracing::warn!(
             name = generated.name_any(),
-            source,
+            source = secret,
             "deleting an OAuthClient whose Secret is outside the platform"
         );
         delete(client, generated).await
@@ -123,12 +130,12 @@ async fn delete(client: &Client, generated: &OAuthClient) -> Fact<()> {
 }
 
 /// Each with its source. While they cannot be read there are none, so none is deleted.
-fn generated_clients(view: &View) -> Vec<(ObjectRef<Source>, OAuthClient)> {
-    let with_source = |client: OAuthClient| {
-        let (namespace, name) = client.annotation(SOURCE)?.split_once('/')?;
+fn generated_clients(view: &View) -> Vec<(ObjectRef<AnnotatedSecret>, OAuthClient)> {
+    let with_annotated = |client: OAuthClient| {
+        let (namespace, name) = client.annotation(GENERATED_FOR)?.split_once('/')?;
         Some((ObjectRef::new(name).within(namespace), client))
     };
-    view.list(Query::all().metadata_only()).unwrap_or_default().into_iter().filter_map(with_source).collect()
+    view.list(Query::all().metadata_only()).unwrap_or_default().into_iter().filter_map(with_annotated).collect()
 }
 
 fn route_host(view: &View, namespace: Option<&str>, name: &str) -> Fact<Option<String>> {

@@ -12,13 +12,13 @@ const COMPLEXITY: &str = "secret-generator.opendatahub.io/complexity";
 const DEFAULT_COMPLEXITY: usize = 16;
 const MAX_COMPLEXITY: usize = 4096;
 
-pub fn generate(source: &DynamicObject) -> Fact<String> {
+pub fn generate(annotated: &DynamicObject) -> Fact<String> {
     let refuse = |message: String| Failure::new(Class::Terminal, message);
-    let length = source.annotation(COMPLEXITY).map_or(Some(DEFAULT_COMPLEXITY), |text| text.trim().parse().ok());
+    let length = annotated.annotation(COMPLEXITY).map_or(Some(DEFAULT_COMPLEXITY), |text| text.trim().parse().ok());
     let length = length
         .filter(|length| (1..=MAX_COMPLEXITY).contains(length))
         .ok_or_else(|| refuse(format!("the annotation {COMPLEXITY} must be a number from 1 to {MAX_COMPLEXITY}")))?;
-    match source.annotation(TYPE) {
+    match annotated.annotation(TYPE) {
         Some("random") => alphanumeric(length),
         Some("oauth") => Ok(BASE64_STANDARD.encode(BASE64_STANDARD.encode(random_bytes(length)?))),
         _ => Err(refuse(format!("the annotation {TYPE} must be random or oauth"))),

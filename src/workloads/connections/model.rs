@@ -16,7 +16,10 @@ use super::{
 };
 use crate::{
     admission::{Answer, Calls, Effect, Hook, Request, Rule, Verdict},
-    workloads::{InferenceService, Workload, cel},
+    workloads::{
+        cel,
+        workload::{InferenceService, Workload},
+    },
 };
 
 const PATH: &str = "/platform-connection-isvc";
@@ -55,7 +58,8 @@ async fn reconnect(client: &Client, model: &Workload) -> Verdict {
     let granted =
         async { if new.is_empty() { Ok(None) } else { secrets::granted(client, model, new).await.map(Some) } };
     let (secret, old_secret) = tokio::join!(granted, secrets::find(client, model, old));
-    let (secret, old_secret) = (secret?, old_secret?);
+    let secret = secret?;
+    let old_secret = old_secret?;
 
     let removed = match old_secret {
         Some(secret) => parts(&secret).unwrap_or_default(),

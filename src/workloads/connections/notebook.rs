@@ -14,7 +14,10 @@ use super::{
 };
 use crate::{
     admission::{Answer, Calls, Effect, Hook, Request, Rule, Verdict},
-    workloads::{Notebook, Workload, cel},
+    workloads::{
+        cel,
+        workload::{Notebook, Workload},
+    },
 };
 
 const PATH: &str = "/platform-connection-notebook";

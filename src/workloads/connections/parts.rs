@@ -3,16 +3,19 @@
 use std::collections::BTreeSet;
 
 use anyhow::Context;
-use dsc_operator_engine::{json::pointer_to, prelude::*};
+use dsc_operator_engine::{
+    json::{pointer, pointer_to},
+    prelude::*,
+};
 use serde_json::{Value, json};
 
 use crate::{
     admission::{Admitted, Verdict},
-    workloads::Workload,
+    workloads::workload::Workload,
 };
 
 /// Annotation: the parts that a workload had before their connection came, which so outlast it.
-const THEIRS: &str = "dsc-operator.opendatahub.io/before-connection";
+const PREEXISTING: &str = "dsc-operator.opendatahub.io/before-connection";
 
 pub struct Part {
     secret: String,
@@ -36,7 +39,7 @@ impl Part {
     }
 
     fn pointer(&self) -> String {
-        format!("/{}", self.path.join("/"))
+        pointer_to(self.path)
     }
 
     fn is_in(&self, root: &Value) -> bool {
@@ -49,9 +52,9 @@ impl Part {
 
     fn add_to(&self, root: &mut Value) {
         if !self.is_item {
-            root.set(&pointer_to(self.path), self.value.clone());
+            root.set(&self.pointer(), self.value.clone());
         } else if !self.is_in(root) {
-            root.set(&pointer_to(self.path), [root.items(&self.pointer()), std::slice::from_ref(&self.value)].concat());
+            root.set(&self.pointer(), [root.items(&self.pointer()), std::slice::from_ref(&self.value)].concat());
         }
     }
 
@@ -61,10 +64,10 @@ impl Part {
             let mut items = root.items(&self.pointer()).to_vec();
             if let Some(index) = items.iter().position(|item| *item == self.value) {
                 items.remove(index);
-                root.set(&pointer_to(self.path), items);
+                root.set(&self.pointer(), items);
             }
         } else if self.is_in(root) {
-            root.unset(&pointer_to(self.path));
+            root.unset(&self.pointer());
             // KServe refuses even an empty `storage` beside most kinds of URI.
             if let [parent @ .., "storage", _] = self.path
                 && *root.at(&format!("/{}/storage", parent.join("/"))) == json!({})
@@ -80,25 +83,26 @@ pub fn rewire(workload: &Workload, root: &str, removed: &[Part], added: &[Part])
     if added.is_empty() && (removed.is_empty() || !workload.object.at(root).is_object()) {
         return Ok(Admitted::default());
     }
-    let (mut edited, mut before) = (workload.object.clone(), workload.old.at(root).clone());
+    let mut edited = workload.object.clone();
+    let mut before = workload.old.at(root).clone();
     let target = edited.pointer_mut(root).filter(|target| target.is_object());
     let target = target.with_context(|| format!("a connection goes into {root}, and there is no such field"))?;
-    let [_, recorded] = workload.annotation(THEIRS);
-    let mut theirs = BTreeSet::from_iter(recorded.split_terminator(',').map(String::from));
+    let [_, recorded] = workload.annotation(PREEXISTING);
+    let mut preexisting = BTreeSet::from_iter(recorded.split_terminator(',').map(String::from));
     for part in removed {
-        if !theirs.remove(&part.name()) {
+        if !preexisting.remove(&part.name()) {
             part.take_from(target);
             part.take_from(&mut before);
         }
     }
     for part in added {
-        theirs.extend(part.is_in(&before).then(|| part.name()));
+        preexisting.extend(part.is_in(&before).then(|| part.name()));
         part.add_to(target);
     }
-    let path = ["metadata", "annotations", THEIRS];
-    match theirs.is_empty() {
-        true => drop(edited.unset(&pointer_to(&path))),
-        false => edited.set(&pointer_to(&path), Vec::from_iter(theirs).join(",")),
+    let annotation = pointer("/metadata/annotations", PREEXISTING);
+    match preexisting.is_empty() {
+        true => drop(edited.unset(&annotation)),
+        false => edited.set(&annotation, Vec::from_iter(preexisting).join(",")),
     }
     Ok(workload.admitted_as(&edited))
 }

@@ -9,7 +9,7 @@ use k8s_openapi::api::{
 use kube::api::ApiResource;
 
 use super::{CONNECTIONS, MANAGER};
-use crate::workloads::Workload;
+use crate::workloads::workload::Workload;
 
 /// The Secret of this name in the workload's namespace.
 pub async fn find(client: &Client, workload: &Workload, name: &str) -> Result<Option<Secret>> {
@@ -32,7 +32,8 @@ pub async fn granted(client: &Client, workload: &Workload, name: &str) -> Result
 }
 
 pub async fn require_permission(client: &Client, workload: &Workload, name: &str) -> Result<()> {
-    let (user, namespace) = (workload.requester.clone(), &workload.namespace);
+    let user = workload.requester.clone();
+    let namespace = &workload.namespace;
     let spec = SubjectAccessReviewSpec {
         resource_attributes: Some(ResourceAttributes {
             verb: Some("get".into()),

@@ -3,7 +3,7 @@
 use dsc_operator_engine::json::JsonExt;
 use serde_json::Value;
 
-use super::{
+use super::verdict::{
     Health::{self, Degraded, Healthy, Progressing, Suspended},
     condition, explained, is_behind,
 };
@@ -51,17 +51,17 @@ pub fn check(model: &Value) -> (Health, String) {
     };
     let (causes, warnings): (Vec<_>, Vec<_>) = amiss.into_iter().partition(is_cause);
     if causes.is_empty() {
-        let warnings = warnings.into_iter().map(|each| format!("; warning: {}", said(each)));
+        let warnings = warnings.into_iter().map(|each| format!("; warning: {}", describe(each)));
         return (Healthy, warnings.fold("the model is ready".into(), |all, warning| all + &warning));
     }
     let has_failed = causes.iter().any(|each| each["status"] == "False" && FAILURES.contains(&each.text("/reason")));
     let (summaries, parts): (Vec<_>, Vec<_>) =
         causes.into_iter().partition(|each| SUMMARIES.contains(&each.text("/type")));
-    let told: Vec<_> = if parts.is_empty() { summaries } else { parts }.into_iter().map(said).collect();
-    (if has_failed { Degraded } else { Progressing }, told.join("; "))
+    let messages: Vec<_> = if parts.is_empty() { summaries } else { parts }.into_iter().map(describe).collect();
+    (if has_failed { Degraded } else { Progressing }, messages.join("; "))
 }
 
-fn said(condition: &Value) -> String {
+fn describe(condition: &Value) -> String {
     let state = if condition["status"] == "True" { "is True" } else { "is not True" };
     explained(&format!("{} {state}", condition.text("/type")), condition)
 }

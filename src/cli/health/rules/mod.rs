@@ -4,24 +4,18 @@
 mod llm;
 mod model;
 mod platform;
+mod verdict;
 
 use dsc_operator_api::{dsc::DataScienceCluster, dsci::DSCInitialization};
 use dsc_operator_engine::json::JsonExt;
 use serde::Serialize;
 use serde_json::Value;
 
+pub use self::verdict::Health;
 use crate::{
     cli::input::key_of,
     components::kserve::{InferenceService, LLMInferenceService},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Health {
-    Healthy,
-    Progressing,
-    Degraded,
-    Suspended,
-}
 
 #[derive(Debug, Serialize)]
 pub struct Assessment {
@@ -49,28 +43,11 @@ pub fn assess(object: &Value) -> Option<Assessment> {
     Some(Assessment { kind: key.kind, namespace: key.namespace.unwrap_or_default(), name: key.name, health, message })
 }
 
-/// The condition of this type, or null.
-fn condition<'a>(object: &'a Value, type_: &str) -> &'a Value {
-    object.items("/status/conditions").iter().find(|condition| condition["type"] == type_).unwrap_or(&Value::Null)
-}
-
-/// Whether the status is about another spec.
-fn is_behind(object: &Value) -> bool {
-    let [observed, generation] =
-        ["/status/observedGeneration", "/metadata/generation"].map(|at| object.at(at).as_f64());
-    observed.zip(generation).is_some_and(|(observed, generation)| observed != generation)
-}
-
-fn explained(what: &str, by: &Value) -> String {
-    let parts = [what, by.text("/reason"), by.text("/message")];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
-    use super::*;
+    use super::{verdict::condition, *};
     use crate::cli::arbitrary::{nearly_ready, seeded};
 
     fn is_healthy(object: &Value) -> bool {

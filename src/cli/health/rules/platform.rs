@@ -4,7 +4,7 @@ use dsc_operator_api::status::{READY, RECONCILING, STALLED};
 use dsc_operator_engine::json::JsonExt;
 use serde_json::Value;
 
-use super::{
+use super::verdict::{
     Health::{self, Degraded, Healthy, Progressing},
     condition, is_behind,
 };

@@ -6,35 +6,14 @@ use dsc_operator_api::{
     ManagementState::Managed,
     services::{MeshProvider, ServiceMeshSpec},
 };
-use dsc_operator_engine::{
-    external_kinds,
-    object::{Kind, external::Conditions},
-    ownership::PART_OF,
-    prelude::*,
-};
-use serde::Deserialize;
-use serde_json::Value;
+use dsc_operator_engine::{object::Kind, ownership::PART_OF, prelude::*};
 
-use super::{Mesh, OPENSHIFT_GATEWAY, age};
-use crate::prerequisites::{operator::Operator, table::SAIL};
-
-external_kinds! {
-    pub Istio("sailoperator.io", "v1", "istios"), spec: Value, status: Status;
-    pub IstioCNI("sailoperator.io", "v1", "istiocnis"), spec: Value, status: Status;
-    pub IstioRevision("sailoperator.io", "v1", "istiorevisions"), status: Conditions;
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Status {
-    state: String,
-    active_revision_name: Option<String>,
-    #[serde(flatten)]
-    conditions: Conditions,
-}
+use super::observed::{self, Mesh, OPENSHIFT_GATEWAY, age};
+pub use crate::prerequisites::kinds::{Istio, IstioCNI, IstioRevision};
+use crate::prerequisites::{kinds::SailStatus, operator::Operator, table::SAIL};
 
 pub(super) fn operator(view: &View, spec: &ServiceMeshSpec) -> Operator {
-    super::operator::<Istio>(view, spec, &SAIL)
+    observed::operator::<Istio>(view, spec, &SAIL)
 }
 
 pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Istio>> {
@@ -59,7 +38,8 @@ pub fn is_ours(istio: &impl MetaExt) -> bool {
 }
 
 pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
-    let (operator, live) = (operator(view, spec), find(view, spec));
+    let operator = operator(view, spec);
+    let live = find(view, spec);
     let name = format!("the mesh's {}", ObjectKey::new::<Istio>(None, &spec.control_plane.name));
     let judge = |live: &Istio| health(live, &live.status).and(|| revision(view, live).into());
     let readiness = operator.readiness_of(&live, name, |live| &live.status.conditions, judge);
@@ -74,7 +54,7 @@ pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
 }
 
 /// Of an Istio or an IstioCNI. `Ready` alone says nothing of the CNI; `state` does.
-pub fn health(live: &impl Kind, Status { state, conditions, .. }: &Status) -> Readiness {
+pub fn health(live: &impl Kind, SailStatus { state, conditions, .. }: &SailStatus) -> Readiness {
     let key = ObjectKey::of(live);
     match Readiness::of_current_resource(live, conditions, &["ReconcileError"]) {
         _ if state == "ReconcileError" => {

@@ -19,9 +19,9 @@ use super::{Istio, IstioCNI, health, is_ours};
 use crate::{
     platform::{capabilities, rbac},
     prerequisites::mesh::{
-        CAPABILITY, Mesh,
         gateway::{self, LABEL, OURS},
         injection,
+        observed::{CAPABILITY, Mesh},
     },
 };
 
@@ -75,7 +75,9 @@ pub fn companions(spec: &ServiceMeshSpec, mesh: &Mesh, facts: &Fact<Facts>) -> P
         }
         Err(failure) => plan.keep_all(Readiness::from(failure).condition(CAPABILITY)),
     }
-    let (name, namespace, wanted) = (&mesh.name, &mesh.namespace, &spec.control_plane.namespace);
+    let name = &mesh.name;
+    let namespace = &mesh.namespace;
+    let wanted = &spec.control_plane.namespace;
     if namespace != wanted {
         let message = format!("Istio {name} is used, which runs in {namespace} and cannot be moved to {wanted}");
         plan.conditions.push(Condition::warning("ControlPlaneInPlace", Reason::OtherNamespace, message));
@@ -108,7 +110,8 @@ fn cni(mesh: &Mesh, facts: &Facts) -> Vec<Desired> {
 }
 
 fn ingress_gateway(mesh: &Mesh, is_openshift: bool) -> [Desired; 5] {
-    let (namespace, metadata) = (&mesh.namespace, namespaced(&mesh.namespace, OURS));
+    let namespace = &mesh.namespace;
+    let metadata = namespaced(&mesh.namespace, OURS);
     let selector = BTreeMap::from([("app", OURS), LABEL].map(|(key, value)| (key.into(), value.into())));
     let service = ServiceSpec {
         // On OpenShift, requests come through Routes.

@@ -17,8 +17,8 @@ use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
 use serde_json::json;
 
 use super::{
-    AUTHORIZATION, CAPABILITY, Mesh,
     maistra::{self, ServiceMeshControlPlane},
+    observed::{AUTHORIZATION, CAPABILITY, Mesh},
     sail::objects as sail,
 };
 use crate::{
@@ -100,7 +100,8 @@ impl Component for ServiceMesh {
         let mut plan = Plan { details, ..Plan::default() };
         if spec.management_state != Managed {
             // What was made while it was Managed stays as it is.
-            let (state, reason) = (spec.management_state, Reason::from(&*spec.management_state.to_string()));
+            let state = spec.management_state;
+            let reason = Reason::from(&*spec.management_state.to_string());
             let off = |type_| Condition::info(type_, reason.clone(), format!("the service mesh is {state}"));
             return Ok(Plan {
                 conditions: [CAPABILITY, AUTHORIZATION].map(off).into(),
@@ -130,8 +131,8 @@ impl Component for ServiceMesh {
             plan.patches.push(Patch::new(namespace, patch));
         }
         // A control plane that stays, because it is the user's, must not go on naming an Authorino that goes.
-        let users = control_plane?.filter(|live| !live.is_owned_by(&resource.metadata));
-        plan.patches.extend(users.and_then(|live| providers::patch(&live, None, &authorino::namespaces(resource))));
+        let unowned = control_plane?.filter(|live| !live.is_owned_by(&resource.metadata));
+        plan.patches.extend(unowned.and_then(|live| providers::patch(&live, None, &authorino::namespaces(resource))));
         Ok(plan)
     }
 
@@ -145,7 +146,8 @@ impl Component for ServiceMesh {
 impl Offline for ServiceMesh {}
 
 fn managed(spec: &ServiceMeshSpec, facts: &Facts, manifests: &Manifests) -> Plan {
-    let (mut plan, Facts { mesh, authorino, .. }) = (Plan::default(), facts);
+    let Facts { mesh, authorino, .. } = facts;
+    let mut plan = Plan::default();
     plan.add(references(spec, facts, &manifests.namespace));
     plan.add_behind(mesh.operator_installed(), [Desired::namespace(&mesh.namespace, &[])]);
     if spec.control_plane.metrics_collection == MetricsCollection::Istio {

@@ -6,7 +6,8 @@ use crate::{
 
 /// The operators are installed, and nothing has been made yet.
 fn facts(provider: MeshProvider) -> Facts {
-    let (installed, starting) = (Readiness::Ready("installed".into()), Readiness::Progressing("starting".into()));
+    let installed = Readiness::Ready("installed".into());
+    let starting = Readiness::Progressing("starting".into());
     let is_sail = provider == MeshProvider::Sail;
     let mesh = Mesh::new(Some(provider), &ServiceMeshSpec::default(), starting.clone());
     Facts {

@@ -34,7 +34,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let client = options.cluster.client().await?;
     let start = Instant::now();
     let mut backoff = Backoff::default();
-    // Any refusal may pass: for a moment after a CRD is written, the server still judges by the one before.
+    // Every refusal is retried: for a moment after a CRD is updated, the server still validates by the old schema.
     while let Err(error) = apply_all(&client, &resources).await {
         let is_refusal = !connect::is_silence(&error.root_cause().to_string());
         let Some(left) = options.timeout.checked_sub(start.elapsed()).filter(|_| is_refusal) else { return Err(error) };
@@ -80,7 +80,7 @@ impl Resource {
             .into_iter()
             .find(|it| it.group == gvk.group && it.kind == gvk.kind && it.versions.contains(&gvk.version.as_str()))
             .context("this is no DSCInitialization or DataScienceCluster of a known version")?;
-        // It goes into a URL as it is.
+        // The name is put into the request's URL without escaping.
         let name = object.text("/metadata/name").to_owned();
         let is_allowed = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '.');
         ensure!(!name.is_empty() && name.chars().all(is_allowed), "it needs a name of a-z, 0-9, - and .");
@@ -95,7 +95,7 @@ impl Resource {
         let api = Api::<DynamicObject>::all_with(client.kube(), &self.api);
         let stored = connect::promptly(api.patch(&self.name, params, &Patch::Apply(&self.object))).await;
         let stored = stored.map_err(|failure| anyhow!(failure.message))?;
-        // The write would succeed, and then go with the object.
+        // The server accepts a write to an object that is being deleted, but the change would vanish with the object.
         ensure!(stored.metadata.deletion_timestamp.is_none(), "it is being deleted; try again when it has gone");
         Ok(())
     }

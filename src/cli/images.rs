@@ -60,9 +60,10 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let dsc: DataScienceCluster = first(&checked.stored)?.context("the files have no DataScienceCluster")?;
     let dsci = first(&checked.stored)?.unwrap_or_else(|| DSCInitialization::new("", Default::default()));
 
-    // A cache that is never told to discover knows no kind, and so sends no request.
+    // Components read through a `View`, which needs a client. This one is never used: a cache without discovery knows
+    // no kind, and so sends no request.
     let mut nowhere = kube::Config::new(http::Uri::from_static("http://localhost"));
-    // Or it would ask for the system's authorities, of which an image may have none.
+    // Otherwise the client would load the system's CA certificates, and a container image may have none.
     nowhere.root_cert = Some(Vec::new());
     let unused = Client::new(nowhere)?;
     let mut observer = Observer::new(Cache::new(unused));

@@ -114,7 +114,7 @@ async fn fetch(folder: &Path, lock_file: Option<&Path>) -> anyhow::Result<()> {
     let unusable = || format!("cannot use the lock file {}", lock_file.unwrap_or(Path::new("built in")).display());
     let lock = lock_file.map_or(Ok(LOCK.into()), fs::read_to_string).with_context(unusable)?;
     let pins = lock::parse(&lock).with_context(unusable)?;
-    // Through a link, it is the folder that is replaced.
+    // If the path is a symbolic link, the folder that it points to is replaced, and the link stays.
     let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).context(NO_FOLDER)?;
     ensure_ours(&folder)?;
 

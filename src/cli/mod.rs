@@ -1,5 +1,5 @@
 //! The command line.
-// These macros panic if the write fails.
+// `println!` and `eprintln!` panic if the write fails, as on a closed pipe.
 #![deny(clippy::print_stderr, clippy::print_stdout)]
 
 mod apply;
@@ -33,7 +33,7 @@ use self::output::print;
 pub use self::{check::validate, health::assess, input::parse};
 use crate::terminal::{escaped, printable, report, report_line};
 
-/// For work that cannot be cancelled, such as a look-up that a name server does not answer.
+/// How long the exit waits for work that cannot be cancelled, such as a look-up that a name server does not answer.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// Turns a DSCInitialization and a DataScienceCluster into a running ML platform
@@ -92,7 +92,7 @@ impl Cli {
         let matches = with_variables(Self::command()).try_get_matches();
         matches.and_then(|matches| Self::from_arg_matches(&matches)).unwrap_or_else(|error| {
             if error.use_stderr() {
-                // It quotes the arguments.
+                // clap's message quotes the arguments, which may hold control characters.
                 report(&escaped(&error.render().to_string()));
                 process::exit(error.exit_code());
             }

@@ -9,7 +9,8 @@ use super::connect::{optional, promptly};
 
 const MAX_BYTES: usize = 300;
 
-/// From the newest of its pods that tells one.
+/// The cause from the newest of the model's pods that shows one, or else a missing object that the newest pod waits to
+/// mount.
 pub async fn cause_in_pods(client: &Client, mut all: Vec<Pod>) -> Fact<Option<String>> {
     all.retain(|pod| !pod.is_terminating());
     all.sort_by_key(|pod| std::cmp::Reverse(pod.creation_timestamp()));
@@ -27,7 +28,7 @@ pub async fn cause_in_pods(client: &Client, mut all: Vec<Pod>) -> Fact<Option<St
     Ok(None)
 }
 
-/// From KServe's status, whose conditions mostly repeat each other.
+/// The first cause in the model's status. One is enough, as KServe's conditions mostly repeat each other.
 pub fn cause_in_status(model: &Value) -> Option<String> {
     let has_failed =
         matches!(model.text("/status/modelStatus/transitionStatus"), "BlockedByFailedLoad" | "InvalidSpec");

@@ -68,7 +68,7 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
     span.ok().and_then(|span| span.try_into().ok()).ok_or("give a duration such as 90s, 10m or 1h30m")
 }
 
-/// The name goes into a URL as it is.
+/// Validates a namespace's name, which is put into request URLs without escaping.
 pub fn namespace(name: &str) -> Result<String, &'static str> {
     let is_allowed = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-');
     (!name.is_empty() && name.chars().all(is_allowed)).then(|| name.into()).ok_or("a namespace has only a-z, 0-9 and -")

@@ -10,7 +10,7 @@ use tokio::{sync::mpsc, task::JoinSet};
 use super::connect;
 
 pub struct Reader {
-    /// Behind a closed fence, so that no write could be sent even by mistake.
+    /// Its write fence is closed, so that no write can be sent even by mistake.
     pub client: Client,
     pub observer: Observer,
     /// Keeps discovery current until it is dropped.

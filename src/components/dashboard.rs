@@ -25,7 +25,7 @@ external_kinds! {
 const MIGRATED_FROM: &str = "opendatahub.io/migrated-from";
 /// Appears only as a warning, as one tenant's profile must not take Ready from the platform.
 const PROFILES_MIGRATED: &str = "HardwareProfilesMigrated";
-/// Shows which objects hold the domain, so that they can be left as they are while it is missing.
+/// Stands in for the ingress domain while that is missing. The objects that it ends up in are left out of the plan.
 const UNKNOWN_DOMAIN: &str = "unknown.invalid";
 
 const IMAGES: &[(&str, &str)] = &[
@@ -50,7 +50,7 @@ pub struct Dashboard;
 
 pub struct Facts {
     domain: Option<String>,
-    /// The dashboard's own.
+    /// The Routes that the dashboard's manifests have made.
     routes: Vec<Route>,
     old_profiles: Vec<HardwareProfile>,
 }
@@ -122,7 +122,8 @@ fn admitted_host(routes: &[Route]) -> Option<String> {
     ingress.status.holding("Admitted").and(ingress.host.clone())
 }
 
-/// The values are copied as they are, so that one that the newer API refuses concerns only its own profile.
+/// Copies a profile to the newer API. Its values are not parsed, so an invalid one fails only the write of this
+/// profile, and not the whole plan.
 fn migrated(old @ HardwareProfile { metadata, spec }: &HardwareProfile) -> Desired {
     let mut data = json!({"spec": {"scheduling": {"type": "Node", "node": {}}}});
     let node = "/spec/scheduling/node";

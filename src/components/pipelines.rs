@@ -106,7 +106,8 @@ impl Component for Pipelines {
             ("FIPSENABLED", &facts.fips.to_string()),
             ("ARGOWORKFLOWSCONTROLLERS", &json!(spec.argo_workflows_controllers).to_string()),
         ])?;
-        // Their CRD is not ours to make anew, should it go just now.
+        // When the cluster's own Argo is used, its CRD is left out of the plan, so that we do not create ours if that
+        // one is deleted.
         let uses_theirs = is_theirs || argo.blocks_ready();
         objects.retain(|desired| !uses_theirs || desired.object.name_any() != ARGO_CRD);
         let mut plan = manifests.deploy(objects, &spec.common);
@@ -125,7 +126,7 @@ impl Offline for Pipelines {
     }
 }
 
-/// The two names must not be given different states.
+/// `datasciencepipelines` and `aipipelines` are one component, so their management states must not differ.
 fn conflict(dsc: &DataScienceCluster) -> Option<Condition> {
     let all = &dsc.spec.components;
     let [old, new] = [&all.datasciencepipelines, &all.aipipelines].map(|block| block.as_ref()?.management_state);

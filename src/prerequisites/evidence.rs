@@ -50,7 +50,7 @@ pub fn find<K: Kind>(view: &View, query: Query) -> Fact<Found> {
     Ok(found)
 }
 
-/// The whole of each object that `query` selects and that counts.
+/// The objects that `query` selects and that count as an admin's, with all their fields.
 pub fn list<K: Kind>(view: &View, query: Query) -> Fact<Vec<DynamicObject>> {
     let whole = |key: &ObjectKey| {
         let namespace = key.namespace.as_deref();
@@ -98,7 +98,7 @@ fn named_by(spec: DSCInitializationSpec) -> BTreeSet<String> {
     names.into_iter().flatten().filter(|name| !name.is_empty()).collect()
 }
 
-/// Whether the spec names it, the platform installs into it, or the cluster reserves it.
+/// Whether the namespace is no tenant's: the DSCI names it, the platform installs into it, or the cluster reserves it.
 fn is_trusted_namespace(view: &View, namespace: &str) -> Fact<bool> {
     let named = Some(platform_namespaces(view)?).filter(|named| !named.is_empty());
     // Before there is a DSCI, as for `init`, the defaults stand for it.
@@ -131,8 +131,9 @@ fn account_of(view: &View, namespace: &str, name: &str) -> Fact<Option<String>> 
     Ok(live.map(|live| live.data.at(ACCOUNT).as_str().unwrap_or("default").into()))
 }
 
-/// Components bind tenants' accounts to roles that only read or review tokens, such as `system:auth-delegator`. A role
-/// that does not exist yet is none of those.
+/// Whether the ClusterRole lets its holder change objects. A binding alone proves nothing, as components bind tenants'
+/// accounts to roles that only read or review tokens, such as `system:auth-delegator`. A role that does not exist yet
+/// is not one of those, and so counts as writing.
 fn may_write(view: &View, role: &str) -> Fact<bool> {
     let writes = |rule: &PolicyRule| {
         let is_review = |group: &String| ["authentication.k8s.io", "authorization.k8s.io"].contains(&&**group);
@@ -142,7 +143,8 @@ fn may_write(view: &View, role: &str) -> Fact<bool> {
     Ok(view.get::<ClusterRole>(None, role)?.is_none_or(|role| role.rules.iter().flatten().any(writes)))
 }
 
-/// Whoever answers the cluster's admission reviews has an admin's power already.
+/// Whether an admission webhook points to a Service in the namespace. Whoever answers the cluster's admission reviews
+/// has an admin's power already.
 fn serves_a_webhook(view: &View, namespace: &str) -> Fact<bool> {
     let kinds = [gvk::<MutatingWebhookConfiguration>(), gvk::<ValidatingWebhookConfiguration>()];
     let [mutating, validating] = kinds.map(|kind| view.list_dynamic(&kind, Query::all().keeping(&["/webhooks"])));

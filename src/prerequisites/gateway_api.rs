@@ -29,7 +29,8 @@ pub struct Facts {
     crds: Option<Arc<Rendered>>,
 }
 
-/// The CRDs are of one release, so none is added to, or changed among, those of someone else.
+/// The Gateway API's CRDs must all be of one release. So if someone else has installed any of them, the platform adds
+/// and changes none.
 pub fn observe(view: &View, context: &Context) -> Result<Facts, Condition> {
     let kind = gvk::<CustomResourceDefinition>();
     let suffix = format!(".{}", gvk::<Gateway>().group);
@@ -44,7 +45,8 @@ pub fn observe(view: &View, context: &Context) -> Result<Facts, Condition> {
     })
 }
 
-/// The release's admission policy is left out: it would refuse the user's own install of an older one.
+/// Only the CRDs are applied. The release also has an admission policy, which would refuse the user's own install of an
+/// older release.
 pub fn plan(Facts { is_served, crds }: &Facts) -> Plan {
     let mut objects = Vec::from_iter(crds.iter().flat_map(|crds| crds.objects(&BTreeMap::new())));
     objects.retain(|desired| desired.object.is::<CustomResourceDefinition>());

@@ -49,7 +49,8 @@ pub fn managed(view: &View, name: &str, is_on_maistra: bool) -> Knative {
     }
 }
 
-/// While neither operator is to be seen, the KnativeServing tells which it was written for, so that nothing changes.
+/// Whether Knative's operator is the community's and not OpenShift Serverless. While neither is found, as during a
+/// reinstall, the existing KnativeServing tells which it was written for, so that the plan does not change.
 fn is_community(
     view: &View,
     operator: &Operator,
@@ -57,7 +58,7 @@ fn is_community(
     is_on_maistra: bool,
 ) -> Fact<bool> {
     if operator.is_present == Ok(true) {
-        // The first of its packages is OpenShift's.
+        // The first package in the table is OpenShift Serverless.
         return Ok(olm::readiness(view, KNATIVE.package.names[0], operator.title)?.is_none());
     }
     match live? {
@@ -75,11 +76,12 @@ fn judge(live: &KnativeServing) -> Readiness {
 pub struct Unmanaged {
     pub readiness: Readiness,
     pub namespace: String,
-    /// It is known to run on another network.
+    /// Knative is known to use another network layer than Istio, such as Kourier.
     pub is_off_istio: bool,
 }
 
-/// A KnativeServing, best one called `name`, or else the plain manifests' Deployments.
+/// Finds the user's Knative by its KnativeServing, preferably in `knative-serving` and called `name`. Without one, it
+/// looks for the Deployments of Knative's plain manifests.
 pub fn unmanaged(view: &View, name: &str) -> Fact<Unmanaged> {
     let resources: Vec<KnativeServing> =
         evidence::list::<KnativeServing>(view, Query::all())?.iter().map(DynamicExt::parse).collect::<Fact<_>>()?;
@@ -99,7 +101,8 @@ pub fn unmanaged(view: &View, name: &str) -> Fact<Unmanaged> {
     Ok(Unmanaged { readiness, namespace, is_off_istio })
 }
 
-/// By the network settings in force, then by those that the KnativeServing asks for, then by what it installs.
+/// Judged by the ingress class in the ConfigMap `config-network`, then by the class in the KnativeServing's spec, and
+/// last by the network layers that the spec enables.
 fn is_off_istio(in_force: &Value, spec: &Value) -> bool {
     let settings = [in_force, &spec["config"]["network"], &spec["config"]["config-network"]];
     let mut classes = settings.into_iter().flat_map(|network| [&network[INGRESS_CLASS], &network["ingress.class"]]);
@@ -126,7 +129,8 @@ fn from_manifests(view: &View, namespace: &str) -> Fact<Readiness> {
         .unwrap_or(Readiness::Ready("Knative's Deployments are ready".into())))
 }
 
-/// Where the local Service of the Knative in `namespace` is. One counts wherever it is if Knative's settings name it.
+/// The namespace of the Service `knative-local-gateway` for the Knative in `namespace`. A Service that a tenant could
+/// have made counts only if Knative's `config-istio` points to it.
 pub fn local_gateway_namespace(view: &View, namespace: &str, usual: Option<String>) -> Fact<Option<String>> {
     let found = evidence::find::<v1::Service>(view, Query::all().named(LOCAL_GATEWAY));
     let mut settings =
@@ -138,12 +142,13 @@ pub fn local_gateway_namespace(view: &View, namespace: &str, usual: Option<Strin
     Ok(nearest(counted, usual))
 }
 
-/// The namespace of one of these. `usual` wins if it has one too, or if there is none.
+/// The namespace of one of `keys`, preferably `usual`. It is also `usual` if there are no keys.
 fn nearest(keys: Vec<ObjectKey>, usual: Option<String>) -> Option<String> {
     keys.into_iter().map(|key| key.namespace).min_by_key(|found| (*found != usual, found.clone())).unwrap_or(usual)
 }
 
-/// The spec of the platform's own KnativeServing, which tells what it runs on now. Null if there is none.
+/// The spec of the platform's own KnativeServing, which shows the network and gateway in use now. Null if there is
+/// none.
 pub fn running_spec(view: &View) -> Fact<Value> {
     let all = view.list::<KnativeServing>(Query::all().within(NAMESPACE).keeping(&["/spec"]))?;
     Ok(all.into_iter().next().map(|live| live.spec).unwrap_or_default())

@@ -1,4 +1,4 @@
-//! What Managed prerequisites mean for those who wait for an operator.
+//! Waiting for an operator that the platform may be installing itself, as it does while `prerequisites` is Managed.
 
 use dsc_operator_api::{
     ManagementState::Managed,
@@ -19,7 +19,7 @@ use crate::platform::{active_spec, status};
 /// The conditions of the Prerequisites resource that each report on one prerequisite.
 pub const CONDITIONS: [&str; 3] = [KNATIVE_OPERATOR, MESH_OPERATOR, GATEWAY_API];
 
-/// The name of the service that installs them, and so its field manager.
+/// The name of the service that installs the prerequisites, and so of its field manager.
 pub const NAME: &str = "prerequisites";
 
 /// Whether the platform has installed this part of an operator, and still looks after it.
@@ -48,7 +48,7 @@ fn wait<K: Kind>(view: &View, operator: &Operator, row: &Row) -> Fact<Option<Str
     }
     let reported = view.list_managed::<Prerequisites>()?.first().map(status).unwrap_or_default();
     let has_rival = reported.condition(condition).is_some_and(|it| Reason::from(&*it.reason) == Reason::InstalledTwice);
-    // The cluster is asked first, as a status is written a moment after the fact.
+    // The Deployment and the CRD are read directly, as the status of Prerequisites lags a moment behind them.
     let is_starting = !has_rival && is_starting::<K>(view, row)?;
     let is_awaited = is_starting || !operator.is_present.clone()? && !reported.is_true(condition);
     let parts =
@@ -61,7 +61,8 @@ fn wait<K: Kind>(view: &View, operator: &Operator, row: &Row) -> Fact<Option<Str
     })
 }
 
-/// A resource that is created before its CRD has a schema would miss its defaults.
+/// Whether the operator from our chart is still rolling out, or its CRD still lacks its schema. The engine first
+/// creates a large CRD without one, and a resource that is created then would miss its defaults.
 fn is_starting<K: Kind>(view: &View, row: &Row) -> Fact<bool> {
     if row.chart.is_none() {
         return Ok(false);

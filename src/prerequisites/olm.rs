@@ -76,19 +76,22 @@ pub fn readiness(view: &View, package: &str, title: &str) -> Fact<Option<Readine
     let conditions = view.list::<OperatorCondition>(Query::all().keeping(&[]));
     let subscriptions = made_by_admins(view, subscriptions?, |it: &Subscription| it.spec.name == package)?;
     let readiness = judge(package, title, &versions?, &subscriptions, |csv| failing_pod(view, csv));
-    // Upstream's only sign. It shows that the operator is there, but not how it fares.
+    // An OperatorCondition is all that upstream looks for. It shows that the operator is installed, but not whether it
+    // works.
     let is_present = !made_by_admins(view, conditions?, |it| is_version_of(package, it))?.is_empty();
     Ok(readiness.or_else(|| is_present.then(|| Readiness::Ready(format!("{title} is installed")))))
 }
 
-/// Those that are `wanted` and that count. OLM lets a tenant subscribe in their own namespace.
+/// The `wanted` objects that [`evidence::counts`] takes for an admin's. OLM also lets a tenant subscribe in their own
+/// namespace.
 pub(super) fn made_by_admins<K: Kind>(view: &View, all: Vec<K>, wanted: impl Fn(&K) -> bool) -> Fact<Vec<K>> {
     let counted =
         |object: K| evidence::counts(view, &ObjectKey::of(&object)).map(|counts| counts.then_some(object)).transpose();
     all.into_iter().filter(wanted).filter_map(counted).collect()
 }
 
-/// Up to the dot, as `servicemeshoperator` is also the start of `servicemeshoperator3`.
+/// Whether the object is named `PACKAGE.VERSION`. A prefix would not do, as `servicemeshoperator` is also the start of
+/// `servicemeshoperator3`.
 pub fn is_version_of(package: &str, object: &impl ResourceExt) -> bool {
     object.name_any().split('.').next() == Some(package)
 }

@@ -9,13 +9,14 @@ use k8s_openapi::api::apps::v1::Deployment;
 use super::{evidence, olm, table::Package};
 
 impl Package {
-    /// What OLM says of it, if it knows of it.
+    /// The operator's readiness according to OLM. `None` if OLM knows none of its packages.
     pub fn in_olm(&self, view: &View) -> Fact<Option<Readiness>> {
         let known: Fact<Vec<_>> = self.names.iter().map(|name| olm::readiness(view, name, self.title)).collect();
         Ok(known?.into_iter().flatten().next())
     }
 
-    /// Its Deployments, ours or an admin's. All who ask whether it runs, or whose it is, read these same watches, so their answers agree.
+    /// The operator's Deployments, whether the platform or an admin installed them. Every check of whether it runs, or
+    /// of who installed it, goes through here: separate watches could lag behind each other and disagree.
     pub fn running(&self, view: &View) -> Fact<Vec<DynamicObject>> {
         let named = self.deployments.iter().map(|name| Query::all().named(name));
         let labelled = self.label.map(|(key, value)| Query::all().labelled(key, value));
@@ -45,15 +46,16 @@ impl Package {
 
 #[derive(Clone, Debug)]
 pub struct Operator {
-    /// Ready means that its resource may be created.
+    /// Ready means that the operator's custom resource, such as a KnativeServing, may be created.
     pub readiness: Readiness,
-    /// More than its CRDs is there.
+    /// Whether OLM knows of the operator, or it has a Deployment. CRDs alone do not count, as an uninstall leaves them.
     pub is_present: Fact<bool>,
     pub title: &'static str,
 }
 
 impl Operator {
-    /// Where its resource, called `name`, stands. While that has no status, the operator's own state says more.
+    /// The readiness of a resource that this operator reconciles. `name` is what messages call it. Until the resource
+    /// has a Ready condition, a missing or unready operator is reported as the cause.
     pub fn readiness_of<K: Kind>(
         &self,
         resource: &Fact<Option<K>>,

@@ -11,7 +11,8 @@ use super::kinds::{
 /// Label: the prerequisite that an object is a part of.
 pub const ROW: &str = "dsc-operator.opendatahub.io/prerequisite";
 
-/// Label: the same, on an object that a second install in another namespace would share.
+/// Label: like [`ROW`], but only on a chart's ClusterRoles and their bindings, which a second install in another
+/// namespace would share.
 pub const CLUSTER_WIDE: &str = "dsc-operator.opendatahub.io/prerequisite-cluster-wide";
 
 /// The types of the Prerequisites resource's conditions.
@@ -28,7 +29,7 @@ pub struct Package {
     pub names: &'static [&'static str],
     /// The names of its Deployment when it is installed in another way.
     pub deployments: &'static [&'static str],
-    /// A label of that Deployment, where an installer may choose the name.
+    /// A label of that Deployment, for an operator whose Deployment can be given any name.
     pub label: Option<(&'static str, &'static str)>,
 }
 
@@ -54,21 +55,23 @@ pub const TEMPO: Package = Package::new("the Tempo operator", &["tempo-operator"
 /// An operator that the platform can install.
 pub struct Row {
     pub package: Package,
-    /// Its name in labels and in the status, and its chart's folder, namespace and Deployment.
+    /// The operator's name in labels and in the status. Its chart's folder, namespace and Deployment have this name
+    /// too.
     pub name: &'static str,
-    /// The type of the condition that tells how it stands.
+    /// The type of the condition that reports on this operator.
     pub condition: &'static str,
 
-    /// The kinds through which it is used. Their CRDs are its own.
+    /// The kinds that are created to use the operator, such as KnativeServing. Their CRDs come with the operator.
     pub used_by: Kinds,
-    /// Kinds that it makes for those, and whose finalizers it runs after they have gone.
+    /// Kinds that the operator itself creates, such as IstioRevision. They can outlast the `used_by` resources, and the
+    /// operator must stay to run their finalizers.
     pub finalizes: Kinds,
 
     pub olm_namespace: &'static str,
-    /// `None` in a namespace that comes with an OperatorGroup.
+    /// The OperatorGroup to create in `olm_namespace`. `None` if OpenShift already provides one there.
     pub operator_group: Option<&'static str>,
     pub chart: Option<&'static Tree>,
-    /// What it runs cannot skip a minor version.
+    /// Whether the software that the operator runs must be upgraded one minor version at a time, as Knative must.
     pub is_stepwise: bool,
 }
 

@@ -71,7 +71,7 @@ pub fn is_resource(name: &str) -> bool {
         let word = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
         Regex::new(&format!(r"^{label}(\.{label})*/{word}$")).expect("the pattern is fixed, and tested")
     });
-    // A quota names the resource with this in front, and that must be a valid name too.
+    // A ResourceQuota names the resource with this prefix, and Kubernetes requires the result to be a valid name too.
     const IN_QUOTA: &str = "requests.";
     match name.split_once('/') {
         Some((domain, _)) => {
@@ -90,12 +90,12 @@ pub fn is_huge_pages(resource: &str) -> bool {
     page_size(resource).is_some()
 }
 
-/// One that is not Kubernetes' own, such as a GPU.
+/// Whether the resource is not one of Kubernetes' own, such as `nvidia.com/gpu`.
 fn is_extended(resource: &str) -> bool {
     resource.contains('/') && !resource.contains("kubernetes.io/")
 }
 
-/// In thousandths of a byte.
+/// The page size in a name such as `hugepages-2Mi`, in thousandths of a byte.
 fn page_size(resource: &str) -> Option<i128> {
     let size = resource.strip_prefix(HUGE_PAGES).filter(|size| !size.contains('+'))?;
     thousandths(&size.into()).filter(|size| *size > 0 && size % 1000 == 0)

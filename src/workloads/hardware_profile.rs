@@ -28,7 +28,8 @@ const PATH: &str = "/mutate-hardware-profile";
 const NAME: &str = "opendatahub.io/hardware-profile-name";
 const NAMESPACE: &str = "opendatahub.io/hardware-profile-namespace";
 
-/// Other updates are not reviewed, so that a mere label does not restart a workload whose profile was edited.
+/// The hook is called only if the workload names a profile, and its profile, queue or spec changes. Otherwise adding a
+/// mere label would restart a workload whose profile has been edited since.
 pub fn rule(resource: ApiResource) -> Rule {
     let changes = [cel::annotation(NAME), cel::annotation(NAMESPACE), cel::label(QUEUE)];
     let changes = changes.map(|[new, old]| format!("{new} != {old}")).join(" || ");
@@ -49,7 +50,8 @@ type Key = (String, String);
 #[derive(Clone)]
 struct Profile {
     spec: HardwareProfileSpec,
-    /// The containers whose limits the workload may inherit, where neither it nor the profile has one.
+    /// The model servers of the runtimes. A model inherits a limit from its runtime if neither the model nor the
+    /// profile sets one.
     servers: Vec<Value>,
 }
 
@@ -63,7 +65,8 @@ impl Hook for HardwareProfiles {
     fn review(&self, request: &Request) -> Result<Answer> {
         Workload::review(request, &[InferenceService::KIND, Notebook::KIND], |workload| {
             let [Some(key), _] = keys(&workload) else { return Answer::unchanged() };
-            // Not from a cache, as it may have come or changed in the same file as the workload, a moment ago.
+            // The profile is read from the API server and not from a cache, as the same `kubectl apply` may have
+            // created or changed it a moment ago.
             Answer::later(|client| async move { admit(&workload, &key, read(&client, &workload, &key).await) })
         })
     }
@@ -91,7 +94,8 @@ async fn read(client: &Client, workload: &Workload, (namespace, name): &Key) -> 
     Ok(Some(Profile { spec, servers }))
 }
 
-/// Amounts that this very request brings, and that no pod can have.
+/// An error for requests or limits that the workload's author is setting now, and that Kubernetes would refuse in a
+/// pod.
 #[derive(Debug)]
 struct Unfit(String);
 
@@ -101,7 +105,8 @@ impl fmt::Display for Unfit {
     }
 }
 
-/// Trouble with a profile that the workload had already does not block its update.
+/// Applies the profile. If that fails and the stored workload named the same profile, the update is admitted with a
+/// warning, so that a deleted profile does not block edits. Only [`Unfit`] amounts are refused even then.
 fn admit(workload: &Workload, key: &Key, profile: Fact<Option<Profile>>) -> Verdict {
     let applied = match profile {
         Ok(Some(profile)) => apply(workload, &key.0, &profile),
@@ -157,7 +162,7 @@ fn apply(workload: &Workload, namespace: &str, Profile { spec: profile, servers 
     Ok(Admitted { warnings, ..workload.admitted_as(&edited) })
 }
 
-/// The containers that were stored under the same profile.
+/// The containers of the stored workload. Empty if this request changes the profile.
 fn stored_containers(workload: &Workload) -> &[Value] {
     let [new, old] = keys(workload);
     match workload.old.pointer("/spec/predictor/model") {
@@ -201,7 +206,8 @@ fn fill(
     Ok(None)
 }
 
-/// The default becomes the request, and the maximum the limit, as far as Kubernetes allows that beside `own`.
+/// Fills in what the container's `own` amounts lack: the profile's default becomes the request, and its maximum the
+/// limit. Both are adjusted where Kubernetes demands it. For example, a GPU's limit must equal its request.
 fn completed(own: &Amounts, identifier: &HardwareIdentifier) -> Result<Amounts> {
     let name = &identifier.identifier;
     let read = |count: Option<&Quantity>| match count.map(|count| (count, quantity::canonical(count))) {
@@ -218,7 +224,8 @@ fn completed(own: &Amounts, identifier: &HardwareIdentifier) -> Result<Amounts> 
         Value::Null => default()?,
         given => given.clone(),
     };
-    // An earlier release, or upstream, gave even a GPU the default and the maximum.
+    // A workload that an earlier release or upstream admitted may have the default as its request and the maximum as
+    // its limit even for a GPU. No pod can have that, so the limit is lowered to the request.
     let is_profiles_range = || default().is_ok_and(|it| it == own.request) && most().is_ok_and(|it| it == own.limit);
     let limit = match &own.limit {
         Value::Null if is_exact && !amounts::exceeds(&request, &most()?) => request.clone(),

@@ -1,4 +1,5 @@
-//! The admission of users' workloads. Several components need its hooks, so they are no one component's.
+//! The admission hooks for users' workloads, such as models and Notebooks. Several components need them, so they live
+//! outside `components`.
 
 mod amounts;
 pub mod cel;

@@ -1,4 +1,5 @@
-//! The runtimes that a model may run on. KServe gives it their amounts wherever it has none of its own.
+//! The ServingRuntimes that a model may run on. KServe gives a model its runtime's requests and limits wherever the
+//! model sets none.
 
 use dsc_operator_engine::{Client, external_kinds, prelude::*, with_timeout};
 use kube::{
@@ -17,13 +18,13 @@ external_kinds! {
 /// A tenant can make any number of runtimes, and each can be large.
 const PAGE_SIZE: u32 = 20;
 
-/// The resources of the model server in each runtime that KServe might choose for the model, as a container has them.
+/// The model server of each runtime that KServe might choose for the model, cut down to `{"resources": ...}`.
 pub async fn servers(client: &Client, workload: &Workload) -> Fact<Vec<Value>> {
     let Some(model) = workload.object.pointer("/spec/predictor/model") else { return Ok(Vec::new()) };
     let own = Api::namespaced_with(client.kube(), &workload.namespace, &ApiResource::erase::<ServingRuntime>(&()));
     let shared = Api::all_with(client.kube(), &ApiResource::erase::<ClusterServingRuntime>(&()));
     let (own, shared) = tokio::try_join!(servers_in(own, model), servers_in(shared, model))?;
-    // KServe prefers those of the model's namespace.
+    // KServe prefers the runtimes in the model's namespace to the cluster's.
     Ok(if own.is_empty() { shared } else { own })
 }
 

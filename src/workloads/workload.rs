@@ -15,7 +15,8 @@ external_kinds! {
 
 /// The label that names a workload's LocalQueue.
 pub const QUEUE: &str = "kueue.x-k8s.io/queue-name";
-/// Parsed, a tiny value takes a hundred times its size. A large workload has a few thousand.
+/// Bounds the memory of a review: a tiny JSON value takes a hundred times its size once parsed. A large workload has a
+/// few thousand values.
 const MAX_VALUES: usize = 50_000;
 
 /// A workload that is being created or updated.
@@ -24,7 +25,7 @@ pub struct Workload {
     pub namespace: String,
     /// Its annotations, labels and spec, at their places in the whole object.
     pub object: Value,
-    /// The same of the stored object. Null on a create.
+    /// The same parts of the object as it was before this update. Null on a create.
     pub old: Value,
     pub requester: UserInfo,
     pub is_dry_run: bool,
@@ -70,7 +71,8 @@ fn parse<T: DeserializeOwned>(raw: &RawValue) -> anyhow::Result<T> {
 }
 
 impl Workload {
-    /// Lets `decide` answer for a workload of one of these kinds. Nothing stands in the way of a deletion.
+    /// Lets `decide` answer for a workload of one of these kinds. A deletion is always admitted, and so is an update of
+    /// a workload that is being deleted.
     pub fn review(request: &Request, kinds: &[&str], decide: impl FnOnce(Self) -> Answer) -> anyhow::Result<Answer> {
         let (Some(object), "CREATE" | "UPDATE") = (request.object, &*request.operation) else {
             return Ok(Answer::unchanged());
@@ -93,7 +95,7 @@ impl Workload {
         }))
     }
 
-    /// The new and the stored value. What is absent is empty.
+    /// The annotation's value in the new object and in the stored one. An absent annotation gives an empty string.
     pub fn annotation(&self, key: &str) -> [&str; 2] {
         self.entry("annotations", key)
     }

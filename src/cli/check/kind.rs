@@ -28,7 +28,7 @@ pub fn intended(object: &Value) -> Option<&'static Definition> {
     KINDS.into_iter().find(is_named).or_else(|| KINDS.into_iter().find(|ours| ours.group == key.group))
 }
 
-/// Whether `name` is `right`, or a slip of it.
+/// Whether `name` is `right`, or a misspelling of it.
 pub fn is_near(name: &str, right: &str) -> bool {
     name.len().abs_diff(right.len()) <= 2 && strsim::osa_distance(&name.to_lowercase(), &right.to_lowercase()) <= 2
 }

@@ -13,7 +13,8 @@ const FIELD: &str = "/spec/components/kserve/serving/knative";
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(knative_schema);
 
-/// `dsc` has its defaults. What `live` has already passes, as the cluster's Knative may be newer than ours.
+/// `dsc` must have its defaults filled in. Settings that `live` already has pass, as the cluster's Knative may know
+/// more fields than our copy of its schema.
 pub fn refusals(dsc: &Value, live: &Value) -> Vec<Remark> {
     let kserve = dsc.at(KSERVE);
     let is_used = kserve["managementState"] == "Managed" && kserve["serving"]["managementState"] == "Managed";

@@ -72,7 +72,7 @@ pub fn schema() -> Value {
     })
 }
 
-/// What a schema cannot say.
+/// Checks the rules for `metadata` that a schema cannot express.
 pub fn refusals(object: &Value) -> impl Iterator<Item = Remark> {
     let annotations = object.at("/metadata/annotations").as_object().into_iter().flatten();
     let bytes: usize = annotations.map(|(key, value)| key.len() + value.as_str().map_or(0, str::len)).sum();

@@ -21,7 +21,8 @@ pub static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     schema
 });
 
-/// Whether the object is one, or was meant to be. Other projects have a kind of this name too.
+/// Whether the object is an InferenceService, or a misspelling of one. The group is checked too, as other projects have
+/// a kind of this name.
 pub fn is_intended(object: &Value) -> bool {
     let key = key_of(object);
     kind::is_near(&key.kind, &InferenceService::kind(&()))

@@ -24,11 +24,11 @@ pub fn admit(schema: &Value, object: &mut Value, live: &Value) -> Vec<Remark> {
         walk.field_names(&schema["properties"]["status"], &status, "/status");
     }
     walk.refusals.extend(faults(schema, object, live, ""));
-    // A rule may count on the types of what it reads.
+    // The CEL rules run only on an otherwise valid object, as they rely on the types of its fields.
     if walk.refusals.is_empty() { broken_rules(schema, object, live, None) } else { walk.refusals }
 }
 
-/// The same for the value at the pointer `at`, without the CEL rules.
+/// Like [`admit`] for the value at the pointer `at`, without the CEL rules.
 pub fn faults(schema: &Value, value: &mut Value, live: &Value, at: &str) -> Vec<Remark> {
     let mut walk = Walk::default();
     walk.field_names(schema, value, at);
@@ -36,7 +36,8 @@ pub fn faults(schema: &Value, value: &mut Value, live: &Value, at: &str) -> Vec<
     walk.refusals
 }
 
-/// The CEL rules that `object` breaks with values that `live` does not have. Those of a change apply if `old` is given.
+/// The CEL rules that `object` breaks, except on a string that is the same in `live`. Rules that use `oldSelf` apply
+/// only if `old` is given.
 pub fn broken_rules(schema: &Value, object: &Value, live: &Value, old: Option<&Value>) -> Vec<Remark> {
     let broken = Validator::new().validate(schema, object, old).err().into_iter().flat_map(|all| all.into_vec());
     let remarks = broken.map(|rule| {
@@ -85,7 +86,8 @@ impl Walk {
             };
             return self.refuse(at, format!("must be {wanted}, not {}{hint}", show(value)));
         }
-        // Its entries are not looked at, however many there are.
+        // A list or map that is over its limit is judged as a whole, so that a huge one does not give an error for each
+        // entry.
         if let Some(excess) = excess(schema, value) {
             return if is_same_but_for_defaults(schema, value, live) {
                 *value = live.clone()
@@ -140,7 +142,7 @@ fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
 
-/// Says so if a list or a map has more entries than it may.
+/// The message for a list or a map that has more entries than the schema allows.
 fn excess(schema: &Value, value: &Value) -> Option<String> {
     let (count, limit, noun) = match value {
         Value::Array(items) => (items.len(), "maxItems", "items"),

@@ -40,13 +40,13 @@ enum Models {
     PassedOver,
 }
 
-/// The platform and the models, as if each object were new.
+/// Checks the DSCs, DSCIs and InferenceServices, as if each were being created.
 pub fn validate(files: &[File]) -> Report {
     report(files, &[], Models::Checked)
 }
 
-/// Only the DSCs and DSCIs, as if the cluster held `live`, whose values pass even if they were stored before a rule
-/// forbade them.
+/// Checks only the DSCs and DSCIs, as updates of the `live` objects. As in the API server, an unchanged value passes
+/// even if a newer rule forbids it.
 pub fn validate_platform(files: &[File], live: &[Value]) -> Report {
     report(files, live, Models::PassedOver)
 }
@@ -120,7 +120,7 @@ fn admit(schema: &Value, object: &Value, live: &[Value]) -> Result<Value, Vec<Re
     let live = live.iter().find(|live| identity(live) == identity(object)).unwrap_or(&Value::Null);
     let mut refusals = schema::admit(schema, &mut stored, live);
     refusals.extend(knative::refusals(&stored, live));
-    // Both kinds are cluster-scoped, so the server drops it.
+    // The DSC and the DSCI are cluster-scoped, so the server drops a namespace.
     stored.unset("/metadata/namespace");
     refusals.extend(metadata::refusals(object));
     if let Some(kind) = kind::intended(object) {

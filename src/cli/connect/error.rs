@@ -2,8 +2,9 @@
 
 use anyhow::anyhow;
 
-/// kube's errors already hold their causes, and a YAML error goes on to quote the file, credentials included. A
-/// limit is given by the fields of the parser's types.
+/// Keeps only an error's first line. kube's errors already hold their causes there, and a YAML error goes on to quote
+/// the file, credentials included. The parser's message for an exceeded limit is a dump of its own types, so it is put
+/// into plain words.
 pub fn one_line(error: impl ToString) -> anyhow::Error {
     let text = error.to_string();
     let line = text.lines().next().unwrap_or_default();

@@ -12,7 +12,7 @@ use rustls::pki_types::{CertificateDer, pem::PemObject};
 
 use super::{error::one_line, proxy};
 
-/// With the proxy that the kubeconfig itself names, if any.
+/// The settings for one context. They have a proxy only if the kubeconfig itself names one.
 pub fn load(file: Kubeconfig, context: Option<&str>) -> Result<Config> {
     let name = context.or(file.current_context.as_deref()).context("the kubeconfig has no current context")?;
     let context = file.contexts.into_iter().find(|it| it.name == name).and_then(|it| it.context);
@@ -23,7 +23,7 @@ pub fn load(file: Kubeconfig, context: Option<&str>) -> Result<Config> {
 
     let server = cluster.server.as_deref().context("the kubeconfig's cluster has no server")?;
     let mut config = Config::new(server.parse().with_context(|| format!("the server {server:?} is not a URL"))?);
-    // This conversion reads the authority, from wherever it is kept.
+    // This conversion loads the CA certificate, whether the kubeconfig holds it or names its file.
     let details = ExecAuthCluster::try_from(&cluster).map_err(one_line)?;
     config.root_cert = details.certificate_authority_data.as_deref().map(certificates).transpose()?;
     config.accept_invalid_certs = cluster.insecure_skip_tls_verify.unwrap_or_default();

@@ -32,7 +32,7 @@ pub fn parse(url: &str) -> Result<Uri> {
     }
 }
 
-/// Without its user and password.
+/// The proxy's host and port for messages, without its user and password.
 pub fn shown(proxy: &Uri) -> &str {
     proxy.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default()
 }

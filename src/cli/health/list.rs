@@ -17,7 +17,7 @@ pub struct Survey {
     pub unlisted: Option<Failure>,
 }
 
-/// With a namespace, only its models.
+/// Assesses the platform and all models, or with a `namespace` only the models in it.
 pub async fn assess_cluster(client: &Client, namespace: Option<&str>) -> Result<Survey> {
     let platform = [dsci::DEFINITION.api_resource(), dsc::DEFINITION.api_resource()];
     let models = ApiResource::erase::<InferenceService>(&());

@@ -51,7 +51,8 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
         options.output.print(&assessments, |_| table(&assessments))?;
     }
     let Some(failure) = unlisted else { return Ok(ExitCode::SUCCESS) };
-    // A role that lacks the kind is forbidden its list even where the kind is not served.
+    // A 403 is only a warning: a user whose role omits LLMInferenceServices gets one even if the cluster does not serve
+    // that kind.
     ensure!(failure.code == Some(403), failure.message);
     report_line(&format!("warning: {}", failure.message));
     Ok(ExitCode::SUCCESS)
@@ -74,7 +75,7 @@ fn table(assessments: &[Assessment]) -> String {
     };
     let heading = ["KIND", "NAMESPACE", "NAME", "HEALTH", "MESSAGE"].map(String::from);
     let rows: Vec<_> = [heading].into_iter().chain(assessments.iter().map(row)).collect();
-    // No real name is longer, and one that is only pushes its own row.
+    // No valid name is longer than 253 characters. A longer cell shifts only its own row.
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(253);
     let [a, b, c, d] = [0, 1, 2, 3].map(width);
     let line = |[kind, namespace, name, health, message]: &[String; 5]| {

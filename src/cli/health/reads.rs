@@ -9,7 +9,7 @@ use kube::{
 use crate::cli::connect::promptly;
 
 const PAGE_SIZE: u32 = 500;
-/// For a page that the API server is too busy for.
+/// How often a page is asked for again after a 429.
 const MAX_RETRIES: usize = 5;
 
 /// `None` for what the user may not read. Any other failure stays one, as a verdict without the answer may be wrong.

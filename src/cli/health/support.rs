@@ -60,7 +60,7 @@ pub struct Support {
     client: Client,
     /// The gateways that each model's routes lead through.
     gateways: HashMap<ModelKey, Vec<Need>>,
-    /// Each is asked for once.
+    /// The result for each need that has been looked up, as many models share the same needs.
     known: HashMap<Need, Lack>,
 }
 
@@ -136,7 +136,8 @@ impl Support {
         })
     }
 
-    /// Only an admin can write a webhook configuration, so a tenant's namesake of a controller does not count.
+    /// The namespace that a webhook configuration points to. Only an admin can write one, so a tenant's Deployment with
+    /// a controller's name is never taken for that controller.
     async fn namespace_behind(&self, webhooks: &str) -> Fact<Option<String>> {
         let found = get::<ValidatingWebhookConfiguration>(&self.client, None, webhooks).await?;
         Ok(found.map(|found| found.data.text("/webhooks/0/clientConfig/service/namespace").into()))
@@ -182,7 +183,8 @@ fn no_pod(title: &str) -> Lack {
     Some((Health::Progressing, format!("{title} has no ready pod, though the model's status says that it is ready")))
 }
 
-/// What the operator says of the way in. It also knows of a gateway that no route names any more.
+/// A missing gateway that the operator reports in Kserve's status. This also covers a gateway that no route names any
+/// more.
 fn reported_lack(kserve: &Kserve, model: &DynamicObject, is_serverless: bool) -> Lack {
     let is_exposed = model.label("networking.kserve.io/visibility") != Some("cluster-local");
     let concerns_model = |condition: &Condition| match (&*condition.type_, &condition.reason) {
@@ -195,7 +197,8 @@ fn reported_lack(kserve: &Kserve, model: &DynamicObject, is_serverless: bool) ->
     Some((Health::Degraded, format!("its gateway is missing: {}", found.message)))
 }
 
-/// Knative's routes belong to Knative's objects, and have the model's label instead.
+/// The model that a route was made for, by its owner. Knative's routes are owned by Knative's objects, and name the
+/// model in a label.
 fn model_of(route: &DynamicObject) -> Option<ModelKey> {
     let owner = route.owner_references().iter().find(|owner| owner.kind.ends_with("InferenceService"));
     let (kind, name) = match owner {

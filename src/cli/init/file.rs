@@ -21,7 +21,7 @@ enum Serving {
     OnKourier,
 }
 
-/// It builds on what the cluster has, and adds as little as it can.
+/// Chooses the way of serving that builds on what the cluster has, and installs the least.
 fn choose(survey: &Survey) -> Serving {
     let has_way_in = !survey.gateways.counted.is_empty() || survey.ingress_class.is_some();
     // A DSCInitialization that exists has settled the mesh.
@@ -69,7 +69,7 @@ spec:
     ))
 }
 
-/// All that an existing one has stays as it is. Only the fields that it lacks are proposed.
+/// The DSCInitialization. If the cluster has one, all its fields are kept, and only those that it lacks are proposed.
 fn initialization(survey: &Survey, serving: Serving) -> Result<String, yaml::Error> {
     let means = if survey.is_openshift && survey.has_olm { "through OLM" } else { "from the operator's image" };
     let namespace = format!(
@@ -101,7 +101,8 @@ fn initialization(survey: &Survey, serving: Serving) -> Result<String, yaml::Err
     ))
 }
 
-/// Says whether there is anything to keep.
+/// Adds the mirrors and patches that preserve the running KServe's settings to the DSCI's `spec`. Returns whether there
+/// are any.
 fn keep_in_initialization(spec: &mut Value, Survey { kept, .. }: &Survey) -> bool {
     for mirror in &kept.mirrors {
         let others = spec.items("/images/mirrors").iter().filter(|other| other["source"] != mirror["source"]);
@@ -116,7 +117,8 @@ fn keep_in_initialization(spec: &mut Value, Survey { kept, .. }: &Survey) -> boo
     !kept.mirrors.is_empty() || !kept.patches.is_empty()
 }
 
-/// Any other file would remove the components that it left out.
+/// The file for a cluster that has a DataScienceCluster: its resources as they are. Applying a fresh proposal would
+/// remove the components that it left out.
 fn as_it_runs(survey: &Survey, dsc: &DynamicObject) -> Result<String, yaml::Error> {
     let mut text = String::from("# This cluster has a platform already. These are its resources as they stand.\n");
     let mut dsci = survey.dsci.clone();
@@ -138,7 +140,8 @@ fn as_it_runs(survey: &Survey, dsc: &DynamicObject) -> Result<String, yaml::Erro
     Ok(text)
 }
 
-/// An apply would remove the labels and annotations that the file left out.
+/// The name, the labels and the user's annotations. They are repeated in the file, as an apply could remove those that
+/// it left out.
 fn own_metadata(live: &DynamicObject) -> ObjectMeta {
     let mut annotations = live.annotations().clone();
     annotations.retain(|key, _| !key.starts_with("dsc-operator.opendatahub.io/"));
@@ -146,7 +149,7 @@ fn own_metadata(live: &DynamicObject) -> ObjectMeta {
     ObjectMeta { labels: live.metadata.labels.clone(), annotations, ..cluster_scoped(&live.name_any()) }
 }
 
-/// The fields of a map, which may be none.
+/// A map as YAML. An empty map gives no text, and not `{}`.
 fn block(fields: &Value) -> Result<String, yaml::Error> {
     if *fields == json!({}) { Ok(String::new()) } else { yaml::to_string(fields) }
 }

@@ -33,10 +33,10 @@ pub struct Survey {
     pub knative: Knative,
     pub control_planes: Found,
     pub gateways: Found,
-    /// The default one, or else the first.
+    /// The default IngressClass, or else the first by name.
     pub ingress_class: Option<String>,
     pub kserve: Option<Running>,
-    /// What keeps that KServe's settings.
+    /// The fields, mirrors and patches that preserve that KServe's settings when it is adopted.
     pub kept: Kept,
     pub dsci: Option<DynamicObject>,
     pub dsc: Option<DynamicObject>,
@@ -46,12 +46,12 @@ pub struct Survey {
 pub enum Mesh {
     #[default]
     Absent,
-    /// It has no control plane but the platform's.
+    /// A mesh operator is installed, and the user runs no control plane of their own.
     Operator,
     Running {
         name: String,
         namespace: String,
-        /// Why it has no ingress gateway that counts, if it has none.
+        /// Why the mesh has no ingress gateway that can be used, if it has none.
         lack: Option<String>,
     },
 }

@@ -38,14 +38,16 @@ pub fn awaited(kind: &str, status: &Status, children: &[Node]) -> Vec<Condition>
     let parts: Vec<_> = own.iter().filter(|part| is_part(&part.type_)).map(|part| part.reason.clone()).collect();
     own.retain(|condition| !summaries.contains(&&*condition.type_) || adds_to(&parts, &condition.reason));
 
-    // Objects are held back by whatever else is awaited, but never by a rollout.
+    // "Applying" is dropped beside another cause, such as a missing mesh, as that cause is what holds the objects back.
+    // A rollout holds nothing back, so it is no such cause.
     if own.iter().any(|condition| !matches!(condition.reason, Reason::Applying | Reason::DeploymentsNotReady)) {
         own.retain(|condition| condition.reason != Reason::Applying || condition.type_ != PROVISIONING);
     }
     own
 }
 
-/// A parent's `{Kind}Ready` mostly repeats the child, but can also say why the child is not given its spec.
+/// Whether a parent's condition, such as `KserveReady`, only repeats what the child's own lines show. It can also say
+/// something new: why the child is not given its spec.
 fn is_shown_by(child: &Node, condition: &Condition) -> bool {
     let mut shown = child.awaited.iter().map(|note| &note.message).chain([&child.message]);
     let only_waits = matches!(condition.reason, Reason::Applying | Reason::Removing | Reason::DeploymentsNotReady);
@@ -54,7 +56,8 @@ fn is_shown_by(child: &Node, condition: &Condition) -> bool {
         && (only_waits || shown.any(|message| !message.is_empty() && condition.message.contains(message)))
 }
 
-/// Whether a summary's reason is a cause that its unready parts do not give.
+/// Whether a condition that sums up others, such as `MonitoringAvailable`, names a cause that its unready `parts` do
+/// not.
 fn adds_to(parts: &[Reason], summary: &Reason) -> bool {
     parts.is_empty() || matches!(summary.advice(), Some(Advice::Act(_))) && !parts.contains(summary)
 }

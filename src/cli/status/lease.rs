@@ -1,4 +1,5 @@
-//! Whether an operator is at work, as far as its lease tells. A status that nobody keeps up looks like a current one.
+//! Whether an operator is running, as far as its lease tells. Without this check, the statuses that a stopped operator
+//! left would look current.
 
 use std::{env, time::Duration};
 
@@ -44,7 +45,7 @@ impl Monitor {
         self.warning.borrow().clone()
     }
 
-    /// From a new reading, as an operator may have started since the last.
+    /// Reads the lease again before giving a warning, as an operator may have started since the last reading.
     pub async fn confirmed_warning(self, client: &Client) -> Option<String> {
         self.warning()?;
         read(client).await
@@ -56,7 +57,8 @@ async fn read(client: &Client) -> Option<String> {
     warning(&leases, now)
 }
 
-/// The operator's namespace is not known. For whoever may not search them all, the likely ones are tried.
+/// The operator's namespace is not known, so all are searched. For a user who may not list leases everywhere, the
+/// likely namespaces are tried.
 async fn leases(client: &Client) -> Option<(Vec<Lease>, Timestamp)> {
     let everywhere = format!("{API}/leases?fieldSelector=metadata.name%3D{NAME}");
     if let Some((list, now)) = get::<ObjectList<Lease>>(client, everywhere).await {
@@ -69,7 +71,7 @@ async fn leases(client: &Client) -> Option<(Vec<Lease>, Timestamp)> {
     Some((leases, times.into_iter().min()?))
 }
 
-/// With the server's time, as this machine's clock may be far from the cluster's.
+/// Gets an object, and the server's time from the `Date` header, as this machine's clock may be far from the cluster's.
 async fn get<T: DeserializeOwned>(client: &Client, path: String) -> Option<(T, Timestamp)> {
     let answer = client.kube().send(Request::get(path).body(Body::empty()).ok()?).await.ok()?;
     let (head, body) = Some(answer).filter(|answer| answer.status().is_success())?.into_parts();
@@ -88,7 +90,7 @@ fn warning(leases: &[Lease], now: Timestamp) -> Option<String> {
     ))
 }
 
-/// `None` for a lease that is held, or that does not tell.
+/// How the lease ended, in words. `None` if it is still held, or lacks the times to tell.
 fn lapse(lease: &Lease, now: Timestamp) -> Option<String> {
     let spec = lease.spec.as_ref()?;
     if spec.holder_identity.as_deref().is_none_or(str::is_empty) {

@@ -21,7 +21,7 @@ pub struct Node {
     pub message: String,
     /// What it waits for itself, rather than through a child.
     pub awaited: Vec<Note>,
-    /// The prerequisites that it has seen to.
+    /// The prerequisites, such as Knative's operator, that this resource has installed or found.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub provided: Vec<Note>,
     pub warnings: Vec<Note>,

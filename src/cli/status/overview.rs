@@ -50,7 +50,8 @@ impl Overview {
         };
         let is_at_work = |note: &Note| matches!(note.reason, Reason::Unobserved | Reason::Applying | Reason::Removing);
         let of_dsci = || dscis.first().into_iter().flat_map(Node::with_children).flat_map(|node| &node.awaited);
-        // An operator that records no digest may never report on the DSCI's generation either.
+        // An earlier release wrote no digest of the DSCI into statuses, and may never report on the DSCI's generation
+        // either. So the DSCI is awaited only if some status has a digest.
         let has_digest = |it: &DynamicObject| status_of::<NoDetails>(it).initialization_digest.is_some();
         let is_initializing = resources.iter().any(has_digest) && of_dsci().any(is_at_work);
         Self {
@@ -64,11 +65,12 @@ impl Overview {
     }
 }
 
-/// Whether the DSC's status rests on another spec than that of the active `dsci`. Older operators record no digest.
+/// Whether the DSC's status was computed from another spec than the active `dsci` has now. False for a status that an
+/// earlier release wrote, which has no digest of that spec.
 pub fn is_behind_initialization(dsc: &DynamicObject, dsci: Option<&DynamicObject>) -> bool {
     let status: Status = status_of(dsc);
     let digests = status.initialization_digest.zip(dsci.map(platform::initialization_digest));
-    // A removal rests on no spec.
+    // The removal of a DSC does not depend on the DSCI's spec.
     !dsc.is_terminating() && digests.is_some_and(|(recorded, present)| recorded != present)
 }
 
@@ -83,8 +85,9 @@ fn trees(resources: &[DynamicObject], is_root: fn(&DynamicObject) -> bool, dsci:
     roots.iter().map(tree).collect()
 }
 
-/// What someone can do comes before what only takes time. While anything is Stalled, only that counts, and no wait helps.
-/// While the platform is being deleted, only what holds the deletion up counts: nobody wants back what is going.
+/// The advice to print after "Next:". Advice to act comes before advice to wait. While anything is Stalled, only the
+/// stalled resources are considered. While the platform is being deleted, what holds up the deletion comes first, and a
+/// missing DSCI is no cause for advice.
 fn next(roots: &[&Node], is_being_deleted: bool) -> Option<&'static str> {
     use Reason::*;
     let nodes = || roots.iter().flat_map(|root| root.with_children());

@@ -16,17 +16,16 @@ use jiff::Timestamp;
 use super::overview::last_transition;
 use crate::{cli::output::Palette, registry};
 
-/// The columns that the bars share.
-/// Leaves room in 80 columns for the longest label and time.
+/// The width of the bars' area. It leaves room in 80 columns for the longest label and time.
 const WIDTH: usize = 28;
 
-/// By kind.
+/// The wait of each component and service, by its kind.
 #[derive(Default)]
 pub struct Timeline(BTreeMap<String, Wait>);
 
 struct Wait {
     start: Timestamp,
-    /// When each step ended, if it has, by its place in the usual order and its title.
+    /// When each step ended, or `None` while it lasts. The key is the step's place in the usual order, and its title.
     steps: BTreeMap<(usize, &'static str), Option<Timestamp>>,
 }
 

@@ -36,7 +36,7 @@ fn lines(node: &Node, now: Timestamp, palette: Palette, spinner: &str, columns: 
         since.map(|since| format!("{prefix}{}", duration(now.duration_since(since)))).unwrap_or_default()
     };
     let (colour, sign, state) = match node.state {
-        // Its message only joins those lines.
+        // The Ready message only repeats the `provided` lines, which are printed below.
         State::Ready if !node.provided.is_empty() => (Green, "✓", "ready".into()),
         State::Ready => (Green, "✓", format!("ready: {}", printable(&node.message))),
         State::Waiting => (Yellow, spinner, format!("waiting{}", age(" for ", node.since))),

@@ -50,7 +50,7 @@ async fn reflect(client: &Client, api: ApiResource) -> Result<(Store<DynamicObje
     let mut writer = Writer::new(api.clone());
     let store = writer.as_reader();
     let mut events = watch(client, &api, &Query::all()).inspect_ok(move |event| writer.apply_watcher_event(event));
-    // The parents sum up their children, so it is enough that those two can be read.
+    // The statuses of the DSC and the DSCI sum up all others, so only these two kinds must be readable.
     let is_required = [dsc::DEFINITION.kind, dsci::DEFINITION.kind].contains(&api.kind.as_str());
     while let Some(event) = events.next().await {
         match event {

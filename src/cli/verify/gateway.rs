@@ -46,13 +46,13 @@ impl fmt::Display for Entrance {
     }
 }
 
-/// How a route's gateway may be known.
+/// What a model's route tells about its gateway, for finding the gateway's Service.
 #[derive(Default)]
 pub struct Clues {
-    /// Its name in a message.
+    /// What messages call the gateway.
     title: String,
     address: String,
-    /// Of its Service.
+    /// Labels that the gateway's Service has.
     labels: Vec<(&'static str, String)>,
 }
 
@@ -133,7 +133,7 @@ fn first_text(object: &Value, keys: &[&str]) -> Option<String> {
     keys.iter().find_map(|key| object[key].as_str().filter(|text| !text.is_empty())).map(String::from)
 }
 
-/// All that a route's status, or DNS, may call a Service.
+/// Every IP address and host name by which a route's status or DNS may refer to the Service.
 pub fn addresses(service: &Service) -> Vec<String> {
     let whole = json!(service);
     let balancers = whole.items("/status/loadBalancer/ingress").iter().flat_map(|it| [&it["ip"], &it["hostname"]]);
@@ -146,7 +146,8 @@ pub fn port(url: &Uri) -> u16 {
     url.port_u16().unwrap_or(if url.scheme_str() == Some("https") { 443 } else { 80 })
 }
 
-/// Of the Service's port for `url`, or of its only one. A headless Service's URL names its pods' port.
+/// The name of the Service's port for `url`, or else of its only port. The fallback is for a headless Service, whose
+/// URL has the pods' port.
 fn port_name(service: &Service, url: Option<&Uri>) -> Option<String> {
     let ports = service.spec.as_ref()?.ports.as_ref()?;
     let found = ports.iter().find(|offered| offered.port == i32::from(url.map_or(80, port)));

@@ -46,7 +46,7 @@ impl<'a, 'output> Journey<'a, 'output> {
 
     async fn travel(&mut self) -> Option<()> {
         let Self { client, trial, options, .. } = *self;
-        // A user's creation is not tried again either.
+        // The creation gets a single try, as a user's `kubectl apply` would.
         self.hop(Hop::Webhook, Duration::ZERO, async || webhook(trial, options).await).await?;
         self.hop(Hop::Controller, options.timeout, async || controller(trial).await).await?;
         self.hop(Hop::Pod, options.timeout, async || pod(client, trial).await).await?;

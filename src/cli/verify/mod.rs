@@ -31,7 +31,8 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let mut trial = Trial::new(&client, options.namespace.clone())?;
     let mut report = Report::new(&options.output);
 
-    // Not raced with a signal: a request that is given up may still create what would then be left.
+    // A signal does not cancel this step: a cancelled request may still create its object, which would then be left
+    // behind.
     let prepared = trial.prepare().await;
     let is_interrupted = prepared.is_ok() && {
         let journey = Journey::new(&client, &trial, options, &mut report);

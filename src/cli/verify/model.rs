@@ -41,7 +41,7 @@ const NAMESPACE_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Trial {
     client: Client,
-    /// Of the model and its ConfigMap. It is random, so that whatever has this name is ours.
+    /// The name of the model and of its ConfigMap. It is random, so whatever has this name is ours to delete.
     pub name: String,
     pub namespace: String,
     has_made_namespace: bool,
@@ -59,7 +59,7 @@ impl Trial {
 
     /// Makes the model's file, and its namespace if there is none.
     pub async fn prepare(&mut self) -> Result<()> {
-        // A tenant may not read their namespace, and then has one.
+        // A user who is not allowed to read the namespace is taken to be a tenant, whose namespace exists.
         let namespaces = Api::<Namespace>::all(self.client.kube());
         if optional(promptly(namespaces.get_opt(&self.namespace)).await).map_err(message_only)? == Some(None) {
             self.make_namespace(&namespaces).await?;
@@ -69,7 +69,8 @@ impl Trial {
         self.create::<ConfigMap>(&to_dynamic(&file)).await
     }
 
-    /// It joins the mesh as Knative's namespace has.
+    /// Creates the namespace, and brings it into the mesh in the same way as Knative's namespace: by labels or a
+    /// ServiceMeshMember.
     async fn make_namespace(&mut self, namespaces: &Api<Namespace>) -> Result<()> {
         let knatives = optional(promptly(namespaces.get(knative::NAMESPACE)).await).map_err(message_only)?;
         let labels = knatives.map(|live| injection::labels_of(&live));
@@ -80,7 +81,8 @@ impl Trial {
         let member = optional(promptly(self.client.get(&members, Some(knative::NAMESPACE), "default")).await);
         if let Some(member) = member.map_err(message_only)?.flatten() {
             let copy = ServiceMeshMember::manifest(namespaced(&self.namespace, "default"), member.data["spec"].clone());
-            // The model controller may have made it first, and otherwise a later hop names what comes of its absence.
+            // A failure is ignored: the model controller may have created the member first, and if it is really
+            // missing, a later hop fails and says why.
             self.create::<ServiceMeshMember>(&copy).await.ok();
         }
         Ok(())
@@ -92,7 +94,8 @@ impl Trial {
         created.map(drop).map_err(|failure| anyhow!("cannot create {}: {}", object.key(), failure.message))
     }
 
-    /// That of the cluster's runtime comes from the registry that the cluster can reach.
+    /// The image of the cluster's scikit-learn runtime, as the nodes can reach its registry. Without that runtime, the
+    /// built-in one.
     pub async fn usual_image(&self) -> Fact<String> {
         let runtimes = Api::<ClusterServingRuntime>::all(self.client.kube());
         let runtime = optional(promptly(runtimes.get("kserve-sklearnserver")).await)?.unwrap_or_default();
@@ -115,7 +118,7 @@ impl Trial {
             },
             "volumeMounts": [{"name": "model", "mountPath": "/models", "readOnly": true}],
         });
-        // Knative gives a pod as long to end as a request may take.
+        // Knative uses the request timeout as the pod's grace period, so a short one speeds up the removal.
         let predictor = json!({
             "timeout": 10,
             "containers": [server],
@@ -154,7 +157,7 @@ impl Trial {
         model.and(file).map_err(left)
     }
 
-    /// A controller that is down would leave its finalizer on the model for ever.
+    /// Deletes the model, and removes its finalizers if it lingers: a KServe that is down would never do so.
     async fn remove_model(&self) -> Fact<()> {
         let models = self.models();
         delete(&models, &self.name).await?;

@@ -36,7 +36,7 @@ pub struct Report<'a> {
     output: &'a Output,
     /// Whether the model has answered.
     ok: bool,
-    /// They end with the first that failed.
+    /// The hops in order, up to the first that failed.
     hops: Vec<Outcome>,
     dns: Option<Dns>,
 }
@@ -73,7 +73,8 @@ impl<'a> Report<'a> {
         Ok(if self.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// A line that cannot be written must not keep the model from being removed. `finish` fails in its place.
+    /// Ignores a failure to print, which must not keep the model from being removed. `finish` reports such a failure
+    /// later.
     fn show(&self, (colour, sign): (AnsiColor, &str), text: &str) {
         if self.output.is_text() {
             let line = format!("{} {}", Palette::for_stdout().paint(colour, sign), printable(text));

@@ -37,7 +37,8 @@ const KINDS: [fn(&()) -> ApiResource; 5] = [
     ApiResource::erase::<RayJob>,
 ];
 
-/// One for each label, as a selector has no "or". They are called only for what they would refuse.
+/// One rule for each of the two namespace labels, as a selector has no "or". The match condition has the webhook called
+/// only for a workload that it would refuse.
 pub fn rules() -> Vec<Rule> {
     let [queue, old_queue] = cel::label(QUEUE);
     let condition = format!("{queue} == '' && (oldObject == null || {old_queue} != '')");
@@ -87,7 +88,7 @@ impl Hook for QueueLabels {
     fn review(&self, request: &Request) -> Result<Answer> {
         let kinds = KINDS.map(|erase| erase(&()).kind);
         Workload::review(request, &kinds.each_ref().map(String::as_str), |workload| match workload.label(QUEUE) {
-            // One that is older than the rule must stay editable.
+            // A stored workload that already had no queue must stay editable.
             ["", ""] if !workload.old.is_null() => Answer::unchanged(),
             ["", _] if self.is_enabled.load(Relaxed) => Answer::later(|client| refuse_if_managed(client, workload)),
             _ => Answer::unchanged(),

@@ -51,7 +51,7 @@ pub struct Kueue;
 
 #[derive(Default)]
 pub struct Facts {
-    /// What OLM says of the Kueue operator, if it knows of it.
+    /// The Kueue operator's readiness according to OLM. `None` if OLM does not know the package.
     operator: Option<Readiness>,
     /// A CRD that still has objects stored in a version which today's Kueue has dropped.
     old_crd: Option<String>,
@@ -61,7 +61,7 @@ pub struct Facts {
     viewer_role: Option<ClusterRole>,
     /// The configuration of the Kueue that ran from manifests, if one did.
     config: Value,
-    /// The Kueue operator has its resource.
+    /// The Kueue operator's own resource, the Kueue `cluster`, exists.
     is_configured: bool,
 }
 
@@ -168,7 +168,8 @@ fn old_crd(view: &View) -> Fact<Option<String>> {
     Ok(None)
 }
 
-/// Says so if the spec leaves Kueue to an operator that is not there. Fails if what is there stands in the way.
+/// Gives the condition to wait on if Kueue is Unmanaged and its operator is missing or not ready. Fails if an outdated
+/// CRD, or the operator beside a Managed Kueue, stands in the way.
 fn check_installation(is_unmanaged: bool, facts: &Facts) -> Result<Option<Condition>, Condition> {
     if let Some(crd) = &facts.old_crd {
         let message = format!("{crd} still stores v1alpha1, which this Kueue cannot read: migrate or delete that CRD");

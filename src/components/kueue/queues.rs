@@ -49,7 +49,7 @@ pub fn objects(spec: &KueueSpec, nodes: &[Node], namespaces: &[Namespace]) -> Ve
     objects.into_iter().map(handed_over).chain(namespaces.iter().map(of_tenant)).collect()
 }
 
-/// In thousandths. `None` if no node has the resource.
+/// The sum of what the nodes can allocate, in thousandths. `None` if no node has the resource.
 fn allocatable(nodes: &[Node], resource: &str) -> Option<i128> {
     let amounts = nodes.iter().filter_map(|node| node.status.as_ref()?.allocatable.as_ref()?.get(resource));
     amounts.filter_map(|amount| quantity::thousandths(&json!(amount))).reduce(i128::saturating_add)

@@ -22,7 +22,8 @@ pub const NAME: &str = "authorino";
 #[derive(Clone, Debug)]
 pub struct Installation {
     pub namespace: String,
-    /// Policies that name an Authorino that is not there deny every request, so CRDs alone do not count.
+    /// Whether Authorino or its operator is there. CRDs alone do not count, as a policy that names a missing Authorino
+    /// denies every request.
     pub is_installed: Fact<bool>,
     pub operator: Readiness,
     pub readiness: Readiness,

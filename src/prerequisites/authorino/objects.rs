@@ -56,7 +56,8 @@ pub fn plan(mesh: &Mesh, authorino: &Installation) -> Plan {
     plan
 }
 
-/// While the control plane still names an Authorino that has gone, all is kept for its return.
+/// The plan for when Authorino has been uninstalled but the control plane still lists it. Our objects are kept, so that
+/// a reinstall works at once.
 pub fn lost() -> Plan {
     let message = "Authorino is gone, but the control plane still asks it: install the Authorino operator again, or \
                    remove Authorino from the control plane's extensionProviders";
@@ -73,7 +74,7 @@ fn sidecar(live: &Deployment, mesh: &Mesh) -> Option<Patch> {
     is_due.then(|| Patch::new(live, json!({"spec": {"template": {"metadata": {"labels": wanted}}}})))
 }
 
-/// Where this resource has put an Authorino.
+/// The namespaces in which the ServiceMesh's inventory lists an Authorino.
 pub fn namespaces(resource: &ServiceMesh) -> Vec<String> {
     let inventory = status(resource).inventory.into_iter();
     inventory.filter(|entry| ObjectKey::from(entry).is::<Authorino>()).map(|entry| entry.namespace).collect()

@@ -29,7 +29,8 @@ pub fn with_provider(mut control_plane: DynamicObject, namespace: Option<&str>) 
     control_plane
 }
 
-/// Makes a control plane name the Authorino in `wanted`, and none in `earlier`. The user's own providers stay.
+/// Makes a control plane list the Authorino of the namespace `wanted`, and none of the namespaces `earlier`. The user's
+/// own providers stay.
 pub fn patch(live: &DynamicObject, wanted: Option<&str>, earlier: &[String]) -> Option<Patch> {
     let present = providers(live);
     let is_outdated =
@@ -44,7 +45,8 @@ pub fn patch(live: &DynamicObject, wanted: Option<&str>, earlier: &[String]) -> 
     (list != present && !live.is_terminating() && !ownership::is_opted_out(live)).then(|| {
         let mut patch = Value::Null;
         patch.set(pointer(live), list);
-        // Only the inventory tells which entries are ours, so an earlier Authorino stays in it until this is done.
+        // Only the inventory tells which entries are ours, so an earlier Authorino must not be pruned from the
+        // inventory before this patch has succeeded.
         Patch::new(live, patch)
     })
 }

@@ -25,10 +25,11 @@ pub fn version(chart: &Rendered) -> Option<String> {
 pub fn objects(row: &Row, chart: &Rendered) -> Vec<Desired> {
     let mut objects = chart.objects(&BTreeMap::new());
     for Desired { object, takes_over, .. } in &mut objects {
-        // Helm has no release of it.
+        // The label would say that Helm manages the object, but Helm only rendered it.
         object.labels_mut().remove("app.kubernetes.io/managed-by");
         if object.is::<CustomResourceDefinition>() {
-            // One that an earlier install left behind may not know this operator's fields and versions.
+            // A CRD that an earlier install left behind may lack this operator's fields and versions, so it is taken
+            // over.
             *takes_over = row.used_by.iter().any(|erase| erase(&()).group == object.data.text("/spec/group"));
         } else if object.is::<ClusterRole>() || object.is::<ClusterRoleBinding>() {
             object.labels_mut().insert(CLUSTER_WIDE.into(), row.name.into());
@@ -48,7 +49,8 @@ pub fn objects(row: &Row, chart: &Rendered) -> Vec<Desired> {
     objects
 }
 
-/// An operator may name the images of many versions. Only those of its own are run.
+/// The images to mirror for one object. An operator may list the images of many versions, but runs only those with its
+/// own tag.
 pub fn images(object: &DynamicObject) -> Vec<Reference> {
     let own = Reference::parse(object.data.text("/spec/template/spec/containers/0/image"));
     images::list(object).into_iter().filter(|image| own.as_ref().is_none_or(|own| own.tag == image.tag)).collect()

@@ -28,7 +28,7 @@ pub struct Facts {
     pub presence: Presence,
     /// What the status says that we have installed.
     pub recorded: Option<Release>,
-    /// Present while it is to be installed, or kept up.
+    /// How to install the operator. `None` unless the platform is to install it or keep repairing it.
     pub installer: Option<Installer>,
 }
 
@@ -42,7 +42,7 @@ pub fn recorded(resource: &services::Prerequisites, row: &Row) -> Option<Release
 }
 
 impl Facts {
-    /// All but the installer.
+    /// Reads all facts except `installer`.
     pub fn in_cluster(view: &View, resource: &services::Prerequisites, row: &Row, is_needed: bool) -> Fact<Self> {
         let mut presence = Presence::observe(view, row)?;
         let recorded = recorded(resource, row);
@@ -71,7 +71,7 @@ impl Facts {
             obstacle(view, row)?.map_or(Ok(()), |why| Err(refused(why)))?;
             facts.presence.users = presence::users(view, row)?;
         }
-        // An install stays with the way in which it was made.
+        // An existing install keeps its method: one from the chart is not moved to OLM, nor the reverse.
         let prefers_olm = capabilities::is_openshift(view)? && capabilities::has_olm(view)?;
         facts.installer = Some(match row.chart {
             _ if facts.presence.olm.subscription.is_some() || prefers_olm && facts.presence.deployments.is_empty() => {
@@ -89,7 +89,8 @@ impl Facts {
     }
 }
 
-/// The operator would take such a Knative over, and remove it with the platform.
+/// Why an operator must not be installed although the cluster lacks it. Only Knative's has such a case: it would take
+/// over a Knative that was installed from plain manifests, and remove it with the platform.
 fn obstacle(view: &View, row: &Row) -> Fact<Option<String>> {
     if row.name != KNATIVE.name {
         return Ok(None);
@@ -102,7 +103,7 @@ fn obstacle(view: &View, row: &Row) -> Fact<Option<String>> {
         .map(|live| format!("Knative Serving runs without it ({}): set KServe's serving to Unmanaged", live.key())))
 }
 
-/// Also gives what the status is to record of our install.
+/// The plan for one operator, and the release that the status is to record for our install of it.
 pub fn plan(row: &Row, spec: &PrerequisitesSpec, facts: &Facts) -> (Plan, Option<Release>) {
     let Facts { is_needed, presence, recorded, installer } = facts;
     if let Some(installer) = installer {
@@ -132,7 +133,8 @@ pub fn plan(row: &Row, spec: &PrerequisitesSpec, facts: &Facts) -> (Plan, Option
     (plan, recorded)
 }
 
-/// For the removal of the whole platform, which only its own resources can hold up.
+/// The plan for one operator when the whole platform is removed. The removal waits for the platform's own resources
+/// that use the operator. If someone else's use it, the operator is left to the user at once.
 pub fn finalize(row: &Row, presence: &Presence) -> Plan {
     let mut plan = Plan::default();
     match presence.users.iter().max_by_key(|user| user.is_theirs).filter(|_| presence.theirs.is_none()) {
@@ -180,7 +182,8 @@ fn deploy(row: &Row, presence: &Presence, chart: &Rendered) -> Plan {
     let mut rollouts = Vec::new();
     for Desired { object, .. } in objects.iter_mut().filter(|it| it.object.is::<Deployment>()) {
         let live = presence.deployments.iter().find(|live| live.name == object.name_any());
-        // Only this version was found to be ours. A newer one may be the user's own install.
+        // The write names the resource version that was found to be ours. If the user has since installed their own
+        // operator over this Deployment, the write conflicts and overwrites nothing.
         object.metadata.resource_version = live.and_then(|live| live.resource_version.clone());
         rollouts.push(live.map_or_else(|| being_installed(row), |live| live.readiness.clone()));
     }
@@ -195,7 +198,8 @@ fn being_installed(row: &Row) -> Readiness {
     Readiness::Progressing(format!("{} is being installed", row.package.title))
 }
 
-/// Only a change of the version is judged. One that is installed already is repaired, whatever it runs.
+/// Why the chart must not be applied, if it would skip a minor version. If the chart's version is installed already,
+/// there is no upgrade to refuse, and the operator is repaired as usual.
 fn skipped_version(row: &Row, Facts { presence, recorded, .. }: &Facts, chart: &Rendered) -> Option<String> {
     let pinned = chart::version(chart).filter(|_| row.is_stepwise)?;
     let running = presence.deployments.iter().find_map(|live| live.version.as_ref());
@@ -233,7 +237,8 @@ fn is_in_our_place(row: &Row, Theirs { key, .. }: &Theirs) -> bool {
     key.is::<Deployment>() && key.namespace.as_deref() == Some(row.name)
 }
 
-/// The user's copy has objects of the same names as ours, and needs them.
+/// Removes our install. If the user has installed the operator too, the objects that the two installs share by name are
+/// left to the user.
 fn removal(row: &Row, presence: &Presence) -> Plan {
     let mut plan = presence.olm.removal(row);
     if let Some(theirs) = &presence.theirs {

@@ -53,7 +53,8 @@ pub struct Needs {
 }
 
 pub struct Facts {
-    /// Each with what the status records of it, which stands while it cannot be observed.
+    /// Each operator's row, the release that the status records for it, and its facts. The recorded release is kept
+    /// while the facts cannot be read.
     operators: Vec<(&'static Row, Option<Release>, Result<lifecycle::Facts, Condition>)>,
     /// Why no operator can be chosen for a Managed mesh.
     undecided_mesh: Option<Condition>,
@@ -79,7 +80,8 @@ impl Component for Prerequisites {
     fn observe(&self, view: &View, context: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
         let dsci = platform::initialization(view)?;
         let dsc = platform::active_spec::<DataScienceCluster>(view)?;
-        // The resource is about to be deleted, and until it is, nothing that is to be handed over may be pruned.
+        // `prerequisites` is no longer Managed, so this resource is about to be deleted and what it installed is left
+        // to the user. Halt, so that nothing is pruned before then.
         if !managed::is_on(&dsci) {
             return Err(Condition::waiting(Reason::Removing, "what was installed is being handed over"));
         }
@@ -113,7 +115,8 @@ impl Component for Prerequisites {
         Ok(plan.with_details(Releases { releases }))
     }
 
-    /// Only the deletion of a DSCI that says Managed removes anything. In every other case it is handed to the user.
+    /// The operators are uninstalled only when the DSCI is deleted while `prerequisites` is Managed. In every other
+    /// case they are left to the user.
     fn finalize(&self, view: &View, resource: &Self::Resource) -> Fact<Plan> {
         let mut plan = Plan::default();
         let parents =
@@ -129,7 +132,8 @@ impl Component for Prerequisites {
 }
 
 impl Offline for Prerequisites {
-    /// Open Data Hub's KServe is for OpenShift, where the images are those of a catalog.
+    /// Empty for Open Data Hub's KServe: that runs on OpenShift, where the operators come from OLM's catalog and not
+    /// from our charts.
     fn offline_objects(&self, offline: &OfflineInput, _: &PrerequisitesSpec) -> Result<Vec<Desired>, Condition> {
         let OfflineInput { view, context, dsci, dsc, .. } = *offline;
         if dsc.spec.components.kserve.as_ref().is_some_and(|block| block.spec.distribution == Some(OpenDataHub)) {
@@ -149,7 +153,8 @@ impl Offline for Prerequisites {
     }
 }
 
-/// The name of the row that the mesh needs. The kind of mesh that the cluster has is never changed.
+/// The name of the mesh operator's row, if the spec needs one. A cluster that already has a kind of mesh keeps that
+/// kind.
 fn mesh_operator(
     view: &View,
     context: &Context,
@@ -176,7 +181,8 @@ fn mesh_operator(
     Ok(Some(if is_maistra { MAISTRA.name } else { SAIL.name }))
 }
 
-/// One prerequisite's trouble holds up no other's install, but nothing is pruned meanwhile.
+/// The plan for a prerequisite that cannot be observed or installed. The others are still installed, but nothing is
+/// pruned meanwhile.
 fn unknown(why: &Condition, type_: &str) -> Plan {
     let mut plan = Plan::default();
     plan.keep_all(why.clone().with_type(type_));

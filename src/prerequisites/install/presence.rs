@@ -22,7 +22,7 @@ pub struct Presence {
     pub deployments: Vec<Workload>,
     pub olm: subscription::Facts,
     pub theirs: Option<Theirs>,
-    /// Empty unless we have installed it.
+    /// The resources that need the operator. They are read only if the platform has installed it, or is about to.
     pub users: Vec<User>,
 }
 
@@ -43,7 +43,7 @@ pub struct User {
     pub key: ObjectKey,
     /// The platform did not make it, and it is not on its way out.
     pub is_theirs: bool,
-    /// The version that it runs.
+    /// The resource's `status.version`, such as the version of Knative that a KnativeServing runs.
     pub version: Option<String>,
 }
 

@@ -34,9 +34,9 @@ const SUBSCRIPTION_FIELDS: &[&str] = &[
 
 #[derive(Default)]
 pub struct Facts {
-    /// Ours.
+    /// The Subscription that the platform made.
     pub subscription: Option<Subscription>,
-    /// The ClusterServiceVersions that it has installed, or that an earlier one has left for us to delete.
+    /// The ClusterServiceVersions that our Subscription has installed, or that are left to delete after it has gone.
     pub versions: Vec<DynamicObject>,
     /// Someone else's Subscription or ClusterServiceVersion, with its package.
     pub theirs: Option<(&'static str, ObjectKey)>,
@@ -80,7 +80,8 @@ fn is_marked(csv: &DynamicObject) -> bool {
     csv.label(PART_OF) == Some(NAME)
 }
 
-/// A second OperatorGroup in a namespace would fail every operator in it.
+/// Whether we must provide the OperatorGroup, as nobody else has one in the namespace. A second would fail every
+/// operator there.
 pub fn lacks_group(view: &View, row: &Row) -> Fact<bool> {
     let groups = view.list::<OperatorGroup>(Query::all().within(row.olm_namespace).keeping(&["/metadata/labels"]))?;
     Ok(groups.iter().all(|group| group.label(PART_OF) == Some(NAME)))
@@ -111,7 +112,8 @@ impl Facts {
     }
 
     /// Deleting a Subscription leaves its operator running, and deleting the ClusterServiceVersion first would have OLM
-    /// install it again. So that is marked as ours while the Subscription still proves it, and is deleted afterwards.
+    /// install it again. So there are three steps: label the ClusterServiceVersion as ours while the Subscription still
+    /// proves that, delete the Subscription, and delete the ClusterServiceVersion.
     pub fn removal(&self, row: &Row) -> Plan {
         let mut plan = Plan::default();
         let Some(first) = self.versions.first() else { return plan };

@@ -21,7 +21,7 @@ pub fn choose(view: &View, spec: &ServiceMeshSpec) -> Result<MeshProvider, Readi
     if spec.management_state == Managed {
         let maistra = maistra::operator(view, spec);
         let sail = sail::operator(view, spec);
-        // The platform is about to install one of them.
+        // The platform is about to install one of the two operators.
         if let (Ok(false), Ok(false), Readiness::Progressing(_)) =
             (&maistra.is_present, &sail.is_present, &maistra.readiness)
         {
@@ -40,7 +40,8 @@ pub fn choose(view: &View, spec: &ServiceMeshSpec) -> Result<MeshProvider, Readi
     })
 }
 
-/// With both operators, a control plane that exists decides, then the one that is more than its CRDs.
+/// Chooses by the operator that is installed. If both seem to be, an existing control plane decides. Without one,
+/// Service Mesh 2 wins, unless only its CRDs are left and Sail is really there.
 fn by_operator(view: &View, spec: &ServiceMeshSpec, maistra: Operator, sail: Operator) -> Fact<Option<MeshProvider>> {
     let is_there = |operator: &Operator| match &operator.readiness {
         Readiness::Unknown(failure) => Err(failure.clone()),
@@ -57,7 +58,7 @@ fn by_operator(view: &View, spec: &ServiceMeshSpec, maistra: Operator, sail: Ope
     })
 }
 
-/// The kind that the cluster is bound to, by a control plane or by an operator that is more than its CRDs.
+/// The kind of mesh that the cluster already has a control plane or an operator of. Leftover CRDs do not count.
 pub fn existing(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<MeshProvider>> {
     let present =
         [(maistra::operator(view, spec).is_present?, Maistra), (sail::operator(view, spec).is_present?, Sail)];

@@ -27,13 +27,15 @@ pub const LABEL: (&str, &str) = ("knative", "ingressgateway");
 #[derive(Clone, Debug)]
 pub struct Gateway {
     pub namespace: String,
-    /// Its Service. Service Mesh 2's is the one that Knative assumes.
+    /// The name of the gateway's Service. `None` for Service Mesh 2's own gateway, whose name Knative assumes by
+    /// default.
     pub service: Option<String>,
     /// The labels of its pods.
     pub selector: BTreeMap<String, String>,
     /// Other Services that could have been meant.
     pub passed_over: Vec<ObjectKey>,
-    /// It is used only because Knative already runs on it: nothing shows that it is an admin's.
+    /// The gateway is used only because Knative's settings already point to it. The spec does not name it, and nothing
+    /// shows that an admin made it.
     pub is_unnamed: bool,
     pub readiness: Readiness,
 }
@@ -80,7 +82,8 @@ pub fn ours(view: &View, mesh: &Mesh) -> Result<Gateway, Readiness> {
     named(view, &mesh.namespace, OURS, missing, "restore its selector")
 }
 
-/// The one that Knative runs on comes first, so that a newcomer changes nothing. Then one beside the control plane.
+/// Chooses among the Services that `services` selects. The gateway that Knative already uses comes first, so that
+/// installing another moves no traffic. Next comes one in the control plane's namespace.
 fn search(view: &View, mesh: &Mesh, services: Query, missing: String, remedy: &str) -> Result<Gateway, Readiness> {
     let found = evidence::find::<Service>(view, services);
     let running = knative::running_spec(view).map_err(Readiness::Unknown)?;
@@ -128,7 +131,8 @@ fn named(view: &View, namespace: &str, name: &str, missing: String, remedy: &str
     })
 }
 
-/// Charts put the selector's labels on the Deployment too. One written by hand usually has the Service's name.
+/// The readiness of the Deployment behind a Service. It is looked for by the selector's labels, which Helm charts also
+/// put on the Deployment, and by the Service's name, which a hand-written Deployment usually has.
 fn rollout(view: &View, service: &ObjectKey, selector: &BTreeMap<String, String>) -> Fact<Readiness> {
     let namespace = service.namespace.as_deref();
     let query = selector.iter().fold(Query::all().within(namespace), |query, (key, value)| query.labelled(key, value));

@@ -11,7 +11,8 @@ pub const DEFAULT_REVISION: &str = "default";
 /// Annotation: the revision that we labelled a namespace for, to tell a user's choice from ours.
 const PLANNED_REVISION: &str = "dsc-operator.opendatahub.io/planned-revision";
 pub const REVISION: &str = "istio.io/rev";
-/// It stands for the default revision, and whatever its value, it hides [`REVISION`].
+/// The namespace label for the default revision. If it is set, to any value, Istio ignores the namespace's [`REVISION`]
+/// label.
 const INJECTION: &str = "istio-injection";
 
 const MEMBER_OF: &str = "maistra.io/member-of";
@@ -36,13 +37,13 @@ pub fn labels_of(namespace: &Namespace) -> BTreeMap<String, String> {
     namespace.labels().clone().into_iter().filter(|(key, _)| [INJECTION, REVISION].contains(&key.as_str())).collect()
 }
 
-/// For a pod in a namespace that has no such label.
+/// The labels that get a pod its sidecar in a namespace that is not labelled for injection.
 pub fn pod_labels(revision: Option<&str>) -> BTreeMap<String, String> {
     let named = revision.filter(|name| *name != DEFAULT_REVISION).map(|name| (REVISION, name));
     named.into_iter().chain([(INJECT, "true")]).map(|(k, v)| (k.into(), v.into())).collect()
 }
 
-/// The same as a merge patch, for a pod that may name an earlier revision.
+/// [`pod_labels`] as a merge patch. For the default revision, it also removes a label that names an earlier revision.
 pub fn relabel_pod(revision: Option<&str>) -> BTreeMap<String, Option<String>> {
     let mut labels: BTreeMap<_, _> = pod_labels(revision).into_iter().map(|(key, value)| (key, Some(value))).collect();
     if revision == Some(DEFAULT_REVISION) {
@@ -51,7 +52,7 @@ pub fn relabel_pod(revision: Option<&str>) -> BTreeMap<String, Option<String>> {
     labels
 }
 
-/// As a user would give it to `kubectl label`.
+/// The label that puts a namespace into `revision`, as `key=value` for `kubectl label`.
 pub fn namespace_label(revision: &str) -> String {
     if revision == DEFAULT_REVISION { format!("{INJECTION}=enabled") } else { format!("{REVISION}={revision}") }
 }

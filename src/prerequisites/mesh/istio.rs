@@ -13,7 +13,8 @@ use super::{
 };
 use crate::prerequisites::evidence;
 
-/// The one in the spec's namespace, then the default revision. Those that the two operators run do not count.
+/// Finds istiod, preferring the spec's namespace and then the default revision. An istiod that Sail or Service Mesh 2
+/// runs does not count.
 pub(super) fn find(view: &View, spec: &ServiceMeshSpec) -> Fact<Option<Deployment>> {
     let found =
         evidence::list::<Deployment>(view, Query::all().labelled("app", "istiod").without_label("maistra-version"))?;

@@ -26,7 +26,8 @@ pub fn observe(view: &View, spec: &ServiceMeshSpec, recorded: Option<MeshProvide
     }
 }
 
-/// The mesh for those who build on it. Nothing is ready until the ServiceMesh has recorded its choice.
+/// The mesh as components such as KServe see it. It is not ready until the ServiceMesh has recorded the kind of mesh in
+/// its status, so that nothing is built on a choice that may still change.
 pub fn observe_recorded(view: &View, spec: &ServiceMeshSpec) -> Mesh {
     let recorded = match recorded(view) {
         Ok(recorded) => recorded,

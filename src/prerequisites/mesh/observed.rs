@@ -17,7 +17,7 @@ pub const OPENSHIFT_GATEWAY: &str = "openshift-gateway";
 
 #[derive(Clone, Debug)]
 pub struct Mesh {
-    /// `None` while there is nothing to choose, or an error hides it. The readiness then says which.
+    /// The kind of mesh. `None` while none is installed, or an error hides it. `readiness` then says which.
     pub provider: Option<MeshProvider>,
     /// Ready means that objects may be made for this kind of mesh.
     pub operator: Readiness,
@@ -26,7 +26,8 @@ pub struct Mesh {
     /// Where the control plane is. One that the user made need not be where the spec says.
     pub name: String,
     pub namespace: String,
-    /// What a label must name for a pod to get this mesh's sidecar. Service Mesh 2 has members instead.
+    /// The Istio revision that a namespace or a pod is labelled with to get this mesh's sidecar. `None` for Service
+    /// Mesh 2, which uses ServiceMeshMembers.
     pub revision: Option<String>,
     pub readiness: Readiness,
 }
@@ -48,7 +49,7 @@ impl Mesh {
         Gate::new("mesh operator installed", self.operator.is_ready())
     }
 
-    /// Whether its kind and its place are known, so that a plan may rest on them.
+    /// Whether the mesh's kind, name and namespace are known, so that a plan may use them.
     pub fn is_located(&self) -> bool {
         self.is(MeshProvider::Maistra) || self.provider.is_some() && self.control_plane.is_ok()
     }
@@ -62,7 +63,7 @@ pub fn operator<K: Kind>(view: &View, spec: &ServiceMeshSpec, row: &Row) -> Oper
     }
 }
 
-/// Sorts the oldest first, so that a newcomer does not change a choice.
+/// A sort key that puts the oldest first, so that creating a second mesh does not change which one is chosen.
 pub fn age<K: Kind>(object: &K) -> impl Ord + use<K> {
     (object.creation_timestamp(), ObjectKey::of(object))
 }

@@ -18,13 +18,15 @@ use kube::runtime::reflector;
 pub const NAME: &str = "odh-trusted-ca-bundle";
 pub const MANAGER: &str = "platform.opendatahub.io/trustedcabundle";
 
-/// It lacks the platform's own label, or the engine's cache would hold each one whole.
+/// The ConfigMap to write. It lacks the platform's `part-of` label on purpose, or the engine's cache would hold every
+/// copy with its data.
 pub fn desired(namespace: &str, text: &str, digest: &str) -> ConfigMap {
     let key = ObjectKey::new::<ConfigMap>(Some(namespace), NAME);
     essentials(namespace, text, digest).with_annotation(ownership::MADE_AS, &key.to_string())
 }
 
-/// What is worth a write in every namespace.
+/// The fields that are repaired when they differ. `desired` adds an annotation whose absence is not worth a write in
+/// every namespace.
 fn essentials(namespace: &str, text: &str, digest: &str) -> ConfigMap {
     let data = Some([("odh-ca-bundle.crt".into(), text.into())].into());
     ConfigMap { metadata: namespaced(namespace, NAME), data, ..ConfigMap::default() }
@@ -33,7 +35,8 @@ fn essentials(namespace: &str, text: &str, digest: &str) -> ConfigMap {
         .with_annotation(DIGEST, digest)
 }
 
-/// There is one for each namespace, so it does without an `ObjectMeta`, which alone is 360 bytes.
+/// What is kept in memory of a ConfigMap in the cluster. There is one for each namespace, so it does without an
+/// `ObjectMeta`, which alone is 360 bytes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LiveConfigMap {
     pub namespace: Box<str>,
@@ -88,7 +91,7 @@ fn state(namespace: &str, live: &DynamicObject) -> State {
     }
 }
 
-/// All have the same name, so the store knows each by its namespace alone.
+/// All these ConfigMaps have the same name, so the store uses the namespace as the key.
 impl reflector::Lookup for LiveConfigMap {
     type DynamicType = ();
 

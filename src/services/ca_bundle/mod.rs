@@ -73,13 +73,14 @@ pub async fn run(client: Client, cache: Arc<Cache>, warning: Arc<ServiceWarning>
 }
 
 impl BundleController {
-    /// Whether both stores are current. `None` until they and the DSCI have been read.
+    /// Whether the stores of namespaces and ConfigMaps are both current. `None` until they and the DSCI have been read.
     fn health(&self) -> Option<Fact<()>> {
         self.bundle.lock().as_ref()?;
         Some(self.namespaces.health()?.and(self.config_maps.health()?))
     }
 
-    /// Does nothing while a store is out of date, as a sweep follows its next list.
+    /// Does nothing while a store is out of date. Every namespace is reconciled again once that store has been listed
+    /// anew.
     async fn reconcile(&self, namespace: Arc<TargetNamespace>) -> Fact<()> {
         let bundle = self.bundle.lock().clone();
         let (Some(bundle), Some(Ok(()))) = (bundle, self.health()) else { return Ok(()) };

@@ -102,7 +102,7 @@ fn add_exporters(collector: &mut Value, signal: &str, custom: &BTreeMap<String, 
     Ok(())
 }
 
-/// A type, and perhaps a slash and a name.
+/// Whether `id` has the collector's form `type` or `type/name`, such as `otlp/backup`.
 fn is_component_id(id: &str) -> bool {
     let is_word = |text: &str, others: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c));
     let (kind, name) = id.split_once('/').map_or((id, None), |(kind, name)| (kind, Some(name)));

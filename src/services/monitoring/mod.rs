@@ -28,7 +28,7 @@ use crate::platform::{
 const AVAILABLE: &str = "MonitoringAvailable";
 
 pub struct Monitoring {
-    /// Those that get alerts.
+    /// The components that can get alerts.
     components: Components,
 }
 
@@ -53,7 +53,8 @@ impl Monitoring {
         for component in &self.components {
             let Some(resource) = Role::active(view.list_dynamic(&component.gvk(), Query::all())?) else { continue };
             let name = component.definition().name;
-            // An alert must outlast the readiness whose loss it tells of.
+            // A component gets its rules when it is first Ready, and then keeps them: they must still be there to fire
+            // when it stops being Ready.
             let has_rules = view.get_managed::<PrometheusRule>(Some(namespace), &alerts::name(name))?.is_some();
             alerted.extend((has_rules || status_of::<NoDetails>(&resource).is_true(READY)).then_some(name));
         }
@@ -132,7 +133,7 @@ impl Component for Monitoring {
                 Part::Alerts => alerts::objects(namespace, &facts.alerted).map(Into::into).collect(),
             };
             plan.add_behind(Gate::new("monitoring operator installed", operator.is_ready()), objects);
-            // The store of another backend stays until this one's can be made.
+            // After a change of the backend, the old Tempo is kept until the new one can be created.
             plan.keep.extend(traces::stores().into_iter().filter(|_| part == Part::Traces && !operator.is_ready()));
             let own = operator.condition(&part.off().type_);
             plan.conditions.push(own.copy_as(AVAILABLE));

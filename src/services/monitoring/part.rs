@@ -32,7 +32,8 @@ impl Part {
         }
     }
 
-    /// How its operator stands, and upstream's reason for that operator's absence.
+    /// The readiness of the operator that this part needs, and the reason that upstream reports when that operator is
+    /// absent.
     pub fn operator(self, view: &View, spec: &MonitoringSpec) -> (Readiness, Reason) {
         fn of<K: Kind>(view: &View, package: Package, if_absent: Reason) -> (Readiness, Reason) {
             (package.observe::<K>(view).readiness, if_absent)
@@ -52,7 +53,7 @@ impl Part {
         }
     }
 
-    /// Its condition, as it is while the part is off.
+    /// The condition that this part reports while it is switched off.
     pub fn off(self) -> Condition {
         use Reason::*;
         let (type_, reason, needs) = match self {

@@ -28,7 +28,8 @@ enum Tls<'a> {
     Off,
     /// OpenShift issues Tempo's certificate.
     ServiceCa,
-    /// Given an authority, Tempo also asks its clients for a certificate from it.
+    /// The user's certificate. If `authority` names a CA's ConfigMap, Tempo also requires client certificates from that
+    /// CA.
     Own {
         secret: &'a str,
         authority: Option<&'a str>,
@@ -77,7 +78,7 @@ impl<'a> Store<'a> {
     pub fn objects(&self) -> Vec<Desired> {
         let mut objects = vec![if self.is_monolith() { self.monolith() } else { self.stack() }.into()];
         if self.has_gateway() {
-            // The gateway takes a tenant's name for a resource.
+            // Tempo's gateway authorizes by RBAC, with the tenant's name in the place of the resource.
             let grant = ("tempo.grafana.com", &[self.namespace][..], &["create"][..]);
             objects.extend(rbac::in_cluster(
                 ["data-science-traces-writer"; 2],

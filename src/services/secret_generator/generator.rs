@@ -43,7 +43,7 @@ impl Summary for AnnotatedSecret {
     }
 }
 
-/// What OpenShift has for one source.
+/// What OpenShift has for one annotated Secret.
 #[derive(Clone, PartialEq)]
 pub struct OAuthFacts {
     /// The host of its Route, or why that cannot be known.
@@ -52,14 +52,14 @@ pub struct OAuthFacts {
     pub client_version: Option<String>,
 }
 
-/// For one namespace.
+/// The generator of one namespace.
 pub struct Generator {
     pub client: Client,
     pub namespace: String,
     pub annotated_secrets: Reflector<AnnotatedSecret>,
-    /// For each source that names a Route.
+    /// An entry for each annotated Secret that names a Route.
     pub oauth: Mutex<HashMap<ObjectRef<AnnotatedSecret>, OAuthFacts>>,
-    /// Set when a source that names a Route, or did so, has changed.
+    /// Set when an annotated Secret that names a Route, or used to, has changed.
     pub routes_changed: Observable<()>,
     pub runner: Runner<AnnotatedSecret>,
 }
@@ -70,7 +70,8 @@ pub fn secrets() -> ApiResource {
 
 impl Generator {
     pub fn notice_annotated(&self, key: ObjectRef<AnnotatedSecret>) {
-        // Observing the Routes takes as long as there are sources, so the others do not ask for it.
+        // Observing the Routes goes through all annotated Secrets, so a change to one without a Route does not trigger
+        // it.
         if self.names_route(&key) || self.oauth.lock().contains_key(&key) {
             self.routes_changed.set(());
         }
@@ -89,13 +90,14 @@ impl Generator {
         self.annotated_secrets.store.get(key).is_some_and(|annotated| annotated.route.is_some())
     }
 
-    /// The source's metadata as the server has it now, if it still is one.
+    /// The Secret's metadata as the API server has it now. `None` if it has lost the annotation, is being deleted or
+    /// has gone.
     pub async fn live_annotated(&self, key: &ObjectRef<AnnotatedSecret>) -> Fact<Option<DynamicObject>> {
         let live = self.client.metadata_only().get(&secrets(), key.namespace.as_deref(), &key.name).await?;
         Ok(live.filter(AnnotatedSecret::is_kept))
     }
 
-    /// One that exists is never changed.
+    /// Creates the sibling Secret if it is missing. An existing sibling is never changed.
     pub async fn ensure_sibling(&self, annotated: &DynamicObject) -> Fact<Secret> {
         let api = secrets();
         let name = format!("{}{SUFFIX}", annotated.name_any());

@@ -1,7 +1,8 @@
-//! The secret generator: an annotated Secret, the source, gets a sibling with a random value, and perhaps an OAuthClient.
+//! The secret generator. An annotated Secret `NAME` gets a sibling `NAME-generated` with a random value, and an
+//! OAuthClient if it names a Route.
 //!
-//! Whoever gets an OAuthClient can take users' tokens, so it acts only in the platform's namespaces. An annotation
-//! cannot be selected on, so the metadata of every Secret there passes by. Nothing is kept of the others.
+//! Whoever gets an OAuthClient can take users' tokens, so the generator acts only in the platform's namespaces. A watch
+//! cannot select by annotation, so it receives the metadata of every Secret there, and keeps only the annotated ones.
 
 mod generator;
 mod oauth;

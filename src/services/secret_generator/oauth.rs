@@ -1,4 +1,5 @@
-//! The OAuthClient of a source that names a Route. It is cluster-scoped, so no owner reference can have it deleted.
+//! The OAuthClient of an annotated Secret that names a Route. An OAuthClient is cluster-scoped, so the Secret cannot
+//! own it, and this module has to delete it.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -63,7 +64,8 @@ impl Generator {
             let create = self.client.create(&api, &desired, MANAGER);
             return self.runner.write(&key, &hash, Competitor::Deletes, create).await.map(drop);
         };
-        // Clients share one set of names among all namespaces. Upstream's are known by their value.
+        // OAuthClients are cluster-scoped, so this name may be taken for a Secret in another namespace. One that
+        // upstream made lacks our annotation, and is recognised by holding the same secret value.
         if !live.annotation(GENERATED_FOR).map_or(live.data.text("/secret") == secret, |theirs| theirs == origin) {
             return refused(format!("{key} is someone else's and is left alone: rename the Secret"));
         }
@@ -77,7 +79,7 @@ impl Generator {
         Ok(())
     }
 
-    /// The clients whose source has gone or names no Route, as far as the store knows.
+    /// The OAuthClients whose annotated Secret has gone or names no Route, as far as the store knows.
     pub(super) fn stale_clients(&self, view: &View) -> Vec<(ObjectRef<AnnotatedSecret>, OAuthClient)> {
         self.routes_changed.read(view);
         let is_here = |annotated: &ObjectRef<AnnotatedSecret>| annotated.namespace.as_ref() == Some(&self.namespace);
@@ -87,7 +89,7 @@ impl Generator {
             .collect()
     }
 
-    /// The store may lag, so the server is asked for each source before its client is deleted.
+    /// The store may lag, so each annotated Secret is read from the API server before its OAuthClient is deleted.
     pub(super) async fn prune(&self, stale: Vec<(ObjectRef<AnnotatedSecret>, OAuthClient)>) -> Fact<()> {
         let deletions = stale.into_iter().map(|(annotated, client)| async move {
             if self.live_annotated(&annotated).await?.is_none_or(|live| AnnotatedSecret::of(&live).route.is_none()) {
@@ -99,7 +101,8 @@ impl Generator {
     }
 }
 
-/// Those that an earlier release made for a tenant's Secret, or that were made in a namespace that the platform has left.
+/// The generated OAuthClients whose Secret is outside `namespaces`. Either an earlier release made them for a tenant's
+/// Secret, or the platform no longer uses that namespace.
 pub(super) fn clients_outside(view: &View, namespaces: &BTreeSet<String>) -> Vec<OAuthClient> {
     let is_inside =
         |annotated: &ObjectRef<AnnotatedSecret>| annotated.namespace.as_ref().is_some_and(|it| namespaces.contains(it));
@@ -110,7 +113,8 @@ pub(super) fn clients_outside(view: &View, namespaces: &BTreeSet<String>) -> Vec
         .collect()
 }
 
-/// Asking for consent from now on would not do: OpenShift remembers whom it has granted a client for.
+/// Deletes the OAuthClients. Switching them to `grantMethod: prompt` would not be enough, as OpenShift remembers the
+/// grants that users have already given.
 pub(super) async fn revoke(client: &Client, outside: Vec<OAuthClient>) -> Fact<()> {
     let deletions = outside.iter().map(|generated| async move {
         let secret = generated.annotation(GENERATED_FOR);
@@ -129,7 +133,8 @@ async fn delete(client: &Client, generated: &OAuthClient) -> Fact<()> {
     deleted.map(drop).map_err(|failure| failure.context(ObjectKey::of(generated)))
 }
 
-/// Each with its source. While they cannot be read there are none, so none is deleted.
+/// Each generated OAuthClient, with the Secret that it was generated for. Empty while the list cannot be read, so that
+/// nothing is deleted then.
 fn generated_clients(view: &View) -> Vec<(ObjectRef<AnnotatedSecret>, OAuthClient)> {
     let with_annotated = |client: OAuthClient| {
         let (namespace, name) = client.annotation(GENERATED_FOR)?.split_once('/')?;

@@ -25,7 +25,8 @@ pub fn generate(annotated: &DynamicObject) -> Fact<String> {
     }
 }
 
-/// Dropping the other bytes, rather than folding them, leaves each character as likely as any other.
+/// Random bytes that are no letter or digit are dropped. Mapping them by a modulo would make some characters more
+/// likely than others.
 fn alphanumeric(length: usize) -> Fact<String> {
     let mut text = String::new();
     while text.len() < length {

@@ -7,5 +7,6 @@ mod parts;
 mod secrets;
 
 const CONNECTIONS: &str = "opendatahub.io/connections";
-/// None of the platform's own field managers, which would mark what is made for a user as ours.
+/// The field manager of what the hooks create for a user. It differs from the platform's own managers, so that those
+/// objects do not count as the platform's.
 const MANAGER: &str = "dsc-operator-admission";

@@ -23,7 +23,7 @@ use crate::{
 };
 
 const PATH: &str = "/platform-connection-isvc";
-/// Annotation of the Secret.
+/// Annotation of the Secret: the type of the connection, such as `s3`.
 const TYPE: &str = "opendatahub.io/connection-type-ref";
 const S3: &str = "s3";
 
@@ -64,7 +64,8 @@ async fn reconnect(client: &Client, model: &Workload) -> Verdict {
     let removed = match old_secret {
         Some(secret) => parts(&secret).unwrap_or_default(),
         None if old.is_empty() => Vec::new(),
-        // Its type is lost with it, but these name it. A URI does not, and so stays.
+        // The old Secret has been deleted, so its type is unknown. The parts of an S3 or OCI connection follow from the
+        // Secret's name and can still be removed. A URI came from its data, and so stays.
         None => s3(old).into_iter().chain(oci(old)).collect(),
     };
     let added = secret.as_ref().map(parts).transpose()?.unwrap_or_default();
@@ -78,7 +79,7 @@ async fn reconnect(client: &Client, model: &Workload) -> Verdict {
     Ok(admitted)
 }
 
-/// A Secret of another type, or of none, is left to whoever knows it.
+/// What a connection adds to the predictor. A Secret of an unknown type, or without a type, adds nothing.
 fn parts(secret: &Secret) -> Result<Vec<Part>> {
     let name = secret.name_any();
     Ok(match (secret.annotation(TYPE), secret.data.as_ref().and_then(|data| data.get("URI"))) {
@@ -107,7 +108,8 @@ fn account(secret: &str) -> String {
     format!("{secret}-sa")
 }
 
-/// KServe finds S3 credentials through the predictor's account. That is the user's: it is never changed or deleted.
+/// KServe finds S3 credentials through the predictor's ServiceAccount. Once created, the account is the user's: the
+/// operator never changes or deletes it.
 async fn create_account(client: &Client, namespace: &str, secret: &str) -> Result<()> {
     let wanted = ServiceAccount {
         metadata: namespaced(namespace, &account(secret)),

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const PATH: &str = "/platform-connection-notebook";
-/// Each costs two requests.
+/// Each connection costs two requests to the API server: one for the Secret, and one for the permission to read it.
 const MAX_CONNECTIONS: usize = 100;
 
 pub fn rule() -> Rule {
@@ -53,7 +53,8 @@ impl Hook for NotebookConnections {
 
 async fn reconnect(client: &Client, notebook: &Workload) -> Verdict {
     let Change { added, mut kept, removed } = Change::of(notebook)?;
-    // Whoever changes what a Notebook runs can make it show its variables.
+    // Whoever changes the spec can make the Notebook print its variables, so they must be allowed to read the Secrets
+    // that it keeps too. Other updates need no such check.
     if notebook.object["spec"] == notebook.old["spec"] {
         kept.clear();
     }
@@ -65,7 +66,7 @@ async fn reconnect(client: &Client, notebook: &Workload) -> Verdict {
         (_, permitted) => permitted,
     };
     let may_add = async |name: &str| secrets::granted(client, notebook, name).await.map(drop);
-    // All run to their ends, as a request that is given up takes its connection with it.
+    // Every check is awaited even if one fails, as dropping a request would close its HTTP connection.
     let (of_added, of_kept) = tokio::join!(
         join_all(Vec::from_iter(added.iter().copied().map(may_add))),
         join_all(Vec::from_iter(kept.into_iter().map(may_keep))),
@@ -86,7 +87,8 @@ struct Change<'a> {
 }
 
 impl<'a> Change<'a> {
-    /// Only a new entry can be wrong, so that a Notebook which has a wrong one can still be edited.
+    /// Only new entries of the annotation are validated, so that a Notebook that already has a malformed one can still
+    /// be edited.
     fn of(notebook: &'a Workload) -> Result<Self> {
         let name_in = |entry: &'a str| {
             let (namespace, name) = entry.split_once('/').filter(|(_, name)| !name.contains('/'))?;

@@ -14,7 +14,8 @@ use crate::{
     workloads::workload::Workload,
 };
 
-/// Annotation: the parts that a workload had before their connection came, which so outlast it.
+/// Annotation: the parts that the user had already written when the connection was added. They stay when the connection
+/// is removed.
 const PREEXISTING: &str = "dsc-operator.opendatahub.io/before-connection";
 
 pub struct Part {
@@ -58,7 +59,7 @@ impl Part {
         }
     }
 
-    /// A value that the user has changed since is theirs.
+    /// Removes the part, unless the user has changed its value since.
     fn take_from(&self, root: &mut Value) {
         if self.is_item {
             let mut items = root.items(&self.pointer()).to_vec();

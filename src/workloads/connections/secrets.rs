@@ -19,7 +19,8 @@ pub async fn find(client: &Client, workload: &Workload, name: &str) -> Result<Op
         .context("cannot read a connection's Secret")
 }
 
-/// The same, if it exists and the requester could read it themselves. One who could not is not told whether it exists.
+/// The Secret, if it exists and the requester may read it. The permission is judged first, so that a requester without
+/// it does not learn whether the Secret exists.
 pub async fn granted(client: &Client, workload: &Workload, name: &str) -> Result<Secret> {
     let (permitted, found) = tokio::join!(require_permission(client, workload, name), find(client, workload, name));
     permitted?;

@@ -8,9 +8,10 @@ use super::verdict::{
     condition, explained, is_behind,
 };
 
-/// Each repeats the reason of one of its parts.
+/// Conditions that sum up others, and repeat the reason of one of those.
 const SUMMARIES: [&str; 3] = ["Ready", "WorkloadsReady", "RouterReady"];
-/// The model is served whatever these say. Their severity does not tell, as that of each part of a summary is Info too.
+/// Conditions that only warn: the model is served whatever they say. They are listed by name, as KServe gives the
+/// severity Info also to conditions that do matter.
 const ADVICE: [&str; 3] = ["GroupReady", GROUP_DEGRADED, "OciImageVolumeCompatible"];
 /// The one condition that is True when something is wrong.
 const GROUP_DEGRADED: &str = "GroupDegraded";
@@ -35,7 +36,8 @@ pub fn check(model: &Value) -> (Health, String) {
         type_ => (each["status"] == "True") == (type_ == GROUP_DEGRADED),
     };
     let amiss: Vec<_> = model.items("/status/conditions").iter().filter(is_amiss).collect();
-    // The annotation is no part of the generation, so only both together show that the status is about it.
+    // Changing the annotation does not raise the generation, so the status may be older than it. The model counts as
+    // stopped only when the annotation and a condition agree.
     if model.text("/metadata/annotations/serving.kserve.io~1stop").eq_ignore_ascii_case("true")
         && amiss.iter().any(|each| each["reason"] == "Stopped")
     {

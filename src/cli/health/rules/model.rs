@@ -1,5 +1,5 @@
 //! An InferenceService, in any mode. The set of conditions differs by mode and release, so all that are there count.
-//! Its `observedGeneration` is its child's, and says nothing.
+//! Its `observedGeneration` is ignored, as KServe copies it from the Deployment or the Knative Service.
 
 use dsc_operator_engine::json::JsonExt;
 use serde_json::Value;
@@ -48,7 +48,7 @@ pub fn check(model: &Value) -> (Health, String) {
     }
 }
 
-/// KServe takes a revision without pods for one that is starting.
+/// KServe reports a model that Knative has scaled to zero as still loading, as its revision has no pods.
 fn is_scaled_to_zero(model: &Value) -> bool {
     let predictor = model.at("/status/components/predictor");
     let created = predictor.text("/latestCreatedRevision");

@@ -26,13 +26,14 @@ fn pick(mut all: Vec<Istio>, spec: &ServiceMeshSpec) -> Option<Istio> {
     // OpenShift runs one for its Gateway API, which reads no Istio resources.
     all.retain(|istio| !istio.owner_references().iter().any(|owner| owner.kind == "GatewayClass"));
     all.retain(|istio| istio.name_any() != OPENSHIFT_GATEWAY);
-    // Ours under an earlier name is about to be replaced.
+    // If the spec has renamed the control plane, our Istio with the old name is about to be replaced.
     all.retain(|istio| spec.management_state != Managed || !is_ours(istio) || istio.name_any() == wanted.name);
     all.into_iter()
         .min_by_key(|istio| (istio.name_any() != wanted.name, istio.spec["namespace"] != wanted.namespace, age(istio)))
 }
 
-/// One that was handed over, copied or restored has our label but no owner, and will never be pruned.
+/// Whether the platform owns this Istio. The label is not enough: an Istio that was handed over, copied or restored has
+/// the label but no owner, and will never be pruned.
 pub fn is_ours(istio: &impl MetaExt) -> bool {
     istio.label(PART_OF).is_some() && !istio.owner_references().is_empty()
 }
@@ -53,7 +54,8 @@ pub(super) fn observe(view: &View, spec: &ServiceMeshSpec) -> Mesh {
     Mesh { control_plane: live.map(|live| live.map(|live| Istio::manifest(live.metadata, live.spec))), ..mesh }
 }
 
-/// Of an Istio or an IstioCNI. `Ready` alone says nothing of the CNI; `state` does.
+/// The readiness of an Istio or an IstioCNI. An Istio's `Ready` condition ignores the CNI that it depends on, so
+/// `status.state` is checked too.
 pub fn health(live: &impl Kind, SailStatus { state, conditions, .. }: &SailStatus) -> Readiness {
     let key = ObjectKey::of(live);
     match Readiness::of_current_resource(live, conditions, &["ReconcileError"]) {
@@ -67,7 +69,8 @@ pub fn health(live: &impl Kind, SailStatus { state, conditions, .. }: &SailStatu
     }
 }
 
-/// An Istio copies its conditions from its revision, and they may speak of that one's previous spec.
+/// An Istio copies its conditions from its IstioRevision, so they are out of date until the revision has observed its
+/// own latest generation.
 fn revision(view: &View, istio: &Istio) -> Fact<Readiness> {
     let generations = Query::all().keeping(&["/metadata/generation", "/status/observedGeneration"]);
     let name = istio.status.active_revision_name.as_deref().unwrap_or_default();

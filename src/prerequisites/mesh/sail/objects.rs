@@ -33,7 +33,7 @@ pub struct Facts {
     pub is_openshift: bool,
     pub needs_cni: bool,
     pub cni: Option<IstioCNI>,
-    /// Of the ingress gateway that we make.
+    /// The readiness of the ingress gateway that we make.
     pub gateway: Readiness,
 }
 
@@ -47,7 +47,7 @@ pub fn observe(view: &View, mesh: &Mesh) -> Fact<Facts> {
     Ok(Facts { is_openshift, needs_cni, cni, gateway })
 }
 
-/// Its version is left to the operator's default.
+/// The Istio resource of a Managed mesh. It names no version, so Sail uses its default.
 pub fn istio(mesh: &Mesh, pull_secrets: &[String]) -> DynamicObject {
     let mut values = json!({
         // The ports for metrics and for Knative's drain hook are called from outside the mesh.
@@ -60,7 +60,7 @@ pub fn istio(mesh: &Mesh, pull_secrets: &[String]) -> DynamicObject {
     Istio::manifest(cluster_scoped(&mesh.name), json!({"namespace": mesh.namespace, "values": values}))
 }
 
-/// All that goes with the Istio.
+/// What a Managed mesh needs beside its Istio resource: the ingress gateway, and the CNI if the mesh uses one.
 pub fn companions(spec: &ServiceMeshSpec, mesh: &Mesh, facts: &Fact<Facts>) -> Plan {
     let mut plan = Plan::default();
     match facts {
@@ -99,7 +99,7 @@ fn cni(mesh: &Mesh, facts: &Facts) -> Vec<Desired> {
     if let Some(version) = theirs.and_then(|istio| istio.data["spec"].get("version")) {
         spec["version"] = version.clone();
     }
-    // The user's Istio outlives us, and would not work without it.
+    // An Istio that the user made stays when the platform is removed and still needs the CNI, so the CNI stays too.
     let policy = if theirs.is_some() { Policy::CreateAndOrphan } else { Policy::CreateOnce };
     let is_elsewhere = facts.cni.as_ref().is_some_and(|live| live.spec["namespace"] != CNI_NAMESPACE);
     let namespace = (!is_elsewhere).then(|| Desired::namespace(CNI_NAMESPACE, &[]));

@@ -113,7 +113,8 @@ impl Component for ServiceMesh {
             return Err(Condition::stalled(Reason::InvalidSpec, why).with_type(CAPABILITY));
         }
         plan.conditions.push(mesh.readiness.condition(CAPABILITY));
-        // An earlier Authorino may be pruned only when the control plane can be told so.
+        // An Authorino in an earlier namespace may be pruned only when its entry can also be removed from the control
+        // plane. So nothing is pruned while the control plane cannot be read.
         plan.keep.extend((!mesh.is_located() || mesh.control_plane.is_err()).then_some(Selection::All));
         if mesh.is_located() || mesh.control_plane.is_ok() {
             plan.merge(managed(&platform::with_default_mesh_names(spec.clone()), facts, manifests));
@@ -125,7 +126,8 @@ impl Component for ServiceMesh {
         let spec = platform::with_default_mesh_names(resource.spec.clone());
         let control_plane = super::observe(view, &spec, status(resource).details.provider).control_plane;
         let mut plan = Plan::default();
-        // Upstream made the resource the owner of each namespace that Authorino was ever in, the user's too.
+        // Upstream made the ServiceMesh the owner of each namespace that Authorino was ever in, even a user's. Those
+        // references are removed, or the garbage collector would delete the namespaces.
         for namespace in view.list_managed::<Namespace>()?.iter().filter(|live| live.is_owned_by(&resource.metadata)) {
             let patch = namespace.without_owners(|owner| resource.metadata.uid.as_ref() == Some(&owner.uid));
             plan.patches.push(Patch::new(namespace, patch));
@@ -186,7 +188,8 @@ fn managed(spec: &ServiceMeshSpec, facts: &Facts, manifests: &Manifests) -> Plan
     plan
 }
 
-/// Marks alone never justify deleting a mesh, so one that has lost its owner is the user's.
+/// Reports a control plane that has our annotation but no owner reference, as after a restore from a backup. An
+/// annotation is too little proof for deleting a mesh, so that control plane is left to the user.
 fn restored(live: &DynamicObject) -> Option<Condition> {
     let is_restored = live.annotation(DIGEST).is_some() && live.owner_references().is_empty();
     let message = format!("{} has lost its owner, as in a restore, and stays when the mesh is Removed", live.key());

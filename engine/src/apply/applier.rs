@@ -12,7 +12,8 @@ use tokio::sync::Notify;
 
 use super::{
     Action, ApplyState, Diff, Outcome, Outcomes, Stale, Target, Writer,
-    decide::{decide, decide_prune, is_foreign, must_let_go},
+    agenda::{Agenda, Fetched, is_indispensable},
+    decide::decide,
     order::{self, Wave},
     outline,
     removal::{self, Step},
@@ -42,44 +43,43 @@ impl<'a> Applier<'a> {
     }
 
     pub async fn run(&self) -> Outcomes {
-        let mut outcomes = self.find_foreign().await;
-        if outcomes.is_empty() {
-            let awaited =
-                HashSet::<_>::from_iter(self.diff.targets.iter().flat_map(|target| &target.desired.depends_on));
-            let comes_first = |patch: &Patch| awaited.contains(&patch.live.key());
-            let mut unsettled = self.patch_all(comes_first).await;
-            outcomes.extend(unsettled.clone());
+        let fetched = self.fetch_indispensable().await;
+        let agenda = Agenda::new(&self.writer.owner, self.plan, self.diff, &fetched);
+        let mut outcomes = agenda.blockers.clone();
+
+        let awaited = HashSet::<_>::from_iter(self.diff.targets.iter().flat_map(|target| &target.desired.depends_on));
+        let comes_first = |patch: &Patch| awaited.contains(&patch.live.key());
+        let mut unsettled = self.patch_all(&agenda, comes_first).await;
+        outcomes.extend(unsettled.clone());
+        if agenda.is_blocked() {
+            self.stand_aside(&agenda, &mut outcomes).await;
+        } else {
             for wave in Wave::ALL {
                 let targets = self.diff.targets.iter().filter(|target| Wave::of(&target.key) == wave);
                 let applies = targets.map(|target| async { (target.key.clone(), self.apply(target, &outcomes).await) });
                 outcomes.extend(join_all(applies).await);
             }
-            unsettled.extend(self.patch_all(|patch| !comes_first(patch)).await);
-            let may_delete = !self
-                .plan
-                .patches
-                .iter()
-                .any(|patch| patch.warns_as.is_none() && unsettled.contains_key(&patch.live.key()));
-            outcomes.extend(unsettled);
-            self.prune_all(may_delete, &mut outcomes).await;
-        } else {
-            self.stand_aside(&mut outcomes).await;
+        }
+        unsettled.extend(self.patch_all(&agenda, |patch| !comes_first(patch)).await);
+        outcomes.extend(unsettled.clone());
+
+        for step in Step::all() {
+            let prunes = agenda.prunes(step, &outcomes, &unsettled).into_iter().map(|(stale, hold)| async move {
+                let outcome = match hold {
+                    Some(held) => held,
+                    None => self.prune(stale, step).await,
+                };
+                (stale.key.clone(), outcome)
+            });
+            outcomes.extend(join_all(prunes).await);
         }
         outcomes
     }
 
-    /// The objects that someone else made, for a resource that is installed whole or not at all.
-    async fn find_foreign(&self) -> Outcomes {
-        let owner = &self.writer.owner;
-        let is_needed = |target: &&Arc<Target>| {
-            owner.descriptor.is_indivisible && target.desired.policy == Policy::Owned && target.is_essential()
-        };
-        let lookups = self.diff.targets.iter().filter(is_needed).map(|target| async {
-            let fetched = self.look_up(target).await;
-            let live = target.live().or(fetched.as_ref())?;
-            is_foreign(owner, &target.desired, live)
-                .then(|| (target.key.clone(), Outcome::Foreign(ownership::creator(live))))
-        });
+    /// The caches hold only objects with our label, so they cannot show that someone else has taken one of our names.
+    async fn fetch_indispensable(&self) -> Fetched {
+        let targets = self.diff.targets.iter().filter(|target| is_indispensable(&self.writer.owner, target));
+        let lookups = targets.map(|target| async { Some((target.key.clone(), self.look_up(target).await?)) });
         join_all(lookups).await.into_iter().flatten().collect()
     }
 
@@ -94,50 +94,23 @@ impl<'a> Applier<'a> {
         self.writer.fetch(api, &target.key).await.ok()?
     }
 
-    /// Writes nothing, but to let go of what is no longer ours.
-    async fn stand_aside(&self, outcomes: &mut Outcomes) {
-        let owner = &self.writer.owner;
+    /// For a blocked resource: sends only what the agenda still allows, and reports the other objects as they are.
+    async fn stand_aside(&self, agenda: &Agenda<'_>, outcomes: &mut Outcomes) {
         for target in &self.diff.targets {
-            let is_let_go =
-                target.live().is_some_and(|live| owner.owns(live) && must_let_go(owner, &target.desired, live));
             let outcome = match target.live() {
-                _ if is_let_go => self.apply(target, outcomes).await,
+                live if agenda.may_write(target, live) => self.apply(target, outcomes).await,
                 Some(live) => Outcome::done(live),
                 None => Outcome::Held,
             };
             outcomes.entry(target.key.clone()).or_insert(outcome);
         }
-        self.prune_all(false, outcomes).await;
     }
 
     /// Returns the outcomes of those that are not done.
-    async fn patch_all(&self, is_due: impl Fn(&Patch) -> bool) -> Outcomes {
-        let due = self.diff.patches.iter().filter(|(_, patch)| is_due(patch));
+    async fn patch_all(&self, agenda: &Agenda<'_>, is_due: impl Fn(&Patch) -> bool) -> Outcomes {
+        let due = agenda.patches().filter(|(_, patch)| is_due(patch));
         let patches = due.map(|(api, patch)| async move { (patch.live.key(), self.patch(api, patch).await) });
         join_all(patches).await.into_iter().filter(|(_, outcome)| !outcome.is_settled()).collect()
-    }
-
-    async fn prune_all(&self, may_delete: bool, outcomes: &mut Outcomes) {
-        let Diff { stale: all, targets, .. } = self.diff;
-        let mut may_delete = may_delete && removal::is_order_known(all);
-        for step in Step::all() {
-            let prunes = all.iter().filter(|stale| Step::of(stale, all) == step).map(|stale| async {
-                let action = stale.live().map(|live| decide_prune(&self.writer.owner, &self.plan.orphan, live));
-                let outcome = match removal::missing_successor(stale, targets, outcomes) {
-                    // Handing an object to the user breaks nothing, and must not wait.
-                    _ if matches!(action, Some(Action::Patch(_))) => self.prune(stale, step).await,
-                    Some(successor) if successor.key.kind == stale.key.kind => {
-                        Outcome::Waiting(format!("{} is kept until {} is in place", stale.key, successor.key))
-                    }
-                    None if may_delete => self.prune(stale, step).await,
-                    _ => Outcome::Held,
-                };
-                (stale.key.clone(), outcome)
-            });
-            let pruned = join_all(prunes).await;
-            may_delete &= pruned.iter().all(|(_, outcome)| outcome.is_settled());
-            outcomes.extend(pruned);
-        }
     }
 
     async fn apply(&self, target: &Arc<Target>, outcomes: &Outcomes) -> Outcome {

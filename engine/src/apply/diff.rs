@@ -207,9 +207,8 @@ impl Diff {
                 || stale.live().is_some_and(|live| matches!(is_due(live), Action::Patch(_)))
         });
 
-        let is_allowed = |Patch { live, .. }: &&Patch| !ownership::is_opted_out(live) || owner.owns(live);
         let served = |patch: &Patch| Some((view.api_resource(&patch.live.gvk()).ok()??, patch.clone()));
-        let patches = plan.patches.iter().filter(is_allowed).filter_map(served).collect();
+        let patches = plan.patches.iter().filter_map(served).collect();
 
         let is_finalized = |target: &Arc<Target>| {
             target.desired.policy.is_owned()

@@ -1,7 +1,9 @@
 //! Makes the cluster match a plan.
 //!
-//! A [`Diff`] pairs the plan with the cached objects, [`decide`] says what each pair needs, and the applier sends that.
+//! A [`Diff`] pairs the plan with the cached objects, [`decide`] says what each pair needs, an [`Agenda`] says which
+//! of that is held because of another object, and the applier sends the rest.
 
+mod agenda;
 mod applier;
 mod conflicts;
 mod decide;
@@ -19,16 +21,17 @@ mod writer;
 
 use kube::api::DynamicObject;
 
-pub(crate) use self::{applier::Applier, state::ApplyState, writer::Writer};
 pub use self::{
+    agenda::{Agenda, Fetched, Forecast},
     conflicts::{Competitor, Conflict, Conflicts},
-    decide::{Action, decide, decide_prune},
+    decide::{Action, decide, decide_prune, is_taken_over},
     diff::{Diff, Stale, Target},
     managed_fields::is_applied,
     order::Wave,
     outline::is_outline,
     owner::Owner,
 };
+pub(crate) use self::{applier::Applier, state::ApplyState, writer::Writer};
 use crate::{Class, Failure, object::ObjectKey};
 
 /// What became of one object.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use dsc_operator_api::status::PlatformRelease;
 use dsc_operator_engine::{
     Client, Controller, Role,
-    apply::{Action, Diff, Owner, Stale, Target, decide, decide_prune},
+    apply::{Action, Agenda, Diff, Fetched, Forecast, Owner, Target, is_taken_over},
     cache::Observer,
     ownership::{is_installers, is_platform_group},
     prelude::*,
@@ -108,28 +108,26 @@ impl Preview {
         }
         let at_once = if would_lose { LOSSES_ACCEPTED } else { AT_ONCE };
         let owner = Owner::new(controller.descriptor(), object, self.release.clone());
-        let Diff { targets, stale, .. } =
-            self.observer.observe(|view| Diff::new(view, &owner, &plan, &HashSet::new())).await;
+        let diff = self.observer.observe(|view| Diff::new(view, &owner, &plan, &HashSet::new())).await;
+        let fetched = fetch_uncached(&self.client, &diff).await?;
+        let Forecast { foreign, writes, patches, prunes } = Agenda::new(&owner, &plan, &diff, &fetched).forecast();
 
-        let lookups = targets.iter().map(|target| look_up(&self.client, &target.key, &target.api, &target.cached));
-        for (target, live) in targets.iter().zip(try_join_all(lookups).await?) {
-            let action = decide(&owner, &target.desired, live.as_ref());
-            if let Action::Conflict(creator) = &action {
-                let message = format!("{} was made by {creator} and is left alone", target.key);
-                resource.notes.push(Note { severity: Severity::Stalled, message });
-            }
-            let stage = if live.is_some() || would_lose { at_once } else { target.desired.gate.name };
-            resource.add(stage, self.write(&owner, target, action, live.as_ref()));
+        for (key, creator) in foreign {
+            let message = format!("{key} was made by {creator} and is left alone");
+            resource.notes.push(Note { severity: Severity::Stalled, message });
         }
-        for Patch { live, patch, deletes, .. } in &plan.patches {
+        for (target, action, live) in writes {
+            let stage = if live.is_some() || would_lose { at_once } else { target.desired.gate.name };
+            resource.add(stage, self.write(&owner, target, action, live));
+        }
+        for Patch { live, patch, deletes, .. } in patches {
             match deletes {
                 true => resource.add(REMOVAL, Some(Change::new(Verb::Delete, &live.key()))),
                 false => resource.add(at_once, Change::with_diff(&live.key(), diff::of_patch(live, patch))),
             }
         }
-        for Stale { key, api, cached, .. } in &stale {
-            let Some(live) = look_up(&self.client, key, api, cached).await? else { continue };
-            resource.add(REMOVAL, self.prune(key, decide_prune(&owner, &plan.orphan, &live), live));
+        for (action, live) in prunes {
+            resource.add(REMOVAL, self.prune(&live.key(), action, live.clone()));
         }
         Ok(resource)
     }
@@ -146,7 +144,7 @@ impl Preview {
             (Action::Apply(child), _) if is_platform_group(&key.group) => self.overlay(&child, live),
             (Action::Apply(_), None) if desired.optional && *api == Ok(None) => Some(Change::new(Verb::Skip, key)),
             (Action::Apply(_), None) => Some(Change::new(Verb::Create, key)),
-            (Action::Apply(object), Some(live)) if desired.takes_over && is_installers(live) => {
+            (Action::Apply(object), Some(live)) if is_taken_over(desired, live) => {
                 Change::with_diff(key, diff::of_takeover(live, &object))
             }
             (Action::Apply(object), Some(live)) => {
@@ -173,19 +171,16 @@ impl Preview {
     }
 }
 
-/// The caches hold only objects with our label, so the server is asked for any other.
-async fn look_up(
-    client: &Client,
-    key: &ObjectKey,
-    api: &Fact<Option<ApiResource>>,
-    cached: &Fact<Option<DynamicObject>>,
-) -> Fact<Option<DynamicObject>> {
-    match (api.clone()?, cached.clone()?) {
-        (Some(api), None) => promptly(client.get(&api, key.namespace.as_deref(), &key.name))
-            .await
-            .map_err(|failure| failure.context(key)),
-        (_, cached) => Ok(cached),
-    }
+/// The caches hold only objects with our label, so the API server is asked for the diff's other objects.
+async fn fetch_uncached(client: &Client, diff: &Diff) -> Fact<Fetched> {
+    let targets = diff.targets.iter().map(|target| (&target.key, &target.api, &target.cached));
+    let stale = diff.stale.iter().map(|stale| (&stale.key, &stale.api, &stale.cached));
+    let lookups = targets.chain(stale).map(|(key, api, cached)| async move {
+        let (Some(api), None) = (api.clone()?, cached.clone()?) else { return Fact::Ok(None) };
+        let live = promptly(client.get(&api, key.namespace.as_deref(), &key.name)).await;
+        Ok(live.map_err(|failure| failure.context(key))?.map(|live| (key.clone(), live)))
+    });
+    Ok(try_join_all(lookups).await?.into_iter().flatten().collect())
 }
 
 fn add_notes(Resource { notes, .. }: &mut Resource, plan: &Plan) {

@@ -20,9 +20,10 @@ use tokio::{
 };
 
 use super::{
-    Answer, Hook, Identity,
+    Answer, Hook,
     buffers::{Buffer, MAX_BYTES},
     hook,
+    identity::Identity,
 };
 
 const MAX_HEAD_BYTES: usize = 32 << 10;
@@ -135,7 +136,7 @@ async fn read(body: &mut BodyDataStream) -> Result<Buffer, Refusal> {
     let too_slow = |_| {
         refusal(StatusCode::REQUEST_TIMEOUT, &format!("the review did not arrive within {} s", READ_TIMEOUT.as_secs()))
     };
-    let (mut review, mut deadline) = (Buffer::default(), Instant::now() + READ_TIMEOUT);
+    let (mut review, mut deadline) = (Buffer::new(HttpBody::size_hint(body).exact()), Instant::now() + READ_TIMEOUT);
     // What is announced counts too, so the refusal does not wait for it.
     let mut length = HttpBody::size_hint(body).lower();
     while length <= MAX_BYTES as u64 {

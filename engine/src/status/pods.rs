@@ -1,5 +1,7 @@
 //! Why a workload is not ready, as its pods tell. They are watched only for as long as it is not.
 
+use std::{fmt, ops::Deref};
+
 use dsc_operator_api::{Reason, status::DEPLOYMENTS};
 use k8s_openapi::{
     api::core::v1::{ConfigMap, ContainerStatus, Pod, Secret},
@@ -26,6 +28,33 @@ const STARTING: [&str; 2] = ["ContainerCreating", "PodInitializing"];
 /// Of a container's last words.
 const MAX_MESSAGE_BYTES: usize = 300;
 
+/// Why a pod does not run. It prints as a part of a sentence, and can be read as that text.
+pub struct Trouble {
+    message: String,
+    /// The node cannot pull one of the pod's images.
+    pub is_image_pull: bool,
+}
+
+impl From<String> for Trouble {
+    fn from(message: String) -> Self {
+        Self { message, is_image_pull: false }
+    }
+}
+
+impl Deref for Trouble {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
 /// One condition for each workload whose trouble has a known cause. Pods that cannot be read name none.
 pub(crate) fn conditions(view: &View, outcomes: &Outcomes) -> Vec<Condition> {
     let applied = outcomes.iter().filter_map(|(key, outcome)| match outcome {
@@ -33,7 +62,7 @@ pub(crate) fn conditions(view: &View, outcomes: &Outcomes) -> Vec<Condition> {
         _ => None,
     });
     let condition = |(key, live): (&ObjectKey, &DynamicObject)| {
-        let cause = cause(view, live);
+        let cause = cause(view, live).map(|trouble| trouble.message);
         let condition = match (workload::is_past_deadline(live), cause) {
             (false, cause) => Condition::waiting(Reason::DeploymentsNotReady, format!("{}: {}", key.name, cause?)),
             (true, cause) => {
@@ -47,8 +76,10 @@ pub(crate) fn conditions(view: &View, outcomes: &Outcomes) -> Vec<Condition> {
 }
 
 /// What keeps the pods of a workload from running, if that is known.
-pub fn cause(view: &View, workload: &DynamicObject) -> Option<String> {
-    pods(view, workload)?.iter().find_map(|pod| trouble(pod).or_else(|| missing_mount(view, pod)))
+pub fn cause(view: &View, workload: &DynamicObject) -> Option<Trouble> {
+    pods(view, workload)?
+        .iter()
+        .find_map(|pod| pod_trouble(pod).or_else(|| missing_mount(view, pod).map(Trouble::from)))
 }
 
 /// The newest first, as they are of the revision that is being rolled out.
@@ -65,34 +96,38 @@ fn pods(view: &View, workload: &DynamicObject) -> Option<Vec<Pod>> {
 
 /// In words that stay the same from one of the kubelet's tries to the next, so that the status is not written anew.
 pub fn trouble(pod: &Pod) -> Option<String> {
+    pod_trouble(pod).map(|trouble| trouble.message)
+}
+
+fn pod_trouble(pod: &Pod) -> Option<Trouble> {
     let status = pod.status.as_ref()?;
     let mut conditions = status.conditions.iter().flatten();
     if let Some(unfit) = conditions.find(|found| found.type_ == "PodScheduled" && found.status == "False") {
         let why = unfit.message.as_deref().or(unfit.reason.as_deref()).unwrap_or_default();
         // The scheduler goes on to say why preemption would not help.
-        return Some(format!("its pod fits no node: {}", why.split(". ").next().unwrap_or_default()));
+        return Some(format!("its pod fits no node: {}", why.split(". ").next().unwrap_or_default()).into());
     }
     let containers = status.init_container_statuses.iter().chain(&status.container_statuses).flatten();
     containers.filter(|container| !container.ready).find_map(container_trouble)
 }
 
-fn container_trouble(ContainerStatus { name, image, state, last_state, .. }: &ContainerStatus) -> Option<String> {
+fn container_trouble(ContainerStatus { name, image, state, last_state, .. }: &ContainerStatus) -> Option<Trouble> {
     let waiting = state.as_ref().and_then(|state| state.waiting.as_ref());
     let reason = waiting.and_then(|waiting| waiting.reason.as_deref()).filter(|reason| !STARTING.contains(reason));
     let end = [state, last_state].into_iter().flatten().find_map(|state| state.terminated.as_ref());
     match (reason, end.filter(|end| end.exit_code != 0)) {
         (Some("ErrImagePull" | "ImagePullBackOff" | "ErrImageNeverPull" | "InvalidImageName"), _) => {
-            Some(format!("the image {image} cannot be pulled"))
+            Some(Trouble { message: format!("the image {image} cannot be pulled"), is_image_pull: true })
         }
         (None | Some("CrashLoopBackOff"), Some(end)) => {
             let last_line = end.message.as_deref().and_then(|text| text.lines().rfind(|line| !line.trim().is_empty()));
             let why = last_line.or(end.reason.as_deref()).unwrap_or_default().trim();
             let why = &why[..why.floor_char_boundary(MAX_MESSAGE_BYTES)];
-            Some(format!("the container {name} crashed with status {}: {why}", end.exit_code))
+            Some(format!("the container {name} crashed with status {}: {why}", end.exit_code).into())
         }
         (Some(reason), _) => {
             let why = waiting.and_then(|waiting| waiting.message.as_deref()).unwrap_or(reason);
-            Some(format!("the container {name} cannot start: {why}"))
+            Some(format!("the container {name} cannot start: {why}").into())
         }
         (None, None) => None,
     }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::{
     ManagementState,
     components::{ComponentSpecs, ComponentStatuses},
-    crds::Definition,
+    definition::Definition,
     names,
     status::{PlatformDetails, Status},
 };

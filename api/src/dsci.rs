@@ -7,7 +7,7 @@ use serde_with::skip_serializing_none;
 
 use crate::{
     ManagementState,
-    crds::{Column, Definition},
+    definition::{Column, Definition},
     images::Images,
     names,
     patches::{MAX_PATCHES, ObjectPatch},

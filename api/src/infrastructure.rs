@@ -10,7 +10,7 @@ use serde_with::skip_serializing_none;
 
 use crate::{
     Quantity,
-    crds::Definition,
+    definition::Definition,
     schema::{self, rule},
     status::NoDetails,
 };

@@ -16,6 +16,7 @@ pub mod patches;
 pub mod services;
 pub mod status;
 
+mod definition;
 mod limits;
 mod quantity;
 mod reason;

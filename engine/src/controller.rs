@@ -47,17 +47,16 @@ pub struct Descriptor {
 
 impl Descriptor {
     pub fn new(gvk: GroupVersionKind, name: &'static str, finalizer: Option<&'static str>) -> Self {
-        let (prerequisites, has_priority, mirrors_children, is_indivisible, needs_ordered_removal) = Default::default();
         Self {
             gvk,
             name,
             field_manager: name,
             finalizer,
-            prerequisites,
-            has_priority,
-            mirrors_children,
-            is_indivisible,
-            needs_ordered_removal,
+            prerequisites: &[],
+            has_priority: false,
+            mirrors_children: false,
+            is_indivisible: false,
+            needs_ordered_removal: false,
         }
     }
 }

@@ -61,7 +61,9 @@ impl Elector {
 
     /// Competes for ever. A leader that loses the lease becomes a standby.
     pub async fn run(&mut self) {
-        let (mut observer, mut backoff, mut is_leader) = (Observer::new(self.cache.clone()), Backoff::default(), false);
+        let mut observer = Observer::new(self.cache.clone());
+        let mut backoff = Backoff::default();
+        let mut is_leader = false;
         loop {
             // The watch only tells a standby of a release. Nothing is decided on it, as it may lag or hang.
             observer.observe_within(Duration::ZERO, |view| view.get::<Lease>(Some(&self.namespace), NAME)).await.ok();

@@ -23,7 +23,8 @@ pub fn spelt(thousandths: i128) -> String {
 
 /// As Kubernetes writes it: `1Gi` for `1024Mi`, and `500m` for `0.5`. `None` if that would refuse it.
 pub fn canonical(quantity: &Quantity) -> Option<String> {
-    let (text, exact) = (quantity.to_string(), quantity.amount()? * 1000.0);
+    let text = quantity.to_string();
+    let exact = quantity.amount()? * 1000.0;
     let has_exponent = text.contains(['e', 'E']) && text.ends_with(|last: char| last.is_ascii_digit());
     if has_exponent || exact.abs() >= 1e18 || (exact - exact.round()).abs() > exact.abs() * 1e-15 {
         return Some(text);

@@ -60,10 +60,18 @@ impl Reconciler {
     ) -> Self {
         let descriptor = controller.descriptor();
         let client = if descriptor.has_priority { client.with_own_queue(PRIORITY_CONCURRENCY) } else { client.clone() };
-        let (observer, cache) = (Observer::new(cache.clone()), cache.clone());
-        let recovery = Recovery::new(ownable);
-        let (state, debounces, recorder) = Default::default();
-        Self { controller, descriptor, release, recovery, client, cache, observer, state, debounces, recorder }
+        Self {
+            controller,
+            descriptor,
+            release,
+            recovery: Recovery::new(ownable),
+            client,
+            cache: cache.clone(),
+            observer: Observer::new(cache.clone()),
+            state: Arc::default(),
+            debounces: HashMap::new(),
+            recorder: Recorder::default(),
+        }
     }
 
     /// Fills the caches that a reconcile would read, and writes nothing.
@@ -77,7 +85,8 @@ impl Reconciler {
     }
 
     pub async fn run(mut self) {
-        let (mut backoff, mut resync_at) = (Backoff::default(), Instant::now() + RESYNC_PERIOD);
+        let mut backoff = Backoff::default();
+        let mut resync_at = Instant::now() + RESYNC_PERIOD;
         loop {
             self.stand_by().await;
             if resync_at <= Instant::now() {

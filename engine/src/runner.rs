@@ -74,10 +74,16 @@ struct Retry {
 
 impl<K: Resource<DynamicType = ()> + Clone + Send + Sync> Runner<K> {
     pub fn new(store: Store<K>, fence: WriteFence) -> Self {
-        let (triggers, queued, retries, conflicts) = Default::default();
         let now = Instant::now();
-        let state = State { triggers, queued, sweep: Sweep::Due, retries, last_turn: now, paused_until: now };
-        Self { conflicts, store, fence, state: watch::Sender::new(state) }
+        let state = State {
+            triggers: None,
+            queued: HashSet::new(),
+            sweep: Sweep::Due,
+            retries: HashMap::new(),
+            last_turn: now,
+            paused_until: now,
+        };
+        Self { conflicts: Mutex::default(), store, fence, state: watch::Sender::new(state) }
     }
 
     /// Asks for one reconcile, whatever the object's back-off. A standby only notes that it will have to sweep.

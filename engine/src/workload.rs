@@ -82,8 +82,10 @@ fn unfinished_daemon_set(set: &DaemonSet) -> Option<String> {
 }
 
 fn unfinished_stateful_set(set: &StatefulSet) -> Option<String> {
-    let (spec, status) = (set.spec.clone().unwrap_or_default(), set.status.clone().unwrap_or_default());
-    let (wanted, strategy) = (spec.replicas.unwrap_or(1), spec.update_strategy.unwrap_or_default());
+    let spec = set.spec.clone().unwrap_or_default();
+    let status = set.status.clone().unwrap_or_default();
+    let wanted = spec.replicas.unwrap_or(1);
+    let strategy = spec.update_strategy.unwrap_or_default();
     let partition = strategy.rolling_update.and_then(|rolling| rolling.partition).unwrap_or(0);
     let to_update = if strategy.type_.as_deref() == Some("OnDelete") { 0 } else { wanted.saturating_sub(partition) };
     if wanted <= 0 {

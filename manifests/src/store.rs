@@ -62,7 +62,7 @@ struct Replacement {
 }
 
 struct Download {
-    source: Location,
+    location: Location,
     task: Task<PathBuf, download::Error>,
     /// An earlier copy, which serves until the server answers.
     cached: Option<PathBuf>,
@@ -176,16 +176,17 @@ impl Store {
     ) -> Result<Arc<Rendered>, Condition> {
         let mut replacements = self.replacements.lock();
         let earlier = replacements.remove(&slot);
-        let source = Location::new(&archive.uri, &archive.context_dir)
-            .and_then(|source| self.downloads.check_allowed(&source).map(|()| source))
+        let location = Location::new(&archive.uri, &archive.context_dir)
+            .and_then(|location| self.downloads.check_allowed(&location).map(|()| location))
             .map_err(|error| refused(format!("devFlags.manifests is refused: {error}")))?;
         let overlay = dev_flags::overlay(tree, archive)?;
 
-        // Trees from one source share a download, so that they are of one revision.
-        let known = earlier.iter().chain(replacements.values()).find(|other| other.download.lock().source == source);
+        // Trees from one location share a download, so that they are of one revision.
+        let known =
+            earlier.iter().chain(replacements.values()).find(|other| other.download.lock().location == location);
         let download = known.map(|other| other.download.clone()).unwrap_or_else(|| {
-            let cached = self.downloads.latest(&source);
-            Arc::new(Download { source: source.clone(), task: Task::default(), cached }.into())
+            let cached = self.downloads.latest(&location);
+            Arc::new(Download { location: location.clone(), task: Task::default(), cached }.into())
         });
         let render = earlier.and_then(|earlier| earlier.render);
         let replacement = Replacement { download, render, last_read: Instant::now() };
@@ -197,7 +198,7 @@ impl Store {
         let (key, task) = replacement.render.get_or_insert_with(|| (key, Task::default()));
         self.rendered(view, task, key, DOWNLOAD_WAIT_TIMEOUT).map_err(|condition| {
             let message = condition.message.replace(&*folder.to_string_lossy(), &archive.context_dir);
-            Condition { message: format!("devFlags.manifests from {source}: {message}"), ..condition }
+            Condition { message: format!("devFlags.manifests from {location}: {message}"), ..condition }
         })
     }
 
@@ -207,26 +208,27 @@ impl Store {
         download: &mut Download,
         warnings: &mut Vec<Condition>,
     ) -> Result<PathBuf, Condition> {
-        let Download { source, task, cached } = download;
+        let Download { location, task, cached } = download;
         // Someone may have emptied the cache.
         cached.take_if(|folder| !folder.is_dir());
         if task.value().is_some_and(|folder| !folder.is_dir()) {
             *task = Task::default();
         }
-        let (downloads, wanted) = (self.downloads.clone(), source.clone());
+        let downloads = self.downloads.clone();
+        let wanted = location.clone();
         match task.read(view, async move { downloads.download(&wanted).await }) {
             Some(Ok(folder)) => Ok(folder),
             Some(Err(error)) if error.is_transient() => {
-                let message = format!("cannot download {source}: {error} (retrying)");
+                let message = format!("cannot download {location}: {error} (retrying)");
                 let folder = cached.clone().ok_or_else(|| Condition::waiting(Reason::DownloadFailed, &message))?;
                 let message = format!("{message}; an earlier download is in use");
                 warnings.push(Condition::warning(dev_flags::CONDITION, Reason::DownloadFailed, message));
                 Ok(folder)
             }
-            Some(Err(error)) => Err(refused(format!("the download of {source} is refused: {error}"))),
+            Some(Err(error)) => Err(refused(format!("the download of {location} is refused: {error}"))),
             None => {
                 view.incomplete_until(task.created + DOWNLOAD_WAIT_TIMEOUT);
-                let message = format!("{source} is being downloaded");
+                let message = format!("{location} is being downloaded");
                 cached.clone().ok_or_else(|| Condition::waiting(Reason::Downloading, message))
             }
         }
@@ -253,7 +255,8 @@ impl Store {
     }
 
     fn render(&self, key: &RenderKey) -> impl Future<Output = Result<Arc<Rendered>, RenderError>> + use<> {
-        let (renderer, key) = (self.renderer.clone(), key.clone());
+        let renderer = self.renderer.clone();
+        let key = key.clone();
         async move { renderer.render(&key).await.map(Arc::new) }
     }
 
@@ -262,7 +265,8 @@ impl Store {
         loop {
             tokio::time::sleep(SWEEP_PERIOD).await;
             self.replacements.lock().retain(|_, replacement| replacement.last_read.elapsed() < SWEEP_PERIOD);
-            let (downloads, in_use) = (self.downloads.clone(), self.files_in_use());
+            let downloads = self.downloads.clone();
+            let in_use = self.files_in_use();
             tokio::task::spawn_blocking(move || downloads.sweep(&in_use, SystemTime::now())).await.ok();
         }
     }

@@ -50,7 +50,8 @@ impl<T: Clone + Send + 'static, E: Retry> Task<T, E> {
             return;
         }
         self.attempts_started += 1;
-        let (number, last_finished) = (self.attempts_started, self.last_finished.clone());
+        let number = self.attempts_started;
+        let last_finished = self.last_finished.clone();
         self.running = JoinSet::new();
         self.running.spawn(async move {
             let result = work.await;

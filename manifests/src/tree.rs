@@ -53,7 +53,8 @@ impl Tree {
             parameters.extend(images.iter().map(|&(key, _)| Parameter { file, key, add_if_missing: false }));
             parameters.extend(planned.iter().map(|&key| Parameter { file, key, add_if_missing: true }));
         }
-        let (folder, overlay) = (folder.into(), self.overlay.into());
+        let folder = folder.into();
+        let overlay = self.overlay.into();
         RenderKey { folder, overlay, parameters, is_downloaded: false, chart: self.chart, tag: None }
     }
 }

@@ -71,7 +71,7 @@ pub fn plan(rules: &[Rule], access: &Fact<Access>) -> Plan {
         }
         Err(failure) => {
             let warning = Condition::from(failure).with_type(CONDITION).with_severity(Severity::Warning);
-            return Plan { conditions: vec![warning], keep: all_of_it().into(), ..Plan::default() };
+            return Plan { conditions: vec![warning], keep: planned_kinds().into(), ..Plan::default() };
         }
     };
     let mut entries = BTreeMap::<_, Vec<_>>::new();
@@ -95,7 +95,7 @@ pub fn plan(rules: &[Rule], access: &Fact<Access>) -> Plan {
 }
 
 /// Selects what [`plan`] makes, among a DataScienceCluster's objects.
-pub fn all_of_it() -> [Selection; 3] {
+pub fn planned_kinds() -> [Selection; 3] {
     [Selection::kind::<Secret>(), Selection::kind::<Mutating>(), Selection::kind::<Validating>()]
 }
 
@@ -125,13 +125,15 @@ pub fn yet_to_be_adopted(
 
 /// That of the running operator, as far as its registration tells.
 pub fn endpoint(view: &View) -> Option<Endpoint> {
-    let (theirs, ours) = (registered_by_others(view).unwrap_or_default(), registered(view).unwrap_or_default());
+    let theirs = registered_by_others(view).unwrap_or_default();
+    let ours = registered(view).unwrap_or_default();
     Some(Endpoint { namespace: theirs.iter().chain(&ours).find_map(namespace_of)?, is_mounted: !theirs.is_empty() })
 }
 
 /// The pair that the Secret holds, and whether every configuration tells the API server to trust it.
 pub(super) fn issued(view: &View, namespace: &str) -> Fact<Option<(KeyPair, bool)>> {
-    let (secret, registered) = (view.get::<Secret>(Some(namespace), CERTIFICATE), registered(view));
+    let secret = view.get::<Secret>(Some(namespace), CERTIFICATE);
+    let registered = registered(view);
     let Some(pair) = secret?.as_ref().map(KeyPair::from) else { return Ok(None) };
     let trusts = Vec::from_iter(registered?.into_iter().map(|config| bundle(config).contains(pair.certificate.trim())));
     Ok(Some((pair, !trusts.is_empty() && !trusts.contains(&false))))
@@ -145,7 +147,8 @@ pub fn trusted(view: &View, configuration: &str) -> Fact<String> {
 /// How each of our live configurations reaches the server. The entries of one differ only in their paths.
 fn registered(view: &View) -> Fact<Vec<WebhookClientConfig>> {
     let validating = view.get_managed::<Validating>(None, FAILING_CLOSED);
-    let (open, closed) = (mutating(view, FAILING_OPEN), mutating(view, FAILING_CLOSED));
+    let open = mutating(view, FAILING_OPEN);
+    let closed = mutating(view, FAILING_CLOSED);
     let validating = validating?.and_then(|live| Some(live.webhooks?.pop()?.client_config));
     Ok([open?, closed?, validating].into_iter().flatten().collect())
 }

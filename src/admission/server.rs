@@ -116,7 +116,8 @@ async fn respond(State(route): State<Arc<Route>>, body: Body) -> Response {
 }
 
 async fn read_and_answer(route: &Route, body: &mut BodyDataStream) -> Result<Response, Refusal> {
-    let (review, hook) = (read(body).await?, route.hook.clone());
+    let review = read(body).await?;
+    let hook = route.hook.clone();
     let size = review.parsed_size().min(MAX_PARSED_BYTES / 2) as u32;
     let _memory = timeout(TURN_TIMEOUT, route.memory.acquire_many(size)).await.map_err(|_| busy())?;
     let parsed = review.parse(move |review| hook::answer(&*hook, review)).await.ok_or_else(busy)?;
@@ -136,7 +137,8 @@ async fn read(body: &mut BodyDataStream) -> Result<Buffer, Refusal> {
     let too_slow = |_| {
         refusal(StatusCode::REQUEST_TIMEOUT, &format!("the review did not arrive within {} s", READ_TIMEOUT.as_secs()))
     };
-    let (mut review, mut deadline) = (Buffer::new(HttpBody::size_hint(body).exact()), Instant::now() + READ_TIMEOUT);
+    let mut review = Buffer::new(HttpBody::size_hint(body).exact());
+    let mut deadline = Instant::now() + READ_TIMEOUT;
     // What is announced counts too, so the refusal does not wait for it.
     let mut length = HttpBody::size_hint(body).lower();
     while length <= MAX_BYTES as u64 {

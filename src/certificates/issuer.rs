@@ -8,7 +8,7 @@ use k8s_openapi::{ByteString, api::core::v1::Secret};
 use kube::api::ObjectMeta;
 use parking_lot::Mutex;
 
-use super::{KeyPair, issue, secret_text, trust_bundle};
+use super::key_pair::{KeyPair, issue, secret_text, trust_bundle};
 
 /// Remembers each Secret's last pair and `ca.crt`, so that a lagging cache causes no new key.
 #[derive(Default)]
@@ -25,13 +25,16 @@ impl Issuer {
     /// The TLS Secret as it should be: what it holds if that is good for `names`, else a new certificate. Its `ca.crt`
     /// also trusts the previous certificate. `in_use` is what its clients trust now, which outlasts the Secret.
     pub fn secret(&self, view: &View, namespace: &str, name: &str, names: &[String], in_use: &str) -> Fact<Secret> {
-        let (key, found) =
-            (ObjectKey::new::<Secret>(Some(namespace), name), view.get::<Secret>(Some(namespace), name)?);
-        let (is_absent, live, now) = (found.is_none(), found.unwrap_or_default(), Timestamp::now());
+        let key = ObjectKey::new::<Secret>(Some(namespace), name);
+        let found = view.get::<Secret>(Some(namespace), name)?;
+        let is_absent = found.is_none();
+        let live = found.unwrap_or_default();
+        let now = Timestamp::now();
         let refused = |error| Failure::new(Class::Terminal, format!("cannot issue a certificate for {key}: {error}"));
 
         let mut known = self.0.lock();
-        let (stored, earlier) = (KeyPair::from(&live), known.get(&key));
+        let stored = KeyPair::from(&live);
+        let earlier = known.get(&key);
         let remembered = earlier.filter(|earlier| !(is_absent && earlier.was_stored)).map(|earlier| &earlier.pair);
         let pair = match [&stored].into_iter().chain(remembered).find(|pair| pair.is_current(names, now)) {
             Some(current) => current.clone(),

@@ -27,7 +27,8 @@ pub async fn create(client: &Client, cache: Arc<Cache>, own_namespace: &str, mon
         "serviceMesh": {"managementState": "Managed"},
         "trustedCABundle": {"managementState": "Managed"},
     }}));
-    let (mut observer, mut backoff) = (Observer::new(cache), Backoff::default());
+    let mut observer = Observer::new(cache);
+    let mut backoff = Backoff::default();
     loop {
         client.fence().opened().await;
         let failure = match observer.observe(|view| is_wanted(view, own_namespace)).await {

@@ -96,7 +96,9 @@ impl Operator {
         self.await_crds(&readiness).await;
 
         readiness.send_replace(Err("rendering manifests and filling caches".into())).ok();
-        let (client, cache, namespace) = (self.client.clone(), self.cache.clone(), self.namespace.clone());
+        let client = self.client.clone();
+        let cache = self.cache.clone();
+        let namespace = self.namespace.clone();
         let bundle_warning = ca_bundle::warning();
         let controllers = registry::controllers(&context, vec![bundle_warning.clone()]);
         let managers: Vec<_> = controllers.iter().map(|controller| controller.descriptor().field_manager).collect();
@@ -130,7 +132,8 @@ impl Operator {
 
     /// Starts discovery, and waits for its first answer.
     async fn discover(&mut self, readiness: &ReadyState) {
-        let (cache, readiness) = (self.cache.clone(), readiness.clone());
+        let cache = self.cache.clone();
+        let readiness = readiness.clone();
         let (answered, mut has_answered) = watch::channel(false);
         let tell = move |result: Fact<()>| match result {
             Ok(()) => drop(answered.send_replace(true)),

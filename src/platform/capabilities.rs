@@ -36,7 +36,8 @@ pub fn ingress_domain(view: &View) -> Fact<Option<String>> {
 
 /// The Secret with the certificate of OpenShift's router, or the object that is missing.
 pub fn ingress_certificate(view: &View) -> Fact<Result<Secret, ObjectKey>> {
-    let (namespace, name) = (Some("openshift-ingress-operator"), "default");
+    let namespace = Some("openshift-ingress-operator");
+    let name = "default";
     let Some(controller) = view.get::<IngressController>(namespace, name)? else {
         return Ok(Err(ObjectKey::new::<IngressController>(namespace, name)));
     };

@@ -41,7 +41,9 @@ impl Child {
         last_conditions: &[status::Condition],
         registered: &dyn Registered<P>,
     ) -> Self {
-        let (definition, gvk, name) = (registered.definition(), registered.gvk(), registered.resource_name());
+        let definition = registered.definition();
+        let gvk = registered.gvk();
+        let name = registered.resource_name();
         let live = view.find_dynamic(&gvk, Query::managed(&gvk), None, name);
         let initialization_digest = super::active_initialization_digest(view).unwrap_or_default();
         let mut child = Self { request, definition, gvk, name, live, holds: Holds::default(), initialization_digest };
@@ -97,7 +99,8 @@ impl Child {
 
     /// Its resource, and what the parent says of it.
     pub fn plan(&self, parent: &ObjectMeta) -> Plan {
-        let (mut plan, Definition { title, exports, alias, .. }) = (Plan::default(), self.definition);
+        let mut plan = Plan::default();
+        let Definition { title, exports, alias, .. } = self.definition;
         let readiness = match &self.request {
             Request::Enabled(_, spec) => {
                 plan.add([self.resource(spec)]);
@@ -214,7 +217,8 @@ impl Child {
 
 /// The plan of a parent that is being deleted: it keeps the children that are held, and says what holds the others up.
 pub fn finalize<P>(view: &View, parent: &DynamicObject, all: &[Arc<dyn Registered<P>>]) -> Plan {
-    let (mut plan, last_conditions) = (Plan::default(), status_of::<Details>(parent).conditions);
+    let mut plan = Plan::default();
+    let last_conditions = status_of::<Details>(parent).conditions;
     for registered in all {
         let child = Child::observe(view, Request::Removed, &last_conditions, &**registered);
         plan.keep.extend(child.holds.held.is_some().then_some(Selection::Object(child.key())));

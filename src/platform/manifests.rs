@@ -78,19 +78,16 @@ impl Manifests {
     /// The same, with no image set.
     #[cfg(test)]
     pub fn of(definition: Definition, tree: Arc<Rendered>) -> Self {
-        let (images, related_images, missing_kinds, warnings) = Default::default();
-        let (namespace, trees) = ("apps".into(), Ok(vec![tree]));
-        let tags = dsc_operator_manifests::download::lock::tags(super::LOCK).unwrap();
         Self {
-            namespace,
-            images,
+            namespace: "apps".into(),
+            images: Images::default(),
             definition,
-            trees,
-            related_images,
-            tags,
+            trees: Ok(vec![tree]),
+            related_images: BTreeMap::new(),
+            tags: dsc_operator_manifests::download::lock::tags(super::LOCK).unwrap(),
             has_service_ca: true,
-            missing_kinds,
-            warnings,
+            missing_kinds: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 

@@ -18,7 +18,8 @@ pub fn in_namespace(
     grants: &[Grant],
     subjects: Vec<Subject>,
 ) -> [Desired; 2] {
-    let (metadata, role_ref) = (namespaced(namespace, binding), role_ref::<Role>(role));
+    let metadata = namespaced(namespace, binding);
+    let role_ref = role_ref::<Role>(role);
     let role = Role { metadata: namespaced(namespace, role), rules: rules(grants) };
     [role.into(), RoleBinding { metadata, role_ref, subjects: Some(subjects) }.into()]
 }
@@ -30,7 +31,8 @@ pub fn in_cluster([role, binding]: [&str; 2], grants: &[Grant], subjects: Vec<Su
 }
 
 pub fn cluster_binding([role, binding]: [&str; 2], subjects: Vec<Subject>) -> Desired {
-    let (metadata, role_ref) = (cluster_scoped(binding), role_ref::<ClusterRole>(role));
+    let metadata = cluster_scoped(binding);
+    let role_ref = role_ref::<ClusterRole>(role);
     ClusterRoleBinding { metadata, role_ref, subjects: Some(subjects) }.into()
 }
 

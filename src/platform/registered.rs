@@ -105,9 +105,9 @@ impl<C: Offline> Registered<C::Parent> for Erased<C> {
             Ok::<_, Condition>(Vec::from_iter(objects.iter().flat_map(|it| self.0.images(&it.object))))
         };
         let mut objects = self.0.offline_objects(offline, &spec)?;
-        let sources = list(objects.clone())?;
+        let originals = list(objects.clone())?;
         images::apply(&mut objects, &offline.dsci.images.clone().unwrap_or_default());
-        Ok(sources.into_iter().zip(list(objects)?).collect())
+        Ok(originals.into_iter().zip(list(objects)?).collect())
     }
 
     fn admission_rules(&self) -> Vec<Rule> {
@@ -127,7 +127,8 @@ impl<C: Offline> ComponentController<C> {
     }
 
     fn whole_plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        let (component, resource) = (&self.component.0, decode_own::<C::Resource>(resource)?);
+        let component = &self.component.0;
+        let resource = decode_own::<C::Resource>(resource)?;
         let spec = resource.spec().borrow();
         let dsci = initialization(view)?;
         let (facts, source) = component.observe(view, &self.context, &resource)?;
@@ -143,10 +144,12 @@ impl<C: Offline> ComponentController<C> {
 
 impl<C: Offline> Controller for ComponentController<C> {
     fn descriptor(&self) -> Descriptor {
-        let (definition, gvk) = (self.component.definition(), self.component.gvk());
+        let definition = self.component.definition();
+        let gvk = self.component.gvk();
         // A finalizer on a resource that outlives the operator would block the deletion of its CRD.
         let finalizer = (!definition.is_edited_by_user).then_some(FINALIZER);
-        let (prerequisites, has_priority) = (definition.prerequisites, gvk.group == services::GROUP);
+        let prerequisites = definition.prerequisites;
+        let has_priority = gvk.group == services::GROUP;
         Descriptor {
             prerequisites,
             has_priority,

@@ -45,8 +45,8 @@ pub fn asked_for<const N: usize>(settings: [(&'static str, bool); N]) -> Vec<&'s
 /// The full path of each setting that asks for something we do not do.
 pub fn settings(dsc: &DataScienceCluster, components: &Components) -> Vec<String> {
     let modules = &dsc.spec.components.modules;
-    let (gateway, mlflow) =
-        (modules.aigateway.clone().unwrap_or_default().spec, modules.mlflowoperator.clone().unwrap_or_default().spec);
+    let gateway = modules.aigateway.clone().unwrap_or_default().spec;
+    let mlflow = modules.mlflowoperator.clone().unwrap_or_default().spec;
     let of_modules = asked_for([
         ("aigateway.batchGateway", is_managed(&gateway.batch_gateway)),
         ("aigateway.modelsAsAService", is_managed(&gateway.models_as_a_service)),

@@ -16,7 +16,7 @@ use serde_with::skip_serializing_none;
 pub use self::{kserve::*, model_controller::*, overrides::*, routing::*, settings::*, v3::*};
 use crate::{
     ManagementState,
-    crds::{Definition, READY, REASON, URL, written_whole},
+    definition::{Definition, READY, REASON, URL, written_whole},
     schema::{managed_or_removed, rule},
     status::{Address, NoDetails, Releases, Status},
 };

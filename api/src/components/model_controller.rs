@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 use super::{CommonSpec, GROUP, Nim};
 use crate::{
     ManagementState,
-    crds::{Column, Definition, READY, REASON, written_whole},
+    definition::{Column, Definition, READY, REASON, written_whole},
     status::{NoDetails, Status},
 };
 

@@ -3,7 +3,7 @@ use schemars::{JsonSchema, Schema, transform::Transform};
 use serde::{Deserialize, Serialize};
 
 use super::GROUP;
-use crate::{crds::Definition, schema::rule, status::Status};
+use crate::{definition::Definition, schema::rule, status::Status};
 
 pub const AUTH: Definition = Definition {
     singleton: Some("auth"),

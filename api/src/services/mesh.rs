@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 use super::GROUP;
 use crate::{
     ManagementState,
-    crds::{Definition, written_whole},
+    definition::{Definition, written_whole},
     schema::namespace_name,
     status::Status,
 };

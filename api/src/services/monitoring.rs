@@ -9,7 +9,7 @@ use serde_with::skip_serializing_none;
 use super::GROUP;
 use crate::{
     Quantity,
-    crds::{Definition, READY, REASON, URL, written_whole},
+    definition::{Definition, READY, REASON, URL, written_whole},
     dsci::DEFAULT_NAMESPACE,
     schema::{immutable, namespace_name, rule},
     status::{Address, Status},

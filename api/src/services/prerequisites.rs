@@ -7,7 +7,7 @@ use super::GROUP;
 use crate::{
     ManagementState::{self, Managed, Unmanaged},
     components::DNS_NAME,
-    crds::{Definition, written_whole},
+    definition::{Definition, written_whole},
     schema::namespace_name,
     status::{Releases, Status},
 };

@@ -16,13 +16,12 @@ use super::{
     decide::decide,
     order::{self, Wave},
     outline,
-    removal::{self, Step},
+    removal::Step,
 };
 use crate::{
     Class, Fact, digest,
     object::{DynamicExt, ObjectKey},
-    ownership,
-    plan::{Patch, Plan, Policy},
+    plan::{Patch, Plan},
 };
 
 pub struct Applier<'a> {
@@ -171,18 +170,23 @@ impl<'a> Applier<'a> {
         action: Action,
         cached: Option<&DynamicObject>,
     ) -> Outcome {
-        let (key, hash) = (&target.key, action.hash());
+        let key = &target.key;
+        let hash = action.hash();
         let input = self.input(&hash, cached);
         if let Some(known) = self.writer.state.lock().known_outcome(key, &hash, &input, cached) {
             return known;
         }
-        let (writer, owned, api) = (self.writer.clone(), target.clone(), api.clone());
+        let writer = self.writer.clone();
+        let owned = target.clone();
+        let api = api.clone();
         let write = async move { writer.finish(&owned.key, input, writer.write(&owned, &api, action).await) };
         if target.desired.crd_versions.is_none() || cached.is_none() && outline::is_worthwhile(&target.desired) {
             return write.await;
         }
         // A large CRD takes the API server seconds, in which a prerequisite that becomes ready must still be answered.
-        let (state, reconciler, key) = (self.writer.state.clone(), self.reconciler.clone(), key.clone());
+        let state = self.writer.state.clone();
+        let reconciler = self.reconciler.clone();
+        let key = key.clone();
         state.lock().start_in_background(&key);
         tokio::spawn(async move {
             write.await;

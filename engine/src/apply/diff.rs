@@ -14,7 +14,7 @@ use kube::{
     core::discovery::Scope,
 };
 
-use super::{Action, Outcome, Outcomes, Owner, Wave, decide_prune, outline::is_outline, removal};
+use super::{Action, Outcome, Outcomes, Owner, Stale, Target, Wave, decide_prune, outline::is_outline, removal};
 use crate::{
     Fact,
     cache::{Query, View},
@@ -23,60 +23,6 @@ use crate::{
     ownership::{self, PART_OF},
     plan::{Desired, Patch, Plan, Policy},
 };
-
-/// An object of the plan.
-pub struct Target {
-    pub key: ObjectKey,
-    pub desired: Desired,
-    /// `None` while the cluster does not serve the kind.
-    pub api: Fact<Option<ApiResource>>,
-    /// The caches hold only what bears our label, so `None` does not prove that there is no such object.
-    pub cached: Fact<Option<DynamicObject>>,
-    /// Its gate is open, or it has been created before.
-    pub(super) may_create: bool,
-    /// A watch that would show it whatever its labels does not, so the server need not be asked before it is created.
-    pub(super) is_known_absent: bool,
-    /// The namespace that it is to be created in, if that does not exist or is being deleted.
-    pub(super) missing_namespace: Option<String>,
-    /// Its kind comes from a CRD of the same plan.
-    pub(super) has_own_crd: bool,
-    /// False for a CRD whose kind is not served yet.
-    pub(super) is_established: bool,
-    /// The inventory says so.
-    pub(super) was_created: bool,
-}
-
-impl Target {
-    pub(super) fn live(&self) -> Option<&DynamicObject> {
-        self.cached.as_ref().ok()?.as_ref()
-    }
-
-    /// Whether Ready depends on it.
-    pub(super) fn is_essential(&self) -> bool {
-        self.desired.warns_as.is_none()
-    }
-
-    fn belongs_in_inventory(&self, owner: &Owner, live: Option<&DynamicObject>) -> bool {
-        let is_theirs = self.desired.policy == Policy::CreateOnce && live.is_some_and(|live| !owner.owns(live));
-        self.desired.policy.is_owned() && !is_theirs && matches!(self.api, Ok(Some(_)))
-    }
-}
-
-/// An object that we made, and that the plan no longer holds.
-pub struct Stale {
-    pub key: ObjectKey,
-    pub api: Fact<Option<ApiResource>>,
-    pub cached: Fact<Option<DynamicObject>>,
-    /// Its kind is built in or ours, so that a finalizer on it is not the business of another operator.
-    pub(super) is_of_own_kind: bool,
-    entry: InventoryEntry,
-}
-
-impl Stale {
-    pub(super) fn live(&self) -> Option<&DynamicObject> {
-        self.cached.as_ref().ok()?.as_ref()
-    }
-}
 
 pub struct Diff {
     pub targets: Vec<Arc<Target>>,
@@ -110,7 +56,8 @@ impl Lookup<'_> {
         own_crds: &[(GroupVersionKind, ObjectKey)],
         was_created: impl Fn(&ObjectKey) -> bool,
     ) -> Target {
-        let (view, gvk) = (self.view, desired.object.gvk());
+        let view = self.view;
+        let gvk = desired.object.gvk();
         if view.versions(&gvk).is_ok_and(|all| all.iter().any(|(_, scope)| *scope == Scope::Cluster)) {
             desired.object.metadata.namespace = None;
         }
@@ -168,7 +115,8 @@ fn defined_by(Desired { object, .. }: &Desired) -> Option<GroupVersionKind> {
 }
 
 fn entry_for(gvk: &GroupVersionKind, key: &ObjectKey, pending: bool) -> InventoryEntry {
-    let (namespace, name) = (key.namespace.clone().unwrap_or_default(), key.name.clone());
+    let namespace = key.namespace.clone().unwrap_or_default();
+    let name = key.name.clone();
     InventoryEntry { api_version: gvk.api_version(), kind: gvk.kind.clone(), namespace, name, pending }
 }
 
@@ -181,7 +129,8 @@ impl Diff {
         let was_created = |key: &ObjectKey| recorded.get(key).is_some_and(|entry| !entry.pending);
         let own_crds: Vec<_> = plan.objects.iter().filter_map(|it| Some((defined_by(it)?, it.object.key()))).collect();
 
-        let (mut targets, mut planned) = (Vec::new(), HashSet::new());
+        let mut targets = Vec::new();
+        let mut planned = HashSet::new();
         for target in plan.objects.iter().map(|desired| lookup.target(desired.clone(), &own_crds, was_created)) {
             // While discovery cannot tell of a kind, its objects may be in the inventory without a namespace.
             if target.api.is_err() {

@@ -9,9 +9,9 @@ use kube::{
 };
 use serde_json::{Value, json};
 
-use super::{Writer, decide, size};
+use super::{decide, size};
 use crate::{
-    Fact,
+    Client, Fact,
     json::{JsonExt, pointer_to},
     object::{DynamicExt, MetaExt},
     ownership::{self, DIGEST},
@@ -21,27 +21,24 @@ use crate::{
 /// Gives the `managedFields` that an object should have, in which `manager` has what it inherits.
 type Transfer = fn(&DynamicObject, manager: &str) -> Vec<ManagedFieldsEntry>;
 
-impl Writer {
-    /// Returns the object's resource version, which is a new one if it had fields to inherit.
-    pub(super) async fn inherit_fields(
-        &self,
-        api: &ApiResource,
-        desired: &Desired,
-        cached: &DynamicObject,
-    ) -> Fact<Option<String>> {
-        let manager = self.owner.field_manager_of(cached);
-        let has_lost_managers =
-            cached.annotation(DIGEST).is_some() && ownership::applied_fields(cached, manager).is_none();
-        let transfer: Transfer = match decide::is_taken_over(desired, cached) {
-            true => taken_over,
-            false if has_lost_managers => reclaimed,
-            false => return Ok(cached.resource_version()),
-        };
-        // The cache keeps only the field sets of applies.
-        let whole = self.client.get(api, cached.metadata.namespace.as_deref(), &cached.name_any()).await?;
-        let patch = json!({"metadata": {"managedFields": transfer(whole.as_ref().unwrap_or(cached), manager)}});
-        Ok(self.client.merge_patch(api, &cached.metadata, patch, manager).await?.resource_version())
-    }
+/// Returns the object's resource version, which is a new one if it had fields to inherit.
+pub async fn inherit_fields(
+    client: &Client,
+    manager: &str,
+    api: &ApiResource,
+    desired: &Desired,
+    cached: &DynamicObject,
+) -> Fact<Option<String>> {
+    let has_lost_managers = cached.annotation(DIGEST).is_some() && ownership::applied_fields(cached, manager).is_none();
+    let transfer: Transfer = match decide::is_taken_over(desired, cached) {
+        true => taken_over,
+        false if has_lost_managers => reclaimed,
+        false => return Ok(cached.resource_version()),
+    };
+    // The cache keeps only the field sets of applies.
+    let whole = client.get(api, cached.metadata.namespace.as_deref(), &cached.name_any()).await?;
+    let patch = json!({"metadata": {"managedFields": transfer(whole.as_ref().unwrap_or(cached), manager)}});
+    Ok(client.merge_patch(api, &cached.metadata, patch, manager).await?.resource_version())
 }
 
 /// All but the status and the finalizers, which are its controllers' business.
@@ -71,10 +68,10 @@ fn reclaimed(live: &DynamicObject, manager: &str) -> Vec<ManagedFieldsEntry> {
     let digest = ["f:metadata", "f:annotations", &format!("f:{DIGEST}")];
     let has_digest = |FieldsV1(fields): &FieldsV1| !digest.iter().fold(fields, |fields, key| &fields[key]).is_null();
     let mut fields = Value::Null;
-    fields.set(&pointer_to(&digest), json!({}));
+    fields.set(&pointer_to(digest), json!({}));
     for pointer in size::pinned_pointers(live) {
-        let path: Vec<_> = pointer.split('/').skip(1).map(|key| format!("f:{key}")).collect();
-        fields.set(&pointer_to(Vec::from_iter(path.iter().map(String::as_str))), json!({}));
+        let path = pointer.split('/').skip(1).map(|key| format!("f:{key}"));
+        fields.set(&pointer_to(path), json!({}));
     }
     let others = live.managed_fields().iter().filter(|entry| !entry.fields_v1.as_ref().is_some_and(has_digest));
     others.cloned().chain([applied(live, manager, fields)]).collect()

@@ -9,9 +9,9 @@ use k8s_openapi::api::{
 use kube::api::{ApiResource, DynamicObject};
 use serde_json::json;
 
-use super::{Writer, managed_fields};
+use super::managed_fields;
 use crate::{
-    Class, Fact, Failure, Refusal,
+    Class, Client, Fact, Failure, Refusal,
     json::JsonExt,
     object::{DynamicExt, ObjectKey},
     ownership::DIGEST,
@@ -42,23 +42,22 @@ pub fn is_called_for(desired: &Desired, live: &DynamicObject, refusal: &Failure)
             || refusal.class == Class::Terminal && is_foreseen(desired, live))
 }
 
-impl Writer {
-    /// Fails unless dry runs show that `object` would be created, and that no policy forbids changing `live`.
-    pub(super) async fn rehearse_replacement(
-        &self,
-        api: &ApiResource,
-        object: &DynamicObject,
-        live: &DynamicObject,
-    ) -> Fact<()> {
-        let (client, manager) = (self.client.dry_run(), self.owner.field_manager_of(live));
-        // Validation comes before admission, so the refusal hid what a policy would have said of the update.
-        client.merge_patch(api, &live.metadata, json!({"metadata": {"annotations": {DIGEST: ""}}}), manager).await?;
-        let mut new = object.clone();
-        new.metadata.resource_version = None;
-        match client.create(api, &new, manager).await {
-            // That the name is taken is the last thing that the server checks.
-            Err(failure) if !failure.is_conflict() => Err(failure.context("its replacement would be refused")),
-            _ => Ok(()),
-        }
+/// Fails unless dry runs show that `object` would be created, and that no policy forbids changing `live`.
+pub async fn rehearse_replacement(
+    client: &Client,
+    manager: &str,
+    api: &ApiResource,
+    object: &DynamicObject,
+    live: &DynamicObject,
+) -> Fact<()> {
+    let client = client.dry_run();
+    // Validation comes before admission, so the refusal hid what a policy would have said of the update.
+    client.merge_patch(api, &live.metadata, json!({"metadata": {"annotations": {DIGEST: ""}}}), manager).await?;
+    let mut new = object.clone();
+    new.metadata.resource_version = None;
+    match client.create(api, &new, manager).await {
+        // That the name is taken is the last thing that the server checks.
+        Err(failure) if !failure.is_conflict() => Err(failure.context("its replacement would be refused")),
+        _ => Ok(()),
     }
 }

@@ -131,7 +131,11 @@ impl ApplyState {
 
     /// Drops what would be held against another resource, or against a later term as leader.
     pub fn reset(&mut self) {
-        (self.retries, self.no_ops, self.conflicts, self.absent, self.explained) = Default::default();
+        self.retries = HashMap::new();
+        self.no_ops = HashMap::new();
+        self.conflicts = Conflicts::default();
+        self.absent = HashSet::new();
+        self.explained = HashSet::new();
     }
 
     /// Whether `time` is still to come. If so, a reconcile is due then.

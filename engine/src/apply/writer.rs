@@ -11,7 +11,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::{sync::Semaphore, time::Instant};
 
-use super::{Action, ApplyState, Competitor, Outcome, Owner, Stale, Target, decide, decide_prune, outline, replace};
+use super::{
+    Action, ApplyState, Competitor, Outcome, Owner, Stale, Target, decide, decide_prune, inherited, outline, replace,
+};
 use crate::{
     Client, Fact, Failure, Refusal,
     cache::{Cache, Query, Write},
@@ -34,7 +36,8 @@ pub struct Writer {
 
 impl Writer {
     pub(super) async fn write(&self, target: &Target, api: &ApiResource, action: Action) -> Fact<Outcome> {
-        let (desired, cached) = (&target.desired, target.live());
+        let desired = &target.desired;
+        let cached = target.live();
         let is_absent = target.is_known_absent || cached.is_none() && self.state.lock().absent.contains(&target.key);
         // It was derived from a live version. If that has gone, the plan's watch is about to bring another reconcile.
         let is_derived = desired.object.resource_version().is_some();
@@ -152,10 +155,11 @@ impl Writer {
         mut object: DynamicObject,
         live: &DynamicObject,
     ) -> Fact<Outcome> {
-        object.metadata.resource_version = self.inherit_fields(api, desired, live).await?;
+        let manager = self.owner.field_manager_of(live);
+        object.metadata.resource_version = inherited::inherit_fields(&self.client, manager, api, desired, live).await?;
         match self.apply(desired, api, &object).await {
             Err(refusal) if replace::is_called_for(desired, live, &refusal) => {
-                self.rehearse_replacement(api, &object, live).await?;
+                replace::rehearse_replacement(&self.client, manager, api, &object, live).await?;
                 tracing::info!(object = %live.key(), "replacing, as a field that cannot be changed has changed");
                 let lingers = self.delete(api, live).await?;
                 if lingers { Ok(awaiting_deletion(&live.key())) } else { self.create(desired, api, object).await }
@@ -174,7 +178,8 @@ impl Writer {
             entry: BTreeMap<&'a str, T>,
         }
 
-        let (meta, manager) = (&object.metadata, self.owner.field_manager_of(object));
+        let meta = &object.metadata;
+        let manager = self.owner.field_manager_of(object);
         let Some(versions) = &desired.crd_versions else {
             return self.client.apply(api, meta, object, manager).await.map_err(|failure| blame_crd(api, failure));
         };
@@ -195,7 +200,8 @@ impl Writer {
 
     /// Takes in the answer to a write of `hash` over `live`.
     fn record(&self, api: &ApiResource, hash: &str, live: Option<&DynamicObject>, answer: DynamicObject) -> Outcome {
-        let (key, mut state) = (answer.key(), self.state.lock());
+        let key = answer.key();
+        let mut state = self.state.lock();
         if Query::managed(&answer.gvk()).selects(&answer) {
             state.unlabelled.remove(&key);
         }

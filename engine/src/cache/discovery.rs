@@ -1,33 +1,19 @@
-//! Which kinds the API server serves, kept current by watching CRDs and APIServices.
+//! Which kinds the API server serves, as discovery last said.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc};
 
-use k8s_openapi::{
-    apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
-    kube_aggregator::pkg::apis::apiregistration::v1::APIService,
-};
 use kube::{
-    api::{ApiResource, DynamicObject, GroupVersionKind},
+    api::{ApiResource, GroupVersionKind},
     core::discovery::Scope,
 };
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::{
-    Cache, Query,
-    listing::{Kinds, Listing, group_kind},
-    waiters::{ANY, Waiters},
+    listing::{Kinds, group_kind},
+    waiters::Waiters,
 };
-use crate::{Backoff, Fact, Failure, object::DynamicExt};
-
-/// Discovery trails a change of a CRD by some milliseconds, so each change is followed by one more read.
-const RECHECK_DELAY: Duration = Duration::from_millis(400);
-/// A CRD whose names clash is never served, so discovery is read only this often until it agrees with the CRDs.
-const MAX_QUICK_READS: u32 = 12;
-/// After that it is still read now and then, as no event tells when discovery has caught up.
-const SLOW_READ_PERIOD: Duration = Duration::from_secs(600);
-/// A server that has just started may not list its CRDs' kinds yet, and what seems absent would be pruned.
-const MAX_READS_BEFORE_STARTING: u32 = 6;
+use crate::{Fact, Failure};
 
 #[derive(Default)]
 pub(super) struct Discovery(Mutex<State>);
@@ -60,8 +46,15 @@ impl Discovery {
         }
     }
 
+    /// The preferred version of a resource, if it is served just now.
+    pub fn api_resource(&self, group: &str, plural: &str) -> Option<ApiResource> {
+        let state = self.0.lock();
+        let mut preferred = state.kinds.values().filter_map(|versions| Some(&versions.first()?.0));
+        preferred.find(|api| api.group == group && api.plural == plural).cloned()
+    }
+
     /// Takes in one answer. Says whether it agrees with the CRDs.
-    fn update(&self, mut kinds: Kinds, crds: &BTreeSet<String>, aggregated: BTreeSet<String>) -> bool {
+    pub fn update(&self, mut kinds: Kinds, crds: &BTreeSet<String>, aggregated: BTreeSet<String>) -> bool {
         let mut state = self.0.lock();
         let served: BTreeSet<_> = kinds.values().flatten().map(|(api, _)| crd_name(api)).collect();
         let groups: BTreeSet<_> = kinds.values().flatten().map(|(api, _)| api.group.clone()).collect();
@@ -83,60 +76,6 @@ impl Discovery {
         state.defined = state.defined.intersection(&served).chain(crds).cloned().collect();
         crds.is_subset(&served) && state.defined == *crds
     }
-}
-
-impl Cache {
-    /// The preferred version of a resource, if it is served just now.
-    pub(crate) fn api_resource(&self, group: &str, plural: &str) -> Option<ApiResource> {
-        let state = self.discovery.0.lock();
-        let mut preferred = state.kinds.values().filter_map(|versions| Some(&versions.first()?.0));
-        preferred.find(|api| api.group == group && api.plural == plural).cloned()
-    }
-
-    /// Keeps discovery current for ever. `tell` hears of each attempt; nothing may be read before the first success.
-    pub async fn discover(&self, mut tell: impl FnMut(Fact<()>)) {
-        let crds = self.watch(&ApiResource::erase::<CustomResourceDefinition>(&()), &Query::all().metadata_only());
-        let services = self.watch(&ApiResource::erase::<APIService>(&()), &Query::all().keeping(&["/spec", "/status"]));
-        let changed = Arc::new(Notify::new());
-        let (mut backoff, mut reads, mut listing) = (Backoff::default(), 0, Listing::default());
-        let mut reads_before_starting = 1..MAX_READS_BEFORE_STARTING;
-        loop {
-            let next_read = match (crds.names(&changed), services.read(ANY, &changed)) {
-                (Some(Err(failure)), _) | (_, Some(Err(failure))) => {
-                    tell(Err(failure));
-                    None
-                }
-                (None, _) | (_, None) => None,
-                (Some(Ok(crds)), Some(Ok(services))) => match listing.read(&self.client).await {
-                    Ok(kinds) => {
-                        let agrees = self.discovery.update(kinds, &crds, aggregated_groups(&services));
-                        reads += 1;
-                        if agrees || reads_before_starting.next().is_none() {
-                            tell(Ok(()));
-                        }
-                        match agrees {
-                            true => (reads == 1).then_some(RECHECK_DELAY),
-                            false if reads < MAX_QUICK_READS => Some(backoff.next_delay()),
-                            false => Some(SLOW_READ_PERIOD),
-                        }
-                    }
-                    Err(failure) => {
-                        let delay = backoff.after(&failure);
-                        tell(Err(failure.context("cannot read API discovery")));
-                        Some(delay)
-                    }
-                },
-            };
-            if tokio::time::timeout(next_read.unwrap_or(Duration::MAX), changed.notified()).await.is_ok() {
-                (backoff, reads) = (Backoff::default(), 0);
-            }
-        }
-    }
-}
-
-fn aggregated_groups(services: &[DynamicObject]) -> BTreeSet<String> {
-    let specs = services.iter().filter_map(|service| service.parse::<APIService>().ok()?.spec);
-    specs.filter(|spec| spec.service.is_some()).filter_map(|spec| spec.group).collect()
 }
 
 #[cfg(test)]

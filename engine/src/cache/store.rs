@@ -139,7 +139,8 @@ impl Store {
             Write::Stored(object) => (&object.metadata, Some(object)),
             Write::Deleted(meta) => (meta, None),
         };
-        let (key, uid) = (key_of(meta), meta.uid.clone());
+        let key = key_of(meta);
+        let uid = meta.uid.clone();
         let resource_version = stored.and(meta.resource_version.clone());
         let selected = stored.filter(|object| self.query.selects(object));
         let is_delivered = [&resource_version, &uid].into_iter().flatten().any(|mark| self.recent.contains(mark))

@@ -14,14 +14,12 @@ use kube::{
 };
 use tokio::{sync::Notify, time::Instant};
 
-use super::{Cache, Query, Watch, store, waiters::ANY};
+use super::{Cache, LIST_TIMEOUT, Query, store, waiters::ANY, watches::Watch};
 use crate::{
     Backoff, Class, Fact, Failure, WriteFence,
     object::{DynamicExt, Kind, ObjectKey, gvk},
 };
 
-/// How long a reading waits for a new watch's first list before it goes on without.
-pub(crate) const LIST_TIMEOUT: Duration = Duration::from_secs(5);
 /// A safety net, and the clock for renewing certificates. Otherwise every reader is woken by its watches.
 pub const RESYNC_PERIOD: Duration = Duration::from_secs(600);
 /// The least time between two wake-ups by [`Query::rate_limited`] watches.
@@ -50,10 +48,18 @@ pub struct Observer {
 
 impl Observer {
     pub fn new(cache: Arc<Cache>) -> Self {
-        let (changed, churned, read, _read_earlier, overlay, requeue_at) = Default::default();
-        let rate_limited_until = Instant::now();
-        let (patience, missed) = Default::default();
-        Self { cache, changed, churned, rate_limited_until, read, _read_earlier, overlay, requeue_at, patience, missed }
+        Self {
+            cache,
+            changed: Arc::default(),
+            churned: Arc::default(),
+            rate_limited_until: Instant::now(),
+            read: RefCell::default(),
+            _read_earlier: Watches::new(),
+            overlay: Vec::new(),
+            requeue_at: Cell::new(None),
+            patience: None,
+            missed: None,
+        }
     }
 
     /// For a command, which reads only once. Each list gets `patience`, also one that a controller would not wait for.
@@ -77,8 +83,13 @@ impl Observer {
         let mut was_woken = false;
         loop {
             let deadline = {
-                let (incomplete_until, is_double_checking, missed) = Default::default();
-                let view = View { observer: self, list_timeout, incomplete_until, is_double_checking, missed };
+                let view = View {
+                    observer: self,
+                    list_timeout,
+                    incomplete_until: Cell::new(None),
+                    is_double_checking: Cell::new(false),
+                    missed: RefCell::new(None),
+                };
                 let result = read(&view);
                 let Some(deadline) = view.incomplete_until.get() else {
                     let missed = view.missed.take().filter(|_| self.patience.is_some());
@@ -132,7 +143,8 @@ impl Observer {
     /// Waits for a change to anything that was read, or for `deadline`.
     pub async fn changed(&mut self, deadline: Instant) {
         let deadline = self.requeue_at.take().map_or(deadline, |asked| asked.min(deadline));
-        let (churned, not_before) = (&self.churned, self.rate_limited_until);
+        let churned = &self.churned;
+        let not_before = self.rate_limited_until;
         tokio::select! {
             _ = tokio::time::timeout_at(deadline, self.changed.notified()) => {}
             () = tokio::time::sleep_until(not_before).then(|()| churned.notified()) => {
@@ -278,7 +290,8 @@ impl View<'_> {
     fn read(&self, gvk: &GroupVersionKind, query: Query, key: &str) -> Fact<Vec<DynamicObject>> {
         let Some(api) = self.api_resource(gvk)? else { return Ok(Vec::new()) };
         let Observer { cache, read, changed, churned, overlay, .. } = self.observer;
-        let (mut read, query) = (read.borrow_mut(), Query { is_double_check: self.is_double_checking.get(), ..query });
+        let mut read = read.borrow_mut();
+        let query = Query { is_double_check: self.is_double_checking.get(), ..query };
         let watch = read.entry((gvk.clone(), query.clone())).or_insert_with(|| cache.watch(&api, &query));
         let is_rate_limited = query.is_rate_limited && watch.shared.store.lock().has_listed_any();
         let Some(objects) = watch.read(key, if is_rate_limited { churned } else { changed }) else {

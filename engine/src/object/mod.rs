@@ -2,10 +2,12 @@
 
 pub mod external;
 mod key;
+mod kind;
 
 use dsc_operator_api::status::Status;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 pub use key::ObjectKey;
+pub use kind::{Kind, gvk, parse_gvk};
 use kube::{
     Resource, ResourceExt,
     api::{DynamicObject, GroupVersionKind, ObjectMeta},
@@ -15,20 +17,6 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use crate::{Class, Fact, Failure};
-
-/// A type that stands for one kind.
-pub trait Kind: Resource<DynamicType = ()> + DeserializeOwned {}
-
-impl<K: Resource<DynamicType = ()> + DeserializeOwned> Kind for K {}
-
-pub fn gvk<K: Kind>() -> GroupVersionKind {
-    GroupVersionKind::gvk(&K::group(&()), &K::version(&()), &K::kind(&()))
-}
-
-pub fn parse_gvk(api_version: &str, kind: &str) -> GroupVersionKind {
-    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-    GroupVersionKind::gvk(group, version, kind)
-}
 
 pub fn namespaced(namespace: &str, name: &str) -> ObjectMeta {
     ObjectMeta { namespace: Some(namespace.into()), ..cluster_scoped(name) }

@@ -18,7 +18,9 @@ const MAX_CAUSE_BYTES: usize = 8192;
 
 /// A condition as a status holds it, but for its dates.
 pub fn stored(type_: &str, status: impl Into<ConditionStatus>, reason: &Reason, message: &str) -> status::Condition {
-    let (type_, status, reason) = (type_.into(), status.into(), reason.to_string());
+    let type_ = type_.into();
+    let status = status.into();
+    let reason = reason.to_string();
     let message = message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)].into();
     status::Condition { type_, status, reason, message, ..status::Condition::default() }
 }

@@ -21,7 +21,8 @@ use crate::{
 const MAX_PROBLEMS: usize = 8;
 
 pub fn conditions(plan: &Plan, outcomes: &Outcomes) -> Vec<Condition> {
-    let (mut essential, mut warnings) = (BTreeMap::from_iter(outcomes), Vec::new());
+    let mut essential = BTreeMap::from_iter(outcomes);
+    let mut warnings = Vec::new();
     let objects = plan.objects.iter().filter_map(|desired| Some((desired.warns_as?, desired.object.key())));
     let patches = plan.patches.iter().filter_map(|patch| Some((patch.warns_as?, patch.live.key())));
     for (type_, key) in objects.chain(patches) {

@@ -58,9 +58,11 @@ impl Recorder {
     /// For a status that has replaced the owner's.
     pub fn written(&self, client: &Client, owner: &Owner, status: &Status<Details>) {
         let [old, new] = [&owner.status, status].map(|status| status.condition(READY).cloned().unwrap_or_default());
-        let (ready, stalled) = (status.is_true(READY), status.is_true(STALLED));
+        let ready = status.is_true(READY);
+        let stalled = status.is_true(STALLED);
         if (&old.reason, &old.message) != (&new.reason, &new.message) {
-            let (kind, name) = (&owner.descriptor.gvk.kind, owner.object.name_any());
+            let kind = &owner.descriptor.gvk.kind;
+            let name = owner.object.name_any();
             tracing::info!(kind, name, ready, stalled, reason = new.reason, detail = new.message, "state changed");
         }
         let reason = Reason::from(&*new.reason);

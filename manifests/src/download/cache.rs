@@ -1,6 +1,6 @@
 //! Downloads in the cache folder, and clearing that folder of what nobody uses.
 //!
-//! A download is the folder `SOURCE-CONTENT.download`, named by two digests. It appears by a rename and never changes.
+//! A download is the folder `LOCATION-CONTENT.download`, named by two digests. It appears by a rename and never changes.
 
 use std::{
     collections::HashSet,
@@ -24,23 +24,23 @@ pub struct DownloadCache {
 }
 
 impl DownloadCache {
-    pub fn check_allowed(&self, source: &Location) -> Result<(), Error> {
-        self.downloader.allowed.check(&source.url)
+    pub fn check_allowed(&self, location: &Location) -> Result<(), Error> {
+        self.downloader.allowed.check(&location.url)
     }
 
-    /// The copy of `source` that was used last, also by an earlier process.
-    pub fn latest(&self, source: &Location) -> Option<PathBuf> {
-        let prefix = prefix(source);
+    /// The copy of `location` that was used last, also by an earlier process.
+    pub fn latest(&self, location: &Location) -> Option<PathBuf> {
+        let prefix = prefix(location);
         let copies = self.entries().filter(|(name, _)| name.starts_with(&prefix) && name.ends_with(".download"));
         copies.max_by_key(|&(_, used)| used).map(|(name, _)| self.cache_dir.join(name))
     }
 
-    pub async fn download(&self, source: &Location) -> Result<PathBuf, Error> {
-        let prefix = prefix(source);
+    pub async fn download(&self, location: &Location) -> Result<PathBuf, Error> {
+        let prefix = prefix(location);
         let scratch = fs::create_dir_all(&self.cache_dir)
             .and_then(|()| tempfile::Builder::new().prefix(&prefix).suffix(".partial").tempdir_in(&self.cache_dir))
             .map_err(|error| Error::disk(&self.cache_dir, &error))?;
-        let scratch = self.downloader.download(source, scratch, drop).await?;
+        let scratch = self.downloader.download(location, scratch, drop).await?;
         let cache_dir = self.cache_dir.clone();
         let persist = move || {
             let content = render::digest_of(scratch.path()).map_err(|error| Error::Disk(error.to_string()))?;
@@ -80,8 +80,8 @@ impl DownloadCache {
     }
 }
 
-fn prefix(source: &Location) -> String {
-    digest::of(format!("{} {}", source.url, source.context_dir.display())) + "-"
+fn prefix(location: &Location) -> String {
+    digest::of(format!("{} {}", location.url, location.context_dir.display())) + "-"
 }
 
 /// A failure does no harm: nothing can be swept from a read-only cache either.

@@ -47,13 +47,13 @@ pub fn parse(text: &str) -> anyhow::Result<Vec<Pin>> {
             let is_commit = [40, 64].contains(&commit.len()) && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
             ensure!(is_commit, "{folder:?}: {commit:?} is not a full commit hash");
             let url = archive.replace("{repository}", &repository).replace("{commit}", &commit);
-            let source = Location::new(&url, &path).with_context(|| format!("{folder:?}: {url}"))?;
+            let location = Location::new(&url, &path).with_context(|| format!("{folder:?}: {url}"))?;
             let folder = within(&folder)
                 .filter(|plain| plain.file_name().is_some())
                 .with_context(|| format!("{folder:?} is not below the manifests folder"))?;
             let overlaps = pins.iter().any(|pin| pin.folder.starts_with(&folder) || folder.starts_with(&pin.folder));
             ensure!(!overlaps, "{folder:?} overlaps an earlier folder");
-            pins.push(Pin { folder, source });
+            pins.push(Pin { folder, source: location });
         }
     }
     ensure!(!pins.is_empty(), "it has no sources");

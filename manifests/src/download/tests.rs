@@ -4,7 +4,8 @@ use std::{
     collections::{BTreeMap, HashSet},
     fs,
     io::Write,
-    time::SystemTime,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
 };
 
 use dsc_operator_engine::digest;
@@ -14,6 +15,7 @@ use tar::{
     EntryType::{self, Fifo, GNULongName, Link, Regular, Symlink, XGlobalHeader},
     Header,
 };
+use tempfile::TempDir;
 
 use super::*;
 

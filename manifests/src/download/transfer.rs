@@ -13,7 +13,7 @@ use ureq::{
 };
 use url::Url;
 
-use super::{Downloader, Error, Limits, allow::web_url};
+use super::{Allowed, Error, Limits, allow::web_url};
 
 const MAX_REDIRECTS: usize = 5;
 const PACKED: &str = "the packed archive";
@@ -29,8 +29,8 @@ pub struct Transfer<F> {
 }
 
 impl<F: FnMut(u64) -> bool> Transfer<F> {
-    pub fn start(url: &Url, downloader: &Downloader, is_wanted: F) -> Result<Self, Error> {
-        let (body, limits) = (get(url.clone(), downloader)?, downloader.limits);
+    pub fn start(url: &Url, allowed: &Allowed, limits: Limits, is_wanted: F) -> Result<Self, Error> {
+        let body = get(url.clone(), allowed, &limits)?;
         if body.content_length() > Some(limits.packed_bytes) {
             return Err(Error::TooLarge(PACKED, limits.packed_bytes));
         }
@@ -61,7 +61,7 @@ impl<F: FnMut(u64) -> bool> Read for Transfer<F> {
 }
 
 /// Follows redirects itself, so that each is checked before it is asked for.
-fn get(mut url: Url, Downloader { allowed, limits }: &Downloader) -> Result<Body, Error> {
+fn get(mut url: Url, allowed: &Allowed, limits: &Limits) -> Result<Body, Error> {
     let agent = agent(limits);
     for _ in 0..=MAX_REDIRECTS {
         allowed.check(&url)?;

@@ -11,7 +11,7 @@ use std::{
 use flate2::read::MultiGzDecoder;
 use tar::{Archive, Entry, EntryType};
 
-use super::{Error, Limits, MIB, Quota};
+use super::{Error, Limits, Quota, limits::MIB};
 
 /// The most that may lie between two files of an archive. The tar reader holds long names and attributes in memory.
 const MAX_HEADER_BYTES: u64 = MIB;

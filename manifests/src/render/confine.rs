@@ -35,7 +35,8 @@ const PLUGINS: [&str; 3] = ["generators", "transformers", "validators"];
 
 /// `root` is canonical, and there are no links below `root`.
 pub fn check(root: &Path, overlay: &Path) -> Result<(), RenderError> {
-    let (mut pending, mut seen) = (vec![overlay.components().collect::<PathBuf>()], HashSet::new());
+    let mut pending = vec![overlay.components().collect::<PathBuf>()];
+    let mut seen = HashSet::new();
     while let Some(folder) = pending.pop() {
         if !seen.insert(folder.clone()) {
             continue;

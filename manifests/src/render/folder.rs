@@ -49,8 +49,9 @@ fn digest_after(mut listing: Vec<u8>, folder: &Path) -> Result<String, RenderErr
 pub fn copy(from: &Path, to: &Path) -> Result<(), RenderError> {
     fs::create_dir(to).map_err(|error| RenderError::cache(to, error))?;
     for file in files(from)? {
-        let (source, target) = (from.join(&file), to.join(&file));
-        let mut content = File::open(&source).map_err(|error| RenderError::tree(&source, error))?;
+        let original = from.join(&file);
+        let target = to.join(&file);
+        let mut content = File::open(&original).map_err(|error| RenderError::tree(&original, error))?;
         fs::create_dir_all(target.parent().unwrap_or(to))
             .and_then(|()| io::copy(&mut content, &mut File::create(&target)?))
             .map_err(|error| RenderError::cache(to, error))?;

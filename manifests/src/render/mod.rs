@@ -7,6 +7,7 @@ mod error;
 mod folder;
 mod output;
 mod program;
+mod run;
 #[cfg(test)]
 mod tests;
 
@@ -27,7 +28,7 @@ use tokio::{
     task::{JoinError, spawn_blocking},
 };
 
-use self::program::Programs;
+use self::run::Programs;
 pub use self::{error::RenderError, folder::digest_of, program::Program};
 use crate::{placeholder::Placeholder, rendered::Rendered, tree::RenderKey};
 

@@ -1,11 +1,6 @@
 //! Unified diffs of objects, as YAML, of only the fields that a write would touch.
 
-use dsc_operator_engine::{
-    json::{pointer, pointer_to},
-    ownership,
-    prelude::*,
-    quantity,
-};
+use dsc_operator_engine::{json::pointer, ownership, prelude::*, quantity};
 use dsc_operator_manifests::yaml;
 use k8s_openapi::{
     api::core::v1::Secret, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
@@ -16,13 +11,13 @@ use similar::TextDiff;
 use crate::components::kserve::lifecycle::adoption::without_defaults;
 
 /// What the API server keeps through a takeover, and kubectl's copy of all the rest.
-const NOT_TAKEN: [&[&str]; 6] = [
-    &["status"],
-    &["spec", "clusterIP"],
-    &["spec", "clusterIPs"],
-    &["spec", "ipFamilies"],
-    &["spec", "template", "spec", "serviceAccount"],
-    &["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"],
+const NOT_TAKEN: [&str; 6] = [
+    "/status",
+    "/spec/clusterIP",
+    "/spec/clusterIPs",
+    "/spec/ipFamilies",
+    "/spec/template/spec/serviceAccount",
+    "/metadata/annotations/kubectl.kubernetes.io~1last-applied-configuration",
 ];
 const CRD_REPLACED: &str = "the definition is replaced by that of the manifests\n";
 
@@ -41,7 +36,8 @@ pub fn of_apply(live: &DynamicObject, desired: &DynamicObject, manager: &str) ->
     if live.is::<CustomResourceDefinition>() {
         return CRD_REPLACED.into();
     }
-    let (desired, owned) = (json!(desired), ownership::applied_fields(live, manager).unwrap_or(&Value::Null));
+    let desired = json!(desired);
+    let owned = ownership::applied_fields(live, manager).unwrap_or(&Value::Null);
     redacted(live, within(&json!(live), &desired, owned), desired)
 }
 
@@ -58,7 +54,7 @@ pub fn of_takeover(live: &DynamicObject, desired: &DynamicObject) -> String {
         if *fields.at("/spec/strategy") == json!({"rollingUpdate": {}}) {
             fields.unset("/spec/strategy");
         }
-        NOT_TAKEN.iter().for_each(|path| drop(fields.unset(&pointer_to(*path))));
+        NOT_TAKEN.iter().for_each(|pointer| drop(fields.unset(pointer)));
         fields
     });
     redacted(live, before, after) + if is_crd { CRD_REPLACED } else { "" }
@@ -97,7 +93,8 @@ fn within(live: &Value, shape: &Value, owned: &Value) -> Value {
         (Value::Object(entries), Value::Object(wanted)) => {
             let mut kept = Map::new();
             for key in entries.keys().chain(wanted.keys()) {
-                let (live, owned) = (&live[key], &owned[format!("f:{key}")]);
+                let live = &live[key];
+                let owned = &owned[format!("f:{key}")];
                 let value = match wanted.get(key) {
                     Some(shape) if live.is_null() && is_empty(shape) => shape.clone(),
                     _ if live.is_null() => continue,

@@ -57,7 +57,8 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     ensure!(observer.observe(operator::has_crds).await, operator::NO_CRDS);
     let context = options.platform.context(observer.observe(registration::endpoint).await);
 
-    let (mut preview, mut files) = (Preview::new(client, observer, context.settings.release()), Vec::new());
+    let mut preview = Preview::new(client, observer, context.settings.release());
+    let mut files = Vec::new();
     for stored in checked.stored {
         let given: DynamicObject = serde_json::from_value(stored.clone())?;
         let live = preview.live(&given).await.map_err(message_only)?;
@@ -85,7 +86,8 @@ async fn validate(files: &[check::File], cluster: &connect::Options) -> check::R
 
 /// The cluster's DSCs and DSCIs.
 async fn stored(cluster: &connect::Options) -> Result<Vec<Value>> {
-    let (client, mut stored) = (cluster.client().await?, Vec::new());
+    let client = cluster.client().await?;
+    let mut stored = Vec::new();
     for definition in [dsc::DEFINITION, dsci::DEFINITION] {
         let api = Api::<DynamicObject>::all_with(client.kube(), &definition.api_resource());
         stored.extend(connect::promptly(api.list(&ListParams::default())).await?.iter().map(|object| json!(object)));

@@ -7,13 +7,13 @@ use dsc_operator_engine::{
     Client, Controller, Role,
     apply::{Action, Agenda, Diff, Fetched, Forecast, Owner, Target, is_taken_over},
     cache::Observer,
-    ownership::{is_installers, is_platform_group},
+    ownership::is_platform_group,
     prelude::*,
 };
 use futures::future::try_join_all;
 use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
-use kube::api::{ApiResource, ObjectMeta};
+use kube::api::ObjectMeta;
 use serde_json::json;
 
 use super::{
@@ -40,7 +40,8 @@ impl Preview {
     }
 
     pub async fn live(&mut self, resource: &DynamicObject) -> Fact<Option<DynamicObject>> {
-        let (gvk, name) = (resource.gvk(), resource.name_any());
+        let gvk = resource.gvk();
+        let name = resource.name_any();
         self.observer.observe(|view| view.find_dynamic(&gvk, Query::managed(&gvk), None, &name)).await
     }
 
@@ -49,7 +50,8 @@ impl Preview {
         let key = given.key();
         let mut resource = live.cloned().unwrap_or_else(|| {
             // Younger than any that exists, and the owner of nothing.
-            let (uid, creation_timestamp) = (Some(key.to_string()), Some(Time(Timestamp::MAX)));
+            let uid = Some(key.to_string());
+            let creation_timestamp = Some(Time(Timestamp::MAX));
             let metadata = ObjectMeta { uid, creation_timestamp, ..cluster_scoped(&key.name) };
             DynamicObject { types: given.types.clone(), metadata, data: json!({}) }
         });

@@ -24,7 +24,7 @@ pub async fn of_users(client: &Client, namespace: &str) -> Fact<Vec<ObjectKey>> 
     let kinds = searched_kinds(client, namespace).await?;
     let mut found = Vec::new();
     for kind in &kinds {
-        let first = find(client, namespace, kind, |object| is_users(object, &kinds)).await;
+        let first = find(client, namespace, kind, |object| belongs_to_user(object, &kinds)).await;
         found.extend(first.map_err(|failure| failure.context(format_args!("cannot list {}", kind.plural)))?);
     }
     found.sort();
@@ -84,7 +84,7 @@ async fn find(
 }
 
 /// Whatever is not known to be someone else's counts as a user's.
-fn is_users(object: &DynamicObject, searched: &[ApiResource]) -> bool {
+fn belongs_to_user(object: &DynamicObject, searched: &[ApiResource]) -> bool {
     let ObjectKey { kind, name, .. } = object.key();
     // Such an owner is judged itself. If it has gone, the garbage collector is about to delete the object anyway.
     let is_judged = |owner: &OwnerReference| {
@@ -122,7 +122,11 @@ mod tests {
         ];
         for (kind, metadata, expected) in cases {
             let object = serde_json::from_value(json!({"apiVersion": "v1", "kind": kind, "metadata": metadata}));
-            assert_eq!(is_users(&object.unwrap(), &[ApiResource::erase::<ReplicaSet>(&())]), expected, "{metadata}");
+            assert_eq!(
+                belongs_to_user(&object.unwrap(), &[ApiResource::erase::<ReplicaSet>(&())]),
+                expected,
+                "{metadata}"
+            );
         }
     }
 }

@@ -52,12 +52,11 @@ impl Controller for DscController {
         // Read before the children are, so that it is never newer than the one that they are held to.
         let initialization_digest = super::active_initialization_digest(view)?;
         // All are read before any may fail, so that their watches start together.
-        let said = super::status(&dsc).conditions;
-        let children = Vec::from_iter(
-            self.components
-                .iter()
-                .map(|each| Ok(Child::observe(view, each.request(view, &self.context, &dsc)?, &said, &**each))),
-        );
+        let last_conditions = super::status(&dsc).conditions;
+        let children =
+            Vec::from_iter(self.components.iter().map(|each| {
+                Ok(Child::observe(view, each.request(view, &self.context, &dsc)?, &last_conditions, &**each))
+            }));
         // A DSCI that is being deleted counts for the components that hold it, but makes nothing Ready.
         let uninitialized =
             super::active_spec::<DSCInitialization>(view)?.is_none().then(super::missing_initialization);
@@ -80,7 +79,7 @@ impl Controller for DscController {
         let mut plan = children::finalize(view, resource, &self.components);
         // A component whose removal is put off still takes new workloads.
         if !plan.keep.is_empty() {
-            plan.keep.extend(registration::all_of_it());
+            plan.keep.extend(registration::planned_kinds());
         }
         Ok(plan)
     }

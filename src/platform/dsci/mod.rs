@@ -82,9 +82,10 @@ impl Controller for DsciController {
         };
         let warning =
             |warning: &Arc<ServiceWarning>| warning.latest.read(view).unwrap_or_else(|| earlier(warning.type_));
-        let said = super::status(&dsci).conditions;
+        let last_conditions = super::status(&dsci).conditions;
         let children = self.services.iter().map(|service| {
-            let mut child = Child::observe(view, service.request(view, &self.context, &dsci)?, &said, &**service);
+            let mut child =
+                Child::observe(view, service.request(view, &self.context, &dsci)?, &last_conditions, &**service);
             let name = child.definition.name;
             child.hold_for(view, Some(name), |removal| self.holds(view, removal));
             Ok(child)

@@ -13,6 +13,7 @@ use dsc_operator_engine::{
 };
 use parking_lot::Mutex;
 
+use super::objects;
 use crate::platform::active_spec;
 
 const CONDITION: &str = "PatchesApplied";
@@ -50,8 +51,8 @@ impl Controller for Patched {
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         let mut plan = self.controller.plan(view, resource)?;
         self.planned.record(resource, &plan);
-        let patches = super::read(view)?;
-        if let Err(fault) = super::apply(&mut plan.objects, &patches) {
+        let patches = objects::read(view)?;
+        if let Err(fault) = objects::apply(&mut plan.objects, &patches) {
             return Ok(Plan { initialization_digest: plan.initialization_digest, ..Plan::halted(fault) });
         }
         if resource.is::<DSCInitialization>() && !patches.is_empty() {
@@ -104,11 +105,11 @@ impl Planned {
 /// While some plan is unknown, as after a restart, it repeats only what the status has said already.
 fn unused(patches: &[ObjectPatch], planned: &Objects, dsci: &DynamicObject) -> Option<Condition> {
     let status = status_of::<Details>(dsci);
-    let said = status.condition(CONDITION).map_or("", |earlier| &earlier.message);
-    let hits_nothing = |patch: &&ObjectPatch| !planned.keys.iter().any(|key| super::hits(&patch.target, key));
+    let last_message = status.condition(CONDITION).map_or("", |earlier| &earlier.message);
+    let hits_nothing = |patch: &&ObjectPatch| !planned.keys.iter().any(|key| objects::hits(&patch.target, key));
     let mut names =
         Vec::from_iter(patches.iter().filter(hits_nothing).map(|patch| format!("{:?}", patch.target.to_string())));
-    names.retain(|name| planned.is_complete || said.contains(name));
+    names.retain(|name| planned.is_complete || last_message.contains(name));
     if names.len() > MAX_NAMED {
         let more = names.split_off(MAX_NAMED).len();
         names.push(format!("and {more} more"));

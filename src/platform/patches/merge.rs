@@ -1,7 +1,7 @@
 //! One patch on one object, which stays the same object and stays ours.
 
 use dsc_operator_engine::{
-    json::{items, merge_by_name},
+    json::{items, merge_by_name, pointer},
     ownership,
     prelude::*,
 };
@@ -42,7 +42,7 @@ fn forbidden_field(desired: &Desired, object: &Value, patch: &Value) -> Option<S
     fixed.extend(desired.crd_versions.as_ref().map(|_| "/spec/versions".into()));
     fixed.extend((!patch["metadata"].is_object()).then(|| "/metadata".into()));
     let others = keys("/metadata").filter(|key| !["labels", "annotations"].contains(&key.as_str()));
-    fixed.extend(others.map(|key| format!("/metadata/{}", key.replace('~', "~0").replace('/', "~1"))));
+    fixed.extend(others.map(|key| pointer("/metadata", key)));
     fixed.into_iter().find(|pointer| changes(pointer)).map(|pointer| pointer[1..].replace('/', "."))
 }
 
@@ -59,8 +59,8 @@ fn check_shape(path: &str, base: &Value, patch: &Value) -> Result<(), String> {
             fields.iter().try_for_each(|(key, value)| check_shape(&format!("{path}.{key}"), &base[key], value))
         }
         (Value::Array(_) | Value::Null, Value::Array(list)) => list.iter().try_for_each(|item| {
-            let namesake = items(base).iter().find(|other| item["name"].is_string() && other["name"] == item["name"]);
-            check_shape(&format!("{path}[{}]", item.text("/name")), namesake.unwrap_or(&Value::Null), item)
+            let same_name = items(base).iter().find(|other| item["name"].is_string() && other["name"] == item["name"]);
+            check_shape(&format!("{path}[{}]", item.text("/name")), same_name.unwrap_or(&Value::Null), item)
         }),
         (Value::Object(_), _) => Err(format!("must have a map at {place}")),
         (Value::Array(_), _) => Err(format!("must have a list at {place}")),

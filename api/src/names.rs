@@ -93,7 +93,8 @@ impl Form {
     }
 }
 
-/// For a field whose pattern was released, and so stays, without the limit on a DNS label.
+/// Limits each DNS label to 63 characters, for a field whose pattern in the first release had no such limit. A stored
+/// value that is longer still passes, as long as it does not change.
 fn limit_labels(schema: &mut Value) {
     schema["x-kubernetes-validations"] = json!([{
         "rule": "!self.matches('[^./]{64}') || oldSelf == optional.of(self)",

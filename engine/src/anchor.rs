@@ -26,11 +26,12 @@ use crate::{
     plan::{Details, Plan, Selection},
 };
 
-/// The merge patch that gives `child` that owner, or takes it away, if one is due.
+/// The merge patch that adds `child`'s CRD to its owners or removes it, as `is_needed` says. `None` if nothing is to
+/// change.
 pub fn patch(view: &View, api: &ApiResource, child: &DynamicObject, is_needed: bool) -> Option<Value> {
     let name = format!("{}.{}", api.plural, api.group);
     let (anchors, mut owners): (Vec<_>, Vec<_>) = child.owner_references().iter().cloned().partition(is_anchor);
-    // A child without a parent has nothing to be kept from.
+    // A child without a parent needs no anchor, as no parent's deletion can take it.
     if anchors.is_empty() != is_needed || !owners.iter().any(ownership::is_platform_owner) {
         return None;
     }
@@ -59,8 +60,8 @@ pub fn add_canary(view: &View, parent: &DynamicObject, plan: &mut Plan) {
     }
 }
 
-/// Has the anchored children of a parent that is being deleted wait until its canary has gone. While the cache shows
-/// it as owned, news of an orphaning may still be on its way.
+/// Keeps the anchored children of a parent that is being deleted until the canary has gone. While the cache still shows
+/// the canary, the deletion may yet turn out to be an orphaning.
 pub fn await_canary(view: &View, parent: &DynamicObject, plan: &mut Plan) -> Fact<()> {
     let children = anchored_children(view, parent)?;
     if !children.is_empty() && canary(view, parent)?.is_some_and(|live| !live.is_terminating()) {
@@ -90,7 +91,8 @@ fn anchored_children(view: &View, parent: &DynamicObject) -> Fact<Vec<ObjectKey>
     Ok(anchored)
 }
 
-/// One that an earlier parent made, or that the user has taken, tells nothing.
+/// The parent's canary. One that an earlier parent made, or that the user has opted out, says nothing about this
+/// deletion.
 fn canary(view: &View, parent: &DynamicObject) -> Fact<Option<ClusterRole>> {
     let found = view.get_managed::<ClusterRole>(None, &canary_name(parent))?;
     let is_of_parent = |live: &ClusterRole| live.annotation(INSTANCE_UID) == parent.metadata.uid.as_deref();

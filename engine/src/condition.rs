@@ -31,7 +31,8 @@ impl Severity {
         }
     }
 
-    /// Of a stored condition. That does not tell `Stalled` from `Waiting`.
+    /// The severity of a condition in a status. A status does not tell `Stalled` from `Waiting`, so both read as
+    /// `Waiting`.
     pub fn of(stored: &status::Condition) -> Self {
         let named = [Self::Info, Self::Warning].into_iter().find(|known| known.field() == stored.severity.as_deref());
         if stored.status == ConditionStatus::True { Self::Ok } else { named.unwrap_or(Self::Waiting) }

@@ -35,13 +35,15 @@ pub struct Descriptor {
     /// `None` for a resource that outlives the operator, and whose objects are left to the garbage collector.
     pub finalizer: Option<&'static str>,
     pub prerequisites: &'static [Prerequisite],
-    /// Everything else waits for its few writes, so they do not queue behind the components' hundreds.
+    /// Its requests get a queue of their own. Everything else waits for its few writes, which must not queue behind the
+    /// components' hundreds.
     pub has_priority: bool,
     /// Its details only repeat its children's, so a change in them is no reason to write its status at once.
     pub mirrors_children: bool,
     /// Its objects work only together. While one of them is someone else's, none is written.
     pub is_indivisible: bool,
-    /// Others' objects have finalizers that its workloads run, so the garbage collector must never take it first.
+    /// Its workloads run finalizers on other people's objects, so the garbage collector must not delete them out of
+    /// order. See `anchor.rs`.
     pub needs_ordered_removal: bool,
 }
 

@@ -48,7 +48,8 @@ impl Class {
     }
 }
 
-/// Admission answers with whatever code and words its policy or webhook chose, inside a sentence of the server's.
+/// A policy or webhook chooses its own status code and message, so a denial is known only by the words that the API
+/// server wraps around it.
 fn is_denied_by_policy(status: &Status) -> bool {
     ["denied request", "denied the request"].iter().any(|words| status.message.contains(words))
 }
@@ -57,7 +58,7 @@ fn is_over_quota(status: &Status) -> bool {
     status.code == 403 && ["exceeded quota: ", "failed quota: "].iter().any(|words| status.message.contains(words))
 }
 
-/// A refusal that calls for an answer of its own.
+/// A cause of refusal that the operator handles or reports in a special way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     /// The server's own validation found no fault but changes to fields that cannot be changed.
@@ -133,7 +134,8 @@ impl std::error::Error for Failure {}
 impl From<&Status> for Failure {
     fn from(status: &Status) -> Self {
         let asked = status.details.as_ref().map_or(0, |details| details.retry_after_seconds);
-        // A new kind's cache asks for a second, but is ready in milliseconds: that is no sign of overload.
+        // While the API server fills its cache of a new kind, it asks clients to wait a second. It is ready within
+        // milliseconds, so that request is ignored.
         let warming_up = status.message.contains("storage is (re)initializing");
         Self {
             class: Class::of(status),

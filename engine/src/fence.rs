@@ -7,7 +7,8 @@ use tokio::{
     time::Instant,
 };
 
-/// It is checked at each write, so a process that was frozen past its lease finds it closed when it wakes.
+/// The fence is checked at each write, so a process that was frozen past the end of its lease finds it closed when it
+/// wakes.
 #[derive(Clone)]
 pub struct WriteFence {
     state: watch::Sender<State>,

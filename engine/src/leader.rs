@@ -122,7 +122,7 @@ impl Elector {
         }
         let sent = Instant::now();
         promptly(self.claim(lease)).await?;
-        // A cache that lags would undo what the last leader did about a newer spec.
+        // Our caches may lag behind what the last leader saw. Acting on them could undo its work on a newer spec.
         if std::mem::take(&mut self.is_successor) {
             self.cache.invalidate();
         }
@@ -139,7 +139,7 @@ impl Elector {
         self.observed.get_or_insert_with(|| (lease.resource_version(), Instant::now())).1
     }
 
-    /// Either request fails if someone else was quicker.
+    /// Creates or updates the lease in our name. Both fail with a conflict if another replica was quicker.
     async fn claim(&self, lease: Option<Lease>) -> Fact<()> {
         let mut spec = LeaseSpec {
             holder_identity: Some(self.identity.clone()),

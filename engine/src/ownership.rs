@@ -26,7 +26,8 @@ pub const PLANNED_SIZE: &str = "dsc-operator.opendatahub.io/planned-size";
 pub const CREATED: &str = "dsc-operator.opendatahub.io/created";
 /// Annotation: the kind, namespace and name under which an object was made. It tells a restored object from a copy.
 pub const MADE_AS: &str = "dsc-operator.opendatahub.io/made-as";
-/// Annotation: its parent would put a resource's removal off, so the garbage collector must not get to it first.
+/// Annotation: the resource is in use, so that its parent would put its removal off. The garbage collector must then
+/// not delete it ahead of the parent's finalizer.
 pub const HELD: &str = "dsc-operator.opendatahub.io/held";
 /// Annotation: the UID of the resource that made the object.
 pub const INSTANCE_UID: &str = "platform.opendatahub.io/instance.uid";
@@ -39,8 +40,8 @@ pub const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 /// The field manager of CRDs, which belong to no one resource.
 pub const PLATFORM_MANAGER: &str = "platform.opendatahub.io";
 
-/// Whose an object is. This is the one definition of "ours". All marks can be forged by whoever may write the object, so
-/// it only answers for an object at a place that the operator or an admin chose.
+/// Whose an object is. This is the one definition of "ours". Anyone who may write an object can forge every mark on it,
+/// so ask only about an object whose namespace and name the operator or an admin chose, and not a tenant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ownership {
     Ours,
@@ -149,7 +150,8 @@ pub fn is_claimed(live: &DynamicObject, manager: &str, wanted: Option<&DynamicOb
         wanted.and_then(|wanted| wanted.label(MANAGED_BY)) != Some(tool)
             && !has_applied(live, manager, "labels", MANAGED_BY)
     });
-    // Any tool may label what it merely tracks, so its name counts only against marks that no owner vouches for.
+    // A tool may put `managed-by` on objects that it only tracks. So a tool other than Helm counts as a claimant only
+    // on a planned object that has no owner reference of ours.
     let is_ownerless = wanted.is_some() && !live.owner_references().iter().any(is_platform_owner);
     live.owner_references().iter().any(is_controller)
         || release.is_some()
@@ -159,7 +161,8 @@ pub fn is_claimed(live: &DynamicObject, manager: &str, wanted: Option<&DynamicOb
 /// Whether an installer has applied a manifest of its own over the object, and not merely changed some fields.
 fn is_reinstalled(live: &DynamicObject) -> bool {
     let has_installed = |manager: &str| {
-        // Every manifest of a workload or of a CRD has one of these, and no edit can change them.
+        // A whole manifest has `spec.selector` (a workload) or `spec.group` (a CRD). Both are immutable, so a mere edit
+        // has no reason to apply them.
         let is_whole = |fields: &Value| ["f:selector", "f:group"].iter().any(|key| !fields["f:spec"][key].is_null());
         applied_fields(live, manager).is_some_and(is_whole) && !has_applied(live, manager, "annotations", DIGEST)
     };

@@ -21,7 +21,8 @@ pub fn spelt(thousandths: i128) -> String {
     binary.map_or(whole.to_string(), |(suffix, bits)| format!("{}{suffix}", whole >> bits))
 }
 
-/// As Kubernetes writes it: `1Gi` for `1024Mi`, and `500m` for `0.5`. `None` if that would refuse it.
+/// The quantity as Kubernetes writes it: `1Gi` for `1024Mi`, and `500m` for `0.5`. `None` if Kubernetes would refuse
+/// it.
 pub fn canonical(quantity: &Quantity) -> Option<String> {
     let text = quantity.to_string();
     let exact = quantity.amount()? * 1000.0;

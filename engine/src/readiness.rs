@@ -29,7 +29,7 @@ impl Readiness {
         if self.is_ready() { next() } else { self }
     }
 
-    /// `whose` begins the sentence.
+    /// `whose` names the Deployment's owner, and begins the message.
     pub fn of_deployment(whose: &str, deployment: &Deployment) -> Self {
         let key = ObjectKey::of(deployment);
         match unfinished_rollout(deployment) {

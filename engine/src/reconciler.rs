@@ -29,8 +29,8 @@ use crate::{
     status::{self, Debounce, Recorder},
 };
 
-/// A round that wrote is repeated, so that Ready never rests on facts that it outdated. After so many, the status says
-/// "Applying" and the next reconcile goes on.
+/// A round of planning and applying that wrote something is repeated, so that Ready never rests on facts that its own
+/// writes have outdated. After this many rounds the status says "Applying", and the next reconcile goes on.
 const MAX_ROUNDS: usize = 4;
 /// The first list of a new kind can take seconds. After this long its objects are held, and all others go on.
 const DIFF_LIST_TIMEOUT: Duration = Duration::from_millis(200);
@@ -150,7 +150,8 @@ impl Reconciler {
             return Ok(());
         };
         self.debounces.retain(|uid, _| resources.iter().any(|resource| resource.metadata.uid == *uid));
-        // A successor adopts what it wants first, so that the one that is being deleted prunes only the rest.
+        // When a resource is being deleted and another of its kind is active, the active one adopts the objects that it
+        // wants first. The deleted one then prunes only the rest.
         let mut may_finalize = true;
         for (role, resource) in Role::assign(resources) {
             match role {
@@ -162,7 +163,9 @@ impl Reconciler {
         Ok(())
     }
 
-    /// Says whether the resource has adopted all the existing objects that it ever will.
+    /// Returns whether the resource has finished adopting existing objects: it has a plan, could read each of its
+    /// objects, and has no write under way or about to be retried. Only then may a deleted resource of the same kind
+    /// prune.
     async fn reconcile(&mut self, api: &ApiResource, mut resource: DynamicObject, role: &Role) -> Fact<bool> {
         let finalizer = self.descriptor.finalizer;
         if *role == Role::Active && finalizer.is_some_and(|ours| resource.add_finalizer(ours)) {

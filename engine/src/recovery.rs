@@ -66,7 +66,7 @@ impl Recovery {
         for (api, list) in kinds.into_iter().zip(lists) {
             match list {
                 Ok(objects) => found.extend(objects.into_iter().filter(|live| is_proven(owner, live))),
-                // A role that was cut down has let us make nothing of the kind either.
+                // If an admin has taken a kind out of the operator's role, we cannot have made objects of it either.
                 Err(failure) if matches!(failure.class, Class::NotFound | Class::Forbidden) => {}
                 Err(failure) => {
                     let failure = failure.context(format_args!("cannot look for {} objects", api.kind));
@@ -82,8 +82,8 @@ impl Recovery {
     }
 }
 
-/// The inventory is written before any object, so each of these says that it may have been lost. The resource's own key
-/// stands for a status that is suspect in itself.
+/// The objects which suggest that the inventory was lost: it is written before any object is made, so it should list
+/// every planned object that has our label. The resource's own key is included if its status looks wiped.
 fn signs_of_loss(owner: &Owner, role: &Role, diff: &Diff) -> HashSet<ObjectKey> {
     let is_suspect = match role {
         Role::Active => owner.status.conditions.is_empty() && owner.object.metadata.generation > Some(1),
@@ -93,7 +93,8 @@ fn signs_of_loss(owner: &Owner, role: &Role, diff: &Diff) -> HashSet<ObjectKey> 
     diff.unaccounted(owner).chain(is_suspect.then(|| owner.object.key())).collect()
 }
 
-/// A copy of an object often has its owner reference too, and what upstream left behind is not ours to prune.
+/// Whether the object is provably the resource's. An owner reference alone is no proof: a user's copy of an object
+/// often keeps it, and what upstream left behind is not ours to prune.
 fn is_proven(owner: &Owner, live: &DynamicObject) -> bool {
     let is_applied = ownership::has_applied(live, owner.field_manager_of(live), "annotations", DIGEST);
     let is_original = ownership::is_original(live) || is_applied && live.annotation(MADE_AS).is_none();

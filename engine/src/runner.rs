@@ -68,7 +68,7 @@ struct Retry {
     failure: Failure,
     count: u32,
     backoff: Backoff,
-    /// Its place among all retries.
+    /// The earliest time of this retry, given that the retries of all objects are [`RETRY_INTERVAL`] apart.
     turn: Instant,
 }
 
@@ -154,8 +154,8 @@ impl<K: Resource<DynamicType = ()> + Clone + Send + Sync> Runner<K> {
         Ok(written)
     }
 
-    /// Whenever only retries are left, but at most once in `interval`, tells the failures that persist and then the
-    /// conflicts with other writers. Never ends, and is silent on a standby.
+    /// Calls `tell` with the failures that persist, followed by the conflicts with other writers. It does so whenever
+    /// nothing but retries is left to do, and at most once in `interval`. Never ends, and is silent on a standby.
     pub async fn report(&self, interval: Duration, tell: impl Fn(Vec<String>)) {
         let mut changes = self.state.subscribe();
         loop {
@@ -227,7 +227,8 @@ impl<K: Resource<DynamicType = ()>> State<K> {
         if retry.persists() && !was_reported {
             tracing::warn!(failure = %retry.failure, "keeps failing");
         }
-        // What we refuse ourselves depends only on what is watched.
+        // A refusal without an HTTP status is our own, and depends only on watched objects. Their change triggers a
+        // reconcile, so quick retries are of no use.
         let is_own_refusal = retry.failure.class == Class::Terminal && retry.failure.code.is_none();
         let delay = if is_own_refusal { RESYNC_PERIOD } else { self.retry_delay(&mut retry, now) };
         self.retries.insert(key, retry);

@@ -68,7 +68,7 @@ pub fn unfinished_rollout(deployment: &Deployment) -> Option<String> {
     })
 }
 
-/// One that fits no node has nothing to wait for.
+/// A DaemonSet that matches no node wants no pods, and so is ready.
 fn unfinished_daemon_set(set: &DaemonSet) -> Option<String> {
     let status = set.status.clone().unwrap_or_default();
     let strategy = set.spec.as_ref().and_then(|spec| spec.update_strategy.as_ref()?.type_.as_deref());

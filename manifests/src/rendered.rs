@@ -61,7 +61,7 @@ impl Rendered {
         filled.into_iter().map(parse).zip(versions).map(|(object, versions)| desired(object, versions)).collect()
     }
 
-    /// What the tree says it holds, for `status.releases`.
+    /// The names of the objects of one kind, without the cost of parsing them whole.
     pub fn names_of(&self, kind: &str) -> Vec<String> {
         #[derive(serde::Deserialize)]
         struct Head {
@@ -72,6 +72,7 @@ impl Rendered {
         heads.filter(|head| head.kind == kind).filter_map(|head| head.metadata.name).collect()
     }
 
+    /// What the tree says it holds, for `status.releases`.
     pub fn releases(&self) -> &[Release] {
         &self.releases
     }

@@ -11,7 +11,7 @@ pub struct Tree {
     pub folder: &'static str,
     pub overlay: &'static str,
     pub params: &'static [Params],
-    /// Whether an entry of `devFlags.manifests` replaces this tree. The first that does, counts.
+    /// Whether an entry of `devFlags.manifests` replaces this tree. If several do, the first is used.
     pub takes: fn(&ManifestsArchive) -> bool,
     /// Appended to the `sourcePath` of the entry that replaces this tree.
     pub suffix: &'static str,

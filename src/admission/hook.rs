@@ -12,7 +12,8 @@ const MAX_UID_BYTES: usize = 1024;
 pub trait Hook: Send + Sync {
     fn path(&self) -> String;
 
-    /// Reads what it answers from memory, and is called again when that changes.
+    /// Lets the hook copy the cluster state that it needs to answer without a request. It is called again when that
+    /// state changes.
     fn refresh(&self, _view: &View) {}
 
     /// An error says that the request is malformed.
@@ -73,7 +74,8 @@ struct Review<'a> {
 /// The request's UID, and its answer. It fails only on a malformed review.
 pub fn answer(hook: &dyn Hook, review: &[u8]) -> anyhow::Result<(String, Answer)> {
     let request = serde_json::from_slice::<Review>(review)?.request;
-    // It is sent back, and a client that reads no answers would have them pile up.
+    // The UID is echoed in the answer. Without a limit, a client that reads no answers could make large ones pile up in
+    // memory.
     anyhow::ensure!(request.uid.len() <= MAX_UID_BYTES, "request.uid is longer than {MAX_UID_BYTES} bytes");
     let answer = hook.review(&request)?;
     Ok((request.uid, answer))

@@ -27,7 +27,8 @@ pub struct Identity {
 #[derive(Default)]
 struct State {
     config: Option<RustlsConfig>,
-    /// What was last offered, sound or not, so that each change is acted on and logged once.
+    /// The last pair that was offered, or the error of reading it. It is kept so that each change is acted on and
+    /// logged once.
     offered: Option<Result<KeyPair, String>>,
 }
 
@@ -53,7 +54,8 @@ impl Identity {
         self.state.lock().config.is_some()
     }
 
-    /// For a new connection. Those are rare, so reading the files for each costs less than watching them.
+    /// The TLS settings for a new connection. New connections are rare, so reading the files for each costs less than
+    /// watching them.
     pub async fn config(&self) -> Option<RustlsConfig> {
         if let Some(folder) = &self.folder {
             self.renew(read(folder).await.map_err(|error| format!("{error:#}")));
@@ -61,7 +63,8 @@ impl Identity {
         self.state.lock().config.clone()
     }
 
-    /// A pair that is unsound, as one is while it is half replaced, leaves the last one in service.
+    /// Starts to serve `offered`. If it is invalid, as when only one of the two files has been replaced so far, the
+    /// last valid pair stays in service.
     pub fn renew(&self, offered: Result<KeyPair, String>) {
         let mut state = self.state.lock();
         if state.offered.replace(offered.clone()).as_ref() == Some(&offered) {

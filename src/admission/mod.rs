@@ -50,7 +50,8 @@ impl Webhook {
             // Only opens the watch, so that a DataScienceCluster does not wait for it.
             registration::registered_by_others(view).ok();
         } else if let Ok(Some((pair, is_trusted))) = registration::issued(view, namespace)
-            // A renewal reaches the Secret first. Until it is registered too, only its predecessor is of use.
+            // A renewed certificate reaches the Secret before the webhook configurations. Until they trust it, the old
+            // one is served.
             && (is_trusted || !self.identity.has_certificate())
         {
             self.identity.renew(Ok(pair));

@@ -39,8 +39,9 @@ pub struct Endpoint {
 /// How the API server reaches the webhook, and comes to trust it.
 pub enum Access {
     Own(Box<Secret>),
-    /// As in the configuration of whoever mounted the certificate, if there is one. A ClusterServiceVersion can state
-    /// neither match conditions nor namespaces, so the rules that need them are always the operator's to register.
+    /// The client configuration that whoever mounted the certificate, such as OLM, has registered, if there is one. A
+    /// ClusterServiceVersion can state neither match conditions nor namespaces, so the operator registers the rules
+    /// that need them itself.
     Mounted(Option<WebhookClientConfig>),
 }
 
@@ -108,8 +109,9 @@ fn own_client_config(certificate: &Secret) -> WebhookClientConfig {
     }
 }
 
-/// In format 1, a component owns the certificate and one configuration. It must not prune them before the
-/// DataScienceCluster has adopted them.
+/// The first release stored the certificate's Secret and one webhook configuration as objects of a component. Returns
+/// those that are still labelled as `component`'s, which must not prune them before the DataScienceCluster has adopted
+/// them.
 pub fn yet_to_be_adopted(
     view: &View,
     Endpoint { namespace, is_mounted }: &Endpoint,
@@ -123,7 +125,7 @@ pub fn yet_to_be_adopted(
     kept.map(|(kind, namespace, name)| Selection::Object(ObjectKey::from_gvk(&kind, namespace, name))).collect()
 }
 
-/// That of the running operator, as far as its registration tells.
+/// The running operator's endpoint, as far as its webhook configurations show it.
 pub fn endpoint(view: &View) -> Option<Endpoint> {
     let theirs = registered_by_others(view).unwrap_or_default();
     let ours = registered(view).unwrap_or_default();

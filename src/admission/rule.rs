@@ -28,14 +28,15 @@ pub enum Effect {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Calls {
-    /// For every new object. So it fails open.
+    /// For every new object. Such a rule fails open, or an outage of the operator would block every creation.
     OnEveryCreate,
     /// For a create or an update of which the CEL `condition` holds. It fails closed, and spares what is being deleted.
     OnlyIf { condition: String, namespaces: Option<LabelSelector> },
 }
 
 impl Rule {
-    /// Its entry in a configuration. That of a validating one has the same fields.
+    /// The rule as an entry of a webhook configuration. A validating entry has the same fields, so this type serves for
+    /// both.
     pub fn webhook(&self, mut client_config: WebhookClientConfig) -> MutatingWebhook {
         client_config.service.iter_mut().for_each(|service| service.path = Some(self.path.clone()));
         let (operations, failure_policy, timeout) = match self.calls {

@@ -35,9 +35,11 @@ const TURN_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REFUSAL_LETTERS: usize = 500;
 /// Longer than the API server's 90 s, so that it never sends a review into a connection that we are closing.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
-/// For what a hook asks the API server, so that the user reads why before that gives up on the hook.
+/// For a hook's own requests to the API server. It is shorter than the webhook's timeout, so that the user reads our
+/// reason and not a bare timeout.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
-/// For each hook, as a review that waits for the API server is held parsed. One review counts for at most half.
+/// The most that one hook's parsed reviews may take, as they stay in memory while the hook waits for the API server.
+/// One review counts for at most half of this.
 const MAX_PARSED_BYTES: usize = 16 << 20;
 
 static CONNECTIONS: Semaphore = Semaphore::const_new(512);
@@ -139,7 +141,7 @@ async fn read(body: &mut BodyDataStream) -> Result<Buffer, Refusal> {
     };
     let mut review = Buffer::new(HttpBody::size_hint(body).exact());
     let mut deadline = Instant::now() + READ_TIMEOUT;
-    // What is announced counts too, so the refusal does not wait for it.
+    // Starting from the `Content-Length` refuses an oversized review before its body is read.
     let mut length = HttpBody::size_hint(body).lower();
     while length <= MAX_BYTES as u64 {
         let next = timeout_at(deadline, body.next()).await.map_err(too_slow)?;

@@ -1,4 +1,5 @@
-//! TLS Secrets. Making a key needs chance and a clock, so it happens while observing, and reaches the plan as a fact.
+//! TLS Secrets. Making a key needs randomness and a clock, which a pure plan lacks. So it happens while observing, and
+//! the Secret reaches the plan as a fact.
 
 use std::collections::HashMap;
 
@@ -17,7 +18,7 @@ pub struct Issuer(Mutex<HashMap<ObjectKey, Issued>>);
 struct Issued {
     pair: KeyPair,
     trusted: String,
-    /// The Secret has been seen to hold the pair, so its absence means that it was deleted, which asks for a new one.
+    /// The Secret has been seen to hold the pair. If it is missing later, someone deleted it to get a new certificate.
     was_stored: bool,
 }
 
@@ -40,7 +41,8 @@ impl Issuer {
             Some(current) => current.clone(),
             None => issue(names, now).map_err(refused)?,
         };
-        // Once the Secret holds the pair, only the cluster counts: a standby remembers pairs that it never wrote.
+        // Once the Secret holds the pair, what we remember trusting is ignored: a standby replica remembers pairs that
+        // it never wrote.
         let once_trusted = earlier.filter(|_| pair != stored).map_or("", |earlier| &earlier.trusted);
         let bundles = [in_use, &secret_text(&live, "ca.crt"), once_trusted].concat();
         let trusted = trust_bundle(&pair.certificate, &bundles, now);

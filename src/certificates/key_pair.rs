@@ -120,8 +120,8 @@ fn covers(listed: &GeneralName<'_>, name: &str) -> bool {
 }
 
 /// What a client should trust: `current`, then its predecessor from `earlier_bundle` until that expires. A server goes
-/// on presenting the predecessor until the kubelet has refreshed its volume, so one that never got that far brings
-/// its own predecessor along.
+/// on presenting the predecessor until the kubelet has refreshed its volume. If the predecessor is so new that it may
+/// never have reached the server, the certificate before it is kept too.
 pub fn trust_bundle(current: &str, earlier_bundle: &str, now: Timestamp) -> String {
     const END: &str = "-----END CERTIFICATE-----";
     let decode = |pem: &str| CertificateDer::from_pem_slice(pem.as_bytes()).ok();

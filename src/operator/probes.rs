@@ -14,7 +14,7 @@ pub type ReadyState = watch::Sender<Result<(), String>>;
 pub async fn listen(flag: &str, address: &str) -> anyhow::Result<Option<TcpListener>> {
     let bound = match address {
         "" | "0" => return Ok(None),
-        // The second is for a machine without IPv6.
+        // `0.0.0.0` is the fallback for a machine without IPv6.
         port if port.starts_with(':') => match TcpListener::bind(format!("[::]{port}")).await {
             Err(_) => TcpListener::bind(format!("0.0.0.0{port}")).await,
             bound => bound,

@@ -20,7 +20,7 @@ pub struct Child {
     pub request: Request<Value>,
     pub live: Fact<Option<DynamicObject>>,
     pub holds: Holds,
-    /// That of the present DSCI.
+    /// The digest of the spec of the DSCI that is in force.
     pub initialization_digest: Option<String>,
 }
 
@@ -28,7 +28,7 @@ pub struct Child {
 pub struct Holds {
     /// Why it stays although it is to be removed.
     held: Option<Condition>,
-    /// It is wanted, and a removal would be put off.
+    /// The child is wanted now, but its removal would be put off if someone asked for it.
     would_be_held: bool,
     leftovers: Option<Condition>,
 }
@@ -60,7 +60,8 @@ impl Child {
         child
     }
 
-    /// Puts its removal off if one is due and one of the `holds` is for `service`, or that cannot be told.
+    /// Looks among `holds` for one that names `service`. If the child is to be removed, such a hold puts that off, and
+    /// so does a failure to read the holds. If the child is wanted, it is only noted that a removal would be put off.
     pub fn hold_for(&mut self, view: &View, service: Option<&str>, holds: impl Fn(Removal) -> Fact<Vec<Hold>>) {
         let reason =
             |removal| Ok(holds(removal)?.into_iter().find(|hold| hold.service == service).map(|hold| hold.why));
@@ -156,7 +157,8 @@ impl Child {
         if self.definition.is_edited_by_user {
             return Desired::with_policy(Policy::CreateAndOrphan, resource);
         }
-        // The finalizer comes with the spec. That saves a write, and upstream's own apply removes it on the way back.
+        // The parent applies the finalizer along with the spec. That saves the child a write. And if a user goes back
+        // to upstream, its apply under the same field manager removes the finalizer.
         resource.finalizers_mut().push(FINALIZER.into());
         resource.annotations_mut().extend(self.holds.would_be_held.then(|| (HELD.into(), "true".into())));
         resource.into()
@@ -166,24 +168,25 @@ impl Child {
         self.found().is_some_and(MetaExt::is_terminating)
     }
 
-    /// Why its removal is not over, once it has last_conditions so.
+    /// Why the child's removal is not over, once the child's own status says so.
     pub fn unfinished_removal(&self) -> Option<Condition> {
         self.current_status().filter(|_| self.is_terminating()).map(|_| self.readiness())
     }
 
-    /// Its status, if that speaks of its present spec. A deletion counts as a new one.
+    /// The child's status, if it was written for the current generation. A deletion also starts a new generation.
     fn current_status(&self) -> Option<Status<Details>> {
         let live = self.found()?;
         Some(status_of(live)).filter(|status| status.is_current(&live.metadata))
     }
 
-    /// A status from before 0.2.0 has no digest, and gets one in the child's next pass.
+    /// Whether the child's status was written for another spec of the DSCI. A status written by the first release has
+    /// no digest and does not count as behind. It gets one in the child's next reconcile.
     fn is_behind_initialization(&self, status: &Status<Details>) -> bool {
         let both = status.initialization_digest.as_ref().zip(self.initialization_digest.as_ref());
         !self.is_terminating() && both.is_some_and(|(seen, present)| seen != present)
     }
 
-    /// Its `Ready`. What keeps it from Ready is last_conditions with its title in front.
+    /// The child's `Ready` condition. If it is not Ready, the message begins with the child's title.
     fn readiness(&self) -> Condition {
         let status = self.current_status().unwrap_or_default();
         let mut readiness = match (&self.live, status.condition(READY)) {

@@ -52,8 +52,9 @@ pub trait Component: Send + Sync + 'static {
         Ok(Plan::default())
     }
 
-    /// What users' objects mean for its removal, or for that of a service that it rests on. The parent keeps what a hold
-    /// names, and that goes on being repaired. Once the removal has begun, a hold only warns of what it leaves behind.
+    /// The reasons to put off the removal of this component, or of a service that it rests on, such as models that
+    /// still run. The parent keeps what a hold names, and that goes on being repaired. Once the removal has begun, a
+    /// hold only warns of what is left behind.
     fn holds(&self, _view: &View, _removal: Removal) -> Fact<Vec<Hold>> {
         Ok(Vec::new())
     }
@@ -71,7 +72,7 @@ pub trait Component: Send + Sync + 'static {
 /// How far a removal has come.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Removal {
-    /// Nobody has asked for it, so the answer is not worth a slow list.
+    /// Nobody has asked for the removal yet, so the answer is not worth waiting for a slow list.
     Possible,
     Due,
     Begun,

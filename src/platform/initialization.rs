@@ -27,7 +27,8 @@ pub(super) fn active_initialization_digest(view: &View) -> Fact<Option<String>> 
     Ok(in_force(view)?.as_ref().map(initialization_digest))
 }
 
-/// The active DSCI, or else a deleted one that models hold. What those need goes on being repaired by its spec.
+/// The active DSCI, or else a deleted one whose removal waits for models to go. What those models need goes on being
+/// repaired by its spec.
 pub fn dsci_in_force(view: &View) -> Fact<Option<DSCInitialization>> {
     in_force(view)?.map(|resource| decode(&resource)).transpose()
 }

@@ -75,7 +75,7 @@ impl Manifests {
         Self { has_service_ca: true, ..self }
     }
 
-    /// The same, with no image set.
+    /// For tests: the manifests in `tree`, in the namespace `apps`, with no image replaced.
     #[cfg(test)]
     pub fn of(definition: Definition, tree: Arc<Rendered>) -> Self {
         Self {
@@ -142,7 +142,7 @@ impl Manifests {
         if self.definition.requires.is_empty() { Gate::NONE } else { gate }
     }
 
-    /// Two trees of one folder name the same releases.
+    /// The releases that the trees name, each once: two trees of one folder name the same ones.
     pub fn releases(&self) -> Releases {
         let mut all = Releases::default();
         for release in self.trees.iter().flatten().flat_map(|tree| tree.releases()) {

@@ -15,7 +15,7 @@ pub fn warning(reason: Reason, message: String) -> Condition {
 /// Of two overrides of one field, the later wins.
 pub fn apply<D>(plan: &mut Plan<D>, overrides: &[DeploymentOverride]) {
     for deployment in plan.objects.iter_mut().filter(|desired| desired.object.is::<Deployment>()) {
-        // Left unstated, the number could not be taken back from someone who has also set it.
+        // If our apply left `replicas` out, it could not reset a number that someone else has also set.
         if deployment.object.data.at("/spec/replicas").is_null() {
             deployment.object.data.set("/spec/replicas", 1);
         }
@@ -72,7 +72,8 @@ fn change(Desired { object, pinned, .. }: &mut Desired, wanted: &DeploymentOverr
     Ok(())
 }
 
-/// One that the container has keeps its place, as later ones may refer to it.
+/// Sets an environment variable. If the container has it already, it keeps its place, as later variables may refer to
+/// it.
 pub fn set_variable(container: &mut Value, variable: Value) {
     let mut all = container.items("/env").to_vec();
     match all.iter_mut().find(|present| present["name"] == variable["name"]) {

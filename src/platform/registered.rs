@@ -167,7 +167,8 @@ impl<C: Offline> Controller for ComponentController<C> {
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
-        // Someone deleted the resource itself, and its parent is about to make it again. What is in use waits for that one.
+        // Someone deleted the resource directly while it is in use, and its parent is about to make it again. Its
+        // objects are orphaned, so that they keep running until the new resource adopts them.
         if resource.annotation(HELD).is_some() && self.is_wanted(view)? {
             return Ok(Plan { orphan: vec![Selection::All], ..Plan::default() });
         }

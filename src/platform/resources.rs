@@ -36,7 +36,7 @@ pub fn yaml_in_config_map(view: &View, namespace: &str, name: &str, key: &str) -
     Ok(text.and_then(|text| yaml::documents(&text).ok()?.into_iter().next()).unwrap_or_default())
 }
 
-/// One of our resources as its type. A status that does not fit is passed over, or it could never be replaced.
+/// Parses one of our resources. A status that does not parse is left out, or no reconcile could ever run to replace it.
 pub(super) fn decode<K: Kind>(resource: &DynamicObject) -> Fact<K> {
     resource.parse().or_else(|_| {
         let mut bare = resource.clone();

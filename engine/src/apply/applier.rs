@@ -30,7 +30,8 @@ pub struct Applier<'a> {
     diff: &'a Diff,
     /// Notified when a write in the background ends.
     reconciler: Arc<Notify>,
-    /// Part of every request's input, so that a change of the spec or of a prerequisite ends any back-off.
+    /// A digest of the owner's generation and of the plan's conditions. It is part of what a failed request is
+    /// remembered by, so a change of the spec or of a prerequisite ends the request's back-off.
     context_hash: String,
 }
 
@@ -82,7 +83,8 @@ impl<'a> Applier<'a> {
         join_all(lookups).await.into_iter().flatten().collect()
     }
 
-    /// Asks the server, once, for an object that we have not made. A failure shows when the object is written.
+    /// Asks the API server, once, whether an object exists that we have not made. An error is ignored here, because
+    /// writing the object will report it.
     async fn look_up(&self, target: &Target) -> Option<DynamicObject> {
         let api = target.api.as_ref().ok()?.as_ref()?;
         let is_known = target.live().is_some() || target.is_known_absent || target.missing_namespace.is_some();
@@ -105,7 +107,7 @@ impl<'a> Applier<'a> {
         }
     }
 
-    /// Returns the outcomes of those that are not done.
+    /// Sends the patches that `is_due` selects, and returns the outcomes of those that did not succeed.
     async fn patch_all(&self, agenda: &Agenda<'_>, is_due: impl Fn(&Patch) -> bool) -> Outcomes {
         let due = agenda.patches().filter(|(_, patch)| is_due(patch));
         let patches = due.map(|(api, patch)| async move { (patch.live.key(), self.patch(api, patch).await) });
@@ -157,7 +159,7 @@ impl<'a> Applier<'a> {
             _ if self.writer.state.lock().is_in_flight(&target.key) => Err(Outcome::InFlight),
             Ok(None) if !target.may_create => Err(Outcome::Held),
             Ok(cached) => Ok((api, cached.as_ref())),
-            // Its watch has not listed yet.
+            // The watch of the object's kind has not finished its first list.
             Err(failure) if failure.class == Class::NotFound => Err(Outcome::Held),
             Err(failure) => Err(Outcome::Failed(failure.clone())),
         }
@@ -231,7 +233,7 @@ impl<'a> Applier<'a> {
         self.writer.finish(key, input, requests.await)
     }
 
-    /// All that a request's outcome may depend on.
+    /// All that a request's outcome may depend on. A failed request is repeated at once when this text changes.
     fn input(&self, hash: &str, live: Option<&DynamicObject>) -> String {
         format!("{}{hash}{}", self.context_hash, live.and_then(ResourceExt::resource_version).unwrap_or_default())
     }

@@ -1,5 +1,5 @@
-//! Objects that another writer keeps undoing. Having to make the same write again and again is what gives it away,
-//! whether the other edits the object, replaces it or deletes it.
+//! Detects objects whose repair another writer keeps undoing. The sign is that we have to make the same write again and
+//! again, whether the other writer edits the object, replaces it or deletes it.
 
 use std::{collections::HashMap, fmt, time::Duration};
 
@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use crate::{object::ObjectKey, ownership};
 
-/// The write itself and five repairs, within the window.
+/// So many equal writes within [`WINDOW`] are a conflict: the first write, and five repairs.
 const WRITES_OF_A_CONFLICT: usize = 6;
 const WINDOW: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
@@ -46,7 +46,7 @@ struct Writes {
 pub struct Conflict {
     key: ObjectKey,
     competitor: Competitor,
-    /// It cannot be over any sooner.
+    /// The earliest time at which the conflict can count as over.
     pub until: Instant,
 }
 
@@ -76,7 +76,8 @@ impl Conflicts {
         Some(*times.last()? + (FIRST_PAUSE * (1 << rounds)).min(MAX_PAUSE))
     }
 
-    /// For an object that we have removed ourselves, so that making it again is no repair.
+    /// Forgets the writes of an object that we have removed ourselves, so that making it again does not count as a
+    /// repair.
     pub fn forget(&mut self, key: &ObjectKey) {
         self.writes.remove(key);
     }
@@ -118,8 +119,9 @@ impl fmt::Display for Conflict {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use k8s_openapi::api::core::v1::ConfigMap;
+
+    use super::*;
 
     #[test]
     fn against_a_tireless_competitor_writes_slow_down_and_the_conflict_ends_when_it_does() {

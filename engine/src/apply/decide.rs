@@ -32,7 +32,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// Tells one write from another.
+    /// A digest of what is written, by which a repeat of the same write is recognised.
     pub(super) fn hash(&self) -> String {
         match self {
             Self::Apply(object) => object.annotation(DIGEST).unwrap_or_default().into(),
@@ -42,7 +42,7 @@ impl Action {
     }
 }
 
-/// For an object that the plan holds.
+/// What to do about an object that the plan holds. `live` is `None` if no such object is known.
 pub fn decide(owner: &Owner, desired: &Desired, live: Option<&DynamicObject>) -> Action {
     let Some(live) = live else { return Action::Apply(owner.mark(desired).into()) };
     if live.is_terminating() {
@@ -73,7 +73,8 @@ pub fn is_foreign(owner: &Owner, desired: &Desired, live: &DynamicObject) -> boo
     !live.is_terminating() && !ownership::is_opted_out(live) && !is_ours(owner, desired, live)
 }
 
-/// Whether the garbage collector must not take the object with its owner. Upstream owns even a user's namespace.
+/// Whether our owner reference must come off the object, so that the garbage collector does not delete it with its
+/// owner. For example, upstream puts an owner reference even on a namespace that a user made.
 pub fn must_let_go(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
     ownership::is_opted_out(live) || is_claimed(owner, desired, live) || !desired.policy.is_owned()
 }
@@ -82,13 +83,14 @@ fn is_claimed(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
     ownership::is_claimed(live, owner.field_manager_of(live), Some(&desired.object))
 }
 
-/// What a plan wants is taken back even if it was released or reinstalled.
+/// An object that the plan holds counts as ours even if it is [`Ownership::Released`] or [`Ownership::Reinstalled`].
 fn is_ours(owner: &Owner, desired: &Desired, live: &DynamicObject) -> bool {
     let ownership = Ownership::of(live, owner.field_manager_of(live), &owner.status.inventory, Some(desired));
     !matches!(ownership, Ownership::Theirs | Ownership::OptedOut) || is_taken_over(desired, live)
 }
 
-/// It happens once. Whoever claims the object afterwards gets it back, so two installers never fight.
+/// Whether the plan takes the object over from an installer such as Helm. That happens only once, as the object then
+/// bears our marks. An installer that claims it afterwards gets it back, so the two never fight.
 pub fn is_taken_over(desired: &Desired, live: &DynamicObject) -> bool {
     desired.takes_over && ownership::is_installers(live)
 }
@@ -108,14 +110,16 @@ pub fn decide_prune(owner: &Owner, orphan: &[Selection], live: &DynamicObject) -
         }
         Action::Patch(patch)
     } else if !owner.owns(live) && ownership::is_platform_group(&live.gvk().group) && live.finalizers().is_empty() {
-        // A restored child would leave its objects behind. Its own reconcile is about to give it its finalizer back.
+        // A child resource that was restored from a backup may lack its finalizer, and deleting it now would leave its
+        // objects behind. Its own reconcile is about to add the finalizer again.
         Action::AwaitDeletion
     } else {
         Action::Delete
     }
 }
 
-/// An object has one controller. One that another component has stays with it; an earlier owner's claim is removed.
+/// Kubernetes allows an object one controlling owner. If that is another of our components, the object stays with it.
+/// Any other platform owner, such as an earlier resource of the same kind, is replaced by `owner`.
 fn adopt(owner: &Owner, live: &DynamicObject) -> Option<Action> {
     let is_other_controller = |reference: &OwnerReference| {
         ownership::is_platform_owner(reference) && !owner.is(reference) && reference.controller == Some(true)
@@ -131,7 +135,7 @@ fn adopt(owner: &Owner, live: &DynamicObject) -> Option<Action> {
 }
 
 fn update(owner: &Owner, desired: &Desired, live: &DynamicObject) -> Action {
-    // It was derived from another version than the one that we see, so a watch is about to bring another reconcile.
+    // The desired object was derived from another version than `live`, so a watch is about to bring another reconcile.
     if desired.object.resource_version().is_some_and(|version| Some(version) != live.resource_version()) {
         return Action::Leave;
     }
@@ -143,7 +147,8 @@ fn update(owner: &Owner, desired: &Desired, live: &DynamicObject) -> Action {
     }
     let mut our_fields = object.clone();
     if desired.crd_versions.is_some() {
-        // An atomic list, so one item stands for all that is on disk.
+        // The versions are not in memory. They are an atomic list, so any one item serves to check that we own the
+        // field.
         our_fields.data.set("/spec/versions", [true]);
     }
     for (pointer, value) in users_values {
@@ -153,7 +158,7 @@ fn update(owner: &Owner, desired: &Desired, live: &DynamicObject) -> Action {
     if managed_fields::is_applied(&our_fields, live, owner.field_manager_of(live)) {
         return Action::Leave;
     }
-    // The decision was made about this version. If there is a newer one, it is made again.
+    // The apply fails if the object has changed since `live`, and the next reconcile decides again.
     object.metadata.resource_version = live.resource_version();
     Action::Apply(object.into())
 }
@@ -168,8 +173,9 @@ fn replace(data: &mut Value, pointer: &str, value: Value) {
     };
 }
 
-/// A user's namespace gains labels, but none is changed. It is never marked as generated, and gets no Pod Security
-/// level, which could refuse the pods that run there. Nor is the strictest level ever lowered.
+/// Adds the labels that a namespace lacks. On a namespace that a user made, no label is changed, and neither the label
+/// "generated" nor a Pod Security level is added: a level could refuse the pods that run there. The level `restricted`
+/// is never lowered on any namespace.
 fn label_namespace(wanted: &DynamicObject, live: &DynamicObject) -> Action {
     let is_ours = live.annotation(CREATED).is_some();
     let is_due = |key: &str, value: &str| match live.label(key) {
@@ -182,8 +188,9 @@ fn label_namespace(wanted: &DynamicObject, live: &DynamicObject) -> Action {
         return Action::Leave;
     }
     let mut patch = json!({"metadata": {"labels": due}});
-    // A user takes that label off to keep the namespace through an uninstall. The network policy needs the label, so it
-    // comes back, and the annotation that says that we created the namespace goes in its place.
+    // A user takes the label "generated" off to keep the namespace through an uninstall. The network policy needs that
+    // label, so we put it back. To honour the user's wish, we remove the annotation that says that we created the
+    // namespace.
     if due.keys().any(|key| *key == GENERATED_NAMESPACE) {
         patch.set(&pointer("/metadata/annotations", CREATED), Value::Null);
     }

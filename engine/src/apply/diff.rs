@@ -132,7 +132,8 @@ impl Diff {
         let mut targets = Vec::new();
         let mut planned = HashSet::new();
         for target in plan.objects.iter().map(|desired| lookup.target(desired.clone(), &own_crds, was_created)) {
-            // While discovery cannot tell of a kind, its objects may be in the inventory without a namespace.
+            // While discovery fails for a kind, its scope is unknown. If it is cluster-scoped, the inventory lists the
+            // object without a namespace, and that entry must not be taken for a stale one.
             if target.api.is_err() {
                 planned.insert(ObjectKey { namespace: None, ..target.key.clone() });
             }
@@ -150,7 +151,8 @@ impl Diff {
         }
         dropped.retain(|key, _| !planned.contains(key));
         let mut stale: Vec<_> = dropped.into_iter().map(|(key, entry)| lookup.stale(key, entry)).collect();
-        // Even what is kept must stop naming its owner once it is the user's, or the garbage collector would take it.
+        // What the plan keeps is not stale, unless it has become the user's. Then our owner reference must still come
+        // off, or the garbage collector would delete the object with its owner.
         stale.retain(|stale| {
             !plan.keep.iter().any(|kept| kept.contains(&stale.key, stale.live()))
                 || stale.live().is_some_and(|live| matches!(is_due(live), Action::Patch(_)))
@@ -209,7 +211,8 @@ impl Diff {
         for target in self.targets.iter().filter(|target| target.api.is_ok()) {
             entries.remove(&target.key);
             let (live, is_created) = match outcomes.get(&target.key) {
-                // The entry counts as proof later on, so a namesake of someone else's must not fulfil it.
+                // An entry that is not pending is later taken as proof that we made the object. So the entry stays
+                // pending if the live object merely has the same name, such as a user's ConfigMap that is opted out.
                 Some(Outcome::Done(live)) => {
                     let serves = target.desired.policy != Policy::Owned || ownership::is_marked(&**live);
                     (Some(&**live), target.was_created || serves)

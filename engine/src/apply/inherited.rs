@@ -1,6 +1,7 @@
 //! An object whose fields another tool owns: one that was restored without its `managedFields`, or that is taken over.
 //!
-//! An apply would only share them, so nothing that we do not ask for would ever be removed.
+//! A server-side apply would only share those fields with the tool, so a field that we leave out would never be removed.
+//! They are therefore passed to our field manager first.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{FieldsV1, ManagedFieldsEntry};
 use kube::{
@@ -18,7 +19,7 @@ use crate::{
     plan::Desired,
 };
 
-/// Gives the `managedFields` that an object should have, in which `manager` has what it inherits.
+/// Computes an object's new `managedFields`, in which `manager` owns the fields that it inherits.
 type Transfer = fn(&DynamicObject, manager: &str) -> Vec<ManagedFieldsEntry>;
 
 /// Returns the object's resource version, which is a new one if it had fields to inherit.
@@ -41,7 +42,7 @@ pub async fn inherit_fields(
     Ok(client.merge_patch(api, &cached.metadata, patch, manager).await?.resource_version())
 }
 
-/// All but the status and the finalizers, which are its controllers' business.
+/// Gives `manager` every field but the status and the finalizers, which stay with the controllers that wrote them.
 fn taken_over(live: &DynamicObject, manager: &str) -> Vec<ManagedFieldsEntry> {
     let (theirs, kept): (Vec<_>, Vec<_>) =
         live.managed_fields().iter().cloned().partition(|entry| entry.subresource.is_none());
@@ -62,8 +63,9 @@ fn applied(live: &DynamicObject, manager: &str, fields: Value) -> ManagedFieldsE
     }
 }
 
-/// The restorer's entry gives way to one of ours. That holds only what the spec is known to have set, so that the next
-/// apply leaves alone what users and controllers had added before the backup.
+/// After a restore, the backup tool owns every field. Its entry is replaced by one of ours, which holds only the digest
+/// and the fields that the spec is known to have set. So the next apply leaves alone what users and controllers had
+/// added before the backup.
 fn reclaimed(live: &DynamicObject, manager: &str) -> Vec<ManagedFieldsEntry> {
     let digest = ["f:metadata", "f:annotations", &format!("f:{DIGEST}")];
     let has_digest = |FieldsV1(fields): &FieldsV1| !digest.iter().fold(fields, |fields, key| &fields[key]).is_null();

@@ -15,7 +15,7 @@ use crate::{
 
 pub fn is_applied(desired: &DynamicObject, live: &DynamicObject, manager: &str) -> bool {
     let Some(fields) = applied_fields(live, manager) else { return false };
-    // No manager owns a name.
+    // `managedFields` never lists the name or the namespace.
     let tracked =
         |meta: &ObjectMeta| json!(ObjectMeta { name: None, namespace: None, managed_fields: None, ..meta.clone() });
     desired.annotation(DIGEST) == live.annotation(DIGEST)

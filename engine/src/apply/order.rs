@@ -52,12 +52,14 @@ impl Wave {
 pub fn is_too_early(target: &Target, all: &[Arc<Target>], outcomes: &Outcomes) -> bool {
     let is_unsettled = |key: &ObjectKey| outcomes.get(key).is_some_and(|outcome| !outcome.is_settled());
     let is_new = target.cached == Ok(None);
-    // One tenant's refused object is no reason to hold the platform's back.
+    // An object that Ready does not depend on, such as one in a tenant's namespace, holds nothing up when it is
+    // refused.
     let is_awaited = |earlier: &Target| match outcomes.get(&earlier.key) {
         Some(Outcome::Held) => true,
         _ => earlier.is_essential() && is_unsettled(&earlier.key),
     };
-    // A first pod takes about as long to start as the schemas do to arrive, and needs only its kinds.
+    // A new workload need not wait for a CRD that is established as an outline: its controller needs only the kind, and
+    // the schemas arrive in about the time that its pod takes to start.
     let suffices = |crd: &Target| {
         is_new && Wave::of(&target.key) == Wave::Workloads && crd.is_established && crd.live().is_some_and(is_outline)
     };

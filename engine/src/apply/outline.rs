@@ -11,7 +11,7 @@ use crate::{json::JsonExt, object::MetaExt, ownership::DIGEST, plan::Desired};
 
 /// From this size of its versions up, the time that is saved is worth a second write.
 const MIN_BYTES: usize = 32 * 1024;
-/// In the place of a digest. It equals none, so the next apply completes the CRD, even after a crash.
+/// An outline's digest annotation. It equals no real digest, so the next apply completes the CRD, even after a crash.
 const OUTLINE: &str = "outline";
 
 /// What a version needs in order to be served.
@@ -37,7 +37,8 @@ pub fn is_outline(live: &impl MetaExt) -> bool {
     live.annotation(DIGEST) == Some(OUTLINE)
 }
 
-/// `None` for versions that the API server will refuse, with a better message than ours.
+/// The CRD without its schemas. `None` if the versions cannot be read: the API server then refuses the whole CRD, with
+/// a better message than ours would be.
 pub fn of(crd: &DynamicObject, versions: &RawValue) -> Option<DynamicObject> {
     let versions: Vec<Version> = serde_json::from_str(versions.get()).ok()?;
     let mut outline = crd.clone();

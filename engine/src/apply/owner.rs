@@ -40,7 +40,8 @@ impl Owner {
         live.is_owned_by(&self.object.metadata)
     }
 
-    /// Whether the object was this very resource's, and its reference has been taken off.
+    /// Whether the object was made for this very resource, going by its UID, but no longer has an owner reference to
+    /// it.
     pub(super) fn has_lost(&self, live: &DynamicObject) -> bool {
         live.annotation(ownership::INSTANCE_UID) == self.object.metadata.uid.as_deref() && !self.owns(live)
     }
@@ -48,7 +49,8 @@ impl Owner {
     /// Whether its marks prove that an object without an owner was made for this resource, or for one that this
     /// replaces, as after a restore or `--cascade=orphan`.
     pub fn inherits(&self, live: &DynamicObject) -> bool {
-        // Whoever takes our reference off an object means to keep it. An anchored child loses it in a foreground deletion.
+        // A user who takes our owner reference off an object means to keep the object. The exception is an anchored
+        // child (see `anchor.rs`), from which the garbage collector takes the reference in a foreground deletion.
         let was_released = self.has_lost(live) && !anchor::is_anchored(live);
         ownership::is_original(live)
             && live.label(PART_OF) == Some(self.descriptor.name)
@@ -77,7 +79,8 @@ impl Owner {
         if desired.policy.is_owned() {
             object = self.claim(object);
         }
-        // What is the user's to edit, such as a mesh, is never deleted on the strength of marks.
+        // This mark lets us prune an object that has lost its owner reference. An object that the user may edit, such
+        // as a mesh's control plane, does not get it.
         if matches!(desired.policy, Policy::Owned | Policy::OwnedUnlessTheirs) {
             object = object.with_annotation(ownership::MADE_AS, &desired.object.key().to_string());
         }
@@ -102,7 +105,8 @@ impl Owner {
         }
     }
 
-    /// Upstream also records the owner's generation. That would rewrite every object at every change of the spec.
+    /// Adds the owner reference and upstream's annotations. Upstream also records the owner's generation, which we
+    /// leave out, as it would rewrite every object at every change of the spec.
     fn claim(&self, mut object: DynamicObject) -> DynamicObject {
         let reference = self.reference();
         *object.owner_references_mut() = vec![reference.clone()];

@@ -10,7 +10,8 @@ use crate::{Class, object::DynamicExt, ownership};
 /// Stale objects go step by step. A step begins when all objects of the earlier ones have gone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Step {
-    /// Its finalizer is run by a workload that is also to go, and the webhooks are asked when that takes it off.
+    /// Objects with a finalizer that a stale workload may have to run. They go before that workload, and before the
+    /// webhooks, which are called when the workload takes the finalizer off.
     Finalized,
     Wave(Wave),
 }
@@ -28,14 +29,14 @@ impl Step {
     }
 }
 
-/// Kubernetes runs its own finalizers, whatever else has gone.
+/// Whether the object has a finalizer that needs a running controller. Kubernetes' own finalizers do not count.
 pub fn has_controllers_finalizer(live: &DynamicObject) -> bool {
     let is_built_in =
         |name: &String| name.contains("kubernetes.io/") || ["foregroundDeletion", "orphan"].contains(&&**name);
     Wave::of(&live.key()) == Wave::Inert && !live.finalizers().iter().all(is_built_in)
 }
 
-/// Whether the steps can be told, which takes every object's finalizers.
+/// False while the watch of some stale object has yet to list, as an object's step depends on its finalizers.
 pub fn is_order_known(all: &[Stale]) -> bool {
     !all.iter().any(|stale| stale.cached.as_ref().is_err_and(|failure| failure.class == Class::NotFound))
 }
@@ -45,7 +46,9 @@ pub fn missing_successor<'a>(stale: &Stale, targets: &'a [Arc<Target>], outcomes
     let is_missing = |target: &&Target| {
         let Some(outcome) = outcomes.get(&target.key).filter(|outcome| !outcome.is_settled()) else { return false };
         let is_same_kind = (&target.key.group, &target.key.kind) == (&stale.key.group, &stale.key.kind);
-        // Any refused write may be the one that was to end the use of `stale`. Only components stand each alone.
+        // A refused write of any kind may be the one that was to end the use of `stale`, such as the update of a
+        // Deployment that mounts a stale ConfigMap. Our own resources, such as components, wait only for their own
+        // kind.
         let is_refused = matches!(outcome, Outcome::Failed(_) | Outcome::Foreign(_) | Outcome::InFlight);
         is_same_kind || (is_refused || target.cached != Ok(None)) && !ownership::is_platform_group(&stale.key.group)
     };

@@ -34,7 +34,8 @@ pub fn is_foreseen(desired: &Desired, live: &DynamicObject) -> bool {
     desired.immutable_fields.iter().any(differs)
 }
 
-/// Behind a closed gate the new object could not start, so the old one stays.
+/// Whether `live` is to be deleted and made anew, now that its update was refused. Not while the gate is closed: the
+/// new object could not start, so the old one stays.
 pub fn is_called_for(desired: &Desired, live: &DynamicObject, refusal: &Failure) -> bool {
     let is_replaceable = REPLACEABLE.iter().any(|is| is(&live.key()));
     desired.gate.is_open
@@ -51,12 +52,13 @@ pub async fn rehearse_replacement(
     live: &DynamicObject,
 ) -> Fact<()> {
     let client = client.dry_run();
-    // Validation comes before admission, so the refusal hid what a policy would have said of the update.
+    // The server validates before it runs admission, so the refusal did not show whether a policy forbids updates. A
+    // dry run of a harmless patch does.
     client.merge_patch(api, &live.metadata, json!({"metadata": {"annotations": {DIGEST: ""}}}), manager).await?;
     let mut new = object.clone();
     new.metadata.resource_version = None;
     match client.create(api, &new, manager).await {
-        // That the name is taken is the last thing that the server checks.
+        // The old object still has the name. The server checks that last, so a conflict means that all else passed.
         Err(failure) if !failure.is_conflict() => Err(failure.context("its replacement would be refused")),
         _ => Ok(()),
     }

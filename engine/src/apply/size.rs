@@ -13,7 +13,8 @@ use crate::{
 
 const CONTAINERS: &str = "/spec/template/spec/containers";
 const REPLICAS: &str = "/spec/replicas";
-/// Recorded in place of a value that the spec sets, so that nothing of it is taken for an edit when it is unset.
+/// Recorded in place of a value that the spec sets. When the spec stops setting it, the live value is then not taken
+/// for a user's edit.
 const PINNED: &str = "pinned";
 
 /// The pointer and value of `replicas`, and of each container's resources under `resources/<container>`.
@@ -36,7 +37,7 @@ fn recorded(live: &DynamicObject) -> Value {
     live.annotation(PLANNED_SIZE).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
 }
 
-/// The other fields that the spec had set when `live` was last applied.
+/// The pointers to the fields, other than replicas and resources, that the spec had set when `live` was last applied.
 pub fn pinned_pointers(live: &DynamicObject) -> Vec<String> {
     let names = recorded(live).as_object().map(|record| record.keys().cloned().collect::<Vec<_>>());
     names.into_iter().flatten().filter(|name| name.starts_with('/')).collect()

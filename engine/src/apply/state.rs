@@ -17,7 +17,8 @@ pub struct ApplyState {
     pub(super) conflicts: Conflicts,
     /// Objects that the server did not have when it was last asked.
     pub(super) absent: HashSet<ObjectKey>,
-    /// Objects that exist although the inventory does not say so, and that are no sign that it was lost.
+    /// Objects that exist although the inventory does not list them as made, but that call for no search: we have just
+    /// created them, or they have caused a search already.
     explained: HashSet<ObjectKey>,
     /// The writes in the background, and whether each has ended.
     in_flight: HashMap<ObjectKey, bool>,
@@ -35,8 +36,8 @@ struct Retry {
 }
 
 impl ApplyState {
-    /// To be called before the cache is read. A write that ends later stays in flight for the round, whose diff is
-    /// older than it.
+    /// Call this before the cache is read. A background write that ends after the call still counts as in flight for
+    /// this round, as the round's diff may not show its result.
     pub fn begin_round(&mut self) {
         self.in_flight.retain(|_, has_ended| !*has_ended);
         self.is_outdated = false;
@@ -89,7 +90,8 @@ impl ApplyState {
         self.retries.contains_key(key)
     }
 
-    /// Says whether any of these signs of a lost inventory is new, and not the work of this process.
+    /// `signs` are the objects which suggest that the inventory was lost, such as one with our label that it does not
+    /// list. Returns whether any is new: not passed to the last call, and not created by this process since.
     pub fn note_signs(&mut self, signs: HashSet<ObjectKey>) -> bool {
         let has_news = !signs.is_subset(&self.explained);
         self.explained = signs;
@@ -129,7 +131,7 @@ impl ApplyState {
         self.retries.retain(|_, retry| retry.due > Instant::now());
     }
 
-    /// Drops what would be held against another resource, or against a later term as leader.
+    /// Forgets failures and conflicts, which must not delay the next resource of this kind, or our next term as leader.
     pub fn reset(&mut self) {
         self.retries = HashMap::new();
         self.no_ops = HashMap::new();

@@ -20,7 +20,7 @@ pub struct Target {
     pub cached: Fact<Option<DynamicObject>>,
     /// Its gate is open, or it has been created before.
     pub(super) may_create: bool,
-    /// A watch that would show it whatever its labels does not, so the server need not be asked before it is created.
+    /// A watch that selects on no label shows no such object, so it can be created without asking the server first.
     pub(super) is_known_absent: bool,
     /// The namespace that it is to be created in, if that does not exist or is being deleted.
     pub(super) missing_namespace: Option<String>,
@@ -28,7 +28,7 @@ pub struct Target {
     pub(super) has_own_crd: bool,
     /// False for a CRD whose kind is not served yet.
     pub(super) is_established: bool,
-    /// The inventory says so.
+    /// The inventory lists the object as made, and not merely as pending.
     pub(super) was_created: bool,
 }
 
@@ -53,7 +53,8 @@ pub struct Stale {
     pub key: ObjectKey,
     pub api: Fact<Option<ApiResource>>,
     pub cached: Fact<Option<DynamicObject>>,
-    /// Its kind is built in or ours, so that a finalizer on it is not the business of another operator.
+    /// Its kind is built into Kubernetes or defined by a CRD of ours, so a finalizer on it is not run by another
+    /// operator.
     pub(super) is_of_own_kind: bool,
     pub(super) entry: InventoryEntry,
 }

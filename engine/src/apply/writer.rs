@@ -39,7 +39,8 @@ impl Writer {
         let desired = &target.desired;
         let cached = target.live();
         let is_absent = target.is_known_absent || cached.is_none() && self.state.lock().absent.contains(&target.key);
-        // It was derived from a live version. If that has gone, the plan's watch is about to bring another reconcile.
+        // An object that names a resource version was derived from a live object, and is never created. If the live one
+        // has gone, its watch is about to bring another reconcile.
         let is_derived = desired.object.resource_version().is_some();
         if let (Action::Apply(object), true) = (&action, is_absent && !is_derived) {
             match self.create(desired, api, *object.clone()).await {
@@ -49,7 +50,8 @@ impl Writer {
             }
         }
         let fetched = match cached {
-            // Discovery may tell that an outline is established before its watch does, and that made a new version.
+            // An outline is fetched again: establishing it made a new resource version, which discovery may reveal
+            // before the watch does.
             Some(cached) if !outline::is_outline(cached) => None,
             _ => self.fetch(api, &target.key).await?,
         };
@@ -68,8 +70,9 @@ impl Writer {
         }
     }
 
-    /// The garbage collector's work on an object can be seen before the owner's deletion is. To put the reference back
-    /// then would have the object deleted after all, so the server is asked.
+    /// With `--cascade=orphan`, our caches may show that an object has lost its owner reference before they show that
+    /// the owner is being deleted. Putting the reference back would have the object deleted after all, so the server is
+    /// asked about the owner.
     async fn is_being_orphaned(&self, desired: &Desired, live: Option<&DynamicObject>) -> Fact<bool> {
         if !desired.policy.is_owned() || !live.is_some_and(|live| self.owner.has_lost(live)) {
             return Ok(false);
@@ -227,7 +230,8 @@ fn digest_of(object: &DynamicObject) -> &str {
     object.annotation(DIGEST).unwrap_or_default()
 }
 
-/// The server names only the field, although a CRD that an older release left behind is as likely to be at fault.
+/// Adds advice to a refusal of an unknown field. The server names only the field, but the cause may as well be a CRD
+/// that an older release left behind.
 fn blame_crd(ApiResource { plural, group, .. }: &ApiResource, failure: Failure) -> Failure {
     let is_custom = group.contains('.') && !group.ends_with(".k8s.io");
     match failure.refusal {

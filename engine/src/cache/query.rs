@@ -28,7 +28,7 @@ pub struct Query {
     pub(super) labels: Selector,
     pub(super) projection: Projection,
     pub(super) is_rate_limited: bool,
-    /// Sets it apart from the same query whose watch has been open all along.
+    /// Set by `View::double_checked`, so that the query gets a new watch and not the one that has been open all along.
     pub(super) is_double_check: bool,
 }
 
@@ -45,7 +45,8 @@ impl Query {
         Self::default()
     }
 
-    /// What holds the platform's objects of a kind. Namespaces and CRDs need not be ours to be used.
+    /// The query that finds the platform's objects of a kind: usually those with our label. For our own kinds it finds
+    /// all, and so it does for namespaces and CRDs, as we also use those that others made.
     pub fn managed(kind: &GroupVersionKind) -> Self {
         if [gvk::<CustomResourceDefinition>(), gvk::<Namespace>()].contains(kind) {
             Self::all().metadata_only()
@@ -162,7 +163,7 @@ impl Query {
     }
 }
 
-/// A `Selector` cannot be hashed, and equal queries are equal without it too.
+/// A `Selector` cannot be hashed. Leaving it out is sound, as equal queries still get equal hashes.
 impl Hash for Query {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.namespace, &self.name, self.projection).hash(state);

@@ -18,7 +18,8 @@ const RECHECK_DELAY: Duration = Duration::from_millis(400);
 const MAX_QUICK_READS: u32 = 12;
 /// After that it is still read now and then, as no event tells when discovery has caught up.
 const SLOW_READ_PERIOD: Duration = Duration::from_secs(600);
-/// A server that has just started may not list its CRDs' kinds yet, and what seems absent would be pruned.
+/// An API server that has just started may not list its CRDs' kinds yet, and objects of a kind that seems absent would
+/// be pruned. So at our start, discovery is read up to this many times until it agrees with the CRDs.
 const MAX_READS_BEFORE_STARTING: u32 = 6;
 
 impl Cache {

@@ -61,9 +61,9 @@ pub struct Store {
     recent: VecDeque<String>,
     /// The keys that have been read.
     asked: HashSet<Key>,
-    /// What has been taken in unasked since the last list began.
+    /// The size of the objects that were stored although no reader had asked for them, since the last list began.
     unasked_bytes: usize,
-    /// The digests of the keys whose objects did not fit.
+    /// The hashes of the keys of the objects that were dropped because of [`MAX_UNASKED_BYTES`].
     passed_over: HashSet<u64>,
     /// `None` until the first list has ended or failed.
     pub health: Option<Fact<()>>,

@@ -27,16 +27,17 @@ const RATE_LIMIT_PERIOD: Duration = Duration::from_secs(1);
 
 type Watches = HashMap<(GroupVersionKind, Query), Arc<Watch>>;
 
-/// One controller's hold on the cache.
+/// One controller's access to the cache. It keeps open the watches that the controller reads, and wakes it on a change.
 pub struct Observer {
     cache: Arc<Cache>,
     changed: Arc<Notify>,
-    /// Takes the place of `changed` for rate-limited watches, and is not heard before `rate_limited_until`.
+    /// Rate-limited watches notify this in place of `changed`. It wakes the controller no sooner than
+    /// `rate_limited_until`.
     churned: Arc<Notify>,
     rate_limited_until: Instant,
     /// The watches read since the last [`Observer::release_unread`].
     read: RefCell<Watches>,
-    /// Those read before it, which stay open until the next one.
+    /// The watches read before that call. Holding them keeps them open until the next call.
     _read_earlier: Watches,
     overlay: Vec<DynamicObject>,
     requeue_at: Cell<Option<Instant>>,
@@ -62,7 +63,8 @@ impl Observer {
         }
     }
 
-    /// For a command, which reads only once. Each list gets `patience`, also one that a controller would not wait for.
+    /// For a CLI command, which reads only once. It waits up to `patience` for each list, even for one that a
+    /// controller would read `without_waiting`.
     pub fn waiting_for_every_list(self, patience: Duration) -> Self {
         Self { patience: Some(patience), ..self }
     }
@@ -94,7 +96,8 @@ impl Observer {
                 let Some(deadline) = view.incomplete_until.get() else {
                     let missed = view.missed.take().filter(|_| self.patience.is_some());
                     self.missed = self.missed.take().or(missed);
-                    // What woke us may concern an earlier reading, so the next `changed` must not miss it.
+                    // The notification that we consumed while waiting may concern an earlier reading, so it is put back
+                    // for the next `changed`.
                     if was_woken {
                         self.changed.notify_one();
                     }
@@ -252,7 +255,8 @@ impl View<'_> {
         }
     }
 
-    /// Reads what is not worth a delay. A watch that has not listed yet gives an error, and its list wakes the reader.
+    /// Runs `read` without waiting for new watches. One that has not listed yet gives an error, and its list later
+    /// wakes the reader.
     pub fn without_waiting<T>(&self, read: impl FnOnce() -> T) -> T {
         let before = self.incomplete_until.get();
         let result = read();
@@ -262,8 +266,9 @@ impl View<'_> {
         result
     }
 
-    /// For a search that lets a removal go ahead by finding nothing. A watch may lag, so it is then repeated on new
-    /// watches, whose lists are current. They stay open while it is repeated, so call it only once the removal is due.
+    /// For a search whose empty result lets a removal go ahead, such as "is any model left?". A watch may lag, so an
+    /// empty result is confirmed on new watches, whose lists are current. Those stay open as long as each reconcile
+    /// repeats the search, so call this only once the removal is due.
     pub fn double_checked<T>(&self, search: impl Fn() -> Fact<T>) -> Fact<T>
     where
         for<'a> &'a T: IntoIterator,

@@ -46,7 +46,7 @@ impl Cache {
         }
     }
 
-    /// Answers no more from what it holds, until it has listed it all again.
+    /// Makes every watch list again. Until a watch has done so, it answers no reads.
     pub(crate) fn invalidate(&self) {
         for watch in self.watches.lock().values().flat_map(HashMap::values).filter_map(Weak::upgrade) {
             watch.invalidate();
@@ -110,8 +110,8 @@ impl Watch {
         self.shared.invalidated.notify_one();
     }
 
-    /// Until when a reader waits for the list. After an invalidation it always gets the full time, as going on without
-    /// the list would take Ready from a healthy platform.
+    /// Until when a reader waits for the watch's list. After an invalidation that is always [`LIST_TIMEOUT`], as going
+    /// on without the list would make a healthy platform not Ready.
     pub(super) fn list_deadline(&self, timeout: Duration) -> Instant {
         self.invalidated_at.lock().map_or(self.started + timeout, |since| since + LIST_TIMEOUT)
     }

@@ -30,7 +30,8 @@ pub fn to_dynamic(object: &(impl Resource + Serialize)) -> DynamicObject {
     serde_json::from_value(json!(object)).expect("a resource is a map whose metadata is an ObjectMeta")
 }
 
-/// The status of one of the operator's own resources. One that cannot be read is about to be replaced.
+/// The status of one of the operator's own resources. An unreadable status counts as empty, and the next reconcile
+/// replaces it.
 pub fn status_of<Details: Default + DeserializeOwned>(resource: &DynamicObject) -> Status<Details> {
     Status::deserialize(&resource.data["status"]).unwrap_or_default()
 }

@@ -9,7 +9,7 @@ use crate::object::{MetaExt, ObjectKey, cluster_scoped, to_dynamic};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Desired {
-    /// One that was derived from the live object names that resource version, and is applied to no other.
+    /// If it was derived from the live object, it names that resource version, and is applied to no other version.
     pub object: DynamicObject,
     pub policy: Policy,
     pub gate: Gate,
@@ -35,10 +35,11 @@ pub struct Desired {
     /// For an object that Ready does not depend on: the type of the condition that warns of trouble with it.
     #[serde(skip_serializing_if = "is_default")]
     pub warns_as: Option<&'static str>,
-    /// An annotation by which upstream's copy of this object is known, as it bears none of the usual marks.
+    /// An annotation that identifies this object when upstream made it, for an object on which upstream puts none of
+    /// the usual marks.
     #[serde(skip_serializing_if = "is_default")]
     pub adopt_if_annotated: Option<&'static str>,
-    /// One that an installer made, such as Helm or kubectl, is taken over. One that a controller owns never is.
+    /// A live object that an installer such as Helm or kubectl made is taken over. One that a controller owns never is.
     #[serde(skip_serializing_if = "is_default")]
     pub takes_over: bool,
     /// Many namespaces have an object of this name, so those that lack our label share one watch.
@@ -117,7 +118,8 @@ pub enum Policy {
     CreateOnce,
     /// Created when missing, and then the user's altogether.
     CreateAndOrphan,
-    /// Kept as desired and never pruned. One that someone else made, or that it yields to, serves as well.
+    /// Kept as desired and never pruned, such as a CRD. A live object is used as it is if someone else made it, or if
+    /// [`YieldTo`] selects it.
     Shared(YieldTo),
     /// A namespace: created when missing, given the labels that it lacks, and never pruned.
     Namespace,
@@ -130,7 +132,8 @@ impl Policy {
     }
 }
 
-/// Which of the platform's own versions of a shared object are left in place. A mark is a label's or annotation's key.
+/// Selects the live versions of a shared object that are left as they are although the platform made them, such as a
+/// CRD that another component also ships. A mark is the key of a label or an annotation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum YieldTo {
     None,

@@ -1,7 +1,8 @@
 //! What one resource wants the cluster to hold, and what it has to say. Plain data, which can be compared and printed.
 //!
 //! A closed [`Gate`] puts off an object's first creation, [`Desired::depends_on`] orders two writes, [`Plan::keep`] spares
-//! objects from pruning, and [`Desired::initial_fields`] leaves a live value alone. `docs/architecture.md` lists all the ways of holding back.
+//! objects from pruning, and [`Desired::initial_fields`] leaves a live value alone. `docs/architecture.md` lists all
+//! the ways of holding back.
 
 mod crd_versions;
 mod desired;
@@ -31,7 +32,7 @@ pub struct Plan<D = Details> {
     pub conditions: Vec<Condition>,
     /// What `Ready` says once it is true.
     pub ready_message: Option<String>,
-    /// `None` leaves those of the status as they are.
+    /// The status fields that are particular to the kind. `None` leaves them as they are.
     pub details: Option<D>,
     /// The digest of the DSCInitialization's spec that it rests on. `None` leaves that of the status as it is.
     pub initialization_digest: Option<String>,

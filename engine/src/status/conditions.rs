@@ -13,7 +13,7 @@ use crate::{Condition, Severity, plan::Details};
 
 /// Kubernetes' own limit on a condition's message.
 const MAX_MESSAGE_BYTES: usize = 32_768;
-/// Leaves room for several causes in what a parent repeats of each child.
+/// The limit on one cause. A parent repeats the messages of all its children, so each must leave room for the others.
 const MAX_CAUSE_BYTES: usize = 8192;
 
 /// A condition as a status holds it, but for its dates.
@@ -46,7 +46,8 @@ pub fn merge(all: &[Condition], ready_message: Option<&str>) -> Vec<status::Cond
     merged
 }
 
-/// The worst part gives the severity and the reason. The message has all that is worth saying, the worst first.
+/// Merges `parts` into one condition. The worst gives the severity and the reason. The message joins those of all parts
+/// that block Ready, the worst first, or else those of the worst severity.
 fn sum_up(type_: &str, mut parts: Vec<&Condition>) -> Option<(Severity, status::Condition)> {
     parts.sort_by_key(|part| Reverse(part.severity));
     let worst = *parts.first()?;

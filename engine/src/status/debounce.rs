@@ -11,7 +11,7 @@ use crate::plan::Details;
 const DELAY: Duration = Duration::from_millis(200);
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Of one resource.
+/// The timing of one resource's status writes.
 #[derive(Default)]
 pub struct Debounce {
     written_at: Option<Instant>,

@@ -25,7 +25,7 @@ use crate::{
 
 /// The reasons of a container that is waiting in the ordinary course of a start.
 const STARTING: [&str; 2] = ["ContainerCreating", "PodInitializing"];
-/// Of a container's last words.
+/// The limit on what is quoted from a crashed container's termination message.
 const MAX_MESSAGE_BYTES: usize = 300;
 
 /// Why a pod does not run. It prints as a part of a sentence, and can be read as that text.
@@ -94,7 +94,8 @@ fn pods(view: &View, workload: &DynamicObject) -> Option<Vec<Pod>> {
     Some(pods)
 }
 
-/// In words that stay the same from one of the kubelet's tries to the next, so that the status is not written anew.
+/// Why the pod does not run, if its status tells. The words stay the same from one of the kubelet's tries to the next,
+/// so that our status is not rewritten each time.
 pub fn trouble(pod: &Pod) -> Option<String> {
     pod_trouble(pod).map(|trouble| trouble.message)
 }

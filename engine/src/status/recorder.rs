@@ -28,7 +28,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// For every new status, also one that is not written yet.
+    /// Measures how long waits take. Call it for every new status, even one whose write is put off.
     pub fn time_waits(&mut self, descriptor: &Descriptor, status: &Status<Details>) {
         if let Some(took) = self.time(READY, status) {
             metrics::became_ready(descriptor.name, took);
@@ -40,7 +40,8 @@ impl Recorder {
         }
     }
 
-    /// An Event for each new warning, which outlasts a resource that is about to go. A parent repeats its children's.
+    /// Publishes an Event for each new warning, as an Event outlasts a resource that is about to go. Only the resource
+    /// that mirrors its children does so, as its status repeats their warnings.
     pub fn announce_warnings(&mut self, client: &Client, owner: &Owner, status: &Status<Details>) {
         if !owner.descriptor.mirrors_children {
             return;
@@ -55,7 +56,8 @@ impl Recorder {
         }
     }
 
-    /// For a status that has replaced the owner's.
+    /// Logs a change of `Ready` and publishes its Event. Call it when `status` has been written, and `owner` still has
+    /// the old one.
     pub fn written(&self, client: &Client, owner: &Owner, status: &Status<Details>) {
         let [old, new] = [&owner.status, status].map(|status| status.condition(READY).cloned().unwrap_or_default());
         let ready = status.is_true(READY);
@@ -96,7 +98,7 @@ pub fn publish_event(client: &Client, about: &DynamicObject, type_: EventType, r
     };
     let note = Some(note[..note.floor_char_boundary(MAX_NOTE_BYTES)].into());
     let event = Event { type_, reason: reason.to_string(), note, action: "Reconcile".into(), secondary: None };
-    // A recorder of its own, as one that has seen the reason before drops the new note.
+    // Each Event gets a new recorder, as kube's recorder drops the note of an Event whose reason it has seen before.
     let recorder = events::Recorder::new(client.kube(), "dsc-operator".into());
     let fence = client.fence().clone();
     tokio::spawn(async move {

@@ -84,7 +84,8 @@ fn prefix(location: &Location) -> String {
     digest::of(format!("{} {}", location.url, location.context_dir.display())) + "-"
 }
 
-/// A failure does no harm: nothing can be swept from a read-only cache either.
+/// Sets the modification time, which `sweep` goes by. That fails in a read-only cache, where nothing can be swept
+/// either.
 fn mark_used(path: &Path) {
     File::open(path).and_then(|file| file.set_modified(SystemTime::now())).ok();
 }

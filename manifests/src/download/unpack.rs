@@ -31,7 +31,7 @@ pub fn unpack(packed: impl Read, context_dir: &Path, folder: &Path, limits: &Lim
         io::copy(&mut entry, &mut io::sink()).map_err(damaged)?;
         allowance.set(MAX_HEADER_BYTES);
     }
-    // The checksum comes last.
+    // gzip's checksum comes last, so the stream is read to its end to have it checked.
     io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(damaged)?;
     output.finish()
 }

@@ -16,7 +16,8 @@ struct Metadata {
     version: String,
 }
 
-/// Some projects leave these blanks in their repository, and fill them in when they publish the chart.
+/// Fills in `{{ version }}` and `{{ tag }}`. Some projects leave those in their repository, and fill them in only when
+/// they publish the chart.
 pub fn fill_in(copy: &Path, tag: &str) -> Result<(), RenderError> {
     for path in [METADATA, "values.yaml"].map(|file| copy.join(file)) {
         let text = fs::read_to_string(&path).map_err(|error| RenderError::tree(&path, error))?;

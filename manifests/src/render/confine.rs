@@ -88,7 +88,7 @@ impl Walk<'_> {
     }
 
     fn resolve(&self, text: &str) -> Result<PathBuf, String> {
-        // Kustomize goes by the spelling, even if the tree has a file of that name.
+        // Kustomize takes a text that looks like a URL for a remote base, even if the tree has a file of that name.
         let first = text.split('/').next().unwrap_or_default().to_lowercase();
         if first.contains([':', '@']) || first == "github.com" {
             return Err(format!("{text:?} is remote, and remote bases and files are not allowed"));

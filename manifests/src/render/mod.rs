@@ -143,7 +143,7 @@ impl Request {
         folder::copy(&self.key.folder, &copy)?;
         let unwritable = |error| RenderError::cache(&self.cache_dir, error);
         let output = tempfile::tempfile_in(&scratch).map_err(unwritable)?;
-        // Named after the copy, in case the folder changed in between.
+        // The cache file is named by the copy's digest, in case the original folder has changed since it was looked up.
         let cache_file = self.cache_file(&copy)?;
         self.key.tag.iter().try_for_each(|tag| chart::fill_in(&copy, tag))?;
         let (overlay, releases) = match self.key.chart {

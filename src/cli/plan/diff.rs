@@ -10,7 +10,7 @@ use similar::TextDiff;
 
 use crate::components::kserve::lifecycle::adoption::without_defaults;
 
-/// What the API server keeps through a takeover, and kubectl's copy of all the rest.
+/// Fields that a takeover's diff leaves out: those that the API server keeps, and kubectl's copy of the whole object.
 const NOT_TAKEN: [&str; 6] = [
     "/status",
     "/spec/clusterIP",
@@ -50,7 +50,7 @@ pub fn of_takeover(live: &DynamicObject, desired: &DynamicObject) -> String {
         let metadata =
             json!({"labels": object.labels(), "annotations": object.annotations(), "ownerReferences": owners});
         fields.set("/metadata", metadata);
-        // All of it was the API server's default.
+        // This is what remains of a strategy that held only the API server's defaults.
         if *fields.at("/spec/strategy") == json!({"rollingUpdate": {}}) {
             fields.unset("/spec/strategy");
         }
@@ -121,7 +121,7 @@ fn fields_of<'a>(item: &Value, owned: &'a Value) -> &'a Value {
     &owned[format!(r#"k:{{"name":{}}}"#, item["name"])]
 }
 
-/// The server does not store these.
+/// The API server drops such values, so their absence from a live object is no difference.
 fn is_empty(value: &Value) -> bool {
     value.is_null()
         || *value == ""

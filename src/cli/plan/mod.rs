@@ -74,7 +74,8 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     Ok(if is_stalled { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// A value that is refused in a new resource passes if the cluster has it already. Only then is the cluster asked.
+/// Validates the files as the API server would: a value that is refused in a new resource passes if the stored resource
+/// has it already. The cluster is asked only when that could change the result.
 async fn validate(files: &[check::File], cluster: &connect::Options) -> check::Report {
     let as_new = check::validate_platform(files, &[]);
     let entries = files.iter().flat_map(|(_, entries)| entries.iter().flatten());

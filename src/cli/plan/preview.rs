@@ -49,7 +49,7 @@ impl Preview {
     pub fn overlay(&mut self, given: &DynamicObject, live: Option<&DynamicObject>) -> Option<Change> {
         let key = given.key();
         let mut resource = live.cloned().unwrap_or_else(|| {
-            // Younger than any that exists, and the owner of nothing.
+            // A new resource is younger than any that exists, and its made-up UID owns nothing.
             let uid = Some(key.to_string());
             let creation_timestamp = Some(Time(Timestamp::MAX));
             let metadata = ObjectMeta { uid, creation_timestamp, ..cluster_scoped(&key.name) };

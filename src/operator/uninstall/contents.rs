@@ -16,7 +16,7 @@ use kube::{
 use crate::{operator::rights, prerequisites::olm::COPIED, services::namespace_defaults};
 
 const PAGE_SIZE: u32 = 100;
-/// Controllers write these as they run, and nobody misses them afterwards.
+/// Kinds that are not searched. Controllers write such objects as they run, and nobody misses them afterwards.
 const RECORDS: [&str; 4] = ["Endpoints", "Event", "Lease", "PodMetrics"];
 
 /// One object of a user's for each kind that has any.
@@ -31,7 +31,8 @@ pub async fn of_users(client: &Client, namespace: &str) -> Fact<Vec<ObjectKey>> 
     Ok(found)
 }
 
-/// Those that the operator's role names, which must all be readable, and any other that an admin has let it list.
+/// The kinds to search: those that the operator's ClusterRole lets it list, which must all be readable, and any other
+/// that an admin has let it list.
 async fn searched_kinds(client: &Client, namespace: &str) -> Fact<Vec<ApiResource>> {
     let required = rights::kinds_with(verbs::LIST);
     let granted = granted_rules(client, namespace).await?;
@@ -86,7 +87,8 @@ async fn find(
 /// Whatever is not known to be someone else's counts as a user's.
 fn belongs_to_user(object: &DynamicObject, searched: &[ApiResource]) -> bool {
     let ObjectKey { kind, name, .. } = object.key();
-    // Such an owner is judged itself. If it has gone, the garbage collector is about to delete the object anyway.
+    // An object need not be judged if its owners are of our kinds or of searched ones, as those are judged themselves.
+    // If an owner has gone, the garbage collector is about to delete the object anyway.
     let is_judged = |owner: &OwnerReference| {
         let group = owner.api_version.rsplit_once('/').map_or("", |(group, _)| group);
         ownership::is_platform_group(group) || searched.iter().any(|it| it.group == group && it.kind == owner.kind)

@@ -40,7 +40,7 @@ struct Step {
 
 struct Uninstaller<'a> {
     client: &'a Client,
-    /// What has been said of the namespaces that stay, so that a retry does not repeat it.
+    /// The messages that were published about namespaces that stay, so that a retry does not repeat them.
     announced: Mutex<HashSet<String>>,
 }
 

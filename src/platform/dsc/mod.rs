@@ -49,7 +49,8 @@ impl Controller for DscController {
 
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         let dsc: DataScienceCluster = decode_own(resource)?;
-        // Read before the children are, so that it is never newer than the one that they are held to.
+        // The digest is read before the children are. So the parent never records a newer DSCI than the one that it
+        // compared their statuses with.
         let initialization_digest = super::active_initialization_digest(view)?;
         // All are read before any may fail, so that their watches start together.
         let last_conditions = super::status(&dsc).conditions;
@@ -57,7 +58,8 @@ impl Controller for DscController {
             Vec::from_iter(self.components.iter().map(|each| {
                 Ok(Child::observe(view, each.request(view, &self.context, &dsc)?, &last_conditions, &**each))
             }));
-        // A DSCI that is being deleted counts for the components that hold it, but makes nothing Ready.
+        // A DSCI that is being deleted still serves the components that hold its removal up, but the DSC is not Ready
+        // without an active one.
         let uninitialized =
             super::active_spec::<DSCInitialization>(view)?.is_none().then(super::missing_initialization);
         let children: Vec<_> = children.into_iter().collect::<Fact<_>>()?;
@@ -77,7 +79,7 @@ impl Controller for DscController {
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         let mut plan = children::finalize(view, resource, &self.components);
-        // A component whose removal is put off still takes new workloads.
+        // A component whose removal is put off still takes new workloads, so the webhook must stay registered.
         if !plan.keep.is_empty() {
             plan.keep.extend(registration::planned_kinds());
         }

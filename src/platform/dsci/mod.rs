@@ -46,7 +46,7 @@ pub struct ServiceWarning {
 
 pub struct DsciController {
     pub services: Services,
-    /// They may need a service, or the DSCI, to stay.
+    /// A component may need a service, or the DSCI itself, to stay.
     pub components: Components,
     pub warnings: Vec<Arc<ServiceWarning>>,
     pub context: Arc<Context>,
@@ -166,7 +166,7 @@ fn network_policy(spec: &DSCInitializationSpec) -> NetworkPolicy {
         (NAME, "openshift-host-network"),
         (NAME, "openshift-monitoring"),
     ];
-    // If it was there before, it is not labelled as generated.
+    // A monitoring namespace that existed before us is not labelled as generated, so it is admitted by its name.
     neighbours.extend(monitoring_namespace(spec).map(|name| (NAME, name)));
     let namespaces = neighbours.into_iter().map(|(key, value)| {
         let selector = LabelSelector { match_labels: Some([(key.into(), value.into())].into()), ..Default::default() };

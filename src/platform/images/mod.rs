@@ -1,4 +1,4 @@
-//! The DSCInitialization's `images`, which reach every component's plan without its help.
+//! The DSCInitialization's `images`. They are applied to each component's finished plan, so no component knows of them.
 
 mod reference;
 mod search;
@@ -39,7 +39,7 @@ pub fn for_each_pod(value: &mut Value, change: &mut impl FnMut(&mut Value)) {
     match value {
         pod if !pod.items("/containers").is_empty() => {
             change(pod);
-            // A runtime has its workers' pod within its own.
+            // A serving runtime can hold a second pod spec, for its workers, inside the first.
             pod.as_object_mut().into_iter().flatten().for_each(|(_, field)| for_each_pod(field, change));
         }
         Value::Object(fields) => fields.values_mut().for_each(|field| for_each_pod(field, change)),

@@ -34,7 +34,8 @@ fn in_value(name: &str, value: &mut Value, with: &mut Replacer) -> bool {
         Value::Array(items) => items.iter_mut().for_each(|item| has_changed |= in_value(name, item, with)),
         Value::Object(fields) => {
             let variable = fields.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
-            // An annotation is a note, unless a pod reads its operands' images from it.
+            // Annotations are skipped, but for those named `images.*`, from which a pod may read the images that it
+            // deploys.
             for (key, value) in fields.iter_mut().filter(|(key, _)| name != "annotations" || key.starts_with("images."))
             {
                 has_changed |= in_value(if key == "value" { &variable } else { key }, value, with);

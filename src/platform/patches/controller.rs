@@ -102,7 +102,8 @@ impl Planned {
     }
 }
 
-/// While some plan is unknown, as after a restart, it repeats only what the status has said already.
+/// Warns of the patches whose target is in no plan. While some plan is unknown, as after a restart, only the targets
+/// that the status already names are repeated.
 fn unused(patches: &[ObjectPatch], planned: &Objects, dsci: &DynamicObject) -> Option<Condition> {
     let status = status_of::<Details>(dsci);
     let last_message = status.condition(CONDITION).map_or("", |earlier| &earlier.message);

@@ -27,7 +27,7 @@ pub fn into(desired: &mut Desired, patch: &Value) -> Result<(), String> {
     Ok(())
 }
 
-/// What names the object, or says whose it is.
+/// The first field that the patch would change but may not, such as one that names the object or marks it as ours.
 fn forbidden_field(desired: &Desired, object: &Value, patch: &Value) -> Option<String> {
     let changes = |pointer: &str| patch.pointer(pointer).is_some_and(|new| new != object.at(pointer));
     let keys = |pointer: &str| patch.at(pointer).as_object().into_iter().flat_map(|fields| fields.keys());

@@ -15,7 +15,7 @@ use crate::platform::dsci_in_force;
 const CONFIGURATION: &str = "dsc-operator.opendatahub.io/patched-configuration";
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// Those of the active DSCI.
+/// The patches of the DSCI that is in force.
 pub fn read(view: &View) -> Fact<Vec<ObjectPatch>> {
     let Some(dsci) = dsci_in_force(view)? else { return Ok(Vec::new()) };
     if dsci.spec.patches.is_empty() {

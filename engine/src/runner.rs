@@ -292,7 +292,8 @@ mod tests {
 
     #[tokio::test]
     async fn a_sweep_reaches_every_object_through_a_short_queue_before_anything_is_reported() {
-        let (runner, seen) = (runner(1000, WriteFence::open()), Mutex::new(HashSet::new()));
+        let runner = runner(1000, WriteFence::open());
+        let seen = Mutex::new(HashSet::new());
         let reconcile = |namespace: Arc<Namespace>| {
             assert!(runner.state.borrow().queued.len() <= SWEEP_WINDOW);
             seen.lock().insert(namespace.name_any());
@@ -334,7 +335,8 @@ mod tests {
 
     #[test]
     fn many_retries_are_spread_out_until_one_succeeds() {
-        let (runner, start) = (runner(0, WriteFence::open()), Instant::now());
+        let runner = runner(0, WriteFence::open());
+        let start = Instant::now();
         runner.state.send_modify(|state| state.sweep = Sweep::Done);
         (0..1000).for_each(|number| _ = finish(&runner, &number.to_string(), Err(Failure::transient("503"))));
         assert!(runner.state.borrow().last_turn >= start + 1000 * RETRY_INTERVAL);
@@ -344,14 +346,17 @@ mod tests {
 
     #[test]
     fn a_pause_that_the_server_asks_for_holds_for_every_object() {
-        let (runner, start, pause) = (runner(1, WriteFence::open()), Instant::now(), Duration::from_secs(3));
+        let runner = runner(1, WriteFence::open());
+        let start = Instant::now();
+        let pause = Duration::from_secs(3);
         finish(&runner, "0", Err(Failure { retry_after: Some(pause), ..Failure::transient("429") }));
         assert!(runner.state.borrow().paused_until >= start + pause);
     }
 
     #[tokio::test]
     async fn a_write_that_keeps_being_undone_is_put_off() {
-        let (runner, key) = (runner(0, WriteFence::open()), ObjectKey::new::<Namespace>(None, "a"));
+        let runner = runner(0, WriteFence::open());
+        let key = ObjectKey::new::<Namespace>(None, "a");
         runner.state.send_modify(|state| state.sweep = Sweep::Done);
         let mut sent = 0;
         while runner.write(&key, "same", Competitor::Deletes, async { Ok(()) }).await.is_ok() {

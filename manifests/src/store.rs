@@ -119,7 +119,8 @@ impl Store {
         let mut failures = Vec::new();
         for (name, trees) in components {
             for key in trees.iter().filter_map(|tree| self.shipped_key(&name, tree)) {
-                let (render, (report, failure)) = (self.render(&key), oneshot::channel());
+                let render = self.render(&key);
+                let (report, failure) = oneshot::channel();
                 failures.push((key.folder.clone(), failure));
                 let work = async move { render.await.inspect_err(|error| drop(report.send(error.clone()))) };
                 self.shipped.lock().entry(key).or_default().start_if_due(work);

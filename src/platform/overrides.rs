@@ -120,8 +120,8 @@ mod tests {
 
     #[test]
     fn variables_are_merged_by_name_and_the_placement_is_replaced() {
-        let (env, affinity) =
-            (json!([{"name": "C", "value": "$(A)"}, {"name": "A", "value": "1"}]), json!({"podAffinity": {}}));
+        let env = json!([{"name": "C", "value": "$(A)"}, {"name": "A", "value": "1"}]);
+        let affinity = json!({"podAffinity": {}});
         let (web, _) = planned(json!([{"name": "web", "env": env, "affinity": affinity, "priorityClassName": "high"}]));
         let pod = web.object.data.at("/spec/template/spec");
         assert_eq!(pod.at("/containers/0/env"), &json!([env[1], {"name": "B"}, env[0]]));

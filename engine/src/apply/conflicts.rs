@@ -125,9 +125,11 @@ mod tests {
 
     #[test]
     fn against_a_tireless_competitor_writes_slow_down_and_the_conflict_ends_when_it_does() {
-        let (mut conflicts, key, start) =
-            (Conflicts::default(), ObjectKey::new::<ConfigMap>(Some("a"), "b"), Instant::now());
-        let (mut now, mut writes) = (start, 0);
+        let mut conflicts = Conflicts::default();
+        let key = ObjectKey::new::<ConfigMap>(Some("a"), "b");
+        let start = Instant::now();
+        let mut now = start;
+        let mut writes = 0;
         while now < start + 10 * WINDOW {
             conflicts.wrote(&key, "same", Competitor::Deletes, now);
             writes += 1;
@@ -142,8 +144,9 @@ mod tests {
 
     #[test]
     fn changes_of_our_own_are_no_conflict() {
-        let (mut conflicts, key, now) =
-            (Conflicts::default(), ObjectKey::new::<ConfigMap>(Some("a"), "b"), Instant::now());
+        let mut conflicts = Conflicts::default();
+        let key = ObjectKey::new::<ConfigMap>(Some("a"), "b");
+        let now = Instant::now();
         for _ in 0..WRITES_OF_A_CONFLICT {
             assert!(!conflicts.wrote(&key, "one", Competitor::Deletes, now));
             assert!(!conflicts.wrote(&key, "other", Competitor::Edits(None), now));

@@ -82,13 +82,15 @@ mod tests {
 
     #[test]
     fn an_addition_inside_an_atomic_value_is_drift() {
-        let (wanted, live) = (json!({"podSelector": {}}), json!({"podSelector": {"matchLabels": {"a": "b"}}}));
+        let wanted = json!({"podSelector": {}});
+        let live = json!({"podSelector": {"matchLabels": {"a": "b"}}});
         assert!(!owns(&json!({"f:other": {}}), &wanted, &live));
     }
 
     #[test]
     fn a_map_whose_only_entry_was_taken_is_drift() {
-        let (fields, wanted) = (json!({"f:autoscaler": {}}), json!({"autoscaler": {"zero": "true"}}));
+        let fields = json!({"f:autoscaler": {}});
+        let wanted = json!({"autoscaler": {"zero": "true"}});
         assert!(owns(&fields, &wanted, &wanted));
         assert!(!owns(&fields, &wanted, &json!({"autoscaler": {"zero": "false"}})));
     }

@@ -189,7 +189,8 @@ mod tests {
     #[test]
     fn a_new_input_ends_a_back_off_but_not_a_pause_that_the_server_asked_for() {
         for retry_after in [None, Some(Duration::from_secs(60))] {
-            let (mut state, failure) = (ApplyState::default(), Failure { retry_after, ..Failure::transient("busy") });
+            let mut state = ApplyState::default();
+            let failure = Failure { retry_after, ..Failure::transient("busy") };
             state.finish(&key(), "old".into(), &Outcome::Failed(failure));
             assert_eq!(state.known_outcome(&key(), "hash", "new", None).is_some(), retry_after.is_some());
         }

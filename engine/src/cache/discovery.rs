@@ -96,7 +96,8 @@ mod tests {
 
     #[test]
     fn a_kind_is_gone_only_with_its_crd() {
-        let (discovery, crds) = (Discovery::default(), ["widgets.example.org".to_owned()].into());
+        let discovery = Discovery::default();
+        let crds = ["widgets.example.org".to_owned()].into();
         assert!(discovery.update(serving_widgets(), &crds, [].into()));
         assert!(!discovery.update(Kinds::new(), &crds, [].into()));
         assert_eq!(serves_widgets(&discovery), Some(true));
@@ -106,7 +107,8 @@ mod tests {
 
     #[test]
     fn an_answer_that_still_lists_the_kind_of_a_deleted_crd_is_not_the_last() {
-        let (discovery, crds) = (Discovery::default(), ["widgets.example.org".to_owned()].into());
+        let discovery = Discovery::default();
+        let crds = ["widgets.example.org".to_owned()].into();
         let agrees = |crds| discovery.update(serving_widgets(), crds, [].into());
         let none = BTreeSet::new();
         assert_eq!([agrees(&crds), agrees(&none), agrees(&none)], [true, false, false]);
@@ -115,7 +117,8 @@ mod tests {
 
     #[test]
     fn an_aggregated_api_that_does_not_answer_is_never_absent() {
-        let (discovery, registered) = (Discovery::default(), || [widget().group].into());
+        let discovery = Discovery::default();
+        let registered = || [widget().group].into();
         discovery.update(Kinds::new(), &[].into(), registered());
         assert_eq!(serves_widgets(&discovery), None);
         discovery.update(serving_widgets(), &[].into(), registered());

@@ -293,7 +293,8 @@ mod tests {
 
     #[test]
     fn what_we_deleted_or_unlabelled_is_gone_at_once() {
-        let (deleted, unlabelled) = (object("9").metadata, object("3").with_label("ours", "no"));
+        let deleted = object("9").metadata;
+        let unlabelled = object("3").with_label("ours", "no");
         for write in [Write::Deleted(&deleted), Write::Stored(&unlabelled)] {
             let mut store = holding(&["9"]);
             store.record(write);

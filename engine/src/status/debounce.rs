@@ -68,7 +68,8 @@ mod tests {
 
     #[test]
     fn the_steps_of_a_wait_are_gathered_and_later_ones_do_not_put_off_the_first() {
-        let (mut debounce, start) = (Debounce::default(), Instant::now());
+        let mut debounce = Debounce::default();
+        let start = Instant::now();
         let [first, second, third] = ["one", "two", "three"].map(|step| status(RECONCILING, step));
         assert_eq!(debounce.due(&first, &second, false, start), Some(start + DELAY));
         assert_eq!(debounce.due(&first, &third, false, start + DELAY / 2), Some(start + DELAY));
@@ -79,7 +80,8 @@ mod tests {
 
     #[test]
     fn other_changes_are_never_put_off() {
-        let (waiting, now) = (status(RECONCILING, "one"), Instant::now());
+        let waiting = status(RECONCILING, "one");
+        let now = Instant::now();
         let others = [
             status("Ready", "done"),
             status("Stalled", "bad spec"),

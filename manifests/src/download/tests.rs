@@ -57,7 +57,8 @@ struct Fixture {
 
 impl Fixture {
     fn new(limits: Limits) -> Self {
-        let (site, root) = (Site::start().unwrap(), TempDir::new().unwrap());
+        let site = Site::start().unwrap();
+        let root = TempDir::new().unwrap();
         let allowed = Allowed::Only(vec![site.url("/ok").parse().unwrap()]);
         Self {
             site,
@@ -117,7 +118,9 @@ async fn a_bad_archive_is_refused_and_leaves_nothing() {
     let with = |entry| Page::File(archive(&[FILE, entry]));
     let text = |length| "x".repeat(length);
     let noise: String = (0..200).map(|byte: u8| digest::of([byte])).collect();
-    let (large, huge, endless) = (text(10_001), text(100_001), text(1_100_000));
+    let large = text(10_001);
+    let huge = text(100_001);
+    let endless = text(1_100_000);
     let sound = archive(&[FILE]);
     let cases = [
         (Page::File(b"<html>".to_vec()), "not a gzipped tar"),
@@ -165,7 +168,8 @@ async fn a_failing_or_slow_server_is_worth_another_try() {
 
 #[tokio::test]
 async fn every_redirect_must_be_allowed() {
-    let (fixture, elsewhere) = (Fixture::new(LIMITS), Site::start().unwrap());
+    let fixture = Fixture::new(LIMITS);
+    let elsewhere = Site::start().unwrap();
     let outside = elsewhere.put("/ok/b.tgz", Page::File(archive(&[FILE])));
     let error = fixture.refuses(Page::Redirect(outside + "?token=secret"), "--allow-manifests-from").await;
     assert!(!error.to_string().contains("secret"));
@@ -205,7 +209,8 @@ fn the_allow_list_compares_origins_and_whole_segments() {
 async fn the_cache_keeps_what_is_used_or_recent_or_not_ours() {
     let fixture = Fixture::new(LIMITS);
     let revision = |text| fixture.download(Page::File(archive(&[(Regular, "top/config/a", text)])));
-    let (old, new) = (revision("1").await.unwrap(), revision("2").await.unwrap());
+    let old = revision("1").await.unwrap();
+    let new = revision("2").await.unwrap();
     assert_eq!(fixture.cache.latest(&fixture.source()).as_ref(), Some(&new));
     assert_eq!(revision("1").await.unwrap(), old);
     assert_eq!(fixture.cache.latest(&fixture.source()).as_ref(), Some(&old));

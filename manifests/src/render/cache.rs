@@ -90,7 +90,8 @@ impl Writer {
 /// Fails unless the file is there and whole.
 pub fn load(path: &Path) -> io::Result<Rendered> {
     let mut file = File::open(path)?;
-    let (mut index_offset, mut expected) = ([0; 8], [0; SHA256_OUTPUT_LEN]);
+    let mut index_offset = [0; 8];
+    let mut expected = [0; SHA256_OUTPUT_LEN];
     let checked = file.metadata()?.len().checked_sub(expected.len() as u64).ok_or_else(damaged)?;
     let index_end = checked.checked_sub(index_offset.len() as u64).ok_or_else(damaged)?;
     file.read_exact_at(&mut index_offset, index_end)?;

@@ -110,13 +110,13 @@ fn a_new_leader_does_what_was_asked_for_while_it_stood_by() -> Result<()> {
     cluster.apply(&THE_LEASE.with_spec(json!({"holderIdentity": "upstream", "leaseDurationSeconds": 3600})))?;
     let standby = Replica::start(&cluster, "standby")?;
     cluster.apply(&THE_DSCI.with_spec(json!({"trustedCABundle": state("Managed")})))?;
-    cluster.create_namespaces(&["team"])?;
+    cluster.create_namespaces(&["team", APP])?;
     let asks =
         json!({"secret-generator.opendatahub.io/name": "word", "secret-generator.opendatahub.io/type": "random"});
-    cluster.apply(&SECRET.at("team", "login").with(json!({"metadata": {"annotations": asks}})))?;
+    cluster.apply(&SECRET.at(APP, "login").with(json!({"metadata": {"annotations": asks}})))?;
     standby.assert_stands_by(&cluster, || renew(&cluster))?;
 
     cluster.delete(THE_LEASE)?;
     cluster.until_there(CONFIG_MAP.at("team", "odh-trusted-ca-bundle"))?;
-    cluster.until_there(SECRET.at("team", "login-generated")).map(drop)
+    cluster.until_there(SECRET.at(APP, "login-generated")).map(drop)
 }

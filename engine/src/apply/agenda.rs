@@ -37,7 +37,7 @@ pub struct Agenda<'a> {
 /// What applying a diff comes to, if every gate opens and the API server accepts every request.
 #[derive(Default)]
 pub struct Forecast<'a> {
-    /// The planned objects that someone else has made, each with the name of its creator.
+    /// The objects that Ready depends on and that someone else has made, each with the name of its creator.
     pub foreign: Vec<(&'a ObjectKey, String)>,
     /// Each with the live object, if there is one.
     pub writes: Vec<(&'a Target, Action, Option<&'a DynamicObject>)>,
@@ -121,7 +121,7 @@ impl<'a> Agenda<'a> {
             if let Action::Conflict(creator) = &action {
                 outcomes.insert(target.key.clone(), Outcome::Foreign(creator.clone()));
             }
-            if let Some(Outcome::Foreign(creator)) = outcomes.get(&target.key) {
+            if let Some(Outcome::Foreign(creator)) = outcomes.get(&target.key).filter(|_| target.is_essential()) {
                 forecast.foreign.push((&target.key, creator.clone()));
             }
             if self.may_write(target, live) {

@@ -1,6 +1,6 @@
 //! Why a workload is not ready, as its pods tell. They are watched only for as long as it is not.
 
-use std::{fmt, ops::Deref};
+use std::fmt;
 
 use dsc_operator_api::{Reason, status::DEPLOYMENTS};
 use k8s_openapi::{
@@ -28,7 +28,7 @@ const STARTING: [&str; 2] = ["ContainerCreating", "PodInitializing"];
 /// The limit on what is quoted from a crashed container's termination message.
 const MAX_MESSAGE_BYTES: usize = 300;
 
-/// Why a pod does not run. It prints as a part of a sentence, and can be read as that text.
+/// Why a pod does not run. It prints as a part of a sentence.
 pub struct Trouble {
     message: String,
     /// The node cannot pull one of the pod's images.
@@ -38,14 +38,6 @@ pub struct Trouble {
 impl From<String> for Trouble {
     fn from(message: String) -> Self {
         Self { message, is_image_pull: false }
-    }
-}
-
-impl Deref for Trouble {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.message
     }
 }
 

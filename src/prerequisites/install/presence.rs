@@ -94,8 +94,8 @@ fn rollout(view: &View, row: &Row, live: &DynamicObject) -> Readiness {
     }
 }
 
-fn cure(cause: &str) -> &'static str {
-    match cause.ends_with("cannot be pulled") {
+fn cure(cause: &pods::Trouble) -> &'static str {
+    match cause.is_image_pull {
         true => " (let the nodes reach its registry, or set the DSCInitialization's images.mirrors)",
         false => " (mend that, and the install goes on)",
     }

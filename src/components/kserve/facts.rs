@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{Kserve, ServingSpec},
+    components::{Kserve, KserveSpec, ServingSpec},
     dsci::DSCInitializationSpec,
     services::ServiceMeshSpec,
     status,
@@ -37,7 +37,7 @@ use super::{
 use crate::{
     admission::registration,
     platform::{self, Context, Manifests, Source, capabilities, status},
-    prerequisites::{authorino, knative, mesh},
+    prerequisites::{authorino, knative, mesh, mesh::Mesh},
 };
 
 pub struct Facts {
@@ -76,92 +76,37 @@ pub struct Facts {
 pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<(Facts, Source), Condition> {
     let spec = &resource.spec;
     let status = status(resource);
-    let mut dsci = platform::initialization(view)?;
-    let remaining_mesh = if dsci.service_mesh.management_state == Removed { mesh::remaining(view)? } else { None };
-    let is_mesh_going = remaining_mesh.is_some();
-    dsci.service_mesh = remaining_mesh.unwrap_or(dsci.service_mesh);
-    let source = Choice::observe(view, context, spec, &status.details)?;
-    let (serving, mesh_state) = (spec.serving.management_state, dsci.service_mesh.management_state);
+    let (dsci, is_mesh_going) = initialization(view)?;
+    let choice = Choice::observe(view, context, spec, &status.details)?;
+    let serving = spec.serving.management_state;
+    let mesh_state = dsci.service_mesh.management_state;
+    let namespace = &dsci.applications_namespace;
 
-    // All are read before any may fail, so that their watches start together.
-    let (issuer, namespace) = (&context.issuer, &dsci.applications_namespace);
-    let installation = Installation::observe(view, context, resource, source, namespace);
+    // Most results are unwrapped only further down, so that their watches start together.
+    let installation = Installation::observe(view, context, resource, choice, namespace);
     let yet_to_be_adopted = |endpoint| registration::yet_to_be_adopted(view, endpoint, KSERVE.name);
     let yet_to_be_adopted = context.settings.webhook.iter().flat_map(yet_to_be_adopted).collect();
     let mesh = (mesh_state != Removed).then(|| mesh::observe_recorded(view, &dsci.service_mesh));
-    let network = match mesh.clone() {
-        _ if serving != Managed => None,
-        _ if !network::needs_mesh(&spec.serving) => {
-            Some(meshless::observe(view, issuer, spec).map(|facts| Meshless(facts.into())))
-        }
-        mesh => mesh.map(|mesh| Ok(Istio(istio::observe(view, issuer, &spec.serving, mesh, mesh_state)?.into()))),
-    }
-    .transpose()?;
-    let users_knative = (serving == Unmanaged).then(|| knative::unmanaged(view, &knative_name(&spec.serving)));
-    let usual_namespace = mesh.as_ref().map(|_| dsci.service_mesh.control_plane.namespace.clone());
-    let gateway_namespace = match &network {
-        Some(Istio(facts)) if facts.gateway.is_ok() => Ok(facts.gateway.clone().ok().map(|gateway| gateway.namespace)),
-        _ if serving == Removed => Ok(usual_namespace),
-        _ => {
-            let found = users_knative.as_ref().and_then(|found| found.as_ref().ok());
-            knative::local_gateway_namespace(
-                view,
-                found.map_or(knative::NAMESPACE, |found| &found.namespace),
-                usual_namespace,
-            )
-        }
-    };
-    let users_knative = users_knative.transpose();
+    let network = observe_network(view, context, spec, mesh.clone(), mesh_state)?;
+    let users_knative =
+        (serving == Unmanaged).then(|| knative::unmanaged(view, &knative_name(&spec.serving))).transpose();
+    let users_namespace = users_knative.as_ref().map(|found| found.as_ref().map(|found| found.namespace.clone()));
+    let knative = observe_knative(view, spec, &dsci, choice, network.as_ref(), users_namespace);
     let mirrored_knative = network::mirror::observe(view, &spec.serving, &dsci, network.as_ref());
     let live_mode = config::live_default_mode(view, namespace).ok().flatten();
-    let default_mode =
-        live_mode.clone().or(config::mode(spec).ok().map(|mode| format!("{mode:?}"))).unwrap_or_default();
-    let is_on_maistra = network.as_ref().is_some_and(|network| !network.is_off_maistra());
-    let protection = Protection::observe(view, source, is_on_maistra, default_mode)?;
+    let protection = observe_protection(view, spec, choice, network.as_ref(), live_mode.clone())?;
     let lacks_local_gateway = network.as_ref().is_some_and(network::Facts::lacks_local_gateway);
     let (open_models, tenants) = observe_models(view, resource, namespace, &protection, lacks_local_gateway);
-    let config = gateway_namespace.and_then(|gateway_namespace| {
-        let knative = config::Knative {
-            is_served: knative::is_served(view)?,
-            is_off_istio: network::is_off_istio(view, &spec.serving)?,
-            has_only_own_routes: source.is_plain() && network.as_ref().is_some_and(network::Facts::is_openshifts),
-            serves_https: network.as_ref().is_some_and(network::Facts::serves_https),
-            namespace: users_knative.as_ref().map_err(Clone::clone)?.as_ref().map(|found| found.namespace.clone()),
-            gateway_namespace,
-            gateway_hosts: network.as_ref().and_then(network::Facts::gateway_hosts),
-            users_gateway: network.as_ref().and_then(network::Facts::users_gateway),
-        };
-        let live_ingress = config::live_ingress(view, namespace)?;
-        Ok(config::Facts {
-            live_mode,
-            knative,
-            routing: config::exposure::observe(
-                view,
-                spec,
-                live_ingress.as_ref().unwrap_or(&Default::default()),
-                tenants,
-            )?,
-            live_ingress,
-            named_type: status.details.ingress_type,
-            downloads: config::downloads::Facts {
-                ca_bundle: config::downloads::ca_bundle(&dsci, &status.inventory),
-                is_uid_assigned: source.is_plain() && capabilities::is_openshift(view)?,
-            },
-        })
-    });
+    let config = knative.and_then(|knative| observe_config(view, resource, &dsci, choice, knative, live_mode, tenants));
     let authorization = mesh
         .filter(|_| mesh_state == Managed)
-        .map(|mesh| authorization::observe(view, &dsci, mesh, source, &status.inventory));
+        .map(|mesh| authorization::observe(view, &dsci, mesh, choice, &status.inventory));
+
     let installation = installation?;
-    let manifests = source.manifests(&spec.common, installation.release.as_ref());
-    // Manifests that cannot be read halt the plan, so nothing is pruned.
-    let runtimes =
-        Manifests::load(view, context, KSERVE, &dsci, manifests.clone())?.names_of::<ClusterServingRuntime>();
-    let has_policies = authorization.as_ref().is_some_and(|facts| facts.has_policies == Ok(true));
+    let source = choice.manifests(&spec.common, installation.release.as_ref());
+    let manifests = Manifests::load(view, context, KSERVE, &dsci, source.clone())?;
     let facts = Facts {
-        still_needed: runtimes
-            .map(|shipped| holds::still_needed(view, resource, &shipped, has_policies))
-            .unwrap_or_default(),
+        still_needed: still_needed(view, resource, &manifests, authorization.as_ref()),
         installation,
         mesh_state,
         config: config?,
@@ -185,7 +130,107 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<(Fac
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
     };
-    Ok((facts, manifests))
+    Ok((facts, source))
+}
+
+/// The DSCI's spec, and whether its mesh is Removed but still there. The spec then has the settings of that mesh.
+fn initialization(view: &View) -> Result<(DSCInitializationSpec, bool), Condition> {
+    let mut dsci = platform::initialization(view)?;
+    let remaining_mesh = if dsci.service_mesh.management_state == Removed { mesh::remaining(view)? } else { None };
+    let is_mesh_going = remaining_mesh.is_some();
+    dsci.service_mesh = remaining_mesh.unwrap_or(dsci.service_mesh);
+    Ok((dsci, is_mesh_going))
+}
+
+fn observe_network(
+    view: &View,
+    context: &Context,
+    spec: &KserveSpec,
+    mesh: Option<Mesh>,
+    mesh_state: ManagementState,
+) -> Fact<Option<network::Facts>> {
+    if spec.serving.management_state != Managed {
+        return Ok(None);
+    }
+    if !network::needs_mesh(&spec.serving) {
+        return Ok(Some(Meshless(meshless::observe(view, &context.issuer, spec)?.into())));
+    }
+    let Some(mesh) = mesh else { return Ok(None) };
+    Ok(Some(Istio(istio::observe(view, &context.issuer, &spec.serving, mesh, mesh_state)?.into())))
+}
+
+/// What KServe's configuration must say about Knative. `users_namespace` is where an Unmanaged Knative runs.
+fn observe_knative(
+    view: &View,
+    spec: &KserveSpec,
+    dsci: &DSCInitializationSpec,
+    choice: Choice,
+    network: Option<&network::Facts>,
+    users_namespace: Result<Option<String>, &Failure>,
+) -> Fact<config::Knative> {
+    let mesh = &dsci.service_mesh;
+    let mesh_namespace = (mesh.management_state != Removed).then(|| mesh.control_plane.namespace.clone());
+    let gateway_namespace = match network {
+        Some(Istio(facts)) if facts.gateway.is_ok() => facts.gateway.clone().ok().map(|gateway| gateway.namespace),
+        _ if spec.serving.management_state == Removed => mesh_namespace,
+        _ => {
+            let namespace = users_namespace.as_ref().ok().and_then(Option::as_deref).unwrap_or(knative::NAMESPACE);
+            knative::local_gateway_namespace(view, namespace, mesh_namespace)?
+        }
+    };
+    Ok(config::Knative {
+        is_served: knative::is_served(view)?,
+        is_off_istio: network::is_off_istio(view, &spec.serving)?,
+        has_only_own_routes: choice.is_plain() && network.is_some_and(network::Facts::is_openshifts),
+        serves_https: network.is_some_and(network::Facts::serves_https),
+        namespace: users_namespace.map_err(Clone::clone)?,
+        gateway_namespace,
+        gateway_hosts: network.and_then(network::Facts::gateway_hosts),
+        users_gateway: network.and_then(network::Facts::users_gateway),
+    })
+}
+
+fn observe_protection(
+    view: &View,
+    spec: &KserveSpec,
+    choice: Choice,
+    network: Option<&network::Facts>,
+    live_mode: Option<String>,
+) -> Fact<Protection> {
+    let default_mode = live_mode.or(config::mode(spec).ok().map(|mode| format!("{mode:?}"))).unwrap_or_default();
+    let is_on_maistra = network.is_some_and(|network| !network.is_off_maistra());
+    Protection::observe(view, choice, is_on_maistra, default_mode)
+}
+
+fn observe_config(
+    view: &View,
+    resource: &Kserve,
+    dsci: &DSCInitializationSpec,
+    choice: Choice,
+    knative: config::Knative,
+    live_mode: Option<String>,
+    tenants: Tenants,
+) -> Fact<config::Facts> {
+    let status = status(resource);
+    let live_ingress = config::live_ingress(view, &dsci.applications_namespace)?;
+    let routing = config::exposure::observe(view, &resource.spec, &live_ingress.clone().unwrap_or_default(), tenants)?;
+    let downloads = config::downloads::Facts {
+        ca_bundle: config::downloads::ca_bundle(dsci, &status.inventory),
+        is_uid_assigned: choice.is_plain() && capabilities::is_openshift(view)?,
+    };
+    Ok(config::Facts { live_mode, live_ingress, named_type: status.details.ingress_type, knative, routing, downloads })
+}
+
+fn still_needed(
+    view: &View,
+    resource: &Kserve,
+    manifests: &Manifests,
+    authorization: Option<&authorization::Facts>,
+) -> Vec<Selection> {
+    // Manifests that cannot be read halt the plan, so nothing is pruned and nothing needs keeping.
+    let Ok(shipped) = manifests.names_of::<ClusterServingRuntime>() else { return Vec::new() };
+    let has_policies = authorization.is_some_and(|facts| facts.has_policies == Ok(true));
+    holds::still_needed(view, resource, &shipped, has_policies)
 }
 
 /// An install does not wait for the models' list. A restart does if they have been complained of, or it would drop that

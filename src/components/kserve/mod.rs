@@ -12,7 +12,6 @@ pub mod lifecycle;
 mod model_controller;
 mod model_mesh;
 pub mod models;
-pub mod needs;
 pub mod network;
 pub mod offline;
 mod plan;
@@ -30,12 +29,12 @@ use self::{
     auth::authorization,
     distribution::{community, controllers::MODELS},
     facts::Facts,
-    lifecycle::{holds, removal},
+    lifecycle::{edits, holds, removal},
     network::admission,
     offline::{check, images},
 };
 pub use self::{
-    distribution::builtin::sklearn_image,
+    distribution::{builtin::sklearn_image, needs},
     kinds::{Gateway, HTTPRoute, InferenceService, LLMInferenceService},
     lifecycle::foreign::Running,
     model_controller::ModelController,
@@ -68,7 +67,7 @@ impl Component for Kserve {
     }
 
     fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSpec>> {
-        holds::request(view, context, dsc)
+        edits::request(view, context, dsc)
     }
 
     fn observe(&self, view: &View, context: &Context, resource: &Self::Resource) -> Result<(Facts, Source), Condition> {
@@ -108,7 +107,7 @@ impl Component for Kserve {
     }
 
     fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>> {
-        if removal == Removal::Begun { removal::leftovers(view) } else { holds::of_removal(view, removal) }
+        if removal == Removal::Begun { holds::leftovers(view) } else { holds::of_removal(view, removal) }
     }
 
     fn prewarm(&self, view: &View) {

@@ -16,7 +16,7 @@ use super::{
     definitions::MODEL_CONTROLLER,
     distribution::choice::Choice,
     kinds::InferenceService,
-    lifecycle::{foreign, holds, removal},
+    lifecycle::{edits, foreign, holds, removal},
 };
 use crate::platform::{
     Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, Removal, Request, Source, overrides, status,
@@ -37,7 +37,7 @@ impl Component for ModelController {
 
     fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<Self::Spec>> {
         let mut all = dsc.spec.components.clone();
-        if let (Request::Held(held, _), Some(block)) = (holds::request(view, context, dsc)?, &mut all.kserve) {
+        if let (Request::Held(held, _), Some(block)) = (edits::request(view, context, dsc)?, &mut all.kserve) {
             block.spec = held;
         }
         let spec = ModelControllerSpec {
@@ -100,8 +100,9 @@ impl Component for ModelController {
         // The later override wins, and that is to be KServe's.
         let wanted: Vec<_> = managed(spec).iter().rev().flat_map(|followed| followed.deployments.clone()).collect();
         overrides::apply(&mut plan, &wanted);
-        let source = archive(spec).and_then(|archive| download::Location::new(&archive.uri, &archive.context_dir).ok());
-        Ok(plan.with_details(ModelControllerDetails { uri: source.map(|source| source.to_string()) }))
+        let location =
+            archive(spec).and_then(|archive| download::Location::new(&archive.uri, &archive.context_dir).ok());
+        Ok(plan.with_details(ModelControllerDetails { uri: location.map(|location| location.to_string()) }))
     }
 }
 

@@ -2,16 +2,16 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{DeploymentMode, KserveDetails, KserveSpec, ServingSpec},
+    components::{DeploymentMode, KserveDetails, KserveSpec},
 };
 use dsc_operator_engine::prelude::*;
 
 use super::{
-    Facts,
     auth::{authorization, refusals},
     config,
     definitions::{KNATIVE, SERVING},
-    distribution::runtimes,
+    distribution::{choice::Choice, installation::Planned, runtimes},
+    facts::Facts,
     lifecycle::adoption,
     network,
 };
@@ -21,14 +21,50 @@ use crate::{
 };
 
 pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
-    let (serving, mesh) = (spec.serving.management_state, facts.mesh_state);
-    let mut objects = facts.installation.objects(spec, manifests, facts.config.downloads.is_uid_assigned)?;
+    let Planned { choice, mut objects, config, plan: of_installation, details, adoption } =
+        facts.installation.plan(spec, manifests, facts.config.downloads.is_uid_assigned)?;
     let mode = config::mode(spec)?;
-    require_mesh(&spec.serving, mesh)?;
+    network::require_mesh(&spec.serving, facts.mesh_state)?;
 
-    let (mut plan, is_knative_ready) = match &facts.network {
+    // What KServe runs on.
+    let (mut plan, is_knative_ready) = knative(spec, facts, manifests);
+    if let Some(authorization) = &facts.authorization {
+        plan.merge(authorization::plan(authorization, network::needs_mesh(&spec.serving)));
+    }
+    plan.orphan.extend(handed_over(spec, facts));
+
+    // KServe itself.
+    plan.conditions.extend(runtimes::apply(&mut objects, &spec.runtimes, &facts.inventory));
+    let configured = config::configure(&mut objects, config, spec, mode, &facts.config)?;
+    plan.merge(configured.plan);
+    plan.conditions.extend(facts.open_models.iter().cloned().chain(unsupported_pair(choice, facts, mode)));
+    plan.add(admission_policy(facts));
+    plan.merge(of_installation);
+    let gate = if spec.serving.management_state == Removed { Gate::NONE.name } else { "Knative ready" };
+    plan.merge(manifests.deploy_behind(Gate::new(gate, is_knative_ready && !configured.is_fatal), objects));
+    plan.keep.extend(facts.yet_to_be_adopted.iter().chain(&facts.still_needed).cloned());
+
+    // The steps that need the finished objects.
+    overrides::apply(&mut plan, &spec.common.deployments);
+    overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
+    if let Some(adoption) = adoption {
+        adoption::complete(&mut plan, adoption, spec, manifests)?;
+    }
+    Ok(plan.with_details(KserveDetails {
+        // The live ConfigMap decides, as the user may have taken it over.
+        default_deployment_mode: facts.config.live_mode.clone().or(Some(format!("{mode:?}"))),
+        serverless_mode: Some(serverless_mode(spec, facts).to_string()),
+        ingress_type: configured.named_type,
+        gateway_namespace: gateway_namespace(facts),
+        ..details
+    }))
+}
+
+/// The plan for Knative and its network, and whether Knative is ready enough for KServe to start.
+fn knative(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> (Plan, bool) {
+    let (mut plan, is_ready) = match &facts.network {
         Some(network) => network::plan(spec, network),
-        None => without_own_knative(serving, facts.users_knative.as_ref()),
+        None => without_own_knative(spec.serving.management_state, facts.users_knative.as_ref()),
     };
     if let Some(mirrored) = &facts.mirrored_knative {
         network::mirror::apply(&mut plan.objects, &spec.serving, mirrored, manifests);
@@ -37,73 +73,49 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
         plan.objects.retain(|desired| !desired.object.is::<KnativeServing>());
         plan.keep_all(refusal.clone());
     }
-    plan.conditions.extend(require_mesh(&spec.serving, Removed).err().filter(|_| facts.is_mesh_going));
-    plan.patches.extend(
-        facts
-            .knative_leftovers
-            .patches
-            .iter()
-            .map(|patch| Patch { warns_as: Some("KnativeReleased"), ..patch.clone() }),
-    );
-    if let Some(authorization) = &facts.authorization {
-        plan.merge(authorization::plan(authorization, network::needs_mesh(&spec.serving)));
-    }
-    plan.orphan.extend(facts.knative_goes_with_mesh.then_some(network::OBJECTS));
-    plan.orphan.extend((mesh == Unmanaged).then_some(authorization::OBJECTS));
-    plan.orphan.extend(network::handed_over(&spec.serving, &facts.inventory));
-
-    plan.conditions.extend(runtimes::apply(&mut objects, &spec.runtimes, &facts.inventory));
-    let configured = config::configure(&mut objects, spec, mode, &facts.config)?;
-    let may_start = is_knative_ready && !configured.is_fatal;
-    plan.merge(configured.plan);
-    plan.conditions.extend(facts.open_models.iter().cloned().chain(unsupported_pair(facts, mode)));
-    let mut refused = facts.protection.refusals();
-    refused.extend(
-        facts
-            .network
-            .iter()
-            .filter(|it| it.lacks_local_gateway())
-            .map(|_| network::gateway_api::refusal_of_private_models()),
-    );
-    plan.add(refusals::objects(&refused, &facts.protection.default_mode));
-    plan.merge(facts.installation.complete(&mut objects, spec));
-    let gate = Gate::new(if serving == Removed { Gate::NONE.name } else { "Knative ready" }, may_start);
-    plan.merge(manifests.deploy_behind(gate, objects));
-    plan.keep.extend(facts.yet_to_be_adopted.iter().chain(&facts.still_needed).cloned());
-    overrides::apply(&mut plan, &spec.common.deployments);
-    overrides::report_unknown(&mut plan, &spec.common.deployments, &facts.model_controller_deployments);
-    if let Some(adoption) = &facts.installation.adoption {
-        adoption::complete(&mut plan, adoption, spec, manifests)?;
-    }
-
-    let has_network = mesh != Removed || serving == Managed || facts.config.knative.is_off_istio;
-    let mut state = facts.installation.state(manifests);
-    // The live ConfigMap decides, as the user may have taken it over.
-    state.default_deployment_mode = facts.config.live_mode.clone().or(Some(format!("{mode:?}")));
-    state.serverless_mode = Some(if serving == Removed || !has_network { Removed } else { Managed }.to_string());
-    state.ingress_type = configured.named_type;
-    let certificate = facts.network.as_ref().map(network::Facts::certificate);
-    state.gateway_namespace =
-        certificate.and_then(|found| found.map(|it| it.namespace.clone()).or(facts.gateway_namespace.clone()));
-    Ok(plan.with_details(state))
+    plan.conditions.extend(network::require_mesh(&spec.serving, Removed).err().filter(|_| facts.is_mesh_going));
+    let only_warning = |patch: &Patch| Patch { warns_as: Some("KnativeReleased"), ..patch.clone() };
+    plan.patches.extend(facts.knative_leftovers.patches.iter().map(only_warning));
+    (plan, is_ready)
 }
 
-pub fn require_mesh(serving: &ServingSpec, mesh: ManagementState) -> Result<(), Condition> {
-    if network::needs_mesh(serving) && mesh == Removed {
-        let message = "serving is Managed, which needs a service mesh: set the DSCInitialization's \
-                       spec.serviceMesh.managementState to Managed, serving.network to Kourier, or \
-                       serving's state to Removed";
-        return Err(Condition::stalled(Reason::ServiceMeshNotConfigured, message).with_type(SERVING));
+/// The objects that the operator made and that are the user's from now on.
+fn handed_over(spec: &KserveSpec, facts: &Facts) -> impl Iterator<Item = Selection> {
+    let with_mesh = [
+        facts.knative_goes_with_mesh.then_some(network::OBJECTS),
+        (facts.mesh_state == Unmanaged).then_some(authorization::OBJECTS),
+    ];
+    with_mesh.into_iter().flatten().chain(network::handed_over(&spec.serving, &facts.inventory))
+}
+
+/// Refuses the models that ask for authentication, or to be private, where the platform cannot provide that.
+fn admission_policy(facts: &Facts) -> [Desired; 2] {
+    let mut refused = facts.protection.refusals();
+    if facts.network.as_ref().is_some_and(network::Facts::lacks_local_gateway) {
+        refused.push(network::gateway_api::refusal_of_private_models());
     }
-    Ok(())
+    refusals::objects(&refused, &facts.protection.default_mode)
+}
+
+/// Managed if there is a Knative, whoever runs it, and a network for it.
+fn serverless_mode(spec: &KserveSpec, facts: &Facts) -> ManagementState {
+    let serving = spec.serving.management_state;
+    let has_network = facts.mesh_state != Removed || serving == Managed || facts.config.knative.is_off_istio;
+    if serving == Removed || !has_network { Removed } else { Managed }
+}
+
+/// Where the certificate of a Managed Knative's gateway is. While no gateway is found, the recorded namespace stays.
+fn gateway_namespace(facts: &Facts) -> Option<String> {
+    let certificate = facts.network.as_ref()?.certificate();
+    certificate.map(|it| it.namespace.clone()).or(facts.gateway_namespace.clone())
 }
 
 /// Open Data Hub's model controller has the names of Service Mesh 2 built in.
-fn unsupported_pair(facts: &Facts, mode: DeploymentMode) -> Option<Condition> {
+fn unsupported_pair(choice: Choice, facts: &Facts, mode: DeploymentMode) -> Option<Condition> {
     let message = "Open Data Hub's model controller works only with Service Mesh 2. Here its Routes lead to a Service \
                    istio-ingressgateway that does not exist, and its NetworkPolicies shut the gateway and Knative out \
                    of each model's namespace: set distribution to Community, or use RawDeployment";
-    let is_unsupported = facts.installation.source.has_model_controller && facts.network.as_ref()?.is_off_maistra();
+    let is_unsupported = choice.has_model_controller && facts.network.as_ref()?.is_off_maistra();
     let severity = if mode == DeploymentMode::Serverless { Severity::Stalled } else { Severity::Warning };
     is_unsupported.then(|| Condition::new(severity, "NetworkSupported", Reason::NotSupported, message))
 }

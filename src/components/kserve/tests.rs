@@ -53,7 +53,7 @@ fn raw() -> Facts {
     };
     Facts {
         installation: installation::Installation {
-            source: Choice::new(BuiltIn, &Default::default()),
+            choice: Choice::new(BuiltIn, &Default::default()),
             release: None,
             llm: Default::default(),
             controllers: Vec::new(),
@@ -90,7 +90,8 @@ fn raw() -> Facts {
 }
 
 fn on_maistra(mesh: &Readiness, member: &Readiness, knative: &Readiness) -> Facts {
-    let (namespace, selector) = ("mesh".into(), [("knative".into(), "ingressgateway".into())].into());
+    let namespace = "mesh".into();
+    let selector = [("knative".into(), "ingressgateway".into())].into();
     let network = istio::Facts {
         gateway: Ok(Gateway {
             namespace,
@@ -121,7 +122,8 @@ fn on_istio(facts: &mut Facts) -> &mut istio::Facts {
 #[test]
 fn serverless_on_maistra_with_authorino() {
     let mut facts = on_maistra(&ready(), &ready(), &Readiness::Progressing("starting".into()));
-    let (is_installed, deployment) = (Ok(true), Ok(None));
+    let is_installed = Ok(true);
+    let deployment = Ok(None);
     let authorino = Installation {
         namespace: "auth".into(),
         is_installed,

@@ -7,6 +7,7 @@ use dsc_operator_api::{
 use dsc_operator_engine::{external_kinds, prelude::*};
 use k8s_openapi::api::core::v1::Namespace;
 
+pub use super::annotation::is_asked_for;
 use super::{
     authorization,
     authorization::AuthorizationPolicy,
@@ -18,14 +19,8 @@ use crate::{
     prerequisites::mesh::maistra::ServiceMeshMember,
 };
 
-pub const ENABLE_AUTH: &str = "security.opendatahub.io/enable-auth";
-
 external_kinds! {
     AuthPolicy("kuadrant.io", "v1", "authpolicies");
-}
-
-pub fn is_asked_for(model: &DynamicObject) -> bool {
-    model.annotation(ENABLE_AUTH).is_some_and(|value| value.eq_ignore_ascii_case("true"))
 }
 
 /// What a platform does for such a model.
@@ -59,9 +54,9 @@ impl Protection {
     }
 
     /// As the cluster is now.
-    pub fn observe(view: &View, source: Choice, is_on_maistra: bool, default_mode: String) -> Fact<Self> {
+    pub fn observe(view: &View, choice: Choice, is_on_maistra: bool, default_mode: String) -> Fact<Self> {
         Ok(Self {
-            has_model_controller: source.has_model_controller,
+            has_model_controller: choice.has_model_controller,
             has_policies: authorization::has_policies(view)?,
             is_on_maistra,
             has_kuadrant: view.serves::<AuthPolicy>()?,
@@ -117,7 +112,8 @@ pub fn warning(view: &View, protection: &Protection, all: &[DynamicObject]) -> O
         protection.gap(model, namespace.as_ref())
     };
     let open: Vec<_> = all.iter().filter(|model| is_asked_for(model) && gap(model).is_some()).collect();
-    let (cause, names) = (gap(open.first()?)?, models::names(open.iter().copied())?);
+    let cause = gap(open.first()?)?;
+    let names = models::names(open.iter().copied())?;
     let message = format!("anyone can call these models, though they ask for authentication: {names} ({cause})");
     Some(Condition::warning("ModelsAuthenticated", Reason::NotAuthenticated, message))
 }
@@ -131,7 +127,8 @@ mod tests {
 
     #[test]
     fn a_request_is_checked_only_by_a_sidecar_under_a_policy_or_by_the_model_controllers_proxy() {
-        let (labelled, bare) = (Namespace::default().with_label("istio-injection", "enabled"), Namespace::default());
+        let labelled = Namespace::default().with_label("istio-injection", "enabled");
+        let bare = Namespace::default();
         for (has_model_controller, has_policies, mode, namespace, inject, cause) in [
             (false, false, "Serverless", &labelled, "true", Some("only Open Data Hub's")),
             (false, true, "RawDeployment", &labelled, "true", Some("only Open Data Hub's")),

@@ -53,7 +53,7 @@ pub fn observe(
     view: &View,
     dsci: &DSCInitializationSpec,
     mesh: Mesh,
-    source: Choice,
+    choice: Choice,
     inventory: &[InventoryEntry],
 ) -> Facts {
     let made = inventory.iter().filter(|entry| !entry.pending).map(ObjectKey::from);
@@ -61,8 +61,8 @@ pub fn observe(
         let live = view.get_managed::<AuthorizationPolicy>(key.namespace.as_deref(), &key.name)?;
         let is_in_force = match live {
             Some(live) if ownership::is_opted_out(&live) => false,
-            Some(live) => source.has_model_controller || live.annotation(FOR_MODEL_CONTROLLER).is_none(),
-            None => source.has_model_controller,
+            Some(live) => choice.has_model_controller || live.annotation(FOR_MODEL_CONTROLLER).is_none(),
+            None => choice.has_model_controller,
         };
         Ok(has_any || is_in_force)
     });
@@ -70,7 +70,7 @@ pub fn observe(
         authorino: authorino::observe(view, dsci, &mesh),
         mesh,
         has_policies,
-        has_model_controller: source.has_model_controller,
+        has_model_controller: choice.has_model_controller,
     }
 }
 
@@ -122,7 +122,8 @@ fn warning(message: &str) -> Condition {
 }
 
 fn objects(namespace: &str, provider: &str) -> [DynamicObject; 4] {
-    let (predictors, graphs) = (PREDICTORS, ("serving.kserve.io/kind", "InferenceGraph"));
+    let predictors = PREDICTORS;
+    let graphs = ("serving.kserve.io/kind", "InferenceGraph");
     let objects = [
         host_filter(namespace, "activator-host-header", predictors),
         policy(namespace, "kserve-predictor", predictors, provider),

@@ -12,7 +12,7 @@ use k8s_openapi::api::{
     core::v1::Namespace,
 };
 
-use super::{authentication, authentication::ENABLE_AUTH};
+use super::annotation::{ENABLE_AUTH, is_asked_for};
 use crate::{
     components::kserve::{kinds::LLMInferenceService, models},
     prerequisites::mesh::{injection, injection::INJECT},
@@ -44,7 +44,7 @@ impl Refusal {
     /// `default_mode` is the platform's. A namespace that is not known counts as in the mesh.
     pub fn applies(&self, model: &DynamicObject, namespace: Option<&Namespace>, default_mode: &str) -> bool {
         self.tests.iter().all(|test| match *test {
-            Test::AsksForAuthentication => authentication::is_asked_for(model),
+            Test::AsksForAuthentication => is_asked_for(model),
             Test::IsPrivate => models::VISIBILITY.iter().any(|key| model.label(key) == Some(models::PRIVATE)),
             Test::IsLlm => model.is::<LLMInferenceService>(),
             Test::IsServerless(wanted) => models::runs_serverless(model, default_mode) == wanted,

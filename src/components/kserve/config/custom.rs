@@ -4,10 +4,7 @@ use dsc_operator_api::{ManagementState::Removed, components::KserveSpec};
 use dsc_operator_engine::prelude::*;
 use serde_json::{Map, Value};
 
-use super::{
-    CONFIG, document, edit, fields,
-    routing::{self, Ingress},
-};
+use super::{config_map::Config, document::CONFIG, fields};
 use crate::platform::overrides;
 
 const MODE: &str = "defaultDeploymentMode";
@@ -17,39 +14,42 @@ const MODE_NAMES: [(&str, &str); 2] = [("Knative", "Serverless"), ("Standard", "
 const MAX_BYTES: usize = 1 << 20;
 
 /// Edits the ConfigMap and returns warnings, or refuses a result that KServe could not run with.
-pub fn customise(config: &mut Value, spec: &KserveSpec) -> Result<Vec<Condition>, Condition> {
+pub fn customise(config: &mut Config, spec: &KserveSpec) -> Result<Vec<Condition>, Condition> {
     if !spec.sets_routing() && spec.config.is_empty() {
         return Ok(Vec::new());
     }
     // Manifests may be of a KServe with other rules, so only what the spec brings in counts.
     let shipped_faults = faults(config, spec);
     let routing = spec.ingress.clone().unwrap_or_default();
-    edit(config, "ingress", |ingress| routing::set(ingress, &routing))?;
+    config.ingress.edit(|ingress| ingress.set_routing(&routing))?;
 
-    let (mut warnings, mut has_own_template) = (Vec::new(), routing.domain_template.is_some());
+    let mut warnings = Vec::new();
+    let mut has_own_template = routing.domain_template.is_some();
     for (key, given) in &spec.config {
         let patch = patch(key, given).map_err(|fault| refusal(&[fault]))?;
         has_own_template |= key == "ingress" && patch.contains_key("domainTemplate");
-        if !fields::is_read(key) && config["data"][key].is_null() {
+        let document = config.document_mut(key);
+        if !fields::is_read(key) && document.to_text().is_none() {
             let message = format!("config names {key:?}, which is neither in {CONFIG} nor known to be read by KServe");
             warnings.push(overrides::warning(Reason::UnknownKey, message));
         }
-        edit(config, key, |document| merge(document, patch))?;
+        document.merge(patch)?;
     }
-    let better = Ingress(document(config, "ingress")).better_domain_template(&routing);
+    let better = config.ingress.better_domain_template(&routing);
     if let Some(template) = better.filter(|_| spec.sets_routing() && !has_own_template) {
-        edit(config, "ingress", |ingress| drop(ingress.insert("domainTemplate".into(), template.into())))?;
+        config.ingress.edit(|ingress| ingress.domain_template.set(template))?;
     }
 
     let new_faults: Vec<_> = faults(config, spec).into_iter().filter(|fault| !shipped_faults.contains(fault)).collect();
     if !new_faults.is_empty() {
         return Err(refusal(&new_faults));
     }
-    warnings.extend(Ingress(document(config, "ingress")).warnings(&routing));
+    warnings.extend(config.ingress.warnings(&routing));
     Ok(warnings)
 }
 
-pub fn patch(key: &str, given: &Value) -> Result<Map<String, Value>, String> {
+/// One entry of the spec's `config`, which is an object or JSON text, as a merge patch.
+fn patch(key: &str, given: &Value) -> Result<Map<String, Value>, String> {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_.".contains(letter);
     if ["", "."].contains(&key) || key.starts_with("..") || key.len() > 253 || !key.chars().all(is_allowed) {
         return Err(format!("config.{key} cannot be a key of a ConfigMap"));
@@ -69,24 +69,19 @@ pub fn patch(key: &str, given: &Value) -> Result<Map<String, Value>, String> {
     Ok(patch)
 }
 
-/// A JSON merge patch: objects are merged, null removes a key, and any other value replaces the old one.
-fn merge(document: &mut Map<String, Value>, patch: Map<String, Value>) {
-    for (key, value) in patch {
-        match value {
-            Value::Null => drop(document.remove(&key)),
-            value => json_patch::merge(document.entry(key).or_insert(Value::Null), &value),
-        }
-    }
+/// What the spec's `config` sets one field of a document to, if it does.
+pub fn given(spec: &KserveSpec, key: &str, field: &str) -> Option<Value> {
+    patch(key, spec.config.get(key)?).ok()?.remove(field)
 }
 
-fn faults(config: &Value, spec: &KserveSpec) -> Vec<String> {
-    let mut faults = fields::faults(|key| document(config, key));
-    faults.extend(Ingress(document(config, "ingress")).faults());
-    if spec.serving.management_state == Removed && document(config, "deploy")[MODE] == "Serverless" {
+fn faults(config: &Config, spec: &KserveSpec) -> Vec<String> {
+    let mut faults = fields::faults(|key| config.json(key));
+    faults.extend(config.ingress.faults());
+    if spec.serving.management_state == Removed && config.deploy.default_deployment_mode.as_str() == Some("Serverless")
+    {
         faults.push(format!("deploy.{MODE} is Serverless but serving is Removed"));
     }
-    let values = config.at("/data").as_object().into_iter().flat_map(Map::values).filter_map(Value::as_str);
-    if values.map(str::len).sum::<usize>() > MAX_BYTES {
+    if config.documents().filter_map(|document| document.to_text()).map(|text| text.len()).sum::<usize>() > MAX_BYTES {
         faults.push("it is larger than the 1 MiB that a ConfigMap holds".into());
     }
     faults
@@ -105,20 +100,29 @@ mod tests {
 
     /// The built-in configuration, with Open Data Hub's routing.
     fn customised(spec: Value) -> Result<(Value, Vec<Condition>), Condition> {
-        let mut config = built_in();
-        let shipped = json!({"domainTemplate": "example.com", "disableIngressCreation": true});
-        edit(&mut config, "ingress", |ingress| merge(ingress, shipped.as_object().unwrap().clone()))?;
-        edit(&mut config, "deploy", |deploy| drop(deploy.insert(MODE.into(), "RawDeployment".into())))?;
-        customise(&mut config, &serde_json::from_value(spec).unwrap()).map(|warnings| (config, warnings))
+        let mut config = built_in()?;
+        config.ingress.edit(|ingress| {
+            ingress.domain_template.set("example.com");
+            ingress.disable_ingress_creation.set(true);
+        })?;
+        config.deploy.edit(|deploy| deploy.default_deployment_mode.set("RawDeployment"))?;
+        let warnings = customise(&mut config, &serde_json::from_value(spec).unwrap())?;
+        Ok((config.documents().map(|document| (document.key(), json!(document.json()))).collect(), warnings))
     }
 
     fn setting(spec: Value, key: &str) -> Value {
-        document(&customised(spec).unwrap().0, key)
+        customised(spec).unwrap().0[key].take()
+    }
+
+    #[test]
+    fn an_empty_class_name_is_written_as_null() {
+        let ingress = setting(json!({"ingress": {"type": "Ingress", "className": ""}}), "ingress");
+        assert_eq!(ingress.get("ingressClassName"), Some(&Value::Null));
     }
 
     #[test]
     fn the_built_in_configuration_has_no_fault() {
-        assert_eq!(faults(&built_in(), &KserveSpec::default()), [""; 0]);
+        assert_eq!(faults(&built_in().unwrap(), &KserveSpec::default()), [""; 0]);
     }
 
     #[test]

@@ -3,21 +3,20 @@
 use std::sync::LazyLock;
 
 use dsc_operator_api::{ManagementState, components::KserveSpec, dsci::DSCInitializationSpec, status::InventoryEntry};
-use dsc_operator_engine::{json::pointer_to, prelude::*};
+use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::core::v1::ConfigMap;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::custom;
+use super::{config_map::StorageInitializer, custom, document::Field};
 
-pub const KEY: &str = "storageInitializer";
 const CA_BUNDLE: &str = "kserve-trusted-ca-bundle";
 /// Each setting, with its place in the container.
-pub const FIELDS: [(&str, &[&str]); 5] = [
-    ("image", &["image"]),
-    ("cpuRequest", &["resources", "requests", "cpu"]),
-    ("cpuLimit", &["resources", "limits", "cpu"]),
-    ("memoryRequest", &["resources", "requests", "memory"]),
-    ("memoryLimit", &["resources", "limits", "memory"]),
+const FIELDS: [(&str, &str); 5] = [
+    ("image", "/spec/container/image"),
+    ("cpuRequest", "/spec/container/resources/requests/cpu"),
+    ("cpuLimit", "/spec/container/resources/limits/cpu"),
+    ("memoryRequest", "/spec/container/resources/requests/memory"),
+    ("memoryLimit", "/spec/container/resources/limits/memory"),
 ];
 
 /// For S3, KServe trusts its bundle alone, so that has to hold the public authorities too.
@@ -36,7 +35,8 @@ pub struct Facts {
 
 /// The DSCI's bundle under the key that KServe reads, if it has any certificate of the user's.
 pub fn ca_bundle(dsci: &DSCInitializationSpec, inventory: &[InventoryEntry]) -> Option<Desired> {
-    let (namespace, trusted) = (&dsci.applications_namespace, &dsci.trusted_ca_bundle);
+    let namespace = &dsci.applications_namespace;
+    let trusted = &dsci.trusted_ca_bundle;
     let custom = trusted.custom_ca_bundle.trim_start_matches('\u{feff}').trim();
     let key = ObjectKey::new::<ConfigMap>(Some(namespace), CA_BUNDLE);
     let initial_fields: &[_] = match trusted.management_state {
@@ -50,25 +50,24 @@ pub fn ca_bundle(dsci: &DSCInitializationSpec, inventory: &[InventoryEntry]) -> 
 }
 
 /// A bundle that the manifests name stays, as Open Data Hub's model controller fills that from the DSCI's.
-pub fn fit(settings: &mut Map<String, Value>, facts: &Facts) {
-    const BUNDLE_NAME: &str = "caBundleConfigMapName";
-    if facts.ca_bundle.is_some() && settings.get(BUNDLE_NAME).is_none_or(|name| name == "") {
-        settings.insert(BUNDLE_NAME.into(), CA_BUNDLE.into());
+pub fn fit(settings: &mut StorageInitializer, facts: &Facts) {
+    let name = &mut settings.ca_bundle_config_map_name;
+    if facts.ca_bundle.is_some() && (name.is_absent() || name.as_str() == Some("")) {
+        name.set(CA_BUNDLE);
     }
     if facts.is_uid_assigned {
-        settings.remove("uidModelcar");
+        settings.uid_modelcar = Field::Absent;
     }
 }
 
 /// Gives the default storage container each value that the spec sets in `config.storageInitializer`.
 pub fn follow(objects: &mut [Desired], spec: &KserveSpec) {
-    let given = spec.config.get(KEY).and_then(|given| custom::patch(KEY, given).ok()).unwrap_or_default();
     let is_default =
         |object: &DynamicObject| object.gvk().kind == "ClusterStorageContainer" && object.name_any() == "default";
     for Desired { object, .. } in objects.iter_mut().filter(|desired| is_default(&desired.object)) {
-        for (field, path) in FIELDS {
-            if let Some(value @ Value::String(_)) = given.get(field) {
-                object.data.set(&pointer_to([&["spec", "container"], path].concat()), value.clone());
+        for (field, pointer) in FIELDS {
+            if let Some(value @ Value::String(_)) = custom::given(spec, "storageInitializer", field) {
+                object.data.set(pointer, value);
             }
         }
     }

@@ -13,12 +13,14 @@ use k8s_openapi::{
 };
 use kube::core::{Selector, SelectorExt};
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{
-    Knative, patch,
+    config_map::Ingress,
+    custom,
+    knative::Knative,
     routes::{self, Route},
-    routing::{CONDITION, DOMAIN, GATEWAY, Ingress},
+    routing::{CONDITION, DOMAIN, GATEWAY},
 };
 use crate::components::kserve::kinds::{Gateway, HTTPRoute};
 
@@ -44,24 +46,25 @@ pub struct Tenants {
 pub fn observe(view: &View, spec: &KserveSpec, live: &Ingress, tenants: Tenants) -> Fact<Facts> {
     let classes = || view.list(Query::all().keeping(&["/metadata/annotations"]));
     let ingress_classes = if spec.sets_routing() { classes() } else { Ok(Vec::new()) };
-    let in_config = spec.config.get("ingress").and_then(|given| patch("ingress", given).ok()?.remove(GATEWAY));
+    let in_config = custom::given(spec, "ingress", GATEWAY);
     let in_spec = spec.ingress.as_ref().and_then(|ingress| ingress.gateway.as_deref());
-    let named = [in_spec, in_config.as_ref().and_then(Value::as_str), live.text(GATEWAY)].into_iter().flatten();
+    let named = [in_spec, in_config.as_ref().and_then(Value::as_str), live.gateway()].into_iter().flatten();
     let named = named.filter(|_| spec.sets_routing()).filter_map(|reference| reference.split_once('/'));
     let gateways = named.filter_map(|(namespace, name)| view.get(Some(namespace), name).transpose()).collect();
     Ok(Facts { serves_http_routes: view.serves::<HTTPRoute>()?, ingress_classes, gateways, tenants })
 }
 
 /// The manifests' class gives way to the cluster's default if it does not exist.
-pub fn use_default_class(ingress: &mut Map<String, Value>, facts: &Facts) {
+pub fn use_default_class(ingress: &mut Ingress, facts: &Facts) {
     let classes = facts.ingress_classes.as_deref().unwrap_or_default();
     let is_default =
         |class: &&IngressClass| class.annotation("ingressclass.kubernetes.io/is-default-class") == Some("true");
-    if let Some(shipped) = ingress.get_mut("ingressClassName")
-        && !classes.iter().any(|class| *shipped == class.name_any())
+    let shipped = &mut ingress.ingress_class_name;
+    if !shipped.is_absent()
+        && !classes.iter().any(|class| shipped.get() == Some(&class.name_any()))
         && let Some(default) = classes.iter().find(is_default)
     {
-        *shipped = default.name_any().into();
+        shipped.set(default.name_any());
     }
 }
 
@@ -78,12 +81,18 @@ pub fn tenants(view: &View, spec: &KserveSpec, all_models: &[DynamicObject]) -> 
     }
 }
 
-pub fn conditions(ingress: &Ingress, spec: &KserveSpec, mode: DeploymentMode, facts: &super::Facts) -> Vec<Condition> {
+pub fn conditions(
+    ingress: &Ingress,
+    spec: &KserveSpec,
+    mode: DeploymentMode,
+    facts: &Facts,
+    knative: &Knative,
+) -> Vec<Condition> {
     let has_knative = spec.serving.management_state != Removed;
     let all = [
-        missing(ingress, spec, mode, &facts.routing),
-        unserved_path(ingress, &facts.knative, mode).filter(|_| has_knative),
-        facts.knative.users_gateway.as_ref().and_then(|gateway| unfit(gateway, &facts.routing.tenants)),
+        missing(ingress, spec, mode, facts),
+        unserved_path(ingress, knative, mode).filter(|_| has_knative),
+        knative.users_gateway.as_ref().and_then(|gateway| unfit(gateway, &facts.tenants)),
     ];
     all.into_iter().flatten().collect()
 }
@@ -104,17 +113,17 @@ fn missing(ingress: &Ingress, spec: &KserveSpec, mode: DeploymentMode, facts: &F
         let key = ObjectKey::new::<IngressClass>(None, ingress.class()?);
         return find(&key, &facts.ingress_classes, Reason::MissingIngressClass).err();
     }
-    let (namespace, name) = ingress.text(GATEWAY)?.split_once('/')?;
+    let (namespace, name) = ingress.gateway()?.split_once('/')?;
     let key = ObjectKey::new::<Gateway>(Some(namespace), name);
     find(&key, &facts.gateways, Reason::MissingGateway).map_or_else(Some, |gateway| unfit(gateway, &facts.tenants))
 }
 
 /// With a `pathTemplate`, the URL of a Serverless model is on `ingressDomain`, and only a VirtualService leads there.
 fn unserved_path(ingress: &Ingress, knative: &Knative, mode: DeploymentMode) -> Option<Condition> {
-    ingress.text("pathTemplate")?;
-    let host = ingress.text("ingressDomain").unwrap_or(DOMAIN);
+    ingress.path_template.non_empty()?;
+    let host = ingress.ingress_domain.non_empty().unwrap_or(DOMAIN);
     let serves = |hosts: &&String| hosts.strip_prefix('*').map_or(host == *hosts, |suffix| host.ends_with(suffix));
-    let why = if ingress.0["disableIstioVirtualHost"] == true {
+    let why = if ingress.disable_istio_virtual_host.is_true() {
         "only Istio's VirtualServices route paths, and KServe makes none here: remove pathTemplate".into()
     } else {
         let hosts = knative.gateway_hosts.as_ref().filter(|hosts| !serves(hosts))?;

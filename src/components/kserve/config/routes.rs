@@ -5,8 +5,11 @@ use std::collections::HashSet;
 use dsc_operator_engine::{object::gvk, ownership, prelude::*};
 use k8s_openapi::api::networking::v1 as networking;
 
-use super::routing::{CONDITION, Ingress};
-use crate::components::kserve::{HTTPRoute, InferenceService, models};
+use super::{config_map::Ingress, routing::CONDITION};
+use crate::components::kserve::{
+    kinds::{HTTPRoute, InferenceService},
+    models,
+};
 
 pub struct Route {
     live: DynamicObject,

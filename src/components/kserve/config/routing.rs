@@ -2,12 +2,16 @@
 
 use std::sync::LazyLock;
 
-use dsc_operator_api::components::{DNS_NAME, GATEWAY_REFERENCE, Routing, RoutingType};
+use dsc_operator_api::components::{DNS_NAME, GATEWAY_REFERENCE, Routing, RoutingType, UrlScheme};
 use dsc_operator_engine::prelude::*;
 use regex::Regex;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::template::{self, Inputs};
+use super::{
+    config_map::Ingress,
+    document::Field,
+    template::{self, Inputs},
+};
 
 pub const CONDITION: &str = "RoutingAvailable";
 pub const GATEWAY: &str = "kserveIngressGateway";
@@ -26,34 +30,33 @@ fn pattern(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is fixed, and tested")
 }
 
-pub fn set(ingress: &mut Map<String, Value>, routing: &Routing) {
-    let given = [
-        ("disableIngressCreation", json!(routing.type_.map(|type_| type_ == RoutingType::None))),
-        ("enableGatewayApi", json!(routing.type_.map(|type_| type_ == RoutingType::GatewayApi))),
-        (GATEWAY, json!(routing.gateway)),
-        ("ingressDomain", json!(routing.domain)),
-        ("domainTemplate", json!(routing.domain_template)),
-        ("pathTemplate", json!(routing.path_template)),
-        ("urlScheme", json!(routing.url_scheme)),
-    ];
-    ingress.extend(given.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)));
-    if let Some(class) = &routing.class_name {
-        ingress.insert("ingressClassName".into(), json!(Some(class).filter(|class| !class.is_empty())));
-    }
-}
-
-/// The document, read as KServe reads it.
-#[derive(Default)]
-pub struct Ingress(pub Value);
-
 impl Ingress {
+    /// Sets what the spec's `ingress` names, and leaves the rest.
+    pub fn set_routing(&mut self, routing: &Routing) {
+        self.disable_ingress_creation.set_if_some(routing.type_.map(|type_| type_ == RoutingType::None));
+        self.enable_gateway_api.set_if_some(routing.type_.map(|type_| type_ == RoutingType::GatewayApi));
+        self.kserve_ingress_gateway.set_if_some(routing.gateway.as_ref());
+        self.ingress_domain.set_if_some(routing.domain.as_ref());
+        self.domain_template.set_if_some(routing.domain_template.as_ref());
+        self.path_template.set_if_some(routing.path_template.as_ref());
+        self.url_scheme.set_if_some(routing.url_scheme.map(|scheme| match scheme {
+            UrlScheme::Http => "http",
+            UrlScheme::Https => "https",
+        }));
+        match routing.class_name.as_deref() {
+            // With a null, KServe makes Ingresses that name no class.
+            Some("") => self.ingress_class_name = Field::Other(Value::Null),
+            class => self.ingress_class_name.set_if_some(class),
+        }
+    }
+
     /// Even when it is told to make no route, KServe then exits where HTTPRoutes are not served.
     pub fn uses_gateway_api(&self) -> bool {
-        self.0["enableGatewayApi"] == true
+        self.enable_gateway_api.is_true()
     }
 
     pub fn exposes_models(&self) -> bool {
-        self.0["disableIngressCreation"] != true
+        !self.disable_ingress_creation.is_true()
     }
 
     /// What KServe makes for each RawDeployment model, and what that is attached to.
@@ -61,18 +64,19 @@ impl Ingress {
         match (self.exposes_models(), self.uses_gateway_api()) {
             (false, _) => (RoutingType::None, None),
             (true, false) => (RoutingType::Ingress, self.class()),
-            (true, true) => (RoutingType::GatewayApi, self.text(GATEWAY)),
+            (true, true) => (RoutingType::GatewayApi, self.gateway()),
         }
     }
 
-    pub fn text(&self, key: &str) -> Option<&str> {
-        self.0[key].as_str().filter(|text| !text.is_empty())
+    /// The Gateway that HTTPRoutes attach to, as `namespace/name`.
+    pub fn gateway(&self) -> Option<&str> {
+        self.kserve_ingress_gateway.non_empty()
     }
 
     /// Open Data Hub ships one literal host for all models, as it exposes them by other means. This is the template
     /// to use in its place, once hosts matter.
     pub fn better_domain_template(&self, routing: &Routing) -> Option<&'static str> {
-        let is_literal = self.text("domainTemplate").is_some_and(|template| !template.contains("{{"));
+        let is_literal = self.domain_template.non_empty().is_some_and(|template| !template.contains("{{"));
         (is_literal && (self.exposes_models() || routing.domain.is_some())).then_some(DOMAIN_TEMPLATE)
     }
 
@@ -88,7 +92,7 @@ impl Ingress {
     }
 
     fn check_gateway(&self) -> Result<(), String> {
-        let gateway = self.text(GATEWAY).unwrap_or_default();
+        let gateway = self.gateway().unwrap_or_default();
         require(!self.uses_gateway_api() || REFERENCE.is_match(gateway), format!("{gateway:?} is not namespace/name"))
     }
 
@@ -99,19 +103,20 @@ impl Ingress {
 
     /// The class, if KServe makes Ingresses that name one.
     pub fn class(&self) -> Option<&str> {
-        self.0["ingressClassName"].as_str().filter(|_| self.exposes_models() && !self.uses_gateway_api())
+        self.ingress_class_name.as_str().filter(|_| self.exposes_models() && !self.uses_gateway_api())
     }
 
     fn check_hosts(&self) -> Result<(), String> {
-        let template = self.text("domainTemplate").unwrap_or(DOMAIN_TEMPLATE);
-        let domain = self.text("ingressDomain").unwrap_or(DOMAIN);
+        let template = self.domain_template.non_empty().unwrap_or(DOMAIN_TEMPLATE);
+        let domain = self.ingress_domain.non_empty().unwrap_or(DOMAIN);
         let hosts = |entry| {
             render_each(|name, namespace| {
                 let fields = &[(".Name", name), (".Namespace", namespace), (".IngressDomain", domain)];
                 template::render(template, &Inputs { fields, maps: &[".Annotations", ".Labels"], entry })
             })
         };
-        let (labelled, bare) = (hosts("value")?, hosts("")?);
+        let labelled = hosts("value")?;
+        let bare = hosts("")?;
         require(is_host(&labelled[0]), format!("it gives {:?}, which is not a full domain name", labelled[0]))?;
         let is_shared = [labelled, bare].iter().any(|[host, others @ ..]| others.contains(host));
         require(!(is_shared && self.exposes_models()), "models would share a host, so use both .Name and .Namespace")
@@ -122,13 +127,13 @@ impl Ingress {
         require(PATH.is_match(&path), format!("it gives {path:?}, which is not an absolute path"))?;
         require(path != neighbour, "models would share a path, so use .Name")?;
         require(
-            self.text("ingressDomain").is_some_and(|domain| NAME.is_match(domain)),
+            self.ingress_domain.non_empty().is_some_and(|domain| NAME.is_match(domain)),
             "it needs a host in ingressDomain",
         )
     }
 
     fn paths(&self) -> Result<Option<[String; 3]>, String> {
-        let Some(template) = self.text("pathTemplate") else { return Ok(None) };
+        let Some(template) = self.path_template.non_empty() else { return Ok(None) };
         let paths = render_each(|name, namespace| {
             let fields = &[(".Name", name), (".Namespace", namespace)];
             template::render(template, &Inputs { fields, maps: &[], entry: "" })

@@ -19,7 +19,9 @@ struct Branch {
 
 /// A branch that is not taken is checked too, as another model may take it.
 pub fn render(template: &str, inputs: &Inputs) -> Result<String, String> {
-    let (mut output, mut branches, mut rest) = (String::new(), Vec::<Branch>::new(), template);
+    let mut output = String::new();
+    let mut branches = Vec::<Branch>::new();
+    let mut rest = template;
     while let Some((text, opened)) = rest.split_once("{{") {
         let (action, after) = opened.split_once("}}").ok_or("a {{ is never closed")?;
         let (text, action) = match action.strip_prefix('-').filter(|rest| rest.starts_with(SPACE)) {
@@ -60,7 +62,8 @@ impl<'a> Inputs<'a> {
                 Ok(values(choices)?.into_iter().find(|text| !text.is_empty()).unwrap_or("").into())
             }
             ["printf", format, ref arguments @ ..] => {
-                let (pieces, arguments) = (Vec::from_iter(self.value(format)?.split("%s")), values(arguments)?);
+                let pieces = Vec::from_iter(self.value(format)?.split("%s"));
+                let arguments = values(arguments)?;
                 if pieces.len() != arguments.len() + 1 || pieces.iter().any(|piece| piece.contains('%')) {
                     return Err("printf needs one %s for each value, and no other verb".into());
                 }

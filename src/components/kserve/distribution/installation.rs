@@ -19,14 +19,14 @@ use super::{
 };
 use crate::{
     components::kserve::{
-        config,
+        config::Config,
         lifecycle::{adoption, foreign},
     },
     platform::{Context, Manifests, status},
 };
 
 pub struct Installation {
-    pub source: Choice,
+    pub choice: Choice,
     /// Present for the distribution `Community`.
     pub release: Option<Release>,
     pub llm: llm::Facts,
@@ -41,15 +41,30 @@ pub struct Installation {
     pub running_version: Option<String>,
 }
 
+/// The installation's share of KServe's plan.
+pub struct Planned<'a> {
+    pub choice: Choice,
+    /// The distribution's objects, fit to replace those that run. Their ConfigMap lacks the edits in `config`.
+    pub objects: Vec<Desired>,
+    pub config: Config,
+    /// Conditions, and the cleanup after an LLM controller that was removed.
+    pub plan: Plan,
+    /// The status fields that name the distribution and its version.
+    pub details: KserveDetails,
+    pub adoption: Option<&'a adoption::Facts>,
+}
+
 impl Installation {
     pub fn observe(
         view: &View,
         context: &Context,
         resource: &Kserve,
-        source: Choice,
+        choice: Choice,
         namespace: &str,
     ) -> Result<Self, Condition> {
-        let (spec, recorded, is_community) = (&resource.spec, status(resource).details, source.is(Community));
+        let spec = &resource.spec;
+        let recorded = status(resource).details;
+        let is_community = choice.is(Community);
         let foreign = foreign::refuse(view, spec.adopts());
         let adoption = spec.adopts().then(|| adoption::observe(view, namespace));
         let llm = llm::observe(view, resource, is_community);
@@ -57,7 +72,7 @@ impl Installation {
             llm: llm.as_ref().is_ok_and(|llm| llm.is_deployed),
             model_cache: is_community && AddOns::asked(spec).model_cache,
         };
-        let certified = add_ons.controllers().filter(|_| source.is_plain());
+        let certified = add_ons.controllers().filter(|_| choice.is_plain());
         let certificates =
             Vec::from_iter(certified.map(|it| certificates::observe(view, &context.issuer, namespace, it)));
         let controllers = controllers::live(view, namespace, spec.adopts());
@@ -67,7 +82,7 @@ impl Installation {
         let running = controllers.iter().find(|live| live.name_any() == MODELS.name);
         let release = is_community.then(|| community::observe(view, context, spec, &recorded, running, add_ons));
         Ok(Self {
-            source,
+            choice,
             release: release.transpose()?,
             llm: llm?,
             adoption: adoption.transpose()?,
@@ -82,50 +97,57 @@ impl Installation {
         })
     }
 
-    /// The distribution's objects, fit to replace those that run.
-    pub fn objects(
+    pub fn plan(
         &self,
         spec: &KserveSpec,
         manifests: &Manifests,
         is_uid_assigned: bool,
-    ) -> Result<Vec<Desired>, Condition> {
-        let mut objects = match &self.release {
-            Some(release) => community::objects(spec, release, manifests, is_uid_assigned)?,
-            None => manifests.objects(&[])?,
-        };
-        let wanted = self.wanted_version(manifests);
-        if self.release.is_none() && !self.source.is_downloaded {
-            version::refuse_another(spec, wanted.as_deref())?;
-            community::refuse_llm(spec)?;
-        }
-        if self.source.is(BuiltIn) {
-            builtin::yield_to_full_schemas(&mut objects);
-        }
+    ) -> Result<Planned<'_>, Condition> {
+        let (mut objects, mut config) = self.shipped(spec, manifests, is_uid_assigned)?;
         if let Some(controller) = MODELS.find_in(&mut objects) {
-            version::mark(controller, self.source.distribution, wanted.as_deref());
+            version::mark(controller, self.choice.distribution, self.wanted_version(manifests).as_deref());
         }
-        if self.source.is_plain() || spec.adopts() {
+        if self.choice.is_plain() || spec.adopts() {
             rollout::keep_selectors(&mut objects, &self.controllers);
         }
         rollout::pause_before_stopping(&mut objects);
-        config::add_pull_secrets(&mut objects, &manifests.images.pull_secrets)?;
-        Ok(objects)
-    }
+        self.certificates.iter().for_each(|certificate| certificates::add(&mut objects, certificate));
+        // The router of an InferenceGraph has no runtime to take pull secrets from.
+        let pull_secrets = Some(manifests.images.pull_secrets.clone()).filter(|names| !names.is_empty());
+        config.router.edit(|router| router.image_pull_secrets.set_if_some(pull_secrets))?;
 
-    /// For `objects` that hold the finished configuration. Returns the rest of its plan.
-    pub fn complete(&self, objects: &mut Vec<Desired>, spec: &KserveSpec) -> Plan {
         let mut plan = llm::plan(&self.llm);
         plan.conditions.extend(self.conditions.clone());
         plan.conditions.extend(community::ignored_cache(spec).filter(|_| self.release.is_none()));
-
-        self.certificates.iter().for_each(|certificate| certificates::add(objects, certificate));
-        plan
+        let details = self.details(manifests);
+        Ok(Planned { choice: self.choice, objects, config, plan, details, adoption: self.adoption.as_ref() })
     }
 
-    /// Its part of the status.
-    pub fn state(&self, manifests: &Manifests) -> KserveDetails {
+    /// The objects and the configuration of the chosen distribution. Fails if the spec asks for what that one lacks.
+    fn shipped(
+        &self,
+        spec: &KserveSpec,
+        manifests: &Manifests,
+        is_uid_assigned: bool,
+    ) -> Result<(Vec<Desired>, Config), Condition> {
+        if let Some(release) = &self.release {
+            return community::objects(spec, release, manifests, is_uid_assigned);
+        }
+        let mut objects = manifests.objects(&[])?;
+        if !self.choice.is_downloaded {
+            version::refuse_another(spec, self.wanted_version(manifests).as_deref())?;
+            community::refuse_llm(spec)?;
+        }
+        if self.choice.is(BuiltIn) {
+            builtin::yield_to_full_schemas(&mut objects);
+        }
+        let config = Config::find(&mut objects)?;
+        Ok((objects, config))
+    }
+
+    fn details(&self, manifests: &Manifests) -> KserveDetails {
         let mut state = KserveDetails::default();
-        self.source.record(&mut state);
+        self.choice.record(&mut state);
         state.version = self.running_version.clone();
         state.common = manifests.releases();
         if self.release.is_some() {

@@ -38,7 +38,8 @@ pub fn keep_selectors(objects: &mut [Desired], live: &[Deployment]) {
 /// A new pod serves its webhooks at once, but looks after no model until it holds the lease. Says so while that is in
 /// the name of a pod that has gone. No lease, or one that cannot be read, proves nothing.
 pub fn awaited_lease(view: &View, namespace: &str, controller: &Controller) -> Option<Condition> {
-    let (lease, controller) = (controller.lease?, controller.name);
+    let lease = controller.lease?;
+    let controller = controller.name;
     let holder = Query::all().within(namespace).named(lease).keeping(&["/spec/holderIdentity"]);
     let holder = view.find::<Lease>(holder, Some(namespace), lease).ok()??.spec?.holder_identity?;
     // An identity is the pod's name, an underscore and a UUID.

@@ -32,8 +32,8 @@ impl Running {
 /// only gives a warning, so that ours is still repaired.
 pub fn refuse(view: &View, adopts: bool) -> Result<Option<Condition>, Condition> {
     let webhooks = Query::all().named(WEBHOOKS).keeping(MARKS);
-    let (deployments, webhooks) =
-        (MODELS.find_all(view), view.list_dynamic(&gvk::<MutatingWebhookConfiguration>(), webhooks));
+    let deployments = MODELS.find_all(view);
+    let webhooks = view.list_dynamic(&gvk::<MutatingWebhookConfiguration>(), webhooks);
     let inventory = view.list_managed::<Kserve>().unwrap_or_default().first().map(status).unwrap_or_default().inventory;
     let is_foreign = |sign: &DynamicObject| Ownership::of(sign, KSERVE.name, &inventory, None) == Ownership::Theirs;
     let mut warning = None;
@@ -55,7 +55,8 @@ pub fn refuse(view: &View, adopts: bool) -> Result<Option<Condition>, Condition>
             None if adopts => continue,
             None => "to take it over with its models, set adopt: true".into(),
         };
-        let (creator, key) = (ownership::creator(&sign), sign.key());
+        let creator = ownership::creator(&sign);
+        let key = sign.key();
         let message = format!(
             "KServe is already installed by {creator} ({key}) and is left alone: {way_in}, or set kserve to Removed. \
              Do not remove its CRDs or their Helm release (kserve-crd), as that deletes every model"

@@ -4,26 +4,20 @@
 //! which goes on handing KServe the earlier values, so that all of it is still repaired.
 
 use dsc_operator_api::{
-    ManagementState::{Managed, Removed},
-    components::{Kserve, KserveSpec, WhenModelsExist},
+    ManagementState::Removed,
+    components::{Kserve, WhenModelsExist},
     dsc::DataScienceCluster,
 };
-use dsc_operator_engine::{object::gvk, prelude::*};
+use dsc_operator_engine::{object::gvk, ownership, prelude::*};
 
 use crate::{
     components::kserve::{
         auth::{authentication, authorization, authorization::AuthorizationPolicy},
-        distribution::{
-            choice::Choice,
-            community::{AddOns, llm},
-            controllers::MODELS,
-            runtimes,
-        },
+        distribution::{community::llm, controllers::MODELS, runtimes},
         kinds::ClusterServingRuntime,
         models, network,
-        network::certificate,
     },
-    platform::{Context, Hold, Removal, Request, status},
+    platform::{Hold, Removal, status},
 };
 
 #[derive(Clone, Copy)]
@@ -71,38 +65,47 @@ pub fn running(view: &View) -> Fact<Option<Kserve>> {
 }
 
 /// Why `what` stays, if it has `users`.
-fn stays(what: &str, why: &str, users: &[DynamicObject]) -> Option<Condition> {
+pub fn stays(what: &str, why: &str, users: &[DynamicObject]) -> Option<Condition> {
     let names = models::names(users)?;
     Some(Condition::waiting(Reason::ModelsExist, format!("{what} stays, as {why}: {names}")))
 }
 
-const WAITS: &str = "whenModelsExist is Wait and these models exist";
-const PROTECTS: &str = "without it anyone could call these models, which ask for authentication";
+pub const WAITS: &str = "whenModelsExist is Wait and these models exist";
+pub const PROTECTS: &str = "without it anyone could call these models, which ask for authentication";
 
 /// Holds KServe while it has models, and the mesh while it carries or checks their requests.
 pub fn of_removal(view: &View, removal: Removal) -> Fact<Vec<Hold>> {
     let kserve = running(view)?;
     // The first list of models costs the API server up to a second, which would delay an install.
-    let has_controller = |kserve: &Kserve| {
-        status(kserve).inventory.iter().any(|it| it.name == MODELS.name && it.kind == "Deployment" && !it.pending)
-    };
     if removal == Removal::Begun || removal == Removal::Possible && !kserve.as_ref().is_some_and(has_controller) {
         return Ok(Vec::new());
     }
-    let (mut of_kserve, mut of_mesh) = (None, None);
-    if let Some(kserve) = &kserve
-        && waits(view, kserve)?
-    {
-        of_kserve = stays("KServe", WAITS, &users(view, kserve, Part::Controller)?);
-        if !network::is_off_istio(view, &kserve.spec.serving)? {
-            of_mesh = stays("the mesh", WAITS, &users(view, kserve, Part::Knative)?);
-        }
-    }
-    if of_mesh.is_none() && authorization::has_policies(view)? {
-        of_mesh = stays("the mesh", PROTECTS, &under_policies(view)?);
-    }
+    let waiting = match &kserve {
+        Some(kserve) if waits(view, kserve)? => Some(kserve),
+        _ => None,
+    };
+    let of_kserve = match waiting {
+        Some(kserve) => stays("KServe", WAITS, &users(view, kserve, Part::Controller)?),
+        None => None,
+    };
+    let of_mesh = mesh_stays(view, waiting)?;
     let holds = [(of_kserve, None), (of_mesh, Some("servicemesh"))];
     Ok(holds.into_iter().filter_map(|(why, service)| Some(Hold { why: why?, service })).collect())
+}
+
+fn has_controller(kserve: &Kserve) -> bool {
+    status(kserve).inventory.iter().any(|it| it.name == MODELS.name && it.kind == "Deployment" && !it.pending)
+}
+
+/// Why the mesh cannot be removed yet. `waiting` is the running KServe, if its `whenModelsExist` is `Wait`.
+fn mesh_stays(view: &View, waiting: Option<&Kserve>) -> Fact<Option<Condition>> {
+    if let Some(kserve) = waiting
+        && !network::is_off_istio(view, &kserve.spec.serving)?
+        && let Some(why) = stays("the mesh", WAITS, &users(view, kserve, Part::Knative)?)
+    {
+        return Ok(Some(why));
+    }
+    Ok(if authorization::has_policies(view)? { stays("the mesh", PROTECTS, &under_policies(view)?) } else { None })
 }
 
 /// What the DSC says now wins. If it says nothing, as when the whole block was deleted, KServe's last spec counts.
@@ -120,69 +123,17 @@ pub fn under_policies(view: &View) -> Fact<Vec<DynamicObject>> {
         .collect())
 }
 
-/// What the DataScienceCluster asks of KServe, less the edits that must wait.
-pub fn request(view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSpec>> {
-    let request = Request::of(&dsc.spec.components.kserve);
-    let (Request::Enabled(_, asked), Some(kserve)) = (&request, running(view)?) else { return Ok(request) };
-    let present = &kserve.spec.0;
-    let mut spec = asked.clone();
-    let mut causes = Vec::new();
-    let waits = asked.when_models_exist.unwrap_or_default() == WhenModelsExist::Wait;
-    let mut must_wait = |what: &str, part| {
-        let why = if matches!(part, Part::Protection) { PROTECTS } else { WAITS };
-        let cause = stays(what, why, &view.double_checked(|| users(view, &kserve, part))?);
-        causes.extend(cause.clone());
-        Ok::<_, Failure>(cause.is_some())
-    };
-
-    if waits && replaces_knative(present, asked) && must_wait("Knative", Part::Knative)? {
-        spec.serving = present.serving.clone();
-        spec.default_deployment_mode = present.default_deployment_mode;
-    }
-    let recorded = status(&kserve).details;
-    let from = Choice::observe(view, context, present, &recorded)?;
-    let to = Choice::observe(view, context, asked, &recorded)?;
-    let has_llm = |spec, source: Choice| {
-        AddOns::asked(spec).llm && source.is(dsc_operator_api::components::Distribution::Community)
-    };
-    let keeps_llm = waits && has_llm(present, from) && !has_llm(asked, to) && must_wait("llm", Part::Llm)?;
-    if keeps_llm {
-        spec.llm = present.llm.clone();
-    }
-    let loses_protection = from.has_model_controller && !to.has_model_controller;
-    if keeps_llm && !to.is(from.distribution)
-        || loses_protection && must_wait("Open Data Hub's KServe", Part::Protection)?
-    {
-        spec.distribution = present.distribution;
-        spec.version = present.version.clone();
-        spec.common.dev_flags = present.common.dev_flags.clone();
-    }
-    for (wanted, runtime) in asked.runtimes.iter().zip(&mut spec.runtimes).filter(|_| waits) {
-        let is_due = runtimes::is_removed(asked, &wanted.name) && !runtimes::is_removed(present, &wanted.name);
-        if is_due && must_wait(&format!("the runtime {}", wanted.name), Part::Runtime(&wanted.name))? {
-            runtime.management_state = None;
-        }
-    }
-
-    let are_managed = [&present.serving, &spec.serving].iter().all(|serving| serving.management_state == Managed);
-    if let Some(namespace) = recorded.gateway_namespace.filter(|_| are_managed)
-        && let Some(cause) = certificate::premature_change(view, &present.serving, &spec.serving, &namespace)?
-    {
-        spec.serving.ingress_gateway.certificate = present.serving.ingress_gateway.certificate.clone();
-        causes.push(cause);
-    }
-    let message = Vec::from_iter(causes.iter().map(|cause| &*cause.message)).join("; ");
-    Ok(causes.into_iter().next().map_or(request.clone(), |first| Request::Held(spec, Condition { message, ..first })))
-}
-
-/// Handing Knative to the user replaces nothing.
-fn replaces_knative(present: &KserveSpec, asked: &KserveSpec) -> bool {
-    let shape = |spec: &KserveSpec| (spec.serving.network.unwrap_or_default(), network::knative_name(&spec.serving));
-    match (present.serving.management_state, asked.serving.management_state) {
-        (from, Removed) => from != Removed,
-        (Managed, Managed) => shape(present) != shape(asked),
-        _ => false,
-    }
+/// Names the models that a removal leaves with no controller.
+pub fn leftovers(view: &View) -> Fact<Vec<Hold>> {
+    let has_llms = view.list_managed::<Kserve>()?.iter().any(llm::was_deployed);
+    let mut served = models::list_all(view, || if has_llms { models::list_llms(view) } else { Ok(Vec::new()) })?;
+    served.retain(|model| models::mode(model) != Some("ModelMesh"));
+    let Some(names) = models::names(&served) else { return Ok(Vec::new()) };
+    let has_heir = MODELS.find_all(view)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
+    let message = format!("without KServe, nothing repairs these models or gives them new pods: {names}");
+    Ok(Vec::from_iter(
+        (!has_heir).then(|| Hold { why: Condition::waiting(Reason::ModelsLeft, message), service: None }),
+    ))
 }
 
 /// What is about to drop out of the plan although no edit of KServe's block named it, and stays while it is used or that is

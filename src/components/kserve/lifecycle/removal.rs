@@ -1,6 +1,5 @@
 //! What the users' models mean for the removal of the controllers that serve them.
 
-use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{
     object::{Kind, gvk},
     ownership,
@@ -13,27 +12,7 @@ use k8s_openapi::api::{
 use kube::api::ObjectMeta;
 use serde_json::json;
 
-use crate::{
-    components::kserve::{
-        distribution::{community::llm, controllers::MODELS},
-        models,
-    },
-    platform::Hold,
-    prerequisites::evidence,
-};
-
-/// Names the models that a removal leaves with no controller.
-pub fn leftovers(view: &View) -> Fact<Vec<Hold>> {
-    let has_llms = view.list_managed::<Kserve>()?.iter().any(llm::was_deployed);
-    let mut served = models::list_all(view, || if has_llms { models::list_llms(view) } else { Ok(Vec::new()) })?;
-    served.retain(|model| models::mode(model) != Some("ModelMesh"));
-    let Some(names) = models::names(&served) else { return Ok(Vec::new()) };
-    let has_heir = deployments(view, MODELS.name)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
-    let message = format!("without KServe, nothing repairs these models or gives them new pods: {names}");
-    Ok(Vec::from_iter(
-        (!has_heir).then(|| Hold { why: Condition::waiting(Reason::ModelsLeft, message), service: None }),
-    ))
-}
+use crate::{components::kserve::models, prerequisites::evidence};
 
 /// The last step in the removal of the Deployment `controller`. Only it would take its `finalizer` off a model, so
 /// neither the models nor their namespaces could be deleted if that stayed.
@@ -42,7 +21,7 @@ pub fn release<K: Kind>(view: &View, owner: &ObjectMeta, controller: &str, final
     let mut models = view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))?;
     models.retain(|model| model.finalizers().iter().any(|name| name == finalizer));
     let Some(names) = models::names(&models) else { return Ok(Plan::default()) };
-    let deployments = deployments(view, controller)?;
+    let deployments = evidence::list::<Deployment>(view, Query::all().named(controller))?;
     // The models are then another installation's.
     if !deployments.iter().all(|deployment| deployment.is_owned_by(owner)) {
         return Ok(Plan::default());
@@ -58,10 +37,6 @@ pub fn release<K: Kind>(view: &View, owner: &ObjectMeta, controller: &str, final
 pub fn without(object: &DynamicObject, finalizer: &str) -> Patch {
     let kept: Vec<_> = object.finalizers().iter().filter(|name| *name != finalizer).collect();
     Patch::new(object, json!({"metadata": {"finalizers": kept}}))
-}
-
-fn deployments(view: &View, name: &str) -> Fact<Vec<DynamicObject>> {
-    evidence::list::<Deployment>(view, Query::all().named(name))
 }
 
 /// The DSCI may have gone already, so a namespace that the platform made counts too.

@@ -15,7 +15,7 @@ use serde_json::Value;
 use crate::{
     admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule},
     components::kserve::{
-        auth::authentication::ENABLE_AUTH,
+        auth::annotation::ENABLE_AUTH,
         config::live_default_mode,
         kinds::{InferenceGraph, InferenceService},
         models::is_serverless,

@@ -24,7 +24,7 @@ pub struct Certificate {
     /// What the operator puts into it. `None` when the user provides it. The error says why no model answers over HTTPS.
     pub secret: Result<Option<Secret>, Condition>,
     /// The Secret of the usual name, if that has a key of the user's.
-    pub users: Option<ObjectKey>,
+    pub secret_of_user: Option<ObjectKey>,
 }
 
 impl Certificate {
@@ -38,10 +38,10 @@ impl Certificate {
     ) -> Fact<Self> {
         let usual = name(serving);
         let type_ = serving.ingress_gateway.certificate.type_;
-        let users = view
+        let of_user = view
             .get::<Secret>(Some(namespace), usual)?
-            .filter(|live| type_ != CertificateType::Provided && is_users(live));
-        let name = if users.is_some() { format!("{usual}-issued") } else { usual.into() };
+            .filter(|live| type_ != CertificateType::Provided && has_key_of_user(live));
+        let name = if of_user.is_some() { format!("{usual}-issued") } else { usual.into() };
         let secret = match (fault(view, serving, namespace)?, type_, domain) {
             (Some(fault), ..) => Err(fault),
             (_, CertificateType::Provided, _) => Ok(None),
@@ -60,11 +60,12 @@ impl Certificate {
                 Ok(routers.map(|Secret { type_, data, .. }| Secret { metadata, type_, data, ..Secret::default() }))
             }
         };
-        Ok(Self { namespace: namespace.into(), name, secret, users: users.as_ref().map(ObjectKey::of) })
+        Ok(Self { namespace: namespace.into(), name, secret, secret_of_user: of_user.as_ref().map(ObjectKey::of) })
     }
 
     pub fn plan(&self, gate: Gate) -> Plan {
-        let mut plan = Plan { orphan: Vec::from_iter(self.users.clone().map(Selection::Object)), ..Plan::default() };
+        let mut plan =
+            Plan { orphan: Vec::from_iter(self.secret_of_user.clone().map(Selection::Object)), ..Plan::default() };
         match &self.secret {
             Ok(secret) => plan.add_behind(gate, secret.clone()),
             Err(missing) => plan.keep_all(missing.clone()),
@@ -80,7 +81,7 @@ pub fn name(serving: &ServingSpec) -> &str {
 }
 
 /// Whether the user made the Secret, or has put a key of their own into one that we made.
-fn is_users(live: &Secret) -> bool {
+fn has_key_of_user(live: &Secret) -> bool {
     let applied = ownership::applied_fields(live, KSERVE.name);
     let has_our_key = applied.is_some_and(|fields| !fields["f:data"]["f:tls.key"].is_null());
     match Ownership::of(&to_dynamic(live), KSERVE.name, &[], None) {

@@ -8,12 +8,12 @@ use k8s_openapi::{
 };
 use serde_json::{Value, json};
 
+use super::conditions;
 use crate::{
     components::kserve::{
-        HTTPRoute,
         auth::refusals::{Refusal, Test},
         definitions::SERVING,
-        kinds::Gateway,
+        kinds::{Gateway, HTTPRoute},
         models,
     },
     prerequisites::{
@@ -146,7 +146,7 @@ impl Choice {
 
     pub fn warning(&self) -> Option<Condition> {
         matches!(self, Self::Users { is_unnamed: true, .. })
-            .then(|| super::unnamed(&self.reference(), "kserve.ingress.gateway"))
+            .then(|| conditions::unnamed_gateway(&self.reference(), "kserve.ingress.gateway"))
     }
 
     /// Whether `serving.knative` gives Knative another Gateway for requests from inside the cluster.

@@ -3,7 +3,7 @@
 use dsc_operator_api::components::{KserveSpec, Network, ServingSpec};
 use dsc_operator_engine::prelude::*;
 
-use super::{certificate::Certificate, conditions, domain, gateway_api, knative_name, knative_serving, kourier};
+use super::{certificate::Certificate, conditions, domain::domain, gateway_api, knative_serving, kourier};
 use crate::{
     certificates::Issuer,
     components::kserve::definitions::{KNATIVE, SERVING},
@@ -30,7 +30,7 @@ pub fn observe(view: &View, issuer: &Issuer, KserveSpec { serving, ingress, .. }
     let namespace = gateway.as_ref().ok().map(|found| found.as_ref().map_or(NAMESPACE, gateway_api::Choice::namespace));
     let domain = domain(view, serving);
     Ok(Facts {
-        knative: knative::managed(view, &knative_name(serving), false),
+        knative: knative::managed(view, &knative_serving::name(serving), false),
         certificate: namespace.map(|at| Certificate::observe(view, issuer, serving, at, &domain)).transpose()?,
         lacks_local_gateway: is_on_gateway_api && !gateway.iter().flatten().any(|it| it.has_local_gateway(serving)),
         controller: controller?,
@@ -42,7 +42,7 @@ pub fn observe(view: &View, issuer: &Issuer, KserveSpec { serving, ingress, .. }
 /// Also says whether Knative is ready.
 pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, bool) {
     let Facts { knative, gateway, controller, domain, certificate, .. } = facts;
-    let mut plan = Plan { conditions: conditions(None, &knative.readiness), ..Plan::default() };
+    let mut plan = Plan { conditions: conditions::of_prerequisites(None, &knative.readiness), ..Plan::default() };
     for missing in [gateway.as_ref().err(), domain.as_ref().err()].into_iter().flatten() {
         plan.keep_all(missing.clone().with_type(SERVING));
     }

@@ -54,7 +54,8 @@ pub fn observe(
 
 /// What `serving.knative` says wins.
 pub fn apply(objects: &mut [Desired], serving: &ServingSpec, facts: &Facts, manifests: &Manifests) {
-    let (mirrors, secrets) = (&manifests.images.mirrors, &manifests.images.pull_secrets);
+    let mirrors = &manifests.images.mirrors;
+    let secrets = &manifests.images.pull_secrets;
     for Desired { object, .. } in objects.iter_mut().filter(|desired| desired.object.is::<KnativeServing>()) {
         let mut spec =
             spec(serving, facts.live_version.as_deref(), manifests, |image| image.mirrored(mirrors).is_some());
@@ -79,9 +80,9 @@ fn spec(
     manifests: &Manifests,
     is_named: impl Fn(&Reference) -> bool,
 ) -> Value {
-    let users = json!(serving.knative);
+    let given = json!(serving.knative);
     let pinned = |repository| manifests.tags.get(repository).map_or("", String::as_str);
-    let version = users.at("/version").as_str().or(live).unwrap_or(pinned(KNATIVE)).trim_start_matches('v');
+    let version = given.at("/version").as_str().or(live).unwrap_or(pinned(KNATIVE)).trim_start_matches('v');
     // The networks' patch releases do not follow Serving's, but each minor release has a first.
     let first = format!("{}.0", Vec::from_iter(version.split('.').take(2)).join("."));
     let whole = if version.split('.').count() == 2 { &first } else { version };
@@ -100,7 +101,7 @@ fn spec(
         _ => pair("net-istio"),
     });
     images.retain(|(_, image)| Reference::parse(image).is_some_and(|image| is_named(&image)));
-    if images.is_empty() || !users.at("/registry/default").is_null() {
+    if images.is_empty() || !given.at("/registry/default").is_null() {
         return json!({});
     }
     let images = Map::from_iter(images.into_iter().map(|(key, image)| (key, image.into())));

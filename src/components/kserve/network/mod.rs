@@ -2,17 +2,18 @@
 
 pub mod admission;
 pub mod certificate;
+mod conditions;
+mod domain;
 pub mod finalizers;
+pub mod gateway_api;
 pub mod istio;
+mod knative_serving;
+mod kourier;
 pub mod meshless;
 pub mod mirror;
 
-pub mod gateway_api;
-mod knative_serving;
-mod kourier;
-
 use dsc_operator_api::{
-    ManagementState::{Managed, Unmanaged},
+    ManagementState::{self, Managed, Removed, Unmanaged},
     components::{CertificateType, KserveSpec, Network, ServingSpec, UrlScheme},
     services::MeshProvider,
     status::InventoryEntry,
@@ -22,11 +23,8 @@ use k8s_openapi::api::core::v1::Secret;
 
 use self::certificate::Certificate;
 pub use self::knative_serving::{forbidden_download, name as knative_name};
-use super::{
-    definitions::{KNATIVE, MESH, SERVING},
-    kinds::Gateway,
-};
-use crate::{platform::capabilities, prerequisites::knative};
+use super::{config, definitions::SERVING, kinds::Gateway};
+use crate::prerequisites::knative;
 
 /// Label: the prerequisite that an object of KServe configures.
 pub const DEPENDENCY: &str = "platform.opendatahub.io/dependency";
@@ -93,6 +91,16 @@ pub fn needs_mesh(serving: &ServingSpec) -> bool {
     serving.management_state == Managed && serving.network.unwrap_or_default() == Network::Istio
 }
 
+pub fn require_mesh(serving: &ServingSpec, mesh: ManagementState) -> Result<(), Condition> {
+    if needs_mesh(serving) && mesh == Removed {
+        let message = "serving is Managed, which needs a service mesh: set the DSCInitialization's \
+                       spec.serviceMesh.managementState to Managed, serving.network to Kourier, or \
+                       serving's state to Removed";
+        return Err(Condition::stalled(Reason::ServiceMeshNotConfigured, message).with_type(SERVING));
+    }
+    Ok(())
+}
+
 /// Whether Knative is known to run on another network than Istio.
 pub fn is_off_istio(view: &View, serving: &ServingSpec) -> Fact<bool> {
     Ok(match serving.management_state {
@@ -118,8 +126,7 @@ pub fn plan(spec: &KserveSpec, facts: &Facts) -> (Plan, bool) {
 
 /// Otherwise plain HTTP from outside is redirected to HTTPS.
 fn wants_http(spec: &KserveSpec) -> bool {
-    let in_config =
-        spec.config.get("ingress").and_then(|given| super::config::patch("ingress", given).ok()?.remove("urlScheme"));
+    let in_config = config::given(spec, "ingress", "urlScheme");
     in_config.map_or(spec.ingress.as_ref().is_some_and(|it| it.url_scheme == Some(UrlScheme::Http)), |scheme| {
         scheme == "http"
     })
@@ -132,25 +139,6 @@ pub fn bare_domain(serving: &ServingSpec) -> Option<Condition> {
     needs_mesh(serving).then(|| Condition::stalled(Reason::NotExposed, message).with_type("DomainServed"))
 }
 
-/// A condition for each prerequisite, and upstream's `ServingAvailable`, with its reasons, as their sum.
-fn conditions(mesh: Option<&Readiness>, knative: &Readiness) -> Vec<Condition> {
-    let part = |readiness: &Readiness, not_ready| {
-        let copy = readiness.condition(SERVING).copy_as(SERVING);
-        match readiness {
-            Readiness::Absent(_) => copy.with_reason(Reason::Error),
-            Readiness::Progressing(_) | Readiness::Failed(_) => copy.with_reason(not_ready),
-            Readiness::Ready(_) | Readiness::Unknown(_) => copy,
-        }
-    };
-    let all = [
-        mesh.map(|mesh| mesh.condition(MESH)),
-        Some(knative.condition(KNATIVE)),
-        mesh.map(|mesh| part(mesh, Reason::ServiceMeshNotReady)),
-        Some(part(knative, Reason::KnativeNotReady)),
-    ];
-    all.into_iter().flatten().collect()
-}
-
 /// Those of the objects in `inventory` that `serving` says are the user's now.
 pub fn handed_over(serving: &ServingSpec, inventory: &[InventoryEntry]) -> Vec<Selection> {
     let mut theirs = Vec::from_iter((serving.management_state == Unmanaged).then_some(OBJECTS));
@@ -160,22 +148,4 @@ pub fn handed_over(serving: &ServingSpec, inventory: &[InventoryEntry]) -> Vec<S
         theirs.extend(secrets.filter(|key| key.name == certificate::name(serving)).map(Selection::Object));
     }
     theirs
-}
-
-fn domain(view: &View, serving: &ServingSpec) -> Result<String, Condition> {
-    if let Some(domain) = serving.ingress_gateway.domain.clone().filter(|domain| !domain.is_empty()) {
-        return Ok(domain);
-    }
-    let message = "the cluster has no ingress domain: set spec.components.kserve.serving.ingressGateway.domain";
-    let domain =
-        capabilities::ingress_domain(view)?.ok_or_else(|| Condition::waiting(Reason::MissingDomain, message))?;
-    Ok(format!("*.{domain}"))
-}
-
-/// Asks for the name of a gateway that an earlier release found by itself.
-fn unnamed(gateway: &str, field: &str) -> Condition {
-    let message = format!(
-        "the gateway {gateway} stays in use, but a tenant could have made it: if it is yours, name it in {field}. If not, name another, and replace the certificate"
-    );
-    Condition::warning("GatewayChosen", Reason::Unnamed, message)
 }

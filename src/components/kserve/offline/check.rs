@@ -14,7 +14,6 @@ use crate::{
         definitions::COMMUNITY,
         distribution::{builtin, choice::Choice, community, version},
         network,
-        plan::require_mesh,
     },
     platform::{LOCK, Remark},
 };
@@ -30,7 +29,7 @@ pub fn remarks(spec: &KserveSpec, dsci: Option<&DSCInitializationSpec>) -> Vec<R
     // Without a DSCI among the files, nothing is known of the mesh.
     let mesh = dsci.map(|dsci| dsci.service_mesh.management_state);
     let mut remarks = Vec::new();
-    if let Some(Err(refusal)) = mesh.map(|mesh| require_mesh(&spec.serving, mesh)) {
+    if let Some(Err(refusal)) = mesh.map(|mesh| network::require_mesh(&spec.serving, mesh)) {
         remarks.push(at("/serving/managementState", refusal.message));
     } else if mode == DeploymentMode::Serverless && mesh == Some(Removed) && spec.serving.management_state != Managed {
         let message =

@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::{
     components::kserve::{
         config,
+        config::{Config, Field},
         definitions::KSERVE,
         distribution::{choice::Choice, community, community::AddOns, runtimes},
         kinds::ClusterServingRuntime,
@@ -27,12 +28,16 @@ pub fn objects(offline: &OfflineInput, spec: &KserveSpec) -> Result<Vec<Desired>
         release.then(|| community::observe(view, context, spec, &nothing, None, AddOns::asked(spec))).transpose()?;
     let source = choice.manifests(&Default::default(), release.as_ref());
     let manifests = offline.manifests(KSERVE, source)?;
-    let mut objects = match &release {
+    let (mut objects, config) = match &release {
         Some(release) => community::objects(spec, release, &manifests, false)?,
-        None => manifests.objects(&[])?,
+        None => {
+            let mut objects = manifests.objects(&[])?;
+            let config = Config::find(&mut objects)?;
+            (objects, config)
+        }
     };
     runtimes::apply(&mut objects, &spec.runtimes, &[]);
-    config::customise_in(&mut objects, spec)?;
+    config::configure_offline(&mut objects, config, spec)?;
     let mut plan: Plan = Plan { objects, ..Plan::default() };
     overrides::apply(&mut plan, &spec.common.deployments);
     if spec.serving.management_state == Managed && choice.is_plain() {
@@ -47,9 +52,9 @@ pub fn of(object: &DynamicObject) -> Vec<Reference> {
     if object.is::<ClusterServingRuntime>() {
         all.extend(variant(object));
     }
-    let explainers = config::document(&object.data, "explainers");
-    for explainer in explainers.as_object().into_iter().flat_map(|all| all.values()) {
-        let (image, tag) = (Reference::parse(explainer.text("/image")), explainer.text("/defaultImageVersion"));
+    for explainer in Config::parse(&object.data).explainers.values().filter_map(Field::get) {
+        let image = explainer.image.as_str().and_then(Reference::parse);
+        let tag = explainer.default_image_version.as_str().unwrap_or_default();
         all.iter_mut().filter(|found| Some(&**found) == image.as_ref()).for_each(|found| found.tag = Some(tag.into()));
     }
     all

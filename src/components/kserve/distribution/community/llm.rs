@@ -5,11 +5,10 @@ use dsc_operator_engine::{object::gvk, prelude::*};
 use k8s_openapi::api::core::v1::ServiceAccount;
 use serde_json::json;
 
-use super::AddOns;
+use super::add_ons::AddOns;
 use crate::{
     components::kserve::{
         config,
-        config::routing::GATEWAY,
         distribution::controllers::LLM,
         kinds::{Gateway, HTTPRoute, LLMInferenceService, LLMInferenceServiceConfig},
         lifecycle::removal,
@@ -48,7 +47,7 @@ pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Result<Fac
         return Ok(Facts { transition, ..Facts::default() });
     }
     let ingress = config::live_ingress(view, &initialization(view)?.applications_namespace)?.unwrap_or_default();
-    let missing_gateway = match ingress.text(GATEWAY).and_then(|reference| reference.split_once('/')) {
+    let missing_gateway = match ingress.gateway().and_then(|reference| reference.split_once('/')) {
         Some((namespace, name)) if view.get::<Gateway>(Some(namespace), name)?.is_none() => {
             Some(format!("{namespace}/{name}"))
         }
@@ -74,7 +73,8 @@ pub fn release(view: &View, resource: &Kserve) -> Fact<Plan> {
     if !was_deployed(resource) && !AddOns::asked(&resource.spec).llm {
         return Ok(Plan::default());
     }
-    let (owner, mut plan) = (&resource.metadata, let_presets_go(view)?);
+    let owner = &resource.metadata;
+    let mut plan = let_presets_go(view)?;
     plan.merge(removal::release::<LLMInferenceService>(view, owner, LLM.name, MODEL_FINALIZER)?);
     plan.merge(removal::release::<LLMInferenceServiceConfig>(view, owner, LLM.name, PRESET_FINALIZER)?);
     // The controller's account stays until then, as the sign that this is still to be done.

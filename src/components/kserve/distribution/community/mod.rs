@@ -1,5 +1,6 @@
 //! A release of KServe's own project, and the edits that make it as quick and as safe as the built-in one.
 
+mod add_ons;
 pub mod llm;
 mod model_cache;
 mod pins;
@@ -13,15 +14,14 @@ use k8s_openapi::{
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 
-use super::{
-    controllers,
-    controllers::{Controller, LLM, MODEL_CACHE, MODELS},
-    version,
-    version::VERSION,
-};
+pub use self::add_ons::AddOns;
+use super::{controllers, version, version::VERSION};
 use crate::{
-    components::kserve::definitions::{COMMUNITY, LLM_TREES, MODEL_CACHE_TREES},
-    platform::{Context, Manifests, overrides, unsupported::is_managed},
+    components::kserve::{
+        config::Config,
+        definitions::{COMMUNITY, LLM_TREES, MODEL_CACHE_TREES},
+    },
+    platform::{Context, Manifests, overrides},
 };
 
 const MODEL_CRD: &str = "inferenceservices.serving.kserve.io";
@@ -34,22 +34,6 @@ const UNUSED: [&str; 5] = [
     "kserve-controller-manager-metrics-service",
     "kserve-webhook-server-secret",
 ];
-
-#[derive(Clone, Copy, Default)]
-pub struct AddOns {
-    pub llm: bool,
-    pub model_cache: bool,
-}
-
-impl AddOns {
-    pub fn asked(spec: &KserveSpec) -> Self {
-        Self { llm: is_managed(&spec.llm), model_cache: is_managed(&spec.v3.model_cache) }
-    }
-
-    pub fn controllers(self) -> impl Iterator<Item = &'static Controller> {
-        [Some(&MODELS), self.llm.then_some(&LLM), self.model_cache.then_some(&MODEL_CACHE)].into_iter().flatten()
-    }
-}
 
 /// For the other distributions, which would be Ready without it.
 pub fn refuse_llm(spec: &KserveSpec) -> Result<(), Condition> {
@@ -98,7 +82,7 @@ pub fn objects(
     release: &Release,
     manifests: &Manifests,
     is_uid_assigned: bool,
-) -> Result<Vec<Desired>, Condition> {
+) -> Result<(Vec<Desired>, Config), Condition> {
     let mut objects = manifests.objects(&[])?;
     drop_cert_manager(&mut objects)?;
     objects.retain(|desired| !UNUSED.contains(&desired.object.name_any().as_str()));
@@ -113,14 +97,17 @@ pub fn objects(
             }
         }
     }
-    pins::apply(&mut objects, &release.version, manifests)?;
+    pins::apply(&mut objects, &release.version, manifests);
+    // The configuration names images too, so it is parsed only after they are pinned.
+    let mut config = Config::find(&mut objects)?;
+    pins::apply_to_explainers(&mut config, &release.version)?;
     pods::fit(&mut objects, is_uid_assigned);
     objects.extend(release.add_ons.controllers().map(|controller| pods::admit_api_server(controller, manifests)));
     llm::fit(&mut objects);
     if let Some(cache) = spec.v3.model_cache.as_ref().filter(|_| release.add_ons.model_cache) {
-        model_cache::add(&mut objects, &cache.spec, &manifests.namespace, is_uid_assigned)?;
+        model_cache::add(&mut objects, &mut config, &cache.spec, &manifests.namespace, is_uid_assigned)?;
     }
-    Ok(objects)
+    Ok((objects, config))
 }
 
 /// The operator issues the certificates of the controllers that it knows.

@@ -5,7 +5,7 @@ use dsc_operator_engine::prelude::*;
 use k8s_openapi::api::apps::v1::DaemonSet;
 use serde_json::{Value, json};
 
-use crate::components::kserve::{config, kinds::LocalModelNodeGroup};
+use crate::components::kserve::{config::Config, kinds::LocalModelNodeGroup};
 
 /// The group that a LocalModelCache names.
 const NODE_GROUP: &str = "workers";
@@ -18,20 +18,21 @@ const STORAGE_CLASS: &str = "kserve-localmodel";
 
 pub fn add(
     objects: &mut Vec<Desired>,
+    config: &mut Config,
     cache: &ModelCache,
     namespace: &str,
     is_uid_assigned: bool,
 ) -> Result<(), Condition> {
-    config::edit_in(objects, "localModel", |settings| drop(settings.insert("enabled".into(), true.into())))?;
-    let jobs = config::document_in(objects, "localModel").text("/jobNamespace").to_owned();
+    config.local_model.edit(|settings| settings.enabled.set(true))?;
+    let job_namespace = config.local_model.job_namespace.as_str().unwrap_or_default();
     let nodes = nodes(cache);
     for Desired { object, .. } in objects.iter_mut().filter(|desired| desired.object.is::<DaemonSet>()) {
         if let Some(pod) = object.data.pointer_mut("/spec/template/spec") {
             fit_agent(pod, &nodes, is_uid_assigned);
         }
     }
-    objects.iter_mut().for_each(|desired| let_it_own(&mut desired.object));
-    objects.extend([Desired::namespace(&jobs, &[]), node_group(cache, &nodes)]);
+    objects.iter_mut().for_each(|desired| allow_owner_references(&mut desired.object));
+    objects.extend([Desired::namespace(job_namespace, &[]), node_group(cache, &nodes)]);
     objects.extend(claim(namespace, "folder", json!({"hostPath": {"path": FOLDER, "type": "DirectoryOrCreate"}})));
     let any_node =
         json!({"nodeSelectorTerms": [{"matchExpressions": [{"key": "kubernetes.io/os", "operator": "Exists"}]}]});
@@ -44,7 +45,7 @@ pub fn add(
 }
 
 /// Where the API server checks owner references, as on OpenShift, the release's roles let no claim or job be made.
-fn let_it_own(role: &mut DynamicObject) {
+fn allow_owner_references(role: &mut DynamicObject) {
     let owners: &[_] = match role.name_any().as_str() {
         "kserve-localmodel-manager-role" => &["localmodelcaches/finalizers", "localmodelnamespacecaches/finalizers"],
         "kserve-localmodelnode-agent-role" => &["localmodelnodes/finalizers"],
@@ -89,11 +90,11 @@ fn claim_name(volume: &str) -> String {
     format!("kserve-localmodel-{volume}")
 }
 
-/// A PersistentVolume of that `source`, and its claim. Their size is only a name here, and cannot be changed.
-fn claim(namespace: &str, volume: &str, source: Value) -> [Desired; 2] {
+/// A PersistentVolume of the kind that `storage` describes, and its claim. Their size is only a name here, and cannot be changed.
+fn claim(namespace: &str, volume: &str, storage: Value) -> [Desired; 2] {
     let name = claim_name(volume);
     let (mut volume, mut claim) = specs(json!("1Gi"));
-    json_patch::merge(&mut volume, &source);
+    json_patch::merge(&mut volume, &storage);
     volume.set("/claimRef", json!({"namespace": namespace, "name": name}));
     claim.set("/volumeName", &*name);
     let object = |kind: &str, metadata, spec| {

@@ -2,29 +2,36 @@
 
 use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::Version;
-use serde_json::Value;
 
 use crate::{
-    components::kserve::config,
+    components::kserve::config::{Config, Field},
     platform::{Manifests, images, images::Reference},
 };
 
-pub const KSERVES: &str = "docker.io/kserve/";
+pub const KSERVE_IMAGES: &str = "docker.io/kserve/";
 
-pub fn apply(objects: &mut [Desired], version: &Version, manifests: &Manifests) -> Result<(), Condition> {
-    for Desired { object, .. } in objects.iter_mut() {
+pub fn apply(objects: &mut [Desired], version: &Version, manifests: &Manifests) {
+    for Desired { object, .. } in objects {
         images::replace(object, |image| pinned(image, version, manifests));
     }
-    // KServe puts an explainer's tag behind its image by itself.
-    config::edit_in(objects, "explainers", |explainers| {
-        let is_kserves = |explainer: &&mut Value| explainer.text("/image").starts_with(KSERVES);
-        explainers.values_mut().filter(is_kserves).for_each(|it| it.set("/defaultImageVersion", version.to_string()));
+}
+
+/// An explainer's image has no tag in the configuration, as KServe appends `defaultImageVersion` to it.
+pub fn apply_to_explainers(config: &mut Config, version: &Version) -> Result<(), Condition> {
+    config.explainers.edit(|explainers| {
+        for explainer in explainers.values_mut() {
+            if let Field::Set(explainer) = explainer
+                && explainer.image.as_str().is_some_and(|image| image.starts_with(KSERVE_IMAGES))
+            {
+                explainer.default_image_version.set(version.to_string());
+            }
+        }
     })
 }
 
 fn pinned(image: Reference, version: &Version, manifests: &Manifests) -> Option<Reference> {
     let variant = image.tag.as_deref().and_then(|tag| tag.strip_prefix("latest")).map(str::to_owned);
-    let Some(name) = image.repository.strip_prefix(KSERVES) else {
+    let Some(name) = image.repository.strip_prefix(KSERVE_IMAGES) else {
         let tag = format!("{}{}", manifests.tags.get(&image.repository)?, variant?);
         return Some(image.with_tag(tag));
     };

@@ -1,6 +1,6 @@
 //! A release's pods: quick to start, and within the Pod Security level `restricted`.
 
-use dsc_operator_engine::{json::pointer_to, prelude::*};
+use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::component_labels;
 use k8s_openapi::{
     api::networking::v1::{NetworkPolicy, NetworkPolicyIngressRule, NetworkPolicyPort, NetworkPolicySpec},
@@ -8,7 +8,7 @@ use k8s_openapi::{
 };
 use serde_json::{Value, json};
 
-use super::pins::KSERVES;
+use super::pins::KSERVE_IMAGES;
 use crate::{
     components::kserve::{
         definitions::KSERVE,
@@ -50,7 +50,7 @@ fn fit_controller(deployment: &mut Value) {
     let Some(manager) = containers.first_mut() else { return };
 
     for probe in ["livenessProbe", "readinessProbe"] {
-        manager.unset(&pointer_to([probe, "initialDelaySeconds"]));
+        manager.unset(&format!("/{probe}/initialDelaySeconds"));
     }
     // In the place of that delay, as not all of the controllers' probes wait for the webhooks.
     let startup = json!({"tcpSocket": {"port": WEBHOOK_PORT}, "periodSeconds": 1, "failureThreshold": 120});
@@ -62,7 +62,7 @@ fn fit_controller(deployment: &mut Value) {
 
 /// Whether another project's image can do without root is for the release to say.
 fn restrict(container: &mut Value, is_uid_assigned: bool) {
-    if container.text("/image").starts_with(KSERVES) {
+    if container.text("/image").starts_with(KSERVE_IMAGES) {
         container.set("/securityContext/runAsNonRoot", true);
     }
     if is_uid_assigned {

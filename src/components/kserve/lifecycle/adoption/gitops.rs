@@ -21,8 +21,8 @@ const FLUX_PRUNE: &str = "kustomize.toolkit.fluxcd.io/prune";
 const ARGO_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 
 /// The HelmRelease, Kustomization or Application that applied an object. Argo CD's marks may not tell the namespace.
-fn sources(object: &DynamicObject) -> Vec<ObjectKey> {
-    let of_flux = [gvk::<HelmRelease>(), gvk::<Kustomization>()].map(|kind| flux_source(&kind, object));
+fn appliers(object: &DynamicObject) -> Vec<ObjectKey> {
+    let of_flux = [gvk::<HelmRelease>(), gvk::<Kustomization>()].map(|kind| flux_applier(&kind, object));
     let application = application(object).map(|name| {
         let (namespace, name) = name.split_once('_').map_or((None, name), |(namespace, name)| (Some(namespace), name));
         ObjectKey::new::<Application>(namespace, name)
@@ -30,7 +30,7 @@ fn sources(object: &DynamicObject) -> Vec<ObjectKey> {
     of_flux.into_iter().chain([application]).flatten().collect()
 }
 
-fn flux_source(kind: &GroupVersionKind, object: &DynamicObject) -> Option<ObjectKey> {
+fn flux_applier(kind: &GroupVersionKind, object: &DynamicObject) -> Option<ObjectKey> {
     let [namespace, name] = ["namespace", "name"].map(|key| object.label(&format!("{}/{key}", kind.group)));
     Some(ObjectKey::from_gvk(kind, namespace, name?))
 }
@@ -45,14 +45,14 @@ fn application(object: &DynamicObject) -> Option<&str> {
 
 pub struct Facts {
     /// Those that still exist, each with the key by which objects name it.
-    sources: Vec<(ObjectKey, DynamicObject)>,
+    appliers: Vec<(ObjectKey, DynamicObject)>,
     namespace: Option<DynamicObject>,
 }
 
 pub fn observe(view: &View, objects: &[&DynamicObject], namespace: &str) -> Fact<Facts> {
     let fields = &["/spec/suspend", "/spec/syncPolicy/automated", "/status/storageNamespace"];
     let mut found = Vec::new();
-    for key in BTreeSet::from_iter(objects.iter().flat_map(|object| sources(object))) {
+    for key in BTreeSet::from_iter(objects.iter().flat_map(|object| appliers(object))) {
         // These fields are the same in every version, so the one that the cluster prefers will do.
         let versions = view.versions(&GroupVersionKind::gvk(&key.group, "", &key.kind))?;
         let Some((api, _)) = versions.first() else { continue };
@@ -61,23 +61,23 @@ pub fn observe(view: &View, objects: &[&DynamicObject], namespace: &str) -> Fact
         found.extend(live.into_iter().map(|live| (key.clone(), live)));
     }
     let kind = gvk::<Namespace>();
-    Ok(Facts { sources: found, namespace: view.find_dynamic(&kind, Query::managed(&kind), None, namespace)? })
+    Ok(Facts { appliers: found, namespace: view.find_dynamic(&kind, Query::managed(&kind), None, namespace)? })
 }
 
 impl Facts {
     /// Where Flux may keep Helm's records of the object's release, which is seldom the release's own namespace.
     pub fn storage_namespaces(&self, object: &DynamicObject) -> Vec<String> {
-        let Some(key) = flux_source(&gvk::<HelmRelease>(), object) else { return Vec::new() };
-        let live = self.sources.iter().find(|(named, _)| *named == key);
+        let Some(key) = flux_applier(&gvk::<HelmRelease>(), object) else { return Vec::new() };
+        let live = self.appliers.iter().find(|(named, _)| *named == key);
         let stated = live.and_then(|(_, live)| live.data.at("/status/storageNamespace").as_str());
         stated.map(Into::into).or(key.namespace).into_iter().collect()
     }
 
     /// Fails while something still syncs one of the objects.
     pub fn require_paused(&self, taken: &[&DynamicObject]) -> Result<(), Condition> {
-        let named = BTreeSet::from_iter(taken.iter().flat_map(|object| sources(object)));
+        let named = BTreeSet::from_iter(taken.iter().flat_map(|object| appliers(object)));
         let syncing =
-            self.sources.iter().filter(|(key, _)| named.contains(key)).filter_map(|(_, live)| how_to_pause(live));
+            self.appliers.iter().filter(|(key, _)| named.contains(key)).filter_map(|(_, live)| how_to_pause(live));
         let steps = Vec::from_iter(syncing.take(5)).join(", and ");
         let message = format!(
             "KServe is not adopted while Flux or Argo CD would put its own objects back, and could then delete the CRDs \
@@ -94,7 +94,7 @@ impl Facts {
 
 fn forbid_pruning(object: &DynamicObject) -> Option<Patch> {
     let mut marks = BTreeMap::new();
-    if flux_source(&gvk::<Kustomization>(), object).is_some() {
+    if flux_applier(&gvk::<Kustomization>(), object).is_some() {
         marks.insert(FLUX_PRUNE, "disabled".to_owned());
     }
     // The cache drops a namespace's field managers, so the plain label has to do.
@@ -108,14 +108,14 @@ fn forbid_pruning(object: &DynamicObject) -> Option<Patch> {
 }
 
 /// `None` if it is paused already.
-fn how_to_pause(source: &DynamicObject) -> Option<String> {
-    let key = source.key();
-    if source.is::<Application>() {
-        let automated = source.data.at("/spec/syncPolicy/automated");
+fn how_to_pause(applier: &DynamicObject) -> Option<String> {
+    let key = applier.key();
+    if applier.is::<Application>() {
+        let automated = applier.data.at("/spec/syncPolicy/automated");
         let is_automated = automated.is_object() && automated["enabled"] != false;
         return is_automated.then(|| format!("turn off the automated sync of {key}"));
     }
     let namespace = key.namespace.as_deref().unwrap_or_default();
     let command = format!("flux suspend {} {} -n {namespace}", key.kind.to_lowercase(), key.name);
-    (source.data.at("/spec/suspend") != true).then(|| format!("suspend {key} (`{command}`)"))
+    (applier.data.at("/spec/suspend") != true).then(|| format!("suspend {key} (`{command}`)"))
 }

@@ -14,7 +14,7 @@ use super::{
     theirs::{STOCK_CLASS, Theirs},
 };
 use crate::{
-    components::kserve::{config, models},
+    components::kserve::{config, config::Config, models},
     platform::images::Reference,
 };
 
@@ -89,27 +89,24 @@ fn removed(path: Path, stock: &Value, live: &Value) -> Vec<Path> {
 }
 
 /// The settings that the spec's defaults decide, whatever the release says. One that cannot have worked is left out.
-fn spec_fields(theirs: &Theirs, config: &DynamicObject) -> Vec<Loss> {
-    let [deploy, service, ingress] = ["deploy", "service", "ingress"].map(|key| config::document(&config.data, key));
-    let mode = match deploy["defaultDeploymentMode"].as_str().is_none_or(models::is_serverless) {
+fn spec_fields(theirs: &Theirs, config_map: &DynamicObject) -> Vec<Loss> {
+    let Config { deploy, service, ingress, .. } = Config::parse(&config_map.data);
+    let mode = match deploy.default_deployment_mode.as_str().is_none_or(models::is_serverless) {
         true => theirs.has_knative.then_some("Serverless"),
         false => Some("RawDeployment"),
     };
-    let routes = if ingress["disableIngressCreation"] == true {
+    let routes = if !ingress.exposes_models() {
         Some("None")
-    } else if ingress["enableGatewayApi"] == true {
+    } else if ingress.uses_gateway_api() {
         Some("GatewayAPI")
     } else {
-        (ingress["ingressClassName"] != STOCK_CLASS || theirs.has_stock_class).then_some("Ingress")
+        (ingress.ingress_class_name.as_str() != Some(STOCK_CLASS) || theirs.has_stock_class).then_some("Ingress")
     };
     let fields = [
         ("defaultDeploymentMode", mode),
-        (
-            "rawDeploymentServiceConfig",
-            Some(if service["serviceClusterIPNone"] == true { "Headless" } else { "Headed" }),
-        ),
+        ("rawDeploymentServiceConfig", Some(if service.is_headless.is_true() { "Headless" } else { "Headed" })),
         ("ingress.type", routes),
-        ("ingress.urlScheme", Some(if ingress["urlScheme"] == "https" { "https" } else { "http" })),
+        ("ingress.urlScheme", Some(if ingress.url_scheme.as_str() == Some("https") { "https" } else { "http" })),
     ];
     let loss = |(field, value): (&str, Option<&str>)| Some(Loss::Field(path_of(field), value?.into()));
     fields.into_iter().filter_map(loss).collect()

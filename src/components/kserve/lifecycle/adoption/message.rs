@@ -86,7 +86,7 @@ mod tests {
 
     #[test]
     fn what_may_be_a_secret_is_hidden() {
-        let said = list(&[
+        let message = list(&[
             loss("env.[TOKEN].value", json!("s3cret")),
             loss("args", json!(["--token=s3cret", "--token s3cret", "--password", "s3cret"])),
             loss("command", json!(["sh", "-c", "login s3cret"])),
@@ -94,13 +94,13 @@ mod tests {
             loss("config.logger.defaultUrl", json!("https://user:s3cret@example.org")),
             loss("config.ingress.ingressDomain", json!("example.net")),
         ]);
-        assert!(!said.contains("s3cret"), "{said}");
-        assert!(["env[TOKEN].value", "--token", "example.net"].iter().all(|word| said.contains(word)), "{said}");
+        assert!(!message.contains("s3cret"), "{message}");
+        assert!(["env[TOKEN].value", "--token", "example.net"].iter().all(|word| message.contains(word)), "{message}");
     }
 
     #[test]
     fn the_list_is_bounded() {
-        let said = list(&vec![loss("name", json!("é".repeat(10_000))); 1000]);
-        assert!(said.len() < 8000 && said.ends_with("and 970 more"));
+        let message = list(&vec![loss("name", json!("é".repeat(10_000))); 1000]);
+        assert!(message.len() < 8000 && message.ends_with("and 970 more"));
     }
 }

@@ -11,7 +11,7 @@ mod stock;
 mod theirs;
 
 use dsc_operator_api::{components::KserveSpec, patches::ObjectPatch};
-use dsc_operator_engine::{json::pointer, ownership, plan::YieldTo, prelude::*};
+use dsc_operator_engine::{ownership, plan::YieldTo, prelude::*};
 use serde_json::{Value, json};
 
 pub use self::{kept::Kept, settings::without_defaults};
@@ -44,11 +44,11 @@ type Pair<'a> = (&'a DynamicObject, &'a DynamicObject);
 
 pub fn observe(view: &View, namespace: &str) -> Fact<Facts> {
     let theirs = Theirs::observe(view, namespace)?;
-    let kserves = Vec::from_iter(theirs.objects.iter().filter(|object| STOCK.find(object).is_some()));
-    let has_runtimes = kserves.iter().any(|object| object.is::<ClusterServingRuntime>());
+    let of_kserve = Vec::from_iter(theirs.objects.iter().filter(|object| STOCK.find(object).is_some()));
+    let has_runtimes = of_kserve.iter().any(|object| object.is::<ClusterServingRuntime>());
     let models = if has_runtimes { view.double_checked(|| models::list(view)) } else { Ok(Vec::new()) };
-    let gitops = gitops::observe(view, &kserves, namespace);
-    let helm_records = helm::records(view, &kserves);
+    let gitops = gitops::observe(view, &of_kserve, namespace);
+    let helm_records = helm::records(view, &of_kserve);
     Ok(Facts { gitops: gitops?, helm_records: helm_records?, models: models?, patches: patches::read(view)?, theirs })
 }
 
@@ -56,8 +56,8 @@ pub fn observe(view: &View, namespace: &str) -> Fact<Facts> {
 pub fn complete(plan: &mut Plan, facts: &Facts, spec: &KserveSpec, manifests: &Manifests) -> Result<(), Condition> {
     for desired in &mut plan.objects {
         // What is made for Knative and the mesh is no part of a KServe that someone else installed.
-        let is_kserves = desired.object.label(network::DEPENDENCY).is_none();
-        desired.takes_over = is_kserves && facts.theirs.find(&desired.object).is_some();
+        let is_part_of_kserve = desired.object.label(network::DEPENDENCY).is_none();
+        desired.takes_over = is_part_of_kserve && facts.theirs.find(&desired.object).is_some();
     }
     if !plan.objects.iter().any(|desired| desired.takes_over) {
         return Ok(());
@@ -138,8 +138,8 @@ fn rolling(pairs: &[Pair], facts: &Facts) -> Option<String> {
 /// What a runtime gives its models' pods.
 fn pods(runtime: &DynamicObject) -> Value {
     let mut spec = runtime.data.at("/spec").clone();
-    for field in ["disabled", "protocolVersions", "supportedModelFormats"] {
-        spec.unset(&pointer("", field));
+    for field in ["/disabled", "/protocolVersions", "/supportedModelFormats"] {
+        spec.unset(field);
     }
     spec
 }

@@ -9,7 +9,7 @@ use dsc_operator_engine::{
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use serde_json::{Value, json};
 
-use crate::components::kserve::config;
+use crate::components::kserve::{config, config::Config};
 
 /// The first step of a path into the JSON documents of KServe's ConfigMap, and the field of the spec that edits them.
 pub const CONFIG: &str = "config";
@@ -40,11 +40,10 @@ pub fn of(object: &DynamicObject) -> Vec<(Path, Value)> {
     let mut whole = if object.is::<CustomResourceDefinition>() { json!({}) } else { object.data.clone() };
     whole.set("/metadata", json!({"labels": object.labels(), "annotations": object.annotations()}));
     if config::is(object) {
-        for key in object.data["data"].as_object().into_iter().flat_map(|data| data.keys()) {
-            let document = config::document(&object.data, key);
-            if document.is_object() {
-                whole.unset(&pointer("/data", key));
-                whole.set(&pointer_to([CONFIG, key]), document);
+        for document in Config::parse(&object.data).documents() {
+            if let Some(json) = document.json() {
+                whole.unset(&pointer("/data", document.key()));
+                whole.set(&pointer_to([CONFIG, document.key()]), json);
             }
         }
     }

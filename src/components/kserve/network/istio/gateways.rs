@@ -53,7 +53,8 @@ pub fn knative_local(gateway: &IngressGateway, is_mutual: bool) -> DynamicObject
 /// What callers inside the cluster use, beside the gateway's pods.
 pub fn local_addresses(gateway: &IngressGateway, is_community: bool) -> [Desired; 3] {
     let service = |name: &str, port| {
-        let (type_, selector) = (Some("ClusterIP".into()), Some(gateway.selector.clone()));
+        let type_ = Some("ClusterIP".into());
+        let selector = Some(gateway.selector.clone());
         let spec = Some(ServiceSpec { type_, selector, ports: Some(vec![port]), ..ServiceSpec::default() });
         Service { metadata: namespaced(&gateway.namespace, name), spec, status: None }
             .with_label("experimental.istio.io/disable-gateway-port-translation", "true")

@@ -1,9 +1,6 @@
 //! Istio's part of the KnativeServing.
 
-use dsc_operator_engine::{
-    json::{pointer, pointer_to},
-    prelude::*,
-};
+use dsc_operator_engine::{json::pointer, prelude::*};
 use serde_json::{Value, json};
 
 use super::gateways;
@@ -44,6 +41,6 @@ pub fn spec_with_gateways(gateway: &Gateway, domain: &str, secret: &str, redirec
     let servers = [gateways::https_server(domain, secret), http];
     let mut spec = spec(gateway);
     spec.set(&pointer("/ingress/istio", INGRESS_GATEWAY), json!({"selector": gateway.selector, "servers": servers}));
-    spec.set(&pointer_to(["ingress", "istio", LOCAL_GATEWAY, "selector"]), json!(gateway.selector));
+    spec.set(&format!("/ingress/istio/{LOCAL_GATEWAY}/selector"), json!(gateway.selector));
     spec
 }

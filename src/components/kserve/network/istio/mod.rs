@@ -9,7 +9,9 @@ use k8s_openapi::api::core::v1::Namespace;
 
 use super::{
     certificate::{self, Certificate},
-    conditions, domain, knative_name,
+    conditions,
+    domain::domain,
+    knative_serving::name as knative_name,
 };
 use crate::{
     certificates::Issuer,
@@ -55,7 +57,8 @@ pub fn observe(
     mesh_state: ManagementState,
 ) -> Fact<Facts> {
     let chosen = serving.ingress_gateway.service.as_deref().unwrap_or_default();
-    let (gateway, domain) = (gateway::observe(view, &mesh, mesh_state, chosen, GATEWAY_FIELD), domain(view, serving));
+    let gateway = gateway::observe(view, &mesh, mesh_state, chosen, GATEWAY_FIELD);
+    let domain = domain(view, serving);
     let certificate =
         gateway.as_ref().ok().map(|found| Certificate::observe(view, issuer, serving, &found.namespace, &domain));
     Ok(Facts {
@@ -89,7 +92,10 @@ pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, boo
     // Any earlier, and Knative's pods would start without sidecars.
     let has_joined = mesh.is_ready() && member.is_ready();
     let awaits_member = mesh.is_ready() && facts.knative.operator.is_ready() && !has_joined;
-    plan.conditions.extend(conditions(Some(if awaits_member { &member } else { &mesh }), &facts.knative.readiness));
+    plan.conditions.extend(conditions::of_prerequisites(
+        Some(if awaits_member { &member } else { &mesh }),
+        &facts.knative.readiness,
+    ));
 
     if let Err(missing) = &facts.domain {
         plan.keep_all(missing.clone().with_type(SERVING));
@@ -110,7 +116,8 @@ pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, boo
 
 /// What brings Knative's namespace into the mesh, and how far that has come.
 fn join(facts: &Facts, is_mesh_ready: bool) -> (Plan, Readiness) {
-    let (mut plan, Facts { mesh, knative, .. }) = (Plan::default(), facts);
+    let mut plan = Plan::default();
+    let Facts { mesh, knative, .. } = facts;
     // Only OLM's Serverless operator makes the namespace itself.
     if !facts.has_olm || knative.is_community == Ok(true) || mesh.provider.is_some_and(|provider| provider != Maistra) {
         plan.add([Desired::namespace(NAMESPACE, &[])]);
@@ -152,11 +159,9 @@ fn routes(
     redirects: bool,
     (is_mesh_ready, has_joined): (bool, bool),
 ) -> Plan {
-    let (mut plan, domain, secret) = (
-        Plan::default(),
-        facts.domain.as_deref().ok(),
-        facts.certificate.as_ref().map_or(certificate::name(serving), |it| &it.name),
-    );
+    let mut plan = Plan::default();
+    let domain = facts.domain.as_deref().ok();
+    let secret = facts.certificate.as_ref().map_or(certificate::name(serving), |it| &it.name);
     let has_operator = facts.knative.operator.is_ready();
     plan.add_behind(Gate::new("mesh ready", is_mesh_ready), gateways::local_addresses(gateway, is_community));
     let spec = if is_community {
@@ -177,10 +182,15 @@ fn routes(
 
 fn ambiguity(gateway: &Gateway) -> Option<Condition> {
     if gateway.is_unnamed {
-        return Some(super::unnamed(&format!("{}/{}", gateway.namespace, gateway.service.as_ref()?), GATEWAY_FIELD));
+        return Some(conditions::unnamed_gateway(
+            &format!("{}/{}", gateway.namespace, gateway.service.as_ref()?),
+            GATEWAY_FIELD,
+        ));
     }
-    let (used, other) = (gateway.service.as_ref()?, gateway.passed_over.first()?);
-    let (namespace, count) = (&gateway.namespace, gateway.passed_over.len() + 1);
+    let used = gateway.service.as_ref()?;
+    let other = gateway.passed_over.first()?;
+    let namespace = &gateway.namespace;
+    let count = gateway.passed_over.len() + 1;
     let message = format!(
         "{count} Services could be the ingress gateway, and {namespace}/{used} is used rather than {other}: \
          choose one in {GATEWAY_FIELD}"

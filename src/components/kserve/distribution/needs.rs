@@ -8,12 +8,12 @@ use dsc_operator_api::{
 use dsc_operator_engine::prelude::*;
 use serde_json::json;
 
-use super::{
-    definitions::KSERVE,
-    distribution::{choice::Choice, community::AddOns},
-    network,
+use super::{choice::Choice, community::AddOns};
+use crate::{
+    components::kserve::{definitions::KSERVE, network},
+    platform::Context,
+    prerequisites::install::Needs,
 };
-use crate::{platform::Context, prerequisites::install::Needs};
 
 pub const NEEDS: Needs = Needs { knative_operator, gateway_api, service_mesh_2 };
 

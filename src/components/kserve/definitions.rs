@@ -9,7 +9,7 @@ use crate::platform::{Definition, ReleaseFolders};
 
 pub const MESH: &str = "MeshAvailable";
 pub const KNATIVE: &str = "KnativeAvailable";
-/// Upstream's condition, which is the sum of those two.
+/// The condition of Open Data Hub's operator, which sums up `MESH` and `KNATIVE`.
 pub const SERVING: &str = "ServingAvailable";
 
 /// The name of KServe's MutatingWebhookConfiguration.
@@ -18,7 +18,7 @@ pub const WEBHOOKS: &str = "inferenceservice.serving.kserve.io";
 pub const LLM_TREES: &[Tree] = &[Tree::new("overlays/addons/llmisvc", &[]), Tree::new("llmisvcconfig", &[])];
 pub const MODEL_CACHE_TREES: &[Tree] = &[Tree::new("overlays/addons/localmodel", &[])];
 
-/// Each is the folder `config` of a release of KServe.
+/// The community's releases. Each folder is a copy of `config` from one release of KServe.
 pub const COMMUNITY: ReleaseFolders = ReleaseFolders {
     parent: "kserve-community",
     trees: &[Tree::new("overlays/standalone/kserve", &[]), Tree::new("runtimes", &[])],

@@ -43,9 +43,10 @@ use crate::{
 pub struct Facts {
     pub installation: Installation,
     pub mesh_state: ManagementState,
-    /// The DSCI says Removed, but the mesh is still there, as it is while models hold it.
+    /// The DSCI says that the mesh is Removed, but it is still there, for example because models need it.
     pub is_mesh_going: bool,
-    /// What an earlier release made for the operator's own webhook.
+    /// The Secret and the configuration of the operator's own webhook, where an earlier release made them as part of
+    /// KServe. They are not pruned before the DataScienceCluster has adopted them.
     pub yet_to_be_adopted: Vec<Selection>,
     pub config: config::Facts,
     /// Present while the mesh is Managed.
@@ -56,18 +57,18 @@ pub struct Facts {
     pub users_knative: Option<Readiness>,
     /// Serving is Removed, on a mesh that the operator made and that is Unmanaged now.
     pub knative_goes_with_mesh: bool,
-    /// Present while there are mirrors or pull secrets for a Knative of the project's own images.
+    /// Present while the DSCI has image settings, such as mirrors, and Knative is not run by OpenShift's operator.
     pub mirrored_knative: Option<network::mirror::Facts>,
-    /// Why `serving.knative` must not be passed on.
+    /// Present if `serving.knative` names manifests at a URL that is not allowed.
     pub forbidden_download: Option<Condition>,
-    /// What is left to do for a Knative that has been Removed.
+    /// Takes the finalizers of a Removed Knative off the models' routes.
     pub knative_leftovers: Plan,
     pub protection: Protection,
-    /// Of the stored models that would be refused now.
+    /// Conditions that name the existing models which the admission policy would refuse if they were new.
     pub open_models: Vec<Condition>,
-    /// As the status has it.
+    /// The namespace of Knative's gateway, as recorded in the status.
     pub gateway_namespace: Option<String>,
-    /// What models need although the plan may lack it.
+    /// Runtimes and policies that are not pruned while models use them, even if the plan no longer has them.
     pub still_needed: Vec<Selection>,
     pub inventory: Vec<InventoryEntry>,
     pub model_controller_deployments: Vec<String>,
@@ -233,8 +234,10 @@ fn still_needed(
     holds::still_needed(view, resource, &shipped, has_policies)
 }
 
-/// An install does not wait for the models' list. A restart does if they have been complained of, or it would drop that
-/// for a moment.
+/// The conditions about models that are open to anyone, and the models' routes and namespaces.
+///
+/// A reconcile does not normally wait for the first list of models. It does if the status has a warning, which would
+/// otherwise vanish for a moment after the operator restarts.
 fn observe_models(
     view: &View,
     resource: &Kserve,

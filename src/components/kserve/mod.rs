@@ -1,4 +1,5 @@
-//! KServe. What is inert goes out at once; its controller and webhooks start when Knative is ready, or is not wanted.
+//! KServe. Objects that run nothing, such as CRDs and roles, are applied at once. Its controller and webhooks start
+//! when Knative is ready, or is not wanted.
 //!
 //! ModelMesh and the model controller are here too, as the three share CRDs, overrides and `devFlags`.
 
@@ -78,8 +79,8 @@ impl Component for Kserve {
         plan::plan(spec, facts, manifests)
     }
 
-    /// The removal may begin before something has been handed to the user, or before the spec that asks for that has
-    /// even come down from the DSC.
+    /// One edit can both hand Knative or a certificate to the user and remove KServe. The removal may then begin before
+    /// KServe's resource has the new spec, so the DataScienceCluster's spec is read too.
     fn finalize(&self, view: &View, resource: &Self::Resource) -> Fact<Plan> {
         let parents =
             view.list_managed::<DataScienceCluster>()?.into_iter().filter(|dsc| resource.is_owned_by(&dsc.metadata));

@@ -51,9 +51,11 @@ impl Component for ModelController {
         let recorded = view.list_managed::<components::Kserve>()?.first().map(status).unwrap_or_default().details;
         let kserve = Choice::observe(view, context, &all.kserve.clone().unwrap_or_default().spec, &recorded)?;
         let is_downloaded = archive(&spec).is_some();
-        // It belongs to Open Data Hub's build of KServe. Beside another, its webhook would refuse every model.
+        // The model controller belongs to Open Data Hub's build of KServe. Beside another build, its webhook would
+        // refuse every model.
         let is_beside_another = spec.kserve.management_state == Some(Managed) && !kserve.has_model_controller;
-        // A folder that goes missing must not cost what runs from it. The controller then says that it has no manifests.
+        // If the manifests' folder goes missing, a model controller that was deployed from it must not be removed. It
+        // stays enabled, and reports that it has no manifests.
         let runs_from_folder = || {
             let live = view.list_managed::<components::ModelController>()?;
             Ok::<_, Failure>(live.iter().any(|live| !live.is_terminating() && archive(&live.spec).is_none()))
@@ -116,19 +118,20 @@ fn follow<Spec: Clone + Default, Settings: Default>(
     Followed { management_state: Some(block.management_state.unwrap_or_default()), settings: settings(block.spec) }
 }
 
-/// The settings of those that it follows and that are Managed, KServe's first.
+/// The settings of whichever of KServe and ModelMesh are Managed, KServe's first.
 fn managed(ModelControllerSpec { kserve, model_mesh_serving: mesh, .. }: &ModelControllerSpec) -> Vec<&CommonSpec> {
     let both = [(kserve.management_state, &kserve.settings.common), (mesh.management_state, &mesh.settings)];
     both.into_iter().filter_map(|(state, settings)| (state == Some(Managed)).then_some(settings)).collect()
 }
 
-/// It has no `devFlags` of its own. It looks among KServe's, or among ModelMesh's if KServe has none.
+/// The model controller has no `devFlags` of its own. Its archive is among KServe's, or among ModelMesh's if KServe has
+/// none.
 fn archive(spec: &ModelControllerSpec) -> Option<ManifestsArchive> {
     let mut lists = managed(spec).into_iter().filter_map(|settings| Some(&settings.dev_flags.as_ref()?.manifests));
     dev_flags::used(MODEL_CONTROLLER.trees, lists.find(|list| !list.is_empty())?).next().cloned()
 }
 
-/// The names of its Deployments, which the `deployments` of those that it follows may name.
+/// The names of the model controller's Deployments, which KServe's and ModelMesh's `deployments` may override too.
 pub fn deployments(view: &View, followed: &CommonSpec) -> Vec<String> {
     if followed.deployments.is_empty() {
         return Vec::new();

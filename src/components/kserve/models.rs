@@ -18,7 +18,7 @@ pub const MODE: &str = "serving.kserve.io/deploymentMode";
 /// Newer KServe calls the mode `Knative`.
 pub const SERVERLESS: [&str; 2] = ["Serverless", "Knative"];
 
-/// Cut down to what seldom changes, so that they cost little memory and few passes.
+/// Keeps only a few fields that seldom change, so that models cost little memory and cause few reconciles.
 fn list_of<K: Kind>(view: &View) -> Fact<Vec<DynamicObject>> {
     let fields = &[
         "/metadata/annotations/security.opendatahub.io~1enable-auth",
@@ -40,7 +40,7 @@ pub fn list(view: &View) -> Fact<Vec<DynamicObject>> {
     list_of::<InferenceService>(view)
 }
 
-/// It fails while no controller of LLMs runs, as that converts them.
+/// Fails while the LLM controller is down, as the API server needs that controller's conversion webhook.
 pub fn list_llms(view: &View) -> Fact<Vec<DynamicObject>> {
     list_of::<LLMInferenceService>(view)
 }
@@ -56,7 +56,7 @@ pub fn runs_serverless(model: &DynamicObject, default: &str) -> bool {
     !model.is::<LLMInferenceService>() && is_serverless(mode(model).unwrap_or(default))
 }
 
-/// The mode that it runs in or asks for. With none, it gets the platform's default.
+/// The mode that the model runs in, or else asks for. A model with neither gets the platform's default.
 pub fn mode(model: &DynamicObject) -> Option<&str> {
     let recorded = model.data.at("/status/deploymentMode").as_str().filter(|mode| !mode.is_empty());
     recorded.or(model.annotation(MODE))
@@ -70,7 +70,7 @@ pub fn name(object: &DynamicObject) -> String {
     format!("{}/{}", object.namespace().unwrap_or_default(), object.name_any())
 }
 
-/// The first few, for a message. `None` if there is none.
+/// The first few names, for a message. `None` if there are no objects.
 pub fn names<'a>(objects: impl IntoIterator<Item = &'a DynamicObject>) -> Option<String> {
     let mut names: Vec<_> = objects.into_iter().map(name).collect();
     names.sort();

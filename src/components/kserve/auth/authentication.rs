@@ -23,16 +23,16 @@ external_kinds! {
     AuthPolicy("kuadrant.io", "v1", "authpolicies");
 }
 
-/// What a platform does for such a model.
+/// What this platform has for checking the callers of a model that asks for authentication.
 #[derive(Default)]
 pub struct Protection {
-    /// It gives a model that is not Serverless a proxy of its own.
+    /// Open Data Hub's KServe runs, which puts an authenticating proxy into each model that is not Serverless.
     has_model_controller: bool,
     /// Policies of the mesh send a Serverless model's requests to Authorino.
     has_policies: bool,
-    /// The model controller then brings each model's namespace into the mesh.
+    /// On Service Mesh 2, the model controller brings each model's namespace into the mesh.
     is_on_maistra: bool,
-    /// The model controller then guards an LLM's route.
+    /// With Kuadrant installed, the model controller guards an LLM's route.
     has_kuadrant: bool,
     pub default_mode: String,
 }
@@ -99,13 +99,13 @@ impl Protection {
         gaps.into_iter().filter(|(is_open, ..)| *is_open).map(refusal).collect()
     }
 
-    /// Why `model` gets none, if it asks for it and that is known.
+    /// Why the callers of `model` are not checked, although it asks for authentication.
     pub fn gap(&self, model: &DynamicObject, namespace: Option<&Namespace>) -> Option<&'static str> {
         self.refusals().into_iter().find(|it| it.applies(model, namespace, &self.default_mode)).map(|it| it.cause)
     }
 }
 
-/// Names the models that were stored before they could be refused.
+/// Names the unprotected models that exist already, which the admission policy came too late to refuse.
 pub fn warning(view: &View, protection: &Protection, all: &[DynamicObject]) -> Option<Condition> {
     let gap = |model: &DynamicObject| {
         let namespace = view.get_managed(None, model.metadata.namespace.as_deref()?).ok().flatten();

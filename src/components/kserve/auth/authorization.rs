@@ -24,7 +24,8 @@ const NO_AUTH_CONFIGS: &str = "models are not authorized: nothing makes AuthConf
 const OWN_AUTH_CONFIGS: &str = "nothing makes AuthConfigs beside this KServe, so Authorino denies each Serverless model \
     for which you have written none: write them, or annotate the AuthorizationPolicies opendatahub.io/managed=false and \
     delete them";
-/// Annotation: the policy was made for the model controller's AuthConfigs. One without it may enforce the user's own.
+/// Annotation: the policy was made for the model controller's AuthConfigs, and can go when that controller does. A
+/// policy without the annotation may enforce AuthConfigs that the user wrote.
 const FOR_MODEL_CONTROLLER: &str = "dsc-operator.opendatahub.io/for-model-controller";
 const PREDICTORS: (&str, &str) = ("component", "predictor");
 const SERVICE_MESH: &str = "servicemesh";

@@ -24,7 +24,7 @@ const NAME: &str = "models.dsc-operator.opendatahub.io";
 #[derive(Clone, Debug)]
 pub struct Refusal {
     pub tests: Vec<Test>,
-    /// Follows "this model".
+    /// The message reads "this model {wish}, but {cause}: {cure}".
     pub wish: &'static str,
     pub cause: &'static str,
     pub cure: &'static str,
@@ -53,7 +53,7 @@ impl Refusal {
         })
     }
 
-    /// The same in CEL, of `object` or `oldObject`.
+    /// `applies` as a CEL expression. `model` is `object` or `oldObject`.
     fn cel(&self, model: &str, default_mode: &str) -> String {
         let annotation = |key| format!("{model}.metadata.?annotations[?'{key}']");
         let label = |key| format!("{model}.metadata.?labels[?'{key}'].orValue('')");
@@ -76,7 +76,7 @@ impl Refusal {
     }
 }
 
-/// The policy and its binding. A stored model that is in that state already can still be updated, and deleted.
+/// The policy and its binding. An existing model that fails a test already can still be updated and deleted.
 pub fn objects(refusals: &[Refusal], default_mode: &str) -> [Desired; 2] {
     let validation = |refusal: &Refusal| {
         let [new, old] = ["object", "oldObject"].map(|model| refusal.cel(model, default_mode));

@@ -13,12 +13,12 @@ const MODE_NAMES: [(&str, &str); 2] = [("Knative", "Serverless"), ("Standard", "
 /// What the API server lets a ConfigMap hold.
 const MAX_BYTES: usize = 1 << 20;
 
-/// Edits the ConfigMap and returns warnings, or refuses a result that KServe could not run with.
+/// Applies the spec's edits and returns warnings, or refuses a result that KServe could not run with.
 pub fn customise(config: &mut Config, spec: &KserveSpec) -> Result<Vec<Condition>, Condition> {
     if !spec.sets_routing() && spec.config.is_empty() {
         return Ok(Vec::new());
     }
-    // Manifests may be of a KServe with other rules, so only what the spec brings in counts.
+    // The manifests may be for a KServe release with other rules than ours, so only faults that the spec adds count.
     let shipped_faults = faults(config, spec);
     let routing = spec.ingress.clone().unwrap_or_default();
     config.ingress.edit(|ingress| ingress.set_routing(&routing))?;

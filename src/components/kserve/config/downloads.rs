@@ -1,4 +1,5 @@
-//! The container that downloads a model. KServe lays a ClusterStorageContainer over its configuration's values.
+//! The container that downloads a model. KServe takes its settings from the document `storageInitializer`, but a
+//! ClusterStorageContainer overrides them, so the two are kept in step.
 
 use std::sync::LazyLock;
 
@@ -10,7 +11,7 @@ use serde_json::Value;
 use super::{config_map::StorageInitializer, custom, document::Field};
 
 const CA_BUNDLE: &str = "kserve-trusted-ca-bundle";
-/// Each setting, with its place in the container.
+/// Each setting of `storageInitializer`, with its place in a ClusterStorageContainer.
 const FIELDS: [(&str, &str); 5] = [
     ("image", "/spec/container/image"),
     ("cpuRequest", "/spec/container/resources/requests/cpu"),
@@ -19,7 +20,7 @@ const FIELDS: [(&str, &str); 5] = [
     ("memoryLimit", "/spec/container/resources/limits/memory"),
 ];
 
-/// For S3, KServe trusts its bundle alone, so that has to hold the public authorities too.
+/// For S3, KServe trusts only the CA bundle that it is given, so the bundle has to hold the public authorities too.
 static PUBLIC_ROOTS: LazyLock<String> = LazyLock::new(|| {
     let roots = rustls_native_certs::load_native_certs().certs;
     pem::encode_many(&Vec::from_iter(roots.iter().map(|root| pem::Pem::new("CERTIFICATE", root.as_ref()))))
@@ -49,7 +50,8 @@ pub fn ca_bundle(dsci: &DSCInitializationSpec, inventory: &[InventoryEntry]) -> 
     Some(Desired { initial_fields, ..bundle.into() })
 }
 
-/// A bundle that the manifests name stays, as Open Data Hub's model controller fills that from the DSCI's.
+/// If the manifests name a CA bundle already, that name stays: Open Data Hub's model controller fills that bundle from
+/// the DSCI's.
 pub fn fit(settings: &mut StorageInitializer, facts: &Facts) {
     let name = &mut settings.ca_bundle_config_map_name;
     if facts.ca_bundle.is_some() && (name.is_absent() || name.as_str() == Some("")) {

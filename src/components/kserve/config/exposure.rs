@@ -29,7 +29,8 @@ pub struct Facts {
     pub serves_http_routes: bool,
     /// Empty, and unwatched, unless the spec says something about routing.
     pub ingress_classes: Fact<Vec<IngressClass>>,
-    /// The Gateways that the spec and the manifests name, as far as they exist. Likewise empty.
+    /// The existing Gateways among those that the spec and the live configuration name. Also empty unless the spec says
+    /// something about routing.
     pub gateways: Fact<Vec<Gateway>>,
     pub tenants: Tenants,
 }
@@ -38,7 +39,7 @@ pub struct Facts {
 pub struct Tenants {
     /// The Ingresses and HTTPRoutes that KServe has made.
     pub routes: Vec<Route>,
-    /// Those that have a model.
+    /// The namespaces that have a model.
     namespaces: Vec<Namespace>,
 }
 
@@ -54,7 +55,7 @@ pub fn observe(view: &View, spec: &KserveSpec, live: &Ingress, tenants: Tenants)
     Ok(Facts { serves_http_routes: view.serves::<HTTPRoute>()?, ingress_classes, gateways, tenants })
 }
 
-/// The manifests' class gives way to the cluster's default if it does not exist.
+/// Names the cluster's default IngressClass if the one that the manifests name does not exist.
 pub fn use_default_class(ingress: &mut Ingress, facts: &Facts) {
     let classes = facts.ingress_classes.as_deref().unwrap_or_default();
     let is_default =
@@ -130,7 +131,7 @@ fn unserved_path(ingress: &Ingress, knative: &Knative, mode: DeploymentMode) -> 
         format!("the gateway answers only for {hosts}: set ingress.domain to a host below it")
     };
     let message = format!("pathTemplate puts the URLs of Serverless models on {host}, but {why}");
-    // Unless they are the default, only some models are Serverless.
+    // If Serverless is not the default mode, most models are unaffected, so a warning is enough.
     let severity = if mode == DeploymentMode::Serverless { Severity::Stalled } else { Severity::Warning };
     Some(Condition::new(severity, CONDITION, Reason::NotExposed, message))
 }

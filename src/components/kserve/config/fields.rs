@@ -14,7 +14,8 @@ enum Shape {
     OneOf(&'static [&'static str]),
     List(&'static Shape),
     Map(&'static Shape),
-    /// Fields that share a shape are named together. Others are passed over.
+    /// An object. Each row names, with spaces between them, the fields that have one shape. Other fields are not
+    /// checked.
     Block(&'static [(&'static str, Shape)]),
     Required(&'static Shape),
 }

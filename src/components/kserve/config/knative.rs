@@ -10,16 +10,17 @@ const USUAL_MESH_NAMESPACE: &str = "istio-system";
 pub struct Knative {
     pub is_served: bool,
     pub is_off_istio: bool,
-    /// OpenShift's router knows only Knative's own hosts, as nothing makes a Route for the host that KServe adds.
+    /// Only Knative's own hosts have an OpenShift Route. Nothing makes one for the extra host that KServe gives a
+    /// model.
     pub has_only_own_routes: bool,
-    /// Its gateway answers over HTTPS.
+    /// Knative's gateway answers over HTTPS.
     pub serves_https: bool,
-    /// Where it runs, and where its local gateway's Service is. `None` leaves that to the manifests.
+    /// The namespaces of Knative and of its local gateway's Service. `None` keeps what the manifests say.
     pub namespace: Option<String>,
     pub gateway_namespace: Option<String>,
-    /// The hosts that its gateway answers for, if that is not all.
+    /// The hosts that Knative's gateway answers for, such as `*.example.com`. `None` if it is not known to be limited.
     pub gateway_hosts: Option<String>,
-    /// The Gateway that its routes attach to, if that is the user's.
+    /// The Gateway that Knative's routes attach to, if the user made it.
     pub users_gateway: Option<Gateway>,
 }
 

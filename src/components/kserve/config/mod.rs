@@ -40,7 +40,7 @@ pub struct Facts {
     pub live_mode: Option<String>,
     /// The routing in the live ConfigMap, if there is one.
     pub live_ingress: Option<Ingress>,
-    /// The `ingress.type` that the spec last named.
+    /// The `ingress.type` that the spec last named, as recorded in the status.
     pub named_type: Option<RoutingType>,
     pub knative: Knative,
     pub routing: exposure::Facts,

@@ -13,7 +13,7 @@ use crate::components::kserve::{
 
 pub struct Route {
     live: DynamicObject,
-    /// The name of the model that owns it. One that has only a model's label may be the user's.
+    /// The name of the model that owns the route. A route that only has a model's label may have been made by the user.
     owner: Option<String>,
     /// That model is labelled `cluster-local`.
     is_private: bool,
@@ -46,9 +46,11 @@ pub fn list(view: &View, all_models: &[DynamicObject]) -> Vec<Route> {
     [gvk::<networking::Ingress>(), gvk::<HTTPRoute>()].into_iter().flat_map(list).flatten().filter_map(route).collect()
 }
 
-/// Deletes those that `ingress` no longer wants, and names the others that it does not want. It must be the document
-/// that KServe has now, or that would make them again. Unless the spec `has_named_a_type`, they are from an earlier
-/// release or installer, and are the only way in of models whose owners were never asked.
+/// Deletes the routes that `ingress` no longer asks for, and warns of those that it cannot delete. `ingress` must be
+/// the document that KServe runs with, or KServe would make the routes again.
+///
+/// Unless the spec `has_named_a_type`, the routes come from an earlier release or another installer, and nobody has
+/// asked to close them. Only those of private models are deleted then.
 pub fn close(ingress: &Ingress, routes: &[Route], has_named_a_type: bool) -> Plan {
     let is_of_type =
         |route: &&Route| ingress.exposes_models() && route.live.is::<HTTPRoute>() == ingress.uses_gateway_api();

@@ -19,7 +19,8 @@ pub const GATEWAY: &str = "kserveIngressGateway";
 pub const DOMAIN: &str = "example.com";
 const DOMAIN_TEMPLATE: &str = "{{ .Name }}-{{ .Namespace }}.{{ .IngressDomain }}";
 
-/// A model's name and namespace; then another model of that namespace; then its namesake in another.
+/// Sample models, as name and namespace, to try templates on: a model, another in the same namespace, and one with the
+/// same name in another namespace.
 const MODELS: [(&str, &str); 3] = [("model", "project"), ("other", "project"), ("model", "other")];
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(DNS_NAME));
@@ -50,7 +51,7 @@ impl Ingress {
         }
     }
 
-    /// Even when it is told to make no route, KServe then exits where HTTPRoutes are not served.
+    /// If so, KServe exits on a cluster that does not serve HTTPRoutes, even when it is told to make no route.
     pub fn uses_gateway_api(&self) -> bool {
         self.enable_gateway_api.is_true()
     }
@@ -141,7 +142,7 @@ impl Ingress {
         paths.map(Some)
     }
 
-    /// What KServe runs with, but may not be what was meant.
+    /// Warns of settings that KServe can run with, but that the user probably did not mean.
     pub fn warnings(&self, routing: &Routing) -> Vec<Condition> {
         let names_a_way_in = routing.class_name.is_some() || routing.gateway.is_some();
         let warnings = [

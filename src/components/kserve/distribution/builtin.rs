@@ -42,8 +42,8 @@ pub fn sklearn_image() -> &'static str {
     PARAMS.lines().find_map(|line| line.strip_prefix("kserve-sklearnserver=")).unwrap_or_default()
 }
 
-/// The CRDs give way to any that has a full schema, but for ModelMesh's older ones, which would drop KServe's newer
-/// fields.
+/// The built-in CRDs have no full schemas, so they never replace a CRD that has one. ModelMesh's older CRDs are the
+/// exception, as they would drop KServe's newer fields.
 pub fn yield_to_full_schemas(objects: &mut [Desired]) {
     for Desired { object, policy, .. } in objects.iter_mut().filter(|it| it.object.is::<CustomResourceDefinition>()) {
         object.annotations_mut().insert(MINIMAL.into(), "true".into());

@@ -16,7 +16,8 @@ pub struct Certificate {
     pub secret: Secret,
 }
 
-/// It also trusts what the webhooks trust now, so that old pods keep answering, even those of another installer.
+/// The Secret's CA bundle includes what the webhooks trust now, so that old pods keep answering during a rollout, even
+/// those of another installer.
 pub fn observe(view: &View, issuer: &Issuer, namespace: &str, controller: &'static Controller) -> Fact<Certificate> {
     let spare = format!("{}-issued", controller.secret);
     let usual = view.get::<Secret>(Some(namespace), controller.secret);
@@ -31,7 +32,7 @@ pub fn observe(view: &View, issuer: &Issuer, namespace: &str, controller: &'stat
     Ok(Certificate { controller, secret })
 }
 
-/// Adds the Secret, mounts it, and makes all that call the controller trust it.
+/// Adds the Secret, mounts it, and puts its CA into each webhook and CRD conversion that calls the controller.
 pub fn add(objects: &mut Vec<Desired>, Certificate { controller, secret }: &Certificate) {
     let bundle = json!(secret.data.as_ref().and_then(|data| data.get("ca.crt")));
     for Desired { object, depends_on, .. } in objects.iter_mut() {

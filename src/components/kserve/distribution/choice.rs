@@ -26,10 +26,10 @@ use crate::{
 
 #[derive(Clone, Copy)]
 pub struct Choice {
-    /// What is used without `devFlags`.
+    /// The distribution that is deployed unless `devFlags` download another KServe.
     pub distribution: Distribution,
     pub is_downloaded: bool,
-    /// It is Open Data Hub's build, whose model controller makes each model's Route and AuthConfig.
+    /// This is Open Data Hub's build, whose model controller makes each model's Route and AuthConfig.
     pub has_model_controller: bool,
 }
 
@@ -59,12 +59,13 @@ impl Choice {
         self.distribution == distribution && !self.is_downloaded
     }
 
-    /// It is KServe as its own project builds it, which knows nothing of OpenShift and gets its certificates from us.
+    /// Whether this is KServe as its own project builds it, which knows nothing of OpenShift and gets its certificates
+    /// from us.
     pub fn is_plain(self) -> bool {
         self.is(BuiltIn) || self.is(Community)
     }
 
-    /// `release` is there for `Community`.
+    /// Where the manifests come from. `release` is present for the distribution `Community`.
     pub fn manifests(self, spec: &CommonSpec, release: Option<&Release>) -> Source {
         let source = Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&KSERVE, spec) };
         match release {
@@ -85,7 +86,7 @@ impl Choice {
     }
 }
 
-/// A status of format 1 has only the source of the manifests.
+/// A status written by the first release has no distribution, so that is derived from its `manifestsSource`.
 fn recorded_distribution(state: &KserveDetails) -> Option<Distribution> {
     state.distribution.or(match state.shipped_manifests_source.or(state.manifests_source) {
         Some(ManifestsSource::BuiltIn) => Some(BuiltIn),
@@ -94,8 +95,9 @@ fn recorded_distribution(state: &KserveDetails) -> Option<Distribution> {
     })
 }
 
-/// A restore loses the status, so a controller of ours that runs counts first. Open Data Hub's build cannot start
-/// without OpenShift's Routes and service CA.
+/// The distribution for a spec and a status that name none. A restore from a backup loses the status, so the annotation
+/// on a controller that we deployed counts first. Open Data Hub's build cannot start without OpenShift's Routes and
+/// service CA.
 fn first_choice(view: &View, context: &Context, spec: &KserveSpec) -> Fact<Distribution> {
     let running = MODELS.find_all(view)?.into_iter().find(ownership::is_marked);
     if let Some(distribution) = running.as_ref().and_then(version::distribution) {
@@ -115,7 +117,8 @@ fn first_choice(view: &View, context: &Context, spec: &KserveSpec) -> Fact<Distr
     Ok(if running.is_some() || store.versions(COMMUNITY.parent).is_empty() { BuiltIn } else { Community })
 }
 
-/// Its model controller has the names of Service Mesh 2 built in. A mesh that is yet to come may be that one.
+/// Open Data Hub's model controller works only with Service Mesh 2. If no mesh is installed yet, it may still be that
+/// one.
 fn suits_open_data_hub(view: &View, spec: &KserveSpec) -> Fact<bool> {
     if spec.serving.management_state != Managed {
         return Ok(true);

@@ -56,13 +56,14 @@ impl Controller {
         objects.iter_mut().map(|desired| &mut desired.object).find(|object| self.is(object))
     }
 
-    /// Its Deployments in any namespace, ours or an admin's.
+    /// The controller's Deployments in any namespace, ours or an admin's.
     pub fn find_all(&self, view: &View) -> Fact<Vec<DynamicObject>> {
         evidence::list::<Deployment>(view, Query::all().named(self.name))
     }
 }
 
-/// Their Deployments. Those that are still `another_installers` lack our label, and so need watches of their own.
+/// The Deployments of all the controllers. `another_installers` includes those that are yet to be adopted, which lack
+/// our label and so need watches of their own.
 pub fn live(view: &View, namespace: &str, another_installers: bool) -> Fact<Vec<Deployment>> {
     let get = if another_installers { View::get } else { View::get_managed };
     ALL.map(|controller| get(view, Some(namespace), controller.name))

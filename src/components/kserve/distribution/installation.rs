@@ -34,9 +34,9 @@ pub struct Installation {
     pub controllers: Vec<Deployment>,
     /// Present while the spec says `adopt`.
     pub adoption: Option<adoption::Facts>,
-    /// Those of KServe's webhooks, when the manifests leave them to us.
+    /// The certificates of KServe's webhooks, when the manifests leave them to us.
     pub certificates: Vec<Certificate>,
-    /// Of a controller that cannot have begun its work, or that has a rival.
+    /// Report a controller that still waits for its lease, and a second KServe in the cluster.
     pub conditions: Vec<Condition>,
     pub running_version: Option<String>,
 }

@@ -34,7 +34,8 @@ fn gateway_api(dsc: Option<&DataScienceCluster>) -> bool {
     })
 }
 
-/// Open Data Hub's model controller works with no other mesh. `None` while that KServe may yet be asked for.
+/// Whether the mesh must be Service Mesh 2, the only one that Open Data Hub's model controller works with. `None` while
+/// there is no DataScienceCluster yet and Open Data Hub's KServe could still be chosen.
 fn service_mesh_2(view: &View, context: &Context, dsc: Option<&DataScienceCluster>) -> Fact<Option<bool>> {
     Ok(match managed(dsc).filter(|spec| network::needs_mesh(&spec.serving)) {
         Some(spec) => Some(Choice::observe(view, context, spec, &KserveDetails::default())?.has_model_controller),

@@ -22,7 +22,8 @@ pub fn pause_before_stopping(objects: &mut [Desired]) {
     }
 }
 
-/// Only a new Deployment could have another selector, and until its pod ran, no model could be admitted.
+/// Keeps the selectors of the `live` Deployments. A selector is immutable, so changing it means replacing the
+/// Deployment, and no model could be admitted until the new pod ran.
 pub fn keep_selectors(objects: &mut [Desired], live: &[Deployment]) {
     for live in live {
         let key = ObjectKey::of(live);
@@ -35,8 +36,8 @@ pub fn keep_selectors(objects: &mut [Desired], live: &[Deployment]) {
     }
 }
 
-/// A new pod serves its webhooks at once, but looks after no model until it holds the lease. Says so while that is in
-/// the name of a pod that has gone. No lease, or one that cannot be read, proves nothing.
+/// A new pod serves its webhooks at once, but reconciles no model until it holds the leader's lease. Returns a
+/// condition while a pod that has gone still holds the lease, and none if the lease is missing or unreadable.
 pub fn awaited_lease(view: &View, namespace: &str, controller: &Controller) -> Option<Condition> {
     let lease = controller.lease?;
     let controller = controller.name;

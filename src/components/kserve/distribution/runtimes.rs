@@ -40,7 +40,7 @@ fn recorded(inventory: &[InventoryEntry]) -> impl Iterator<Item = ObjectKey> {
     inventory.iter().map(ObjectKey::from).filter(ObjectKey::is::<ClusterServingRuntime>)
 }
 
-/// Whether the model runs on it. One that has not been told yet may run on any that knows its format.
+/// Whether the model runs on this runtime. A model that names no runtime yet may get any that auto-selects its format.
 pub fn serves(runtime: &DynamicObject, model: &DynamicObject) -> bool {
     let named = ["/spec/predictor/model/runtime", "/status/clusterServingRuntimeName", "/status/servingRuntimeName"];
     match named.iter().map(|pointer| model.data.text(pointer)).find(|name| !name.is_empty()) {

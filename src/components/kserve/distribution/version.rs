@@ -25,7 +25,7 @@ pub fn mark(controller: &mut DynamicObject, distribution: Distribution, version:
     controller.annotations_mut().extend(version.map(|version| (VERSION.into(), version.into())));
 }
 
-/// Another installer's controller tells it only by its image.
+/// The release that a controller runs. Ours has it in an annotation, and another installer's only in its image's tag.
 pub fn of(controller: &Deployment) -> Option<Version> {
     if ownership::is_marked(controller) {
         return Version::parse(controller.annotation(VERSION)?);
@@ -35,8 +35,8 @@ pub fn of(controller: &Deployment) -> Option<Version> {
     Version::parse(&Reference::parse(manager.image.as_ref()?)?.tag?)
 }
 
-/// Among those that are `shipped`, the oldest first. Unless it is asked, it leaves the `present` one only when that
-/// is no longer shipped, and then by the least step forward.
+/// Picks one of the `shipped` releases, which are sorted oldest first. Unless one is `asked` for, the `present` release
+/// stays, or gives way to the next newer one if it is no longer shipped. A new install gets the newest.
 pub fn choose(asked: Option<&str>, present: Option<Version>, shipped: &[Version]) -> Result<Version, Condition> {
     if shipped.is_empty() {
         let message = format!("there are no manifests: DEFAULT_MANIFESTS_PATH has no release in {}", COMMUNITY.parent);
@@ -57,7 +57,7 @@ pub fn choose(asked: Option<&str>, present: Option<Version>, shipped: &[Version]
     found.cloned().ok_or_else(|| Condition::stalled(Reason::UnknownVersion, format!("{lack}: the operator has {all}")))
 }
 
-/// The other distributions have one release each.
+/// The distributions other than `Community` have `only` one release, so a spec that asks for another is refused.
 pub fn refuse_another(spec: &KserveSpec, only: Option<&str>) -> Result<(), Condition> {
     let Some(asked) = spec.version.as_deref().filter(|asked| Some(*asked) != only) else { return Ok(()) };
     let only = only.unwrap_or("its own");
@@ -65,7 +65,7 @@ pub fn refuse_another(spec: &KserveSpec, only: Option<&str>) -> Result<(), Condi
     Err(Condition::stalled(Reason::UnknownVersion, message))
 }
 
-/// It changes when a rollout has finished.
+/// The version for the status. It changes only when the controller's rollout has finished.
 pub fn running(controller: Option<&Deployment>, recorded: &KserveDetails) -> Option<String> {
     let settled = controller.filter(|live| workload::unfinished_rollout(live).is_none());
     settled.and_then(|live| live.annotation(VERSION)).map(Into::into).or(recorded.version.clone())

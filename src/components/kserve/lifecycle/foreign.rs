@@ -13,7 +13,7 @@ use crate::{
     platform::{initialization, status},
 };
 
-/// One that could be adopted.
+/// Another installer's KServe that could be adopted.
 pub struct Running {
     pub namespace: String,
     pub is_serverless: bool,
@@ -28,8 +28,8 @@ impl Running {
     }
 }
 
-/// Fails if there is one, in any namespace, unless it `adopts` that one. A second controller that comes after our own
-/// only gives a warning, so that ours is still repaired.
+/// Fails if someone else has installed KServe, in any namespace, unless the spec `adopts` that installation. A second
+/// controller that comes after our own only gives a warning, so that ours is still repaired.
 pub fn refuse(view: &View, adopts: bool) -> Result<Option<Condition>, Condition> {
     let webhooks = Query::all().named(WEBHOOKS).keeping(MARKS);
     let deployments = MODELS.find_all(view);

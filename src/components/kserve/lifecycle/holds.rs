@@ -1,7 +1,6 @@
-//! Nothing goes from under a model. This module says which models need each part, whichever edit or deletion asks for it.
+//! Which models need each part of KServe, so that no part is removed while it is in use.
 //!
-//! A removal is put off by the parent that would delete the resource. An edit is put off by the DataScienceCluster,
-//! which goes on handing KServe the earlier values, so that all of it is still repaired.
+//! A removal is put off by the parent that would delete the resource. `edits.rs` puts off changes of the spec.
 
 use dsc_operator_api::{
     ManagementState::Removed,
@@ -59,12 +58,12 @@ fn runs_on_knative(kserve: &Kserve, model: &DynamicObject) -> bool {
     kserve.spec.serving.management_state != Removed && models::runs_serverless(model, &default)
 }
 
-/// The KServe that runs, with what the holds need of its status.
+/// KServe's resource, unless it is being deleted.
 pub fn running(view: &View) -> Fact<Option<Kserve>> {
     Ok(view.list_managed::<Kserve>()?.pop().filter(|kserve| !kserve.is_terminating()))
 }
 
-/// Why `what` stays, if it has `users`.
+/// The condition that says why `what` is not removed. `None` if it has no `users`.
 pub fn stays(what: &str, why: &str, users: &[DynamicObject]) -> Option<Condition> {
     let names = models::names(users)?;
     Some(Condition::waiting(Reason::ModelsExist, format!("{what} stays, as {why}: {names}")))
@@ -108,7 +107,8 @@ fn mesh_stays(view: &View, waiting: Option<&Kserve>) -> Fact<Option<Condition>> 
     Ok(if authorization::has_policies(view)? { stays("the mesh", PROTECTS, &under_policies(view)?) } else { None })
 }
 
-/// What the DSC says now wins. If it says nothing, as when the whole block was deleted, KServe's last spec counts.
+/// Whether `whenModelsExist` is `Wait`. The DSC's value wins. If the DSC has none, as when the whole block was deleted,
+/// KServe's last spec counts.
 fn waits(view: &View, kserve: &Kserve) -> Fact<bool> {
     let parents = view.list::<DataScienceCluster>(Query::all().keeping(&["/spec"]))?;
     let asked = parents.into_iter().find_map(|dsc| dsc.spec.components.kserve?.spec.when_models_exist);
@@ -136,8 +136,8 @@ pub fn leftovers(view: &View) -> Fact<Vec<Hold>> {
     ))
 }
 
-/// What is about to drop out of the plan although no edit of KServe's block named it, and stays while it is used or that is
-/// unknown: a runtime that is not among those that are `shipped`, and the policies of a mesh that no longer `has_policies`.
+/// Objects that leave the plan without the user having removed them: a runtime that is no longer `shipped`, and the
+/// AuthorizationPolicies once `has_policies` is false. They are kept while models use them, or while that is unknown.
 pub fn still_needed(view: &View, kserve: &Kserve, shipped: &[String], has_policies: bool) -> Vec<Selection> {
     let is_used = |search: &dyn Fn() -> Fact<Vec<DynamicObject>>| {
         !view.double_checked(search).is_ok_and(|users| users.is_empty())

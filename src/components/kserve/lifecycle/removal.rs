@@ -14,15 +14,15 @@ use serde_json::json;
 
 use crate::{components::kserve::models, prerequisites::evidence};
 
-/// The last step in the removal of the Deployment `controller`. Only it would take its `finalizer` off a model, so
-/// neither the models nor their namespaces could be deleted if that stayed.
+/// The last step in the removal of the Deployment `controller`: takes its `finalizer` off the models. Nothing else
+/// would, and then neither the models nor their namespaces could be deleted.
 pub fn release<K: Kind>(view: &View, owner: &ObjectMeta, controller: &str, finalizer: &str) -> Fact<Plan> {
     let fields = &["/metadata/finalizers", "/metadata/resourceVersion"];
     let mut models = view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))?;
     models.retain(|model| model.finalizers().iter().any(|name| name == finalizer));
     let Some(names) = models::names(&models) else { return Ok(Plan::default()) };
     let deployments = evidence::list::<Deployment>(view, Query::all().named(controller))?;
-    // The models are then another installation's.
+    // A controller that is not ours belongs to another installation, which still looks after the models.
     if !deployments.iter().all(|deployment| deployment.is_owned_by(owner)) {
         return Ok(Plan::default());
     }
@@ -39,7 +39,8 @@ pub fn without(object: &DynamicObject, finalizer: &str) -> Patch {
     Patch::new(object, json!({"metadata": {"finalizers": kept}}))
 }
 
-/// The DSCI may have gone already, so a namespace that the platform made counts too.
+/// Whether pods of the controller are left. The DSCI that names their namespace may have gone already, so pods in any
+/// namespace that the platform made count too.
 fn has_pods(view: &View, controller: &str) -> Fact<bool> {
     let pods = evidence::find::<Pod>(view, Query::all().labelled("control-plane", controller))?;
     let is_generated = |pod: &ObjectKey| {

@@ -78,7 +78,7 @@ struct Metadata {
     annotations: Option<Annotations>,
 }
 
-/// No map, as one of tiny entries would take over ten times its size in memory.
+/// Not a map, as a map of many tiny annotations would take over ten times their size in memory.
 #[derive(Deserialize)]
 struct Annotations {
     #[serde(rename = "serving.kserve.io/deploymentMode")]
@@ -97,7 +97,7 @@ impl Hook for MeshAnnotations {
         format!("/mutate-{}-{version}-{}", group.replace('.', "-"), kind.to_lowercase())
     }
 
-    /// What cannot be read stays as it was.
+    /// If a fact cannot be read, the hook keeps its last value.
     fn refresh(&self, view: &View) {
         if let Ok(dsci) = platform::initialization(view)
             && let Ok(mode) = live_default_mode(view, &dsci.applications_namespace)

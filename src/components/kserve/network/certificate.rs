@@ -23,7 +23,8 @@ pub struct Certificate {
     pub name: String,
     /// What the operator puts into it. `None` when the user provides it. The error says why no model answers over HTTPS.
     pub secret: Result<Option<Secret>, Condition>,
-    /// The Secret of the usual name, if that has a key of the user's.
+    /// The Secret that the spec names, if it holds a key of the user's. It is left alone, and ours gets the suffix
+    /// `-issued`.
     pub secret_of_user: Option<ObjectKey>,
 }
 
@@ -53,7 +54,8 @@ impl Certificate {
             }
             (_, CertificateType::OpenshiftDefaultIngress, _) => {
                 let mut metadata = namespaced(namespace, &name);
-                // Only this version is known to have no key of the user's.
+                // Only the version that was just read is known to hold no key of the user's, so no later one may be
+                // overwritten.
                 metadata.resource_version =
                     view.get::<Secret>(Some(namespace), &name)?.and_then(|live| live.resource_version());
                 let routers = capabilities::ingress_certificate(view)?.ok();

@@ -4,7 +4,8 @@ use dsc_operator_engine::prelude::*;
 
 use crate::components::kserve::definitions::{KNATIVE, MESH, SERVING};
 
-/// A condition for each prerequisite, and upstream's `ServingAvailable`, with its reasons, as their sum.
+/// A condition each for the mesh and Knative, and their sum `ServingAvailable`, with the reasons that Open Data Hub's
+/// operator gives.
 pub fn of_prerequisites(mesh: Option<&Readiness>, knative: &Readiness) -> Vec<Condition> {
     let part = |readiness: &Readiness, not_ready| {
         let copy = readiness.condition(SERVING).copy_as(SERVING);

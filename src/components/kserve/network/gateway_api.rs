@@ -29,13 +29,15 @@ external_kinds! {
 const NETWORK: &str = "gateway-api";
 
 pub enum Choice {
-    /// One that `is_unnamed` is used only because Knative already runs on it.
+    /// A Gateway of the user's. `is_unnamed` means that the spec does not name it and nothing shows that an admin made
+    /// it: it is used only because Knative already runs on it.
     Users { gateway: Box<Gateway>, is_unnamed: bool },
-    /// One in Knative's namespace, of this class.
+    /// A Gateway that we make in Knative's namespace, of this class.
     Own(String),
 }
 
-/// The one that `chosen` names as `namespace/name`. Else the one that Knative runs on, one that is evidently an admin's, or a new one.
+/// Picks the Gateway that `chosen` names as `namespace/name`. Without a name, it picks the Gateway that Knative runs
+/// on, then one that an admin evidently made, and otherwise a new one.
 pub fn choose(view: &View, chosen: Option<&str>) -> Result<Choice, Condition> {
     let waiting =
         |what: &str| Condition::waiting(Reason::MissingGateway, format!("serving.network is GatewayAPI: {what}"));
@@ -88,7 +90,7 @@ pub enum Controller {
 }
 
 impl Controller {
-    /// The operator's CRD tells whether it is too old to install one.
+    /// The CRD of Knative's operator shows whether that operator is too old to install net-gateway-api.
     pub fn observe(view: &View) -> Fact<Self> {
         let name = "knativeservings.operator.knative.dev";
         let query = Query::all().named(name).keeping(&["/spec/versions"]);
@@ -157,7 +159,8 @@ impl Choice {
         !local.is_empty() && !local.iter().any(|gateway| external.contains(gateway))
     }
 
-    /// Its part of the KnativeServing. Knative probes the Gateway at the first address in its status.
+    /// The Gateway API's part of the KnativeServing. Knative probes the Gateway at the first address in the Gateway's
+    /// status.
     pub fn spec(&self, controller: Controller) -> Value {
         let class = match self {
             Self::Users { gateway, .. } => gateway.spec.text("/gatewayClassName"),
@@ -208,7 +211,7 @@ impl Choice {
     }
 }
 
-/// Names the models that were stored before they could be refused.
+/// Names the private models that exist already, which the admission policy came too late to refuse.
 pub fn public_models(all: &[DynamicObject], default_mode: &str) -> Option<Condition> {
     let refusal = refusal_of_private_models();
     let names = models::names(all.iter().filter(|model| refusal.applies(model, None, default_mode)))?;

@@ -50,7 +50,7 @@ pub fn forbidden_download(serving: &ServingSpec, store: &Store) -> Option<Condit
     })
 }
 
-/// `network` is the network's part of the spec. `None` while the hosts cannot be told.
+/// The KnativeServing, with `network` merged into its spec. `None` if it needs the `domain` and that is not known.
 pub fn resource(
     serving: &ServingSpec,
     network: Value,

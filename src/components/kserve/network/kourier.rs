@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::prerequisites::knative::{INGRESS_CLASS, NAMESPACE};
 
-/// Its part of the KnativeServing.
+/// Kourier's part of the KnativeServing.
 pub fn spec(secret: &str) -> Value {
     json!({
         "ingress": {"kourier": {"enabled": true}},

@@ -12,12 +12,12 @@ use crate::{
 
 pub struct Facts {
     pub knative: Knative,
-    /// `None` on Kourier, which comes with its own.
+    /// `None` on Kourier, which brings its own gateway.
     pub gateway: Result<Option<gateway_api::Choice>, Condition>,
     pub controller: gateway_api::Controller,
     pub lacks_local_gateway: bool,
     pub domain: Result<String, Condition>,
-    /// `None` while there is no gateway to put it beside.
+    /// `None` until the gateway is found, as the Secret goes into the gateway's namespace.
     pub certificate: Option<Certificate>,
 }
 

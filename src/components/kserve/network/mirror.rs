@@ -1,5 +1,5 @@
-//! Knative's images. Its operator has them by digest in manifests of its own, so each is named anew, by its tag, for
-//! the mirrors to apply to.
+//! Mirrors for Knative's images. Knative's operator has the images by digest in manifests of its own, which we cannot
+//! edit. So the KnativeServing overrides each image, by its tag, and the mirrors apply to those overrides.
 
 use dsc_operator_api::{
     components::{Network, ServingSpec},
@@ -52,7 +52,7 @@ pub fn observe(
     Ok(Some(Facts { live_version: live.iter().find_map(version) }))
 }
 
-/// What `serving.knative` says wins.
+/// Adds the overrides and the pull secrets to the KnativeServing. What `serving.knative` says wins over them.
 pub fn apply(objects: &mut [Desired], serving: &ServingSpec, facts: &Facts, manifests: &Manifests) {
     let mirrors = &manifests.images.mirrors;
     let secrets = &manifests.images.pull_secrets;
@@ -83,7 +83,8 @@ fn spec(
     let given = json!(serving.knative);
     let pinned = |repository| manifests.tags.get(repository).map_or("", String::as_str);
     let version = given.at("/version").as_str().or(live).unwrap_or(pinned(KNATIVE)).trim_start_matches('v');
-    // The networks' patch releases do not follow Serving's, but each minor release has a first.
+    // A network, such as net-istio, has other patch releases than Knative Serving, but the `.0` of each minor release
+    // exists.
     let first = format!("{}.0", Vec::from_iter(version.split('.').take(2)).join("."));
     let whole = if version.split('.').count() == 2 { &first } else { version };
 

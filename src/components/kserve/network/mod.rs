@@ -32,14 +32,14 @@ const SERVERLESS: &str = "serverless";
 /// All that is made for Knative.
 pub const OBJECTS: Selection = Selection::Label(DEPENDENCY, SERVERLESS);
 
-/// Of a Managed Knative.
+/// The facts about a Managed Knative and its network.
 pub enum Facts {
     Istio(Box<istio::Facts>),
     Meshless(Box<meshless::Facts>),
 }
 
 impl Facts {
-    /// Whether it is known to run on anything but Service Mesh 2.
+    /// Whether Knative is known to run on anything but Service Mesh 2.
     pub fn is_off_maistra(&self) -> bool {
         match self {
             Self::Istio(facts) => facts.mesh.provider.is_some_and(|provider| provider != MeshProvider::Maistra),
@@ -60,7 +60,7 @@ impl Facts {
         }
     }
 
-    /// Whether its gateway answers over HTTPS. One of the user's may not.
+    /// Whether Knative's gateway answers over HTTPS. Ours always does, but a user's Gateway may not.
     pub fn serves_https(&self) -> bool {
         self.users_gateway()
             .is_none_or(|gateway| gateway.spec.items("/listeners").iter().any(|it| it["protocol"] == "HTTPS"))
@@ -77,7 +77,7 @@ impl Facts {
         facts.domain.clone().ok()
     }
 
-    /// Whether OpenShift's operator runs it, which makes a Route for each of Knative's hosts.
+    /// Whether OpenShift's Serverless operator runs Knative. That operator makes a Route for each of Knative's hosts.
     pub fn is_openshifts(&self) -> bool {
         let knative = match self {
             Self::Istio(facts) => &facts.knative,
@@ -124,7 +124,7 @@ pub fn plan(spec: &KserveSpec, facts: &Facts) -> (Plan, bool) {
     (plan, is_ready)
 }
 
-/// Otherwise plain HTTP from outside is redirected to HTTPS.
+/// Whether the spec asks for `http` URLs. If it does not, plain HTTP from outside is redirected to HTTPS.
 fn wants_http(spec: &KserveSpec) -> bool {
     let in_config = config::given(spec, "ingress", "urlScheme");
     in_config.map_or(spec.ingress.as_ref().is_some_and(|it| it.url_scheme == Some(UrlScheme::Http)), |scheme| {

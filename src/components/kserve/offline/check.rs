@@ -53,7 +53,7 @@ pub fn remarks(spec: &KserveSpec, dsci: Option<&DSCInitializationSpec>) -> Vec<R
     remarks
 }
 
-/// By the releases that this operator's image has. A download has whichever it has.
+/// Checks `version` against the releases in the operator's image. A KServe that `devFlags` download is not checked.
 fn require_version(spec: &KserveSpec) -> Result<(), Condition> {
     let distribution = spec.distribution.unwrap_or(Distribution::Community);
     if spec.version.is_none() || Choice::new(distribution, &spec.common).is_downloaded {

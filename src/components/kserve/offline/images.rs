@@ -46,7 +46,7 @@ pub fn objects(offline: &OfflineInput, spec: &KserveSpec) -> Result<Vec<Desired>
     Ok(plan.objects)
 }
 
-/// Those that the object names, and those that KServe derives from them.
+/// The images that the object names, and those that KServe derives from them.
 pub fn of(object: &DynamicObject) -> Vec<Reference> {
     let mut all = images::list(object);
     if object.is::<ClusterServingRuntime>() {
@@ -60,7 +60,8 @@ pub fn of(object: &DynamicObject) -> Vec<Reference> {
     all
 }
 
-/// The image that KServe takes in the runtime's place for a model with a GPU, or for vLLM, without one.
+/// The image that KServe uses in place of the runtime's: the `-gpu` tag for a model with a GPU, or vLLM's `-cpu` image
+/// for a model without one.
 fn variant(runtime: &DynamicObject) -> Option<Reference> {
     let image = runtime.data.pointer("/spec/containers/0/image").and_then(Value::as_str).and_then(Reference::parse)?;
     let tag = image.tag.clone().filter(|tag| image.digest.is_none() && !tag.ends_with("-gpu"))?;

@@ -40,7 +40,8 @@ mod tests {
         version.unwrap().at("/schema/openAPIV3Schema/properties/spec").clone()
     }
 
-    /// Ours has each of their fields, with its type. If `is_same_release`, it has no other, and requires the same.
+    /// Asserts that our schema has each field of the real CRD, with the same type. If `is_same_release`, it must also
+    /// have no other field, and require the same ones.
     fn compare(path: &str, ours: &Value, theirs: &Value, is_same_release: bool) {
         if theirs.is_null() || ours["x-kubernetes-preserve-unknown-fields"] == true {
             return;

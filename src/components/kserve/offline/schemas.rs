@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::components::kserve::distribution::builtin;
 
-/// That of an InferenceService.
+/// The schema of an InferenceService.
 pub fn model_schema() -> Value {
     let objects = builtin::manifests().objects(&Default::default());
     let crd = objects.iter().find(|it| it.object.data.text("/spec/names/kind") == "InferenceService");

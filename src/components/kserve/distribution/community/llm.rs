@@ -25,7 +25,7 @@ pub struct Facts {
     pub is_deployed: bool,
     /// The default Gateway of the live configuration, as `namespace/name`, if it does not exist.
     missing_gateway: Option<String>,
-    /// What there is to say and to do while it cannot start, or is on its way out.
+    /// The conditions and the cleanup while the controller cannot start, or is being removed.
     transition: Plan,
 }
 
@@ -77,13 +77,14 @@ pub fn release(view: &View, resource: &Kserve) -> Fact<Plan> {
     let mut plan = let_presets_go(view)?;
     plan.merge(removal::release::<LLMInferenceService>(view, owner, LLM.name, MODEL_FINALIZER)?);
     plan.merge(removal::release::<LLMInferenceServiceConfig>(view, owner, LLM.name, PRESET_FINALIZER)?);
-    // The controller's account stays until then, as the sign that this is still to be done.
+    // The controller's ServiceAccount stays until the cleanup is done, as `was_deployed` looks for it in the inventory.
     let is_pending = !plan.conditions.is_empty() || !plan.patches.is_empty();
     plan.keep.extend(account(resource).filter(|_| is_pending).map(Selection::Object));
     Ok(plan)
 }
 
-/// The controller holds on to a preset that a model uses, and so would block its own removal.
+/// Takes the finalizer off our presets (LLMInferenceServiceConfigs) that are being deleted. The controller keeps it on
+/// a preset that a model uses, and so would block its own removal.
 fn let_presets_go(view: &View) -> Fact<Plan> {
     let kind = gvk::<LLMInferenceServiceConfig>();
     let mut presets = view.list_dynamic(&kind, Query::managed(&kind))?;
@@ -91,7 +92,8 @@ fn let_presets_go(view: &View) -> Fact<Plan> {
     Ok(Plan { patches: presets.iter().map(|it| removal::without(it, PRESET_FINALIZER)).collect(), ..Plan::default() })
 }
 
-/// Its webhook would refuse to let a preset be pruned. One that a user deletes is put back anyway.
+/// Lets presets be deleted, as the controller's webhook would otherwise stop us from pruning them. If a user deletes
+/// one, the operator puts it back anyway.
 pub fn fit(objects: &mut [Desired]) {
     let containers = LLM.find_in(objects).map(|found| found.data.items_mut("/spec/template/spec/containers"));
     if let Some(manager) = containers.and_then(<[_]>::first_mut) {

@@ -26,7 +26,7 @@ use crate::{
 
 const MODEL_CRD: &str = "inferenceservices.serving.kserve.io";
 const CA_INJECTION: &str = "cert-manager.io/inject-ca-from";
-/// What serves only the metrics proxy, and a Secret that nothing reads.
+/// Objects that only the metrics proxy needs, which we do not run, and a Secret that nothing reads.
 const UNUSED: [&str; 5] = [
     "kserve-proxy-role",
     "kserve-proxy-rolebinding",
@@ -35,7 +35,8 @@ const UNUSED: [&str; 5] = [
     "kserve-webhook-server-secret",
 ];
 
-/// For the other distributions, which would be Ready without it.
+/// Only `Community` has the LLM controller. Another distribution would report Ready without it, so `llm` is refused
+/// there.
 pub fn refuse_llm(spec: &KserveSpec) -> Result<(), Condition> {
     if !AddOns::asked(spec).llm {
         return Ok(());
@@ -91,7 +92,9 @@ pub fn objects(
             object.data.unset("/data/_example");
         } else if object.is::<CustomResourceDefinition>() {
             object.annotations_mut().insert(VERSION.into(), release.version.to_string());
-            // An older schema would drop fields of stored models. But a controller converts only the fields it knows.
+            // After a downgrade the newer CRD stays, as an older schema would drop fields of stored models. A CRD with
+            // a conversion webhook is downgraded, though, as the older controller converts only the fields that it
+            // knows.
             if release.has_newer_schemas && object.data.at("/spec/conversion/webhook").is_null() {
                 *policy = Policy::Shared(YieldTo::Marked(VERSION.into()));
             }
@@ -110,7 +113,8 @@ pub fn objects(
     Ok((objects, config))
 }
 
-/// The operator issues the certificates of the controllers that it knows.
+/// Removes cert-manager's objects, as the operator issues the certificates. Fails on a certificate of an unknown
+/// controller.
 fn drop_cert_manager(objects: &mut Vec<Desired>) -> Result<(), Condition> {
     for Desired { object, .. } in objects.extract_if(.., |desired| desired.object.gvk().group == "cert-manager.io") {
         let secret = object.data.text("/spec/secretName");

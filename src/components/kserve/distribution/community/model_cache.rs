@@ -44,7 +44,8 @@ pub fn add(
     Ok(())
 }
 
-/// Where the API server checks owner references, as on OpenShift, the release's roles let no claim or job be made.
+/// Where the API server checks who may set an owner reference, as on OpenShift, the release's roles cannot create
+/// claims or jobs. They need the right to update their owners' finalizers.
 fn allow_owner_references(role: &mut DynamicObject) {
     let owners: &[_] = match role.name_any().as_str() {
         "kserve-localmodel-manager-role" => &["localmodelcaches/finalizers", "localmodelnamespacecaches/finalizers"],
@@ -56,7 +57,7 @@ fn allow_owner_references(role: &mut DynamicObject) {
     }
 }
 
-/// A NodeSelector. KServe, too, takes a node's name for its host name.
+/// The nodes that hold the cache, as a NodeSelector. Like KServe, it assumes that a node's name is also its host name.
 fn nodes(ModelCache { node_names, node_selector, .. }: &ModelCache) -> Value {
     let is_in = |key: &str, values: Value| json!({"key": key, "operator": "In", "values": values});
     let by_name = Vec::from_iter((!node_names.is_empty()).then(|| is_in("kubernetes.io/hostname", json!(node_names))));
@@ -90,7 +91,8 @@ fn claim_name(volume: &str) -> String {
     format!("kserve-localmodel-{volume}")
 }
 
-/// A PersistentVolume of the kind that `storage` describes, and its claim. Their size is only a name here, and cannot be changed.
+/// A PersistentVolume of the kind that `storage` describes, and its claim. Their size is fixed, as nothing enforces it
+/// on a node's folder and it could not be changed later.
 fn claim(namespace: &str, volume: &str, storage: Value) -> [Desired; 2] {
     let name = claim_name(volume);
     let (mut volume, mut claim) = specs(json!("1Gi"));

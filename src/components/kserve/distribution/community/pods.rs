@@ -41,7 +41,7 @@ pub fn fit(objects: &mut [Desired], is_uid_assigned: bool) {
 }
 
 fn fit_controller(deployment: &mut Value) {
-    // A selector cannot be changed, so it is the built-in controller's.
+    // A selector is immutable, so use the built-in controller's. Switching distributions then keeps the Deployment.
     deployment.unset("/spec/selector/matchLabels/controller-tools.k8s.io");
     // The API server calls the webhooks from outside any mesh.
     deployment.set("/spec/template/metadata/labels/sidecar.istio.io~1inject", "false");
@@ -52,15 +52,15 @@ fn fit_controller(deployment: &mut Value) {
     for probe in ["livenessProbe", "readinessProbe"] {
         manager.unset(&format!("/{probe}/initialDelaySeconds"));
     }
-    // In the place of that delay, as not all of the controllers' probes wait for the webhooks.
+    // This replaces the initial delay, as some controllers' probes pass before their webhooks listen.
     let startup = json!({"tcpSocket": {"port": WEBHOOK_PORT}, "periodSeconds": 1, "failureThreshold": 120});
     manager.set("/startupProbe", startup);
-    // With a tenth of a core, it takes many seconds to start.
+    // With the release's limit of a tenth of a core, the controller takes many seconds to start.
     manager.set("/resources/limits", json!({"cpu": "500m", "memory": "500Mi"}));
     manager.set("/terminationMessagePolicy", "FallbackToLogsOnError");
 }
 
-/// Whether another project's image can do without root is for the release to say.
+/// Only KServe's own images are known to run without root. For any other, `runAsNonRoot` stays as the release has it.
 fn restrict(container: &mut Value, is_uid_assigned: bool) {
     if container.text("/image").starts_with(KSERVE_IMAGES) {
         container.set("/securityContext/runAsNonRoot", true);

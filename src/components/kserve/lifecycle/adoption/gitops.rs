@@ -44,7 +44,7 @@ fn application(object: &DynamicObject) -> Option<&str> {
 }
 
 pub struct Facts {
-    /// Those that still exist, each with the key by which objects name it.
+    /// The HelmReleases, Kustomizations and Applications that still exist, each with the key by which objects name it.
     appliers: Vec<(ObjectKey, DynamicObject)>,
     namespace: Option<DynamicObject>,
 }
@@ -86,7 +86,8 @@ impl Facts {
         if steps.is_empty() { Ok(()) } else { Err(Condition::stalled(Reason::OwnedByAnother, message)) }
     }
 
-    /// For the objects that are `left` with their marks, and for the namespace, which would take all else with it.
+    /// Tells Flux and Argo CD not to delete the objects that are `left` with their marks, nor the namespace, whose
+    /// deletion would take everything else with it.
     pub fn forbid_pruning(&self, left: &[&DynamicObject]) -> Vec<Patch> {
         left.iter().copied().chain(&self.namespace).filter_map(forbid_pruning).collect()
     }

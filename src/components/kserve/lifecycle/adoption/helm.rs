@@ -21,7 +21,8 @@ const OWNER: &str = "owner";
 const HELM: &str = "helm";
 const US: &str = "dsc-operator";
 
-/// The records of every release that has the name of one of the objects', in any namespace and both usual stores.
+/// Helm's records of the releases that the objects name. They are looked for in every namespace, as Secrets and as
+/// ConfigMaps.
 pub fn records(view: &View, objects: &[&DynamicObject]) -> Fact<Vec<DynamicObject>> {
     let names = BTreeSet::from_iter(objects.iter().filter_map(|object| object.annotation(HELM_RELEASE)));
     let fields = &["/metadata/labels/name", "/metadata/labels/owner", "/metadata/resourceVersion", "/metadata/uid"];
@@ -34,9 +35,11 @@ pub fn records(view: &View, objects: &[&DynamicObject]) -> Fact<Vec<DynamicObjec
 }
 
 pub struct Disowning {
-    /// The records stay, so that the user can still read the values, or hand a release back.
+    /// Change the records' label `owner`. They are not deleted, so that the user can still read the values, or hand a
+    /// release back.
     pub patches: Vec<Patch>,
-    /// For a release that has no record where it should, while a namesake elsewhere may be it.
+    /// Present if a release has no record in its own namespace, while another namespace has a record of that name,
+    /// which may or may not be KServe's.
     pub doubt: Option<Condition>,
 }
 

@@ -28,7 +28,8 @@ pub struct Kept {
     /// Entries of the DSCI's `images.mirrors`.
     pub mirrors: Vec<Value>,
     pub patches: Vec<ObjectPatch>,
-    /// Roles and webhooks whose rules are not the known release's. To keep an older release's would break a newer one.
+    /// Roles and webhooks whose rules differ from those of the release in `stock.json`, while another release runs. No
+    /// patch is made for them, as an older release's rules would break a newer one.
     pub unkept_rules: Vec<Target>,
 }
 

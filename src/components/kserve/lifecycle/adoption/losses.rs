@@ -18,7 +18,8 @@ use crate::{
     platform::images::Reference,
 };
 
-/// A setting, as what keeps it. A null value stands for a field that someone has removed.
+/// A setting that would be lost, in the form that the user must write to keep it. A null value stands for a field that
+/// someone has removed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Loss {
     /// A field of the DSC's `kserve`.
@@ -36,7 +37,7 @@ pub struct Wanted<'a> {
     pub version: Option<&'a str>,
 }
 
-/// With nothing `wanted`, it gives all that any plan could lose.
+/// The settings of `live` that `wanted` would undo. With nothing `wanted`, all that any plan could undo.
 pub fn of(theirs: &Theirs, live: &DynamicObject, wanted: Option<Wanted>) -> Vec<Loss> {
     let wanted_version = wanted.and_then(|wanted| wanted.version);
     let running = Install { namespace: &theirs.namespace, version: theirs.version.as_deref().or(wanted_version) };
@@ -88,7 +89,8 @@ fn removed(path: Path, stock: &Value, live: &Value) -> Vec<Path> {
     }
 }
 
-/// The settings that the spec's defaults decide, whatever the release says. One that cannot have worked is left out.
+/// The settings that always come from a field of the spec, or its default, whatever the release says. A setting that
+/// cannot have worked, such as Serverless without Knative, is left out.
 fn spec_fields(theirs: &Theirs, config_map: &DynamicObject) -> Vec<Loss> {
     let Config { deploy, service, ingress, .. } = Config::parse(&config_map.data);
     let mode = match deploy.default_deployment_mode.as_str().is_none_or(models::is_serverless) {
@@ -116,7 +118,8 @@ fn path_of(field: &str) -> Path {
     field.split('.').map(Into::into).collect()
 }
 
-/// For one of the release's images from another registry. Unlike a patch, a mirror follows an upgrade.
+/// A mirror, if the setting is one of the release's images from another registry. Unlike a patch, a mirror still holds
+/// after an upgrade.
 fn mirror(path: &[String], neutral: &Value, stock: &Value) -> Option<Loss> {
     let image = stock::image(settings::last(path), neutral.as_str()?)?;
     let source = format!("docker.io/kserve/{}", image.repository.rsplit('/').next()?);

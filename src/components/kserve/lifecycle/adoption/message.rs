@@ -1,4 +1,5 @@
-//! Losses in the words of a status, which many may read and which must stay short.
+//! Lists the lost settings for a status message. Many people can read a status, so the list hides what may be a secret,
+//! and stays short.
 
 use serde_json::Value;
 

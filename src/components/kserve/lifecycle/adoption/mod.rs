@@ -87,19 +87,19 @@ pub fn complete(plan: &mut Plan, facts: &Facts, spec: &KserveSpec, manifests: &M
         return Err(Condition::stalled(Reason::SettingsLost, message));
     }
     let disowning = helm::disown(&facts.helm_records, &used, &facts.gitops);
-    // Once all is taken, nothing here may stop KServe's repair.
+    // These checks apply only while objects are left to take over. Afterwards they must not stop KServe's repair.
     if !pairs.is_empty() {
         facts.gitops.require_paused(&used)?;
         disowning.doubt.filter(|_| !accepts_losses).map_or(Ok(()), Err)?;
     }
     let patches = Vec::from_iter(disowning.patches.into_iter().chain(facts.gitops.forbid_pruning(&left)));
-    // Nothing is written while the installer could still delete it.
+    // No object is written until the patches have stopped the installer from deleting it.
     for desired in &mut plan.objects {
         desired.depends_on.extend(patches.iter().map(|patch| patch.live.key()));
     }
     plan.patches.extend(patches);
 
-    // There is nothing to warn of once the takeover is done, so these are for `plan` to show.
+    // These warnings end with the takeover, so they are mainly seen beforehand, in `dsc-operator plan`.
     let warnings = [
         (
             Reason::ModelsRoll,
@@ -119,7 +119,8 @@ fn lost(theirs: &Theirs, pairs: &[Pair], version: Option<&str>, spec: &KserveSpe
     let spec = json!(spec);
     let mut all = Vec::new();
     for loss in pairs.iter().flat_map(|&(live, object)| losses::of(theirs, live, Some(Wanted { object, version }))) {
-        // A plan has no routing while that cannot work, and then leaves the live one in place.
+        // While the spec's routing cannot work, the plan has none and leaves the live routing in place. So an
+        // `ingress.type` that the spec names is not lost.
         let is_in_spec = matches!(&loss, Loss::Field(path, value) if *path == ["ingress", "type"] && settings::at(&spec, path) == value);
         if !is_in_spec && !all.contains(&loss) {
             all.push(loss);

@@ -34,7 +34,7 @@ const BOOKKEEPING: [&str; 13] = [
     "toolkit.fluxcd.io/",
 ];
 
-/// In the object's own order, which matters among a container's variables.
+/// The object's settings, in the object's own order, which matters among a container's variables.
 pub fn of(object: &DynamicObject) -> Vec<(Path, Value)> {
     // A CRD's schema belongs to its release.
     let mut whole = if object.is::<CustomResourceDefinition>() { json!({}) } else { object.data.clone() };
@@ -60,7 +60,7 @@ fn collect(kind: &str, path: Path, value: &Value, all: &mut Vec<(Path, Value)>) 
     match value {
         Value::Null => {}
         Value::Object(fields) => {
-            // The only map that says something by being there.
+            // `emptyDir: {}` is the only map that has a meaning even when it is empty.
             all.extend((last(&path) == "emptyDir").then(|| (path.clone(), json!({}))));
             fields.iter().for_each(|(key, field)| collect(kind, below(key.clone()), field, all));
         }

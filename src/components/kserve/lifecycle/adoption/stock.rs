@@ -13,7 +13,7 @@ use crate::platform::images::Reference;
 
 /// The namespace that the release's manifests name.
 const NAMESPACE: &str = "kserve";
-/// The tag that they give its images.
+/// The tag that the release's manifests give its images.
 pub const TAG: &str = "latest";
 
 pub static STOCK: LazyLock<Stock> =
@@ -52,7 +52,8 @@ pub struct Install<'a> {
 }
 
 impl Install<'_> {
-    /// One of its values in a spelling that is the same in every namespace and release.
+    /// Spells a value so that it is the same in every namespace and release. For example, the tag `v0.20.0` becomes
+    /// `latest`.
     pub fn neutral(self, path: &[String], value: &Value) -> Value {
         let field = settings::last(path);
         let is_amount = path.iter().any(|step| step == "limits" || step == "requests");
@@ -75,7 +76,7 @@ pub fn image(field: &str, text: &str) -> Option<Reference> {
     field.to_lowercase().ends_with("image").then(|| Reference::parse(text)).flatten()
 }
 
-/// Of a neutral value.
+/// A short digest of a value from [`Install::neutral`].
 pub fn fingerprint(value: &Value) -> Value {
     if value.is_object() { json!({}) } else { digest::of(value.to_string())[..6].into() }
 }

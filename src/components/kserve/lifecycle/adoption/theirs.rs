@@ -52,7 +52,7 @@ const CLUSTER_SCOPED: [fn() -> GroupVersionKind; 8] = [
 
 pub struct Theirs {
     pub namespace: String,
-    /// All that installers have left, of the kinds that KServe is made of. The plan says which are KServe's.
+    /// Every object that an installer made, of the kinds that KServe consists of. The plan tells which are KServe's.
     pub objects: Vec<DynamicObject>,
     /// The release that their controller runs.
     pub version: Option<String>,
@@ -87,7 +87,7 @@ impl Theirs {
         })
     }
 
-    /// The one that a planned object would replace.
+    /// The installer's object that a planned object would replace.
     pub fn find(&self, wanted: &DynamicObject) -> Option<&DynamicObject> {
         let wanted = wanted.key();
         self.objects.iter().find(|live| {

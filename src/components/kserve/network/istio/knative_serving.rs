@@ -34,7 +34,8 @@ pub fn spec(gateway: &Gateway) -> Value {
 /// The community operator makes Knative's two Gateways itself, and must be told of them.
 pub fn spec_with_gateways(gateway: &Gateway, domain: &str, secret: &str, redirects: bool) -> Value {
     let mut http = gateways::http_server(80, domain);
-    // Not by Knative's own setting, with which net-istio would take each model off this Gateway.
+    // The Gateway redirects, and not Knative's own setting for that, with which net-istio would take each model off
+    // this Gateway.
     if redirects {
         http.set("/tls/httpsRedirect", true);
     }

@@ -37,13 +37,13 @@ pub struct Facts {
     pub knative: Knative,
     pub has_olm: bool,
     pub domain: Result<String, Condition>,
-    /// `None` while there is no gateway to put it beside.
+    /// `None` until the gateway is found, as the Secret goes into the gateway's namespace.
     pub certificate: Option<Certificate>,
 }
 
 /// How Knative's namespace joins the mesh.
 pub enum Membership {
-    /// Through a ServiceMeshMember, which has come this far.
+    /// Through a ServiceMeshMember, with this readiness.
     Member(Readiness),
     /// Through a label on this namespace.
     Label(Fact<Option<Box<Namespace>>>),

@@ -124,3 +124,25 @@ fn what_protects_a_model_stays_even_with_proceed() -> Result<()> {
     cluster.delete(MODEL)?;
     cluster.until_all_gone(&[THE_DSCI, SMCP])
 }
+
+#[test]
+fn model_mesh_and_its_model_controller_stay_for_their_models() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    let tree = Tree::empty()?;
+    tree.add("modelmeshserving/overlays/odh", "", &[])?;
+    tree.add("modelcontroller/base", "", &[])?;
+    cluster.install_crds(&[model_crd("KServe")])?;
+    let operator = cluster.operator().manifests(&tree).start()?;
+    cluster.deploy(&[dsci(state("Removed")), dsc(managed(&["modelmeshserving"]))])?;
+    add_model(&cluster, json!({"annotations": {"serving.kserve.io/deploymentMode": "ModelMesh"}}))?;
+    let pods = ["modelmeshserving", "modelcontroller"].map(|name| DEPLOYMENT.at(APP, name));
+
+    cluster.edit_components(json!({"modelmeshserving": state("Removed")}))?;
+    cluster.until_awaiting(&["ModelMesh stays", "default/iris"])?;
+    cluster.settle(&operator)?;
+    assert_eq!(cluster.existing(&pods)?.len(), 2);
+
+    cluster.edit_kserve(json!({"managementState": "Removed", "whenModelsExist": "Proceed"}))?;
+    cluster.until_all_gone(&pods)?;
+    cluster.until_ready(THE_DSC).map(drop)
+}

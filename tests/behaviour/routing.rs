@@ -39,7 +39,7 @@ fn kserve_is_only_ever_given_a_configuration_that_it_can_run() -> Result<()> {
 
 fn a_missing_class_is_awaited(cluster: &Cluster) -> Result<()> {
     cluster.set_kserve("ingress", json!({"type": "Ingress", "className": "nginx"}))?;
-    cluster.until_reason(THE_DSC, ROUTING, "MissingIngressClass")?;
+    cluster.until_reason(THE_KSERVE, ROUTING, "MissingIngressClass")?;
     cluster.until_awaiting(&["IngressClass nginx"])?;
     assert_eq!(cluster.kserve_setting("ingress")?["ingressClassName"], "nginx");
     let class = Kind::new("networking.k8s.io/v1", "IngressClass").named("nginx");
@@ -81,12 +81,12 @@ fn the_gateway_api_is_waited_for(cluster: &Cluster, operator: &Operator) -> Resu
     assert_eq!(cluster.kserve_setting("ingress")?["enableGatewayApi"], false);
 
     cluster.install_gateway_api()?;
-    cluster.until_reason(THE_DSC, ROUTING, "MissingGateway")?;
+    cluster.until_reason(THE_KSERVE, ROUTING, "MissingGateway")?;
     cluster.until_awaiting(&["Gateway default/edge"])?;
     assert_eq!(cluster.kserve_setting("ingress")?["enableGatewayApi"], true);
     assert_ne!(running(cluster)?[1], before[1]);
     cluster.apply(&EDGE.empty())?;
-    cluster.until_reason(THE_DSC, ROUTING, "NotExposed")?;
+    cluster.until_reason(THE_KSERVE, ROUTING, "NotExposed")?;
     cluster.apply(&EDGE.with_spec(json!({"listeners": [{"allowedRoutes": {"namespaces": {"from": "All"}}}]})))?;
     cluster.until_unwarned(ROUTING).map(drop)
 }

@@ -34,7 +34,7 @@ impl Dice {
             "trustedCABundle": {"managementState": self.pick(EITHER), "customCABundle": self.pick(&["one", "two"])},
         }));
         let gateway = json!({
-            "domain": self.pick(&["a.example.org", "b.example.org"]),
+            "domain": self.pick(&["*.a.example.org", "*.b.example.org"]),
             "certificate": {
                 "type": self.pick(&["SelfSigned", "OpenshiftDefaultIngress"]),
                 "secretName": self.pick(&[INGRESS_CERTIFICATE.name, "other"]),

@@ -85,7 +85,7 @@ impl Component for ModelController {
     }
 
     fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>> {
-        holds::of_removal(view, removal)
+        Ok(holds::of_removal(view, removal)?.into_iter().chain(holds::of_model_mesh(view, removal)?).collect())
     }
 
     fn plan(&self, spec: &Self::Spec, (): &(), manifests: &Manifests) -> Result<Plan<Self::Details>, Condition> {

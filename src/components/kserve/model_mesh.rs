@@ -10,12 +10,16 @@ use dsc_operator_manifests::component_label;
 
 use super::{
     definitions::{KSERVE, MODEL_CONTROLLER, MODEL_MESH},
+    lifecycle::holds,
     model_controller,
 };
 use crate::{
     admission::Rule,
     platform,
-    platform::{Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, overrides, status},
+    platform::{
+        Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, Removal, Request, Source, overrides,
+        status,
+    },
     workloads,
 };
 
@@ -67,6 +71,10 @@ impl Component for ModelMesh {
         overrides::apply(&mut plan, &spec.deployments);
         overrides::report_unknown(&mut plan, &spec.deployments, &facts.model_controller_deployments);
         Ok(plan)
+    }
+
+    fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>> {
+        holds::of_model_mesh(view, removal)
     }
 
     fn admission_rules(&self) -> Vec<Rule> {

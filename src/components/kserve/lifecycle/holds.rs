@@ -4,7 +4,7 @@
 
 use dsc_operator_api::{
     ManagementState::Removed,
-    components::{Kserve, WhenModelsExist},
+    components::{Kserve, ModelMeshServing, WhenModelsExist},
     dsc::DataScienceCluster,
 };
 use dsc_operator_engine::{object::gvk, ownership, prelude::*};
@@ -18,6 +18,8 @@ use crate::{
     },
     platform::{Hold, Removal, status},
 };
+
+const MODEL_MESH: &str = "ModelMesh";
 
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
@@ -39,7 +41,7 @@ pub fn users(view: &View, kserve: &Kserve, part: Part) -> Fact<Vec<DynamicObject
         _ => models::list_all(view, llms)?,
     };
     // ModelMesh's models need nothing of KServe.
-    all.retain(|model| models::mode(model) != Some("ModelMesh"));
+    all.retain(|model| models::mode(model) != Some(MODEL_MESH));
     match part {
         Part::Controller | Part::Llm => {}
         Part::Knative => all.retain(|model| runs_on_knative(kserve, model)),
@@ -80,7 +82,7 @@ pub fn of_removal(view: &View, removal: Removal) -> Fact<Vec<Hold>> {
         return Ok(Vec::new());
     }
     let waiting = match &kserve {
-        Some(kserve) if waits(view, kserve)? => Some(kserve),
+        Some(kserve) if waits(view, Some(kserve))? => Some(kserve),
         _ => None,
     };
     let of_kserve = match waiting {
@@ -90,6 +92,19 @@ pub fn of_removal(view: &View, removal: Removal) -> Fact<Vec<Hold>> {
     let of_mesh = mesh_stays(view, waiting)?;
     let holds = [(of_kserve, None), (of_mesh, Some("servicemesh"))];
     Ok(holds.into_iter().filter_map(|(why, service)| Some(Hold { why: why?, service })).collect())
+}
+
+/// Holds ModelMesh while it has models. They run in its shared pods, so they would stop answering at once.
+pub fn of_model_mesh(view: &View, removal: Removal) -> Fact<Vec<Hold>> {
+    let has_pods = |it: &ModelMeshServing| {
+        !it.is_terminating() && status(it).inventory.iter().any(|entry| entry.kind == "Deployment" && !entry.pending)
+    };
+    if removal == Removal::Begun || !view.list_managed()?.iter().any(has_pods) || !waits(view, None)? {
+        return Ok(Vec::new());
+    }
+    let mut users = models::list(view)?;
+    users.retain(|model| models::mode(model) == Some(MODEL_MESH));
+    Ok(Vec::from_iter(stays(MODEL_MESH, WAITS, &users).map(|why| Hold { why, service: None })))
 }
 
 fn has_controller(kserve: &Kserve) -> bool {
@@ -109,10 +124,10 @@ fn mesh_stays(view: &View, waiting: Option<&Kserve>) -> Fact<Option<Condition>> 
 
 /// Whether `whenModelsExist` is `Wait`. The DSC's value wins. If the DSC has none, as when the whole block was deleted,
 /// KServe's last spec counts.
-fn waits(view: &View, kserve: &Kserve) -> Fact<bool> {
+fn waits(view: &View, kserve: Option<&Kserve>) -> Fact<bool> {
     let parents = view.list::<DataScienceCluster>(Query::all().keeping(&["/spec"]))?;
     let asked = parents.into_iter().find_map(|dsc| dsc.spec.components.kserve?.spec.when_models_exist);
-    Ok(asked.or(kserve.spec.when_models_exist).unwrap_or_default() == WhenModelsExist::Wait)
+    Ok(asked.or(kserve.and_then(|kserve| kserve.spec.when_models_exist)).unwrap_or_default() == WhenModelsExist::Wait)
 }
 
 /// The models whose callers the mesh's policies check. Their pods outlive KServe.
@@ -127,7 +142,7 @@ pub fn under_policies(view: &View) -> Fact<Vec<DynamicObject>> {
 pub fn leftovers(view: &View) -> Fact<Vec<Hold>> {
     let has_llms = view.list_managed::<Kserve>()?.iter().any(llm::was_deployed);
     let mut served = models::list_all(view, || if has_llms { models::list_llms(view) } else { Ok(Vec::new()) })?;
-    served.retain(|model| models::mode(model) != Some("ModelMesh"));
+    served.retain(|model| models::mode(model) != Some(MODEL_MESH));
     let Some(names) = models::names(&served) else { return Ok(Vec::new()) };
     let has_heir = MODELS.find_all(view)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
     let message = format!("without KServe, nothing repairs these models or gives them new pods: {names}");

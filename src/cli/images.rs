@@ -21,7 +21,7 @@ use super::{
     output::{Output, Palette},
 };
 use crate::{
-    platform::{Offline, OfflineInput, images::Reference},
+    platform::{OfflineInput, images::Reference},
     registry,
     terminal::{report, report_line},
 };

@@ -14,8 +14,8 @@ use kube::{api::GroupVersionKind, core::object::HasSpec};
 use serde_json::{Value, json};
 
 use super::{
-    Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, OfflineInput, Remark, Removal, Request,
-    decode, decode_own,
+    Context, Definition, Hold, Manifests, OdhRelease, Offline, OfflineInput, Remark, Removal, Request, decode,
+    decode_own,
     images::{self, Reference},
     initialization,
 };

@@ -59,8 +59,8 @@ fn a_standby_annotates_models_with_a_certificate_that_the_leader_issued() -> Res
 
     cluster.until_ready(THE_DSC)?;
     cluster.assert_costs_no_request(&leader, || {
-let mut model = model();
-model["metadata"]["name"] = "another".into();
+        let mut model = model();
+        model["metadata"]["name"] = "another".into();
         assert_eq!(cluster.create(&model)?.annotation(INJECT), Some("true"));
         Ok(())
     })?;

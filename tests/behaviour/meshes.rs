@@ -68,7 +68,7 @@ fn istio_from_helm_is_awaited_and_its_gateway_is_used() -> Result<()> {
 
     // A second gateway changes nothing until it is chosen.
     cluster.install_gateway(second)?;
-cluster.install_gateway(SERVICE.at(MESH_NAMESPACE, second.name))?;
+    cluster.install_gateway(SERVICE.at(MESH_NAMESPACE, second.name))?;
     cluster.until_reason(THE_KSERVE, "GatewayChosen", "SeveralGateways")?;
     requests_enter_through(&cluster, first)?;
     let choose = |name| cluster.edit_kserve(json!({"serving": {"ingressGateway": {"service": name}}}));

@@ -12,8 +12,8 @@ fn once_ready_it_only_watches_and_a_restart_writes_nothing() -> Result<()> {
 
     // Other people's objects are none of its business, even in its namespaces.
     cluster.assert_costs_no_request(&operator, || {
-let name = "theirs";
-cluster.apply_all(&[CONFIG_MAP.at(APP, name).empty(), SECRET.at(APP, name).empty(), workload(APP, name)])?;
+        let name = "theirs";
+        cluster.apply_all(&[CONFIG_MAP.at(APP, name).empty(), SECRET.at(APP, name).empty(), workload(APP, name)])?;
         cluster.until_marked(&format!("deployment {name} ready")).map(drop)
     })?;
 

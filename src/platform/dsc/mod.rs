@@ -12,7 +12,7 @@ use dsc_operator_engine::{Controller, Descriptor, object::gvk, plan::Details, pr
 use serde_json::json;
 
 use super::{
-    Components, Context, Registered,
+    Components, Context,
     children::{self, Child},
     decode_own, unsupported,
 };

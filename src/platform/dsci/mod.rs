@@ -23,7 +23,7 @@ use k8s_openapi::{
 use tracing::level_filters::LevelFilter;
 
 use super::{
-    Components, Context, Hold, Registered, Removal, Services,
+    Components, Context, Hold, Removal, Services,
     children::{self, Child},
     decode_own, with_default_names,
 };

@@ -9,7 +9,6 @@ use dsc_operator_engine::{
     object::to_dynamic,
     prelude::*,
 };
-use futures::StreamExt;
 use k8s_openapi::api::core::v1::Secret;
 use kube::{
     Resource,

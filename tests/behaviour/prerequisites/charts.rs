@@ -108,7 +108,7 @@ fn a_later_copy_of_the_users_is_named_and_never_fought() -> Result<()> {
     let charts = Tree::charts()?;
     let (cluster, operator) = installed(&charts)?;
     cluster.grant_cluster_rights("default")?;
-let theirs = cluster.apply_as("helm", &workload("default", KNATIVE_OPERATOR.name))?;
+    let theirs = cluster.apply_as("helm", &workload("default", KNATIVE_OPERATOR.name))?;
     cluster.until_prerequisites_say(&["installed Knative's operator too (Deployment default/knative-operator)"])?;
     let rules = json!([{"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}]);
     cluster.apply_as("helm", &KNATIVE_ROLE.with(json!({"rules": rules})))?;
@@ -155,7 +155,7 @@ fn nothing_is_installed_over_a_mesh_or_a_knative_that_has_no_operator() -> Resul
     let mut activator = workload("default", "activator");
     activator["metadata"]["labels"] = json!({"app.kubernetes.io/name": "knative-serving"});
     cluster.apply(&activator)?;
-cluster.grant_cluster_rights("default")?;
+    cluster.grant_cluster_rights("default")?;
     let _operator = cluster.operator().manifests(&charts).start()?;
     cluster.apply_all(&with_prerequisites(serverless_platform()))?;
     cluster.until_awaiting(&["has an Istio from Helm", "Knative Serving runs without it", "to Unmanaged"])?;

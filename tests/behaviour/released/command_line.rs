@@ -112,7 +112,6 @@ fn the_same_calls_give_the_same_exit_status_and_json() -> Result<()> {
         ("completion fish", 0),
         ("completion powershell", 0),
         ("completion zsh", 0),
-        
     ] {
         let answer = |binary| answer(Command::new(binary).env_clear().current_dir(&folder).args(call.split(' ')));
         let (old, new) = (answer(&binaries[0])?, answer(&binaries[1])?);

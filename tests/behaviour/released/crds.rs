@@ -39,7 +39,7 @@ fn promises_in(schema: &Value) -> Value {
     for keyword in FIXED_KEYWORDS {
         keywords.entry(keyword).or_insert(Value::Null);
     }
-    
+
     keywords.entry("enum").or_insert("any value".into());
     for (keyword, value) in keywords.iter_mut() {
         match (keyword.as_str(), value) {

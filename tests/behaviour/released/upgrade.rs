@@ -14,12 +14,13 @@ const ASKING_SECRET: Id = SECRET.at(APP, "login");
 const GENERATED_SECRET: Id = SECRET.at(APP, "login-generated");
 const DASHBOARD_POD: Id = DEPLOYMENT.at(APP, "dashboard");
 const STORAGE: Id = Kind::new("serving.kserve.io/v1alpha1", "ClusterStorageContainer").named("default");
-const PROMETHEUS_ROUTE: Id = Kind::new("route.openshift.io/v1", "Route").at("watchtower", "data-science-prometheus-route");
+const PROMETHEUS_ROUTE: Id =
+    Kind::new("route.openshift.io/v1", "Route").at("watchtower", "data-science-prometheus-route");
 const SCHEMA: &str = "/object/spec/versions/0/schema";
 
 /// Where the release was wrong. The changelog tells users of each.
 const CORRECTED: [(Id, &str); 13] = [
-(KSERVE_CONFIG, "/object/data/ingress/disableIngressCreation"),
+    (KSERVE_CONFIG, "/object/data/ingress/disableIngressCreation"),
     (CONTROLLER, "/object/spec/template"),
     (CONTROLLER, "/pods"),
     (KSERVE_CONFIG, "/object/data/ingress/disableIstioVirtualHost"),
@@ -46,7 +47,7 @@ fn nothing_is_deleted_made_anew_or_forgotten_and_only_kserve_restarts() -> Resul
     // The release runs with all rights, as today's role need not suit it.
     let mut operator = start(Sandbox::operator(&cluster, released), &tree, webhook)?;
     install(&cluster)?;
-    
+
     cluster.settle(&operator)?;
     let (mut installed, resources) = (stored(&cluster)?, ready_resources(&operator)?);
     assert!(operator.terminate()?.success());
@@ -67,25 +68,25 @@ fn nothing_is_deleted_made_anew_or_forgotten_and_only_kserve_restarts() -> Resul
         }
     }
     pass_the_webhook_to_the_dsc(&cluster, &mut installed)?;
-close_prometheus(&cluster, &mut installed)?;
+    close_prometheus(&cluster, &mut installed)?;
     ensure_none(&losses("", &installed, &upgraded))?;
     for (path, old) in installed.as_object().into_iter().flatten() {
         assert_eq!(old["pods"], upgraded[path]["pods"], "{path} was restarted");
     }
     let deletions = cluster.writes()?.split_off(earlier).into_iter().filter(|it| it.verb.starts_with("delete"));
-assert_eq!(deletions.map(|it| it.name).collect::<Vec<_>>(), [PROMETHEUS_ROUTE.name]);
+    assert_eq!(deletions.map(|it| it.name).collect::<Vec<_>>(), [PROMETHEUS_ROUTE.name]);
     until_models_join_the_mesh(&cluster)?;
     cluster.assert_restart_writes_nothing(&mut operator)?;
 
     // The user may be about to write an AuthConfig, so a built-in KServe's policies stay though there is none.
-assert_eq!(cluster.list(AUTHORIZATION_POLICY)?.len(), 2);
+    assert_eq!(cluster.list(AUTHORIZATION_POLICY)?.len(), 2);
 
     cluster.merge(THE_DSCI, json!({"spec": {"trustedCABundle": state("Removed")}}))?;
     cluster.until_gone(CA_BUNDLE)?;
     // No garbage collector runs, which would take the one with the other.
     cluster.remove(&[ASKING_SECRET, GENERATED_SECRET])?;
     cluster.edit_kserve(json!({"whenModelsExist": "Proceed"}))?;
-cluster.remove_platform()?;
+    cluster.remove_platform()?;
     assert_eq!(cluster.existing(&[REGISTRATION, SMCP, KNATIVE, CONTROLLER, RAY_POD])?, [""; 0]);
     assert_eq!(cluster.existing(&[MODEL, MODEL_CRD, DEFAULT_QUEUE])?.len(), 3);
     Ok(())
@@ -109,11 +110,12 @@ fn pass_the_webhook_to_the_dsc(cluster: &Cluster, installed: &mut Value) -> Resu
 
 /// The release published Prometheus with no login.
 fn close_prometheus(cluster: &Cluster, installed: &mut Value) -> Result<()> {
-installed.as_object_mut().context("no objects")?.remove(&cluster.path(PROMETHEUS_ROUTE)?);
-let monitoring = cluster.path(Kind::new(SERVICE_MESH.api_version, "Monitoring").named("default-monitoring"))?;
-let inventory = installed[monitoring]["object"]["status"]["inventory"].as_array_mut();
-inventory.context("no inventory")?.retain(|entry| entry["name"] != PROMETHEUS_ROUTE.name);
-Ok(()) }
+    installed.as_object_mut().context("no objects")?.remove(&cluster.path(PROMETHEUS_ROUTE)?);
+    let monitoring = cluster.path(Kind::new(SERVICE_MESH.api_version, "Monitoring").named("default-monitoring"))?;
+    let inventory = installed[monitoring]["object"]["status"]["inventory"].as_array_mut();
+    inventory.context("no inventory")?.retain(|entry| entry["name"] != PROMETHEUS_ROUTE.name);
+    Ok(())
+}
 
 fn start(launch: Launch, tree: &Tree, webhook: SocketAddr) -> Result<Operator> {
     launch
@@ -161,6 +163,7 @@ fn install(cluster: &Cluster) -> Result<()> {
         json!({"secret-generator.opendatahub.io/name": "word", "secret-generator.opendatahub.io/type": "random"});
     cluster.deploy(&[
         NAMESPACE.named("team").with(json!({"metadata": {"labels": {"kueue-managed": "true"}}})),
+        NAMESPACE.named(APP).empty(),
         ASKING_SECRET.with(json!({"metadata": {"annotations": wish}})),
         initialization,
         dsc(components),

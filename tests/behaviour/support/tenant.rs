@@ -74,4 +74,3 @@ impl Cluster {
         self.apply(&CLUSTER_ROLE_BINDING.named(&name).with(json!({"roleRef": role, "subjects": subjects}))).map(drop)
     }
 }
-

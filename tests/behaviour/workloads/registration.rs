@@ -18,7 +18,12 @@ fn each_hook_is_registered_only_while_a_component_needs_it() -> Result<()> {
     cluster.deploy(&[dsci(state("Removed")), dsc(json!({}))])?;
     assert!(cluster.list(MUTATING_WEBHOOKS)?.is_empty() && cluster.list(VALIDATING_WEBHOOKS)?.is_empty());
 
-    let of_models = ["/platform-connection-isvc inferenceservices", "/mutate-hardware-profile inferenceservices"];
+    let of_models = [
+        "/mutate-serving-kserve-io-v1beta1-inferenceservice inferenceservices",
+        "/mutate-serving-kserve-io-v1alpha1-inferencegraph inferencegraphs",
+        "/platform-connection-isvc inferenceservices",
+        "/mutate-hardware-profile inferenceservices",
+    ];
     let of_notebooks = ["/platform-connection-notebook notebooks", "/mutate-hardware-profile notebooks"];
     let of_kueue = ["/validate-kueue inferenceservices"; 2];
     let raw = json!({"managementState": "Managed", "serving": state("Removed")});
@@ -49,9 +54,9 @@ fn they_last_for_as_long_as_a_model_puts_the_removal_off() -> Result<()> {
     cluster.until("a model", || cluster.create(&model()).map(Some))?;
     let registered = cluster.get(MUTATIONS)?;
     cluster.edit_kserve(state("Removed"))?;
-    cluster.until_awaiting(&["InferenceServices exist"])?;
+    cluster.until_awaiting(&["these models exist"])?;
     cluster.delete(THE_DSC)?;
-    cluster.until_awaiting(&["being removed", "InferenceServices exist"])?;
+    cluster.until_awaiting(&["being removed", "these models exist"])?;
     assert_eq!(cluster.get(MUTATIONS)?.version(), registered.version());
     cluster.delete(MODEL)?;
     cluster.until_gone(THE_DSC)?;

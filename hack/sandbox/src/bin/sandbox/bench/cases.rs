@@ -123,7 +123,7 @@ impl Trial<'_> {
 }
 
 pub fn platform() -> Result<Vec<Object>> {
- parse_yaml(SAMPLE)
+    parse_yaml(SAMPLE)
 }
 
 fn costs(operator: &Operator, requests: &[Request], sample: Sample) -> Sample {

@@ -386,7 +386,7 @@ spec:
                     x-kubernetes-list-type: map
                 type: object
               serviceMesh:
-                description: The service mesh, which KServe needs in Serverless mode.
+                description: The service mesh, which KServe needs when Knative's network is Istio.
                 properties:
                   auth:
                     description: >-
@@ -984,7 +984,7 @@ spec:
                     x-kubernetes-list-type: map
                 type: object
               serviceMesh:
-                description: The service mesh, which KServe needs in Serverless mode.
+                description: The service mesh, which KServe needs when Knative's network is Istio.
                 properties:
                   auth:
                     description: >-

@@ -105,7 +105,7 @@ spec:
           cannot be changed later.
         displayName: Applications namespace
         path: applicationsNamespace
-      - description: The service mesh, which KServe needs in Serverless mode.
+      - description: The service mesh, which KServe needs when Knative's network is Istio.
         displayName: Service mesh
         path: serviceMesh
       - description: Metrics, traces and alerts of the platform.
@@ -135,7 +135,7 @@ spec:
           cannot be changed later.
         displayName: Applications namespace
         path: applicationsNamespace
-      - description: The service mesh, which KServe needs in Serverless mode.
+      - description: The service mesh, which KServe needs when Knative's network is Istio.
         displayName: Service mesh
         path: serviceMesh
       - description: Metrics, traces and alerts of the platform.

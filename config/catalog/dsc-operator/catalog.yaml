@@ -232,7 +232,7 @@ properties:
             cannot be changed later.
           displayName: Applications namespace
           path: applicationsNamespace
-        - description: The service mesh, which KServe needs in Serverless mode.
+        - description: The service mesh, which KServe needs when Knative's network is Istio.
           displayName: Service mesh
           path: serviceMesh
         - description: Metrics, traces and alerts of the platform.
@@ -262,7 +262,7 @@ properties:
             cannot be changed later.
           displayName: Applications namespace
           path: applicationsNamespace
-        - description: The service mesh, which KServe needs in Serverless mode.
+        - description: The service mesh, which KServe needs when Knative's network is Istio.
           displayName: Service mesh
           path: serviceMesh
         - description: Metrics, traces and alerts of the platform.

@@ -391,7 +391,7 @@ spec:
                     x-kubernetes-list-type: map
                 type: object
               serviceMesh:
-                description: The service mesh, which KServe needs in Serverless mode.
+                description: The service mesh, which KServe needs when Knative's network is Istio.
                 properties:
                   auth:
                     description: >-
@@ -989,7 +989,7 @@ spec:
                     x-kubernetes-list-type: map
                 type: object
               serviceMesh:
-                description: The service mesh, which KServe needs in Serverless mode.
+                description: The service mesh, which KServe needs when Knative's network is Istio.
                 properties:
                   auth:
                     description: >-

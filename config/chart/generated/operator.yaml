@@ -203,6 +203,8 @@ objects:
     - admissionregistration.k8s.io
     resources:
     - mutatingwebhookconfigurations
+    - validatingadmissionpolicies
+    - validatingadmissionpolicybindings
     - validatingwebhookconfigurations
     verbs:
     - get
@@ -470,6 +472,7 @@ objects:
     - gateway.networking.k8s.io
     resources:
     - gateways
+    - httproutes
     verbs:
     - get
     - list
@@ -586,6 +589,7 @@ objects:
   - apiGroups:
     - serving.kserve.io
     resources:
+    - inferencegraphs
     - inferenceservices
     - llminferenceservices
     verbs:
@@ -593,6 +597,34 @@ objects:
     - list
     - watch
     - patch
+  - apiGroups:
+    - serving.knative.dev
+    resources:
+    - domainmappings
+    - routes
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - networking.internal.knative.dev
+    resources:
+    - ingresses
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - ingresses
+    verbs:
+    - get
+    - list
+    - watch
+    - delete
   - apiGroups:
     - ""
     resources:
@@ -643,14 +675,6 @@ objects:
     - list
     - watch
   - apiGroups:
-    - authorino.kuadrant.io
-    resources:
-    - authconfigs
-    verbs:
-    - get
-    - list
-    - watch
-  - apiGroups:
     - config.openshift.io
     resources:
     - authentications
@@ -672,7 +696,6 @@ objects:
     - gateway.networking.k8s.io
     resources:
     - gatewayclasses
-    - httproutes
     verbs:
     - get
     - list
@@ -681,7 +704,6 @@ objects:
     - networking.k8s.io
     resources:
     - ingressclasses
-    - ingresses
     verbs:
     - get
     - list
@@ -950,7 +972,7 @@ objects:
             valueFrom:
               fieldRef:
                 fieldPath: metadata.namespace
-          image: dsc-operator:0.1.0
+          image: dsc-operator:0.2.0
           lifecycle:
             preStop:
               sleep:
@@ -1003,7 +1025,7 @@ objects:
           - -R
           - /var/cache/dsc-operator/.
           - /volume
-          image: dsc-operator:0.1.0
+          image: dsc-operator:0.2.0
           name: fill-cache
           resources:
             limits:

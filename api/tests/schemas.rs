@@ -31,7 +31,8 @@ fn skeleton(schema: &Value) -> Option<Value> {
     }
     let children = schema["properties"].as_object()?.iter();
     let required = |name: &String| schema["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
-    let value = |name, child| skeleton(child).or_else(|| required(name).then(|| json!("x")));
+    let any = |child: &Value| if child["type"] == "object" { json!({}) } else { json!("x") };
+    let value = |name, child| skeleton(child).or_else(|| required(name).then(|| any(child)));
     Some(children.filter_map(|(name, child)| Some((name.clone(), value(name, child)?))).collect())
 }
 

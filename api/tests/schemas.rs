@@ -73,11 +73,11 @@ fn no_number_is_admitted_that_its_field_cannot_hold() {
 #[test]
 fn each_list_and_map_that_a_user_writes_has_a_limit_and_none_that_the_operator_copies_has() {
     for definition in definitions() {
-        let is_users = definition.kind == "Auth" || !definition.group.ends_with(".platform.opendatahub.io");
+        let is_edited_by_users = definition.kind == "Auth" || !definition.group.ends_with(".platform.opendatahub.io");
         let schema = definition.schema(definition.versions[0]);
         for (path, field) in fields(&schema["properties"]["spec"], "") {
             for (entries, limit) in [("items", "maxItems"), ("additionalProperties", "maxProperties")] {
-                let is_wanted = is_users && field.get(entries).is_some();
+                let is_wanted = is_edited_by_users && field.get(entries).is_some();
                 assert_eq!(field.get(limit).is_some(), is_wanted, "{}{path}", definition.kind);
             }
         }

@@ -23,7 +23,7 @@ use crate::{
     cache::{Query, View},
     object::{DynamicExt, MetaExt, ObjectKey, cluster_scoped, parse_gvk, status_of},
     ownership::{self, INSTANCE_UID},
-    plan::{Details, Plan, Selection},
+    plan::{Desired, Details, Plan, Selection},
 };
 
 /// The merge patch that adds `child`'s CRD to its owners or removes it, as `is_needed` says. `None` if nothing is to
@@ -55,7 +55,10 @@ pub fn add_canary(view: &View, parent: &DynamicObject, plan: &mut Plan) {
     let name = canary_name(parent);
     match anchored_children(view, parent) {
         Ok(children) if children.is_empty() => {}
-        Ok(_) => plan.add([ClusterRole { metadata: cluster_scoped(&name), ..ClusterRole::default() }]),
+        Ok(_) => {
+            let canary = ClusterRole { metadata: cluster_scoped(&name), ..ClusterRole::default() };
+            plan.add([Desired { warns_as: Some("RemovalPrepared"), ..canary.into() }]);
+        }
         Err(_) => plan.keep.push(Selection::Object(ObjectKey::new::<ClusterRole>(None, &name))),
     }
 }

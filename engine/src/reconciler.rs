@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use dsc_operator_api::{
     Reason,
-    status::{PlatformRelease, READY, STALLED},
+    status::{PlatformRelease, READY, STALLED, Status},
 };
 use jiff::Timestamp;
 use kube::{
@@ -23,7 +23,7 @@ use crate::{
     metrics,
     object::{DynamicExt, MetaExt},
     ownership::HELD,
-    plan::{Plan, Selection},
+    plan::{Details, Plan, Selection},
     recovery::Recovery,
     role::orphans_its_objects,
     status::{self, Debounce, Recorder},
@@ -222,10 +222,17 @@ impl Reconciler {
             let has_recovered = self.recovery.run(&self.writer(api, owner), role, &mut diff).await;
             plan.conditions.extend(self.recovery.failure().map(Into::into));
             // The inventory is written before the objects, so that a crash between the two leaks nothing.
-            if has_recovered || diff.has_unrecorded(owner) {
+            let must_record = diff.has_unrecorded(owner);
+            let stays_ready = || owner.status.is_true(READY) && !diff.has_unrecorded_essential(owner);
+            if has_recovered || must_record && !stays_ready() {
                 plan.conditions.push(status::applying());
                 self.report(api, owner, &plan, &diff, &diff.current_outcomes()).await?;
                 plan.conditions.pop();
+            } else if must_record {
+                // A tenant's first model or new namespace brings such an object, and must not take Ready away.
+                let mut status = owner.status.clone();
+                status.inventory = diff.inventory(owner, &diff.current_outcomes());
+                self.write_status(api, owner, &status).await?;
             }
             if has_recovered {
                 self.recovery.recorded();
@@ -285,11 +292,15 @@ impl Reconciler {
         if self.state.lock().wait_for(due) {
             return Ok(());
         }
-        let write = self.client.replace_status(api, &owner.object.metadata, &status, self.descriptor.field_manager);
+        self.write_status(api, owner, &status).await
+    }
+
+    async fn write_status(&mut self, api: &ApiResource, owner: &mut Owner, status: &Status<Details>) -> Fact<()> {
+        let write = self.client.replace_status(api, &owner.object.metadata, status, self.descriptor.field_manager);
         let failed = format!("cannot write the status of {}", owner.object.key());
         let written = write.await.map_err(|failure| failure.context(failed))?;
-        debounce.wrote(Instant::now());
-        self.recorder.written(&self.client, owner, &status);
+        self.debounces.entry(owner.object.uid()).or_default().wrote(Instant::now());
+        self.recorder.written(&self.client, owner, status);
         self.cache.record(api, Write::Stored(&written));
         *owner = self.owner(written);
         Ok(())

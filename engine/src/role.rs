@@ -53,7 +53,10 @@ impl Role {
                 if let Err(failure) = anchor::await_canary(view, resource, &mut plan) {
                     plan.keep_all(failure.into());
                 }
-                plan.conditions.insert(0, removing());
+                // The first condition gives the reason, and a wait for models does not end by itself as a removal does.
+                let held = plan.conditions.iter().position(|condition| condition.reason == Reason::ModelsExist);
+                let held = held.map(|index| plan.conditions.remove(index));
+                plan.conditions.splice(..0, held.into_iter().chain([removing()]));
                 Ok(plan)
             }
         };

@@ -58,6 +58,7 @@ deploy_serverless() {
 wakes_from_zero() {
   serve '.spec.predictor.minReplicas = 0 | .metadata.annotations["autoscaling.knative.dev/window"] = "6s"' "${3:-}"
   forward "$1" "$2" 80
+  : "${url:?}" "${scratch:?}"
   [[ $(curl --silent --noproxy '*' --connect-to "::127.0.0.1:${port:?}" --output /dev/null --write-out '%{redirect_url}' \
     "${url/https:/http:}/") == https://* ]]
   echo "    plain HTTP is redirected"

@@ -58,6 +58,14 @@ fn a_standby_annotates_models_with_a_certificate_that_the_leader_issued() -> Res
     until_admitted(&cluster, MODEL, Value::Null, meshed(json!({})))?;
 
     cluster.until_ready(THE_DSC)?;
+    // The first model has KServe marked as in use. That costs writes, but never Ready.
+    cluster.settle(&leader)?;
+    let state_changes = || leader.log().matches("state changed").count();
+    let before = state_changes();
+    cluster.create(&model())?;
+    cluster.until_there(CLUSTER_ROLE.named("dsc-operator-canary-datasciencecluster"))?;
+    cluster.settle(&leader)?;
+    assert_eq!(state_changes(), before);
     cluster.assert_costs_no_request(&leader, || {
         let mut model = model();
         model["metadata"]["name"] = "another".into();

@@ -38,11 +38,11 @@ fn it_slows_down_names_the_cause_and_goes_on_with_the_rest() -> Result<()> {
 }
 
 /// Keeps doing `damage` until each of these conditions of the resource has these words.
-fn fight(cluster: &Cluster, damage: impl Fn() -> Result<()>, resource: Id, said: &[(&str, &str)]) -> Result<()> {
-    cluster.until(&format!("{resource} to say {said:?}"), || {
+fn fight(cluster: &Cluster, damage: impl Fn() -> Result<()>, resource: Id, messages: &[(&str, &str)]) -> Result<()> {
+    cluster.until(&format!("{resource} to say {messages:?}"), || {
         damage()?;
         let resource = cluster.get(resource)?;
-        Ok(said.iter().all(|(condition, words)| resource.message(condition).contains(words)))
+        Ok(messages.iter().all(|(condition, words)| resource.message(condition).contains(words)))
     })
 }
 

@@ -405,7 +405,8 @@ fn a_model_is_healthy_only_with_its_controllers_and_its_gateway(
     sandbox: &Sandbox,
     verdict: &impl Fn() -> Result<String>,
 ) -> Result<()> {
-    let assert_verdict = |start: &str| verdict().map(|said| assert!(said.starts_with(start), "{start}: {said}"));
+    let assert_verdict =
+        |start: &str| verdict().map(|printed| assert!(printed.starts_with(start), "{start}: {printed}"));
     assert_verdict("Healthy")?;
     let ingress = Kind::new("networking.k8s.io/v1", "Ingress").at(MODEL.namespace, MODEL.name);
     let spec = json!({"ingressClassName": "edge", "rules": [{"host": "iris.example.org"}]});

@@ -47,8 +47,8 @@ fn fetch_replaces_only_its_own_folder_and_only_whole() -> Result<()> {
     fs::create_dir_all(folder.join("kserve"))?;
     assert!(run(&mut fetch(), false)?.contains("did not put there"));
     fs::remove_dir(folder.join("kserve"))?;
-    let said = run(&mut fetch(), true)?;
-    assert!(said.contains("[2/2] a/b") && !said.contains('\r'), "{said}");
+    let printed = run(&mut fetch(), true)?;
+    assert!(printed.contains("[2/2] a/b") && !printed.contains('\r'), "{printed}");
     assert!(folder.join("a/b/overlays/odh/params.env").is_file());
 
     publish(&first, "2")?;

@@ -154,6 +154,8 @@ fn sail_gets_an_istio_the_cni_and_a_gateway_and_the_users_istio_stays() -> Resul
     cluster.until_ready(theirs.id())?;
     cluster.deploy(&serverless_platform())?;
     requests_enter_through(&cluster, SERVICE.at("their-mesh", name))?;
+    cluster.edit_kserve(json!({"distribution": "OpenDataHub"}))?;
+    cluster.until_reason(THE_KSERVE, "NetworkSupported", "NotSupported")?;
     cluster.until_there(AUTHORIZATION_POLICY.at("their-mesh", "kserve-predictor"))?;
     let labels = cluster.get(KNATIVE_NAMESPACE)?["metadata"]["labels"].take();
     assert_eq!((&labels["istio-injection"], &labels["istio.io/rev"]), (&json!("enabled"), &Value::Null));

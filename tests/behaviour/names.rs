@@ -109,8 +109,11 @@ fn each_is_refused_when_new_and_kept_when_stored() -> Result<()> {
             let new = with(kind.named("new"), path, value);
             assert_eq!(is_accepted(&sandbox, &new)?, works, "{path}: {value}");
             if kind.api_version.ends_with("v1") {
-                let (code, said) = run_on(&sandbox, "check", &new)?;
-                assert!(if works { code == Some(0) } else { code == Some(1) && said.contains(path) }, "{path}: {said}");
+                let (code, printed) = run_on(&sandbox, "check", &new)?;
+                assert!(
+                    if works { code == Some(0) } else { code == Some(1) && printed.contains(path) },
+                    "{path}: {printed}"
+                );
             }
         }
 
@@ -148,15 +151,15 @@ fn a_stored_name_reaches_its_component_and_can_be_planned_over_and_mended() -> R
     let longer = json!([{"name": CONTROLLER.name, "replicas": 2}, {"name": "Typo"}]);
     for (name, passes) in [("my_knative", true), ("other_knative", false), ("knative", true), ("my_knative", false)] {
         let edited = unused(name, longer.clone());
-        let (code, said) = run_on(&sandbox, "plan", &edited)?;
-        assert_eq!((code == Some(0), said.contains("serving.name: \"")), (passes, !passes), "{name}: {said}");
+        let (code, printed) = run_on(&sandbox, "plan", &edited)?;
+        assert_eq!((code == Some(0), printed.contains("serving.name: \"")), (passes, !passes), "{name}: {printed}");
         assert_eq!(sandbox.apply(&edited).is_ok(), passes, "{name}");
     }
     sandbox.until_ready(THE_DSC)?;
 
     let mut second = DSC.named("second").empty();
     second.0.set("/metadata/namespace", "default");
-    let (code, said) = run_on(&sandbox, "plan", &second)?;
-    assert!(code == Some(1) && said.contains("ignored, as a cluster has one"), "{said}");
+    let (code, printed) = run_on(&sandbox, "plan", &second)?;
+    assert!(code == Some(1) && printed.contains("ignored, as a cluster has one"), "{printed}");
     Ok(())
 }

@@ -10,9 +10,9 @@ fn without_a_kubeconfig_it_exits_with_one_line() -> Result<()> {
     let mut run = Command::new(BINARY);
     run.args(["run", "--health-probe-bind-address=127.0.0.1:0", "--metrics-bind-address=127.0.0.1:0"]);
     let output = run.arg("--webhook-bind-address=0").env_clear().env("HOME", home.path()).output()?;
-    let said = String::from_utf8([output.stdout, output.stderr].concat())?;
-    assert_eq!(output.status.code(), Some(1), "{said}");
-    assert!(said.lines().count() == 1 && said.to_lowercase().contains("kubeconfig"), "{said}");
+    let printed = String::from_utf8([output.stdout, output.stderr].concat())?;
+    assert_eq!(output.status.code(), Some(1), "{printed}");
+    assert!(printed.lines().count() == 1 && printed.to_lowercase().contains("kubeconfig"), "{printed}");
     Ok(())
 }
 

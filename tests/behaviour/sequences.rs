@@ -42,6 +42,8 @@ impl Dice {
         });
         let mut kserve = json!({
             "managementState": self.pick(MOSTLY),
+            // The user's model is there all along, and would hold up every removal.
+            "whenModelsExist": "Proceed",
             "rawDeploymentServiceConfig": self.pick(&["Headless", "Headed"]),
             "serving": {"managementState": serving, "name": self.pick(&[KNATIVE.name, "other"]), "ingressGateway": gateway},
         });
@@ -70,6 +72,7 @@ impl Dice {
                     json!({"managementState": "Managed", "serving": state("Removed"), "deployments": deployments});
             }
         }
+        cluster["spec"]["components"]["kserve"]["whenModelsExist"] = "Proceed".into();
         [initialization, cluster]
     }
 }

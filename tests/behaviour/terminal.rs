@@ -13,10 +13,10 @@ const HOSTILE: &str = "a\u{1b}[2J\u{7}\r\u{9b}\u{7f}\u{202e}z";
 fn assert_harmless(command: &mut Command) -> Result<()> {
     // As on a terminal, where nothing strips escape sequences.
     let output = command.env("CLICOLOR_FORCE", "1").output()?;
-    let said = String::from_utf8([output.stdout, output.stderr].concat())?;
-    let said = regex::Regex::new("\x1b\\[[0-9;]*m")?.replace_all(&said, "");
+    let printed = String::from_utf8([output.stdout, output.stderr].concat())?;
+    let printed = regex::Regex::new("\x1b\\[[0-9;]*m")?.replace_all(&printed, "");
     let is_harmful = |letter: char| letter != '\n' && letter.is_control() || letter == '\u{202e}';
-    assert!(!said.is_empty() && !said.contains(is_harmful), "{command:?}: {said:?}");
+    assert!(!printed.is_empty() && !printed.contains(is_harmful), "{command:?}: {printed:?}");
     Ok(())
 }
 

@@ -178,6 +178,13 @@ impl Diff {
         planned.chain(self.stale.iter().map(|stale| &stale.key)).any(|key| !self.recorded.contains_key(key))
     }
 
+    /// Whether an object that Ready depends on must be recorded before it is made.
+    pub(crate) fn has_unrecorded_essential(&self, owner: &Owner) -> bool {
+        let is_listed =
+            |target: &&Arc<Target>| target.is_essential() && target.belongs_in_inventory(owner, target.live());
+        self.targets.iter().filter(is_listed).any(|target| !self.recorded.contains_key(&target.key))
+    }
+
     /// The objects that bear our label although the inventory does not say that they were made.
     pub(crate) fn unaccounted<'a>(&'a self, owner: &'a Owner) -> impl Iterator<Item = ObjectKey> + 'a {
         let is_unaccounted = |target: &&Arc<Target>| {

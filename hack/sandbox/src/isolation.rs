@@ -33,9 +33,12 @@ pub fn isolated(test: impl FnOnce() -> Result<()>) -> Result<()> {
         .env(INSIDE, "1")
         .output()
         .context("cannot run unshare")?;
-    let said = [output.stdout, output.stderr].concat();
-    let said = String::from_utf8_lossy(&said);
-    ensure!(output.status.success() && said.contains(" 1 passed"), "in a network of its own, {name} said:\n{said}");
+    let printed = [output.stdout, output.stderr].concat();
+    let printed = String::from_utf8_lossy(&printed);
+    ensure!(
+        output.status.success() && printed.contains(" 1 passed"),
+        "in a network of its own, {name} said:\n{printed}"
+    );
     Ok(())
 }
 

@@ -126,8 +126,8 @@ fn nothing_outlives_a_killed_parent() -> Result<()> {
     let mut parent = Command::new(env::current_exe()?);
     parent.args(["nothing_outlives_a_killed_parent", "--nocapture"]).env("SANDBOX_PARENT", "1");
     let mut parent = parent.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
-    let mut said = BufReader::new(parent.stderr.take().context("no pipe")?).lines().map_while(Result::ok);
-    let dir = said.find_map(|line| Some(line.strip_prefix("in ")?.to_owned())).context("it did not start")?;
+    let mut printed = BufReader::new(parent.stderr.take().context("no pipe")?).lines().map_while(Result::ok);
+    let dir = printed.find_map(|line| Some(line.strip_prefix("in ")?.to_owned())).context("it did not start")?;
     let working_there = || -> Result<usize> {
         let folders = fs::read_dir("/proc")?.flatten().filter_map(|entry| fs::read_link(entry.path().join("cwd")).ok());
         Ok(folders.filter(|folder| folder.to_string_lossy().starts_with(&dir)).count())

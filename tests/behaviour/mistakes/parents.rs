@@ -20,8 +20,8 @@ fn the_dsc_and_the_dsci_name_the_policy_that_holds_up_a_removal() -> Result<()> 
             if is_deleted {
                 cluster.delete(parent)?;
             }
-            let said = until_it_says(&cluster, parent, words)?;
-            assert!(!said.is_true("Ready") && said.message("Ready").contains(words), "{}", messages(&said));
+            let live = until_it_says(&cluster, parent, words)?;
+            assert!(!live.is_true("Ready") && live.message("Ready").contains(words), "{}", messages(&live));
         }
     }
 

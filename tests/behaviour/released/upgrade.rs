@@ -18,8 +18,13 @@ const PROMETHEUS_ROUTE: Id =
     Kind::new("route.openshift.io/v1", "Route").at("watchtower", "data-science-prometheus-route");
 const SCHEMA: &str = "/object/spec/versions/0/schema";
 
-/// Where the release was wrong. The changelog tells users of each.
-const CORRECTED: [(Id, &str); 13] = [
+/// Where the release was wrong, or names its own version. The changelog tells users of each correction.
+const CORRECTED: [(Id, &str); 15] = [
+    (CONFIG_MAP.at(APP, "datasciencepipelines-parameters"), "/object/data/PLATFORMVERSION"),
+    (
+        Kind::new("monitoring.rhobs/v1alpha1", "MonitoringStack").at("watchtower", "data-science-monitoringstack"),
+        "/object/spec/prometheusConfig/enableOtlpHttpReceiver",
+    ),
     (KSERVE_CONFIG, "/object/data/ingress/disableIngressCreation"),
     (CONTROLLER, "/object/spec/template"),
     (CONTROLLER, "/pods"),

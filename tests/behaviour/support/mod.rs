@@ -33,8 +33,11 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_dsc-operator");
 
 pub fn assert_fails_with_one_line(command: &mut Command, words: &str) -> Result<()> {
     let output = command.output()?;
-    let said = String::from_utf8([output.stdout, output.stderr].concat())?;
-    assert!(output.status.code() == Some(1) && said.lines().count() == 1 && said.contains(words), "{words}: {said}");
+    let printed = String::from_utf8([output.stdout, output.stderr].concat())?;
+    assert!(
+        output.status.code() == Some(1) && printed.lines().count() == 1 && printed.contains(words),
+        "{words}: {printed}"
+    );
     Ok(())
 }
 

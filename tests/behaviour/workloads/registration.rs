@@ -57,6 +57,7 @@ fn they_last_for_as_long_as_a_model_puts_the_removal_off() -> Result<()> {
     cluster.until_awaiting(&["these models exist"])?;
     cluster.delete(THE_DSC)?;
     cluster.until_awaiting(&["being removed", "these models exist"])?;
+    assert_eq!(cluster.get(THE_DSC)?.reason("Ready"), "ModelsExist");
     assert_eq!(cluster.get(MUTATIONS)?.version(), registered.version());
     cluster.delete(MODEL)?;
     cluster.until_gone(THE_DSC)?;

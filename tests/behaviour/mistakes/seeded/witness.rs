@@ -126,7 +126,16 @@ impl Witness {
         }
         let running: HashSet<_> = self.objects.iter().filter(|it| !it.is_terminating()).map(Object::uid).collect();
         for object in earlier.iter().filter(|it| !it.is_terminating() && !running.contains(it.uid())) {
-            if !self.is_doomed(object) && !self.was_asked_to_go(cluster, object)? {
+            // A successor may have come and gone again between two looks, if its edit was undone at once.
+            let has_served = |id: Id| {
+                let made_it = |write: &Request| {
+                    write.code == 201 && cluster.path(id).is_ok_and(|path| write.object_path() == path)
+                };
+                serves(cluster, id)
+                    || writes.iter().any(made_it)
+                    || earlier.iter().any(|it| it.id() == id && family(it).is_some())
+            };
+            if !self.is_doomed(object) && !self.was_asked_to_go(cluster, object, has_served)? {
                 let path = cluster.path(object.id())?;
                 let is_ours = writes.iter().any(|write| write.verb == "delete" && write.object_path() == path);
                 let culprit = if is_ours { "the operator" } else { "the garbage collector" };
@@ -162,7 +171,7 @@ impl Witness {
         Ok(())
     }
 
-    fn was_asked_to_go(&self, cluster: &Cluster, object: &Object) -> Result<bool> {
+    fn was_asked_to_go(&self, cluster: &Cluster, object: &Object, has_served: impl Fn(Id) -> bool) -> Result<bool> {
         let since = self.first_spec.get(object.uid()).copied().unwrap_or_default();
         let fates: Vec<_> = self.specs[since..].iter().map(|spec| spec.fate(object)).collect();
         if fates.iter().any(|fate| matches!(fate, Fate::Goes)) {
@@ -176,8 +185,8 @@ impl Witness {
         cluster.until(&what, || {
             for fate in &fates {
                 let is_replaced = match fate {
-                    Fate::Yields(successor) => serves(cluster, *successor),
-                    Fate::Rejoins(control_plane) => serves(cluster, *control_plane) && serves(cluster, object.id()),
+                    Fate::Yields(successor) => has_served(*successor),
+                    Fate::Rejoins(control_plane) => has_served(*control_plane) && serves(cluster, object.id()),
                     Fate::Stays | Fate::Goes => false,
                 };
                 if is_replaced {

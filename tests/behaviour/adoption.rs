@@ -114,13 +114,12 @@ fn what_kubectl_applied_is_changed_in_place_and_keeps_none_of_its_fields() -> Re
     assert_eq!((ours.uid(), cluster.get(MODEL)?.uid()), (theirs.uid(), model.uid()));
     assert_eq!(ours.items("/spec/template/spec/containers").len(), 1);
     assert!(ours.at("/spec/template/spec/nodeSelector/pool").is_null());
-    // Until it had our label, each object needed a watch of its own.
+    // Until it has our label, an object may get a watch of its own. None may be left.
     let is_own_watch = |line: &str| {
         line.starts_with("apiserver_longrunning_requests")
             && line.contains(r#"resource="clusterservingruntimes",scope="resource""#)
             && !line.ends_with(" 0")
     };
-    assert!(cluster.requests()?.iter().any(|it| it.verb == "watch" && it.name == SKLEARN.name));
     cluster.until("the runtime's own watch to end", || Ok(!cluster.read("/metrics")?.lines().any(is_own_watch)))?;
     cluster.assert_restart_writes_nothing(&mut operator)
 }

@@ -38,6 +38,8 @@ fn a_raw_model_runs_and_is_routed_as_the_spec_says() -> Result<()> {
         let cluster = Cluster::kubernetes()?;
         cluster.run_kserve(manager)?;
         let _operator = cluster.operator().start()?;
+        let class = Kind::new("networking.k8s.io/v1", "IngressClass").named("nginx");
+        cluster.apply(&class.with_spec(json!({"controller": "example.org/nginx"})))?;
         let ingress = json!({"type": "Ingress", "className": "nginx", "domain": "models.example.org"});
         cluster
             .deploy(&[dsci(state("Removed")), kserve_dsc(json!({"serving": state("Removed"), "ingress": ingress}))])?;
@@ -74,6 +76,9 @@ fn its_ingress_has_the_chosen_class_or_none(cluster: &Cluster) -> Result<()> {
 /// Nothing touches the model, so only a restart makes KServe look at it again.
 fn the_restarted_controller_makes_http_routes(cluster: &Cluster) -> Result<()> {
     cluster.install_gateway_api()?;
+    cluster.create_namespaces(&["edge"])?;
+    let listeners = json!([{"allowedRoutes": {"namespaces": {"from": "All"}}}]);
+    cluster.apply(&EDGE.kind.at("edge", "models").with_spec(json!({"listeners": listeners})))?;
     let domain = "edge.example.org";
     route(
         cluster,

@@ -8,6 +8,7 @@ mod certificates;
 mod logging;
 
 mod admission;
+mod guard;
 
 mod platform;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dsc_operator_engine::Controller;
+use dsc_operator_engine::{Client, Controller, cache::Cache};
 
 use crate::{
     admission::Hook,
@@ -68,7 +68,12 @@ pub fn admission_hooks() -> Vec<Arc<dyn Hook>> {
         Arc::new(HardwareProfiles),
         Arc::new(QueueLabels::default()),
     ];
-    kserve::network::admission::hooks().into_iter().chain(of_workloads).collect()
+    kserve::admission_hooks().chain(of_workloads).collect()
+}
+
+/// The components' work in the users' namespaces. Never ends.
+pub async fn upkeep(client: Client, cache: Arc<Cache>, own_namespace: String, has_webhook: bool) {
+    kserve::upkeep::run(client, cache, own_namespace, has_webhook).await;
 }
 
 /// Each component's and service's kind, with its definition.
@@ -102,7 +107,8 @@ mod tests {
 
     #[test]
     fn every_admission_rule_leads_to_a_hook() {
-        let rules = Vec::from_iter(super::components().iter().flat_map(|component| component.admission_rules()));
+        let rules =
+            Vec::from_iter(super::components().iter().flat_map(|component| component.admission_rules(&json!({}))));
         let paths = Vec::from_iter(super::admission_hooks().iter().map(|hook| hook.path()));
         assert!(rules.iter().all(|rule| paths.contains(&rule.path)));
         let certificate = json!({"metadata": {"name": "cert", "namespace": "own"}, "data": {"ca.crt": "cGVt"}});

@@ -1244,6 +1244,14 @@ spec:
                           Whether to take over a KServe that Helm or kubectl installed in the
                           applications namespace.
                         type: boolean
+                      authentication:
+                        description: >-
+                          Whether every model needs a token (`Required`), or only those that ask for one
+                          themselves or through their namespace (`OnRequest`, the default).
+                        enum:
+                        - OnRequest
+                        - Required
+                        type: string
                       config:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -1729,6 +1737,23 @@ spec:
                               certificate:
                                 description: The gateway's TLS certificate.
                                 properties:
+                                  issuerRef:
+                                    description: The issuer, for the type `CertManager`.
+                                    properties:
+                                      group:
+                                        description: The API group of an external issuer.
+                                        type: string
+                                      kind:
+                                        description: "`ClusterIssuer`, or by default an `Issuer` in the gateway's namespace."
+                                        type: string
+                                      name:
+                                        description: Its name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
                                   secretName:
                                     description: >-
                                       The Secret that holds it, in the namespace of the ingress gateway. When
@@ -1738,13 +1763,17 @@ spec:
                                     type: string
                                   type:
                                     default: OpenshiftDefaultIngress
-                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
+                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), cert-manager issues it (`CertManager`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
                                     enum:
                                     - SelfSigned
                                     - Provided
+                                    - CertManager
                                     - OpenshiftDefaultIngress
                                     type: string
                                 type: object
+                                x-kubernetes-validations:
+                                - message: type CertManager needs issuerRef
+                                  rule: "!has(self.type) || self.type != 'CertManager' || has(self.issuerRef)"
                               domain:
                                 description: >-
                                   The host that the gateway answers for, usually a wildcard such as
@@ -3996,6 +4025,9 @@ spec:
                       gatewayNamespace:
                         description: The namespace of the gateway's certificate.
                         type: string
+                      gatewaySecret:
+                        description: The Secret that the gateway is told of.
+                        type: string
                       ingressType:
                         description: The `ingress.type` that the spec last named.
                         enum:
@@ -4016,6 +4048,9 @@ spec:
                         - BuiltIn
                         - Folder
                         - Download
+                        type: string
+                      pulledMirrors:
+                        description: The digest of the mirrors that the models' images are from.
                         type: string
                       releases:
                         description: The projects that make up the component, as its manifests name them.
@@ -5885,6 +5920,14 @@ spec:
                           Whether to take over a KServe that Helm or kubectl installed in the
                           applications namespace.
                         type: boolean
+                      authentication:
+                        description: >-
+                          Whether every model needs a token (`Required`), or only those that ask for one
+                          themselves or through their namespace (`OnRequest`, the default).
+                        enum:
+                        - OnRequest
+                        - Required
+                        type: string
                       config:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -6371,6 +6414,23 @@ spec:
                               certificate:
                                 description: The gateway's TLS certificate.
                                 properties:
+                                  issuerRef:
+                                    description: The issuer, for the type `CertManager`.
+                                    properties:
+                                      group:
+                                        description: The API group of an external issuer.
+                                        type: string
+                                      kind:
+                                        description: "`ClusterIssuer`, or by default an `Issuer` in the gateway's namespace."
+                                        type: string
+                                      name:
+                                        description: Its name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
                                   secretName:
                                     description: >-
                                       The Secret that holds it, in the namespace of the ingress gateway. When
@@ -6380,13 +6440,17 @@ spec:
                                     type: string
                                   type:
                                     default: OpenshiftDefaultIngress
-                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
+                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), cert-manager issues it (`CertManager`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
                                     enum:
                                     - SelfSigned
                                     - Provided
+                                    - CertManager
                                     - OpenshiftDefaultIngress
                                     type: string
                                 type: object
+                                x-kubernetes-validations:
+                                - message: type CertManager needs issuerRef
+                                  rule: "!has(self.type) || self.type != 'CertManager' || has(self.issuerRef)"
                               domain:
                                 description: >-
                                   The host that the gateway answers for, usually a wildcard such as
@@ -8638,6 +8702,9 @@ spec:
                       gatewayNamespace:
                         description: The namespace of the gateway's certificate.
                         type: string
+                      gatewaySecret:
+                        description: The Secret that the gateway is told of.
+                        type: string
                       ingressType:
                         description: The `ingress.type` that the spec last named.
                         enum:
@@ -8658,6 +8725,9 @@ spec:
                         - BuiltIn
                         - Folder
                         - Download
+                        type: string
+                      pulledMirrors:
+                        description: The digest of the mirrors that the models' images are from.
                         type: string
                       releases:
                         description: The projects that make up the component, as its manifests name them.

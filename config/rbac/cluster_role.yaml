@@ -207,7 +207,8 @@ rules:
     resources: [subjectaccessreviews]
     verbs: [create]
 
-  # When KServe or Knative is removed, their finalizers are taken off the models and their routes.
+  # When KServe or Knative is removed, their finalizers are taken off the models and their routes. A private model gets
+  # the label that its mode reads.
   - apiGroups: [serving.kserve.io]
     resources: [inferencegraphs, inferenceservices, llminferenceservices]
     verbs: [get, list, watch, patch]
@@ -216,6 +217,10 @@ rules:
     verbs: [get, list, watch, patch]
   - apiGroups: [networking.internal.knative.dev]
     resources: [ingresses]
+    verbs: [get, list, watch, patch]
+  # An LLM's pool is pointed at its guard.
+  - apiGroups: [inference.networking.k8s.io, inference.networking.x-k8s.io]
+    resources: [inferencepools]
     verbs: [get, list, watch, patch]
   # A model's Ingress is deleted when the spec no longer asks for it.
   - apiGroups: [networking.k8s.io]

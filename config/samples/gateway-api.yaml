@@ -5,8 +5,6 @@
 #
 # This needs the Gateway API's CRDs, a controller for them, and a certificate for *.models.example.com:
 #   kubectl create secret tls models-tls -n edge --cert=tls.crt --key=tls.key
-#
-# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -47,6 +45,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # Models are open to whoever reaches them, unless this is set or they ask for a token: see docs/teams.md.
+      # authentication: Required
       defaultDeploymentMode: RawDeployment
       rawDeploymentServiceConfig: Headed
       serving:

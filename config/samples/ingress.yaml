@@ -6,8 +6,6 @@
 # KServe's Ingresses name no certificate, so the controller's default one must cover *.models.example.com:
 #   Traefik         a TLSStore called default, with spec.defaultCertificate.secretName
 #   ingress-nginx   the flag --default-ssl-certificate=NAMESPACE/SECRET
-#
-# Anyone who reaches the ingress controller can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -23,6 +21,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # Models are open to whoever reaches them, unless this is set or they ask for a token: see docs/teams.md.
+      # authentication: Required
       defaultDeploymentMode: RawDeployment
       rawDeploymentServiceConfig: Headed
       serving:

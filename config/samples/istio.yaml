@@ -4,8 +4,6 @@
 #   kubectl wait dsc/default-dsc --for=condition=Ready --timeout=10m
 #
 # Install istiod, an ingress gateway and the Knative Operator before or after: see docs/meshes.md.
-#
-# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -24,6 +22,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # Models are open to whoever reaches them, unless this is set or they ask for a token: see docs/teams.md.
+      # authentication: Required
       defaultDeploymentMode: Serverless
       serving:
         managementState: Managed

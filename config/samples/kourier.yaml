@@ -2,8 +2,6 @@
 #
 #   kubectl apply -f config/samples/kourier.yaml
 #   dsc-operator status --wait && dsc-operator verify
-#
-# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -22,6 +20,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # Models are open to whoever reaches them, unless this is set or they ask for a token: see docs/teams.md.
+      # authentication: Required
       defaultDeploymentMode: Serverless
       serving:
         managementState: Managed

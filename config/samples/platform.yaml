@@ -6,8 +6,6 @@
 # This needs the Service Mesh and Serverless operators. Install them before or after: until they are there, the
 # DataScienceCluster's Ready condition says what is awaited. For other meshes see sail.yaml and istio.yaml, and for
 # none, kourier.yaml and raw.yaml.
-#
-# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -30,6 +28,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # Models are open to whoever reaches them, unless this is set or they ask for a token: see docs/teams.md.
+      # authentication: Required
       defaultDeploymentMode: Serverless
       serving:
         # Managed creates the KnativeServing and its gateways. Unmanaged uses a Knative that you set up.

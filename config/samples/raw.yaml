@@ -18,6 +18,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # Models are open to whoever reaches them, unless this is set or they ask for a token: see docs/teams.md.
+      # authentication: Required
       defaultDeploymentMode: RawDeployment
       # Headed gives each model's Service a cluster IP. Headless makes its name resolve to the pods.
       rawDeploymentServiceConfig: Headed

@@ -4,8 +4,6 @@
 #   kubectl wait dsc/default-dsc --for=condition=Ready --timeout=10m
 #
 # This needs that operator, and the Serverless operator or the Knative Operator: see docs/meshes.md.
-#
-# Anyone who reaches the gateway can call the models: see docs/security.md.
 apiVersion: dscinitialization.opendatahub.io/v1
 kind: DSCInitialization
 metadata:
@@ -28,6 +26,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # Models are open to whoever reaches them, unless this is set or they ask for a token: see docs/teams.md.
+      # authentication: Required
       defaultDeploymentMode: Serverless
       serving:
         managementState: Managed

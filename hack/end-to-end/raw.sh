@@ -53,6 +53,7 @@ through_traefik() {
   serve
   forward edge traefik 443
   expect_prediction --cacert "${scratch:?}/tls.crt"
+  guards_on_request --cacert "$scratch/tls.crt"
   verify
 }
 

@@ -112,7 +112,7 @@ until_kserve_serves_a_new_certificate() {
 
 # In a subshell with a port of its own, as a handshake that is broken off can end a port's forwarding.
 presents_new_certificate() (
-  trap 'jobs -p | xargs -r kill 2>/dev/null' EXIT
+  trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
   forward opendatahub kserve-webhook-server-service 443
   issued=$(issued_certificate)
   presented=$(openssl s_client -connect "127.0.0.1:${port:?}" </dev/null 2>/dev/null | openssl x509 2>/dev/null)

@@ -3,6 +3,8 @@
 
 KNATIVE_OPERATOR=${KNATIVE_OPERATOR:-https://github.com/knative/operator/releases/download/knative-v1.22.1/operator.yaml}
 
+SCALES_TO_ZERO='.spec.predictor.minReplicas = 0 | .metadata.annotations["autoscaling.knative.dev/window"] = "6s"'
+
 path_kourier() {
   install_knative_operator
   deploy_serverless kourier
@@ -54,9 +56,14 @@ deploy_serverless() {
   until_ready
 }
 
+# usage: deploy_on_kourier [KSERVE_JSON]    The operator installs Knative's, unless an earlier path has.
+deploy_on_kourier() {
+  deploy_serverless kourier "${1:-}"
+}
+
 # usage: wakes_from_zero GATEWAY_NAMESPACE GATEWAY_SERVICE [NAMESPACE_LABEL]
 wakes_from_zero() {
-  serve '.spec.predictor.minReplicas = 0 | .metadata.annotations["autoscaling.knative.dev/window"] = "6s"' "${3:-}"
+  serve "$SCALES_TO_ZERO" "${3:-}"
   forward "$1" "$2" 80
   : "${url:?}" "${scratch:?}"
   [[ $(curl --silent --noproxy '*' --connect-to "::127.0.0.1:${port:?}" --output /dev/null --write-out '%{redirect_url}' \
@@ -69,6 +76,9 @@ wakes_from_zero() {
   # The first request must be held for the pod, and not fail.
   predicts --cacert "$scratch/ca.crt"
   echo "    and one more, from zero"
+  guards_on_request --cacert "$scratch/ca.crt"
+  eventually "the guarded model to scale to zero" has_no_pod
+  expect_guard --cacert "$scratch/ca.crt"
   verify
 }
 
@@ -79,5 +89,5 @@ use_the_gateway() {
 }
 
 has_no_pod() {
-  [[ -z $(kubectl get pods -n models -o name) ]]
+  [[ -z $(kubectl get pods -n models -l serving.kserve.io/inferenceservice -o name) ]]
 }

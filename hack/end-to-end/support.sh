@@ -81,16 +81,42 @@ use_its_service() {
   forward models iris-predictor 80
 }
 
-# usage: predicts [CURL_OPTION...]    Whether the model at `url` tells two irises apart, through `port`.
-predicts() {
+# usage: ask_model [CURL_OPTION...]    Sends two irises to the model at `url`, through `port`.
+ask_model() {
   curl --silent --noproxy '*' --max-time 90 --connect-to "::127.0.0.1:$port" "$@" "$url/v1/models/iris:predict" \
-    --header 'Content-Type: application/json' --data "$IRISES" | grep -q "$SPECIES"
+    --header 'Content-Type: application/json' --data "$IRISES"
+}
+
+predicts() {
+  ask_model "$@" | grep -q "$SPECIES"
 }
 
 # A model that is Ready must answer the first request, so there is no second one.
 expect_prediction() {
   predicts "$@" || { echo "The first request to $url failed." >&2 && return 1; }
   echo "    a prediction at $url"
+}
+
+# usage: timed COMMAND...    Prints the seconds that it takes.
+timed() {
+  local start=$EPOCHREALTIME
+  "$@" >&2 && jq -n "$EPOCHREALTIME - $start"
+}
+
+# usage: median KEY JSON...
+median() {
+  jq -s --arg key "$1" 'map(.[$key] // empty) | sort | .[length / 2 | floor]' <<<"${*:2}"
+}
+
+# usage: run_page PAGE    Runs its shell blocks in order. Requests go through `port`, and MODEL_URI replaces the download.
+run_page() {
+  local script
+  script=$(awk '/^```/ { inside = $0 == "```sh"; next } inside' "$1")
+  if [[ -n ${MODEL_URI:-} ]]; then script=${script//gs:\/\/kfserving-examples\/models\/sklearn\/1.0\/model/$MODEL_URI}; fi
+  bash -euo pipefail -c "
+    curl() { command curl --noproxy '*' --connect-to ::127.0.0.1:$port \"\$@\"; }
+    dsc-operator() { command '${OPERATOR:-dsc-operator}' \"\$@\"; }
+    $script"
 }
 
 remove_platform() {

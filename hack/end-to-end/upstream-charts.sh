@@ -99,7 +99,7 @@ admits_a_model() {
 
 # usage: memory_with_a_model NAMESPACE...    MEMORY_COMMAND prints the resident KiB of each container that it is given.
 memory_with_a_model() (
-  trap 'jobs -p | xargs -r kill 2>/dev/null' EXIT
+  trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
   { serve && use_its_service && expect_prediction; } >&2
   for namespace in "$@"; do
     kubectl get pods -n "$namespace" -o json | jq -r '.items[].status.containerStatuses[].containerID | sub(".*/"; "")'

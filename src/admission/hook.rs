@@ -14,7 +14,7 @@ pub trait Hook: Send + Sync {
 
     /// Lets the hook copy the cluster state that it needs to answer without a request. It is called again when that
     /// state changes.
-    fn refresh(&self, _view: &View) {}
+    fn refresh(&self, _view: &View, _own_namespace: &str) {}
 
     /// An error says that the request is malformed.
     fn review(&self, request: &Request) -> anyhow::Result<Answer>;

@@ -13,7 +13,7 @@ use rustls::{
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
 
-use crate::certificates::KeyPair;
+use crate::certificates::{KeyPair, crypto_provider};
 
 const FILES: [&str; 2] = ["tls.crt", "tls.key"];
 
@@ -90,9 +90,8 @@ fn tls_config(pair: &KeyPair) -> Result<RustlsConfig> {
     let chain = CertificateDer::pem_slice_iter(pair.certificate.as_bytes()).collect::<Result<Vec<_>, _>>();
     let chain = chain.ok().filter(|chain| !chain.is_empty()).context("tls.crt is not a certificate in PEM")?;
     let key = PrivateKeyDer::from_pem_slice(pair.key.as_bytes()).ok().context("tls.key is not a private key in PEM")?;
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it is the one provider in the binary")]
-    let provider = rustls::crypto::ring::default_provider();
-    let config = ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions()?;
+
+    let config = ServerConfig::builder_with_provider(crypto_provider().into()).with_safe_default_protocol_versions()?;
     let config = config.with_no_client_auth().with_single_cert(chain, key);
     Ok(RustlsConfig::from_config(config.context("tls.crt and tls.key are not a pair")?.into()))
 }

@@ -45,7 +45,7 @@ impl Webhook {
 
     /// Brings the hooks and the operator's own certificate up to date. `namespace` is the operator's.
     pub fn refresh(&self, view: &View, namespace: &str) {
-        self.hooks.iter().for_each(|hook| hook.refresh(view));
+        self.hooks.iter().for_each(|hook| hook.refresh(view, namespace));
         if self.identity.is_mounted() {
             // Only opens the watch, so that a DataScienceCluster does not wait for it.
             registration::registered_by_others(view).ok();

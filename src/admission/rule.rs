@@ -32,6 +32,8 @@ pub enum Calls {
     OnEveryCreate,
     /// For a create or an update of which the CEL `condition` holds. It fails closed, and spares what is being deleted.
     OnlyIf { condition: String, namespaces: Option<LabelSelector> },
+    /// The same, for the `objects` with certain labels. It is called again if a later webhook changes the object.
+    OnSelected { objects: LabelSelector, condition: String, namespaces: Option<LabelSelector> },
 }
 
 impl Rule {
@@ -41,7 +43,7 @@ impl Rule {
         client_config.service.iter_mut().for_each(|service| service.path = Some(self.path.clone()));
         let (operations, failure_policy, timeout) = match self.calls {
             Calls::OnEveryCreate => (&["CREATE"][..], "Ignore", 5),
-            Calls::OnlyIf { .. } => (&["CREATE", "UPDATE"][..], "Fail", 10),
+            _ => (&["CREATE", "UPDATE"][..], "Fail", 10),
         };
         let rule = |resource: &ApiResource| RuleWithOperations {
             api_groups: Some(vec![resource.group.clone()]),
@@ -60,7 +62,11 @@ impl Rule {
             rules: Some(self.resources.iter().map(rule).collect()),
             ..MutatingWebhook::default()
         };
-        if let Calls::OnlyIf { condition, namespaces } = &self.calls {
+        if let Calls::OnSelected { objects, .. } = &self.calls {
+            webhook.object_selector = Some(objects.clone());
+            webhook.reinvocation_policy = Some("IfNeeded".into());
+        }
+        if let Calls::OnlyIf { condition, namespaces } | Calls::OnSelected { condition, namespaces, .. } = &self.calls {
             let conditions = [("is-not-being-deleted", "!has(object.metadata.deletionTimestamp)"), ("asks", condition)];
             let conditions = conditions.map(|(name, cel)| MatchCondition { name: name.into(), expression: cel.into() });
             webhook.match_conditions = Some(conditions.into());

@@ -73,15 +73,31 @@ pub fn issue(names: &[String], now: Timestamp) -> Result<KeyPair, Error> {
 }
 
 impl KeyPair {
+    /// The first certificate of the chain.
+    pub fn leaf(&self) -> Option<CertificateDer<'static>> {
+        CertificateDer::from_pem_slice(self.certificate.as_bytes()).ok()
+    }
+
+    /// The hosts and wildcards that the certificate is for.
+    pub fn dns_names(&self) -> Vec<String> {
+        let Some(der) = self.leaf() else { return Vec::new() };
+        let Ok((_, certificate)) = parse_x509_certificate(&der) else { return Vec::new() };
+        let listed =
+            certificate.subject_alternative_name().into_iter().flatten().flat_map(|listed| &listed.value.general_names);
+        listed
+            .filter_map(|name| if let GeneralName::DNSName(name) = name { Some((*name).into()) } else { None })
+            .collect()
+    }
+
     /// `None` for a certificate that cannot be read.
     pub fn expires_at(&self) -> Option<Timestamp> {
-        let der = CertificateDer::from_pem_slice(self.certificate.as_bytes()).ok()?;
+        let der = self.leaf()?;
         Timestamp::from_second(parse_x509_certificate(&der).ok()?.1.validity.not_after.timestamp()).ok()
     }
 
     /// Whether the pair can go on serving `names`: it is sound, and has more than a third of its life left.
     pub(super) fn is_current(&self, names: &[String], now: Timestamp) -> bool {
-        let Ok(der) = CertificateDer::from_pem_slice(self.certificate.as_bytes()) else { return false };
+        let Some(der) = self.leaf() else { return false };
         let Ok((_, certificate)) = parse_x509_certificate(&der) else { return false };
         let Ok(Some(listed)) = certificate.subject_alternative_name() else { return false };
         let start = certificate.validity.not_before.timestamp();
@@ -111,11 +127,16 @@ fn covers(listed: &GeneralName<'_>, name: &str) -> bool {
     match (listed, name.parse()) {
         (GeneralName::IPAddress(octets), Ok(IpAddr::V4(address))) => **octets == address.octets(),
         (GeneralName::IPAddress(octets), Ok(IpAddr::V6(address))) => **octets == address.octets(),
-        (GeneralName::DNSName(listed), Err(_)) => match (listed.strip_prefix("*."), name.split_once('.')) {
-            (Some(domain), Some((_, parent))) => domain.eq_ignore_ascii_case(parent),
-            _ => listed.eq_ignore_ascii_case(name),
-        },
+        (GeneralName::DNSName(listed), Err(_)) => name_covers(listed, name),
         _ => false,
+    }
+}
+
+/// Whether a certificate for `listed` is good for the host `name`. A wildcard stands for one label.
+pub fn name_covers(listed: &str, name: &str) -> bool {
+    match (listed.strip_prefix("*."), name.split_once('.')) {
+        (Some(domain), Some((_, parent))) => domain.eq_ignore_ascii_case(parent),
+        _ => listed.eq_ignore_ascii_case(name),
     }
 }
 

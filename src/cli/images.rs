@@ -21,7 +21,7 @@ use super::{
     output::{Output, Palette},
 };
 use crate::{
-    platform::{OfflineInput, images::Reference},
+    platform::{OPERATOR_IMAGE, OfflineInput, images::Reference},
     registry,
     terminal::{report, report_line},
 };
@@ -37,6 +37,9 @@ Examples:
 pub struct Options {
     #[command(flatten)]
     files: Files,
+    /// The operator's own image, which is also that of the models' guard
+    #[arg(long, value_name = "IMAGE", default_value = OPERATOR_IMAGE)]
+    operator_image: String,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -69,7 +72,13 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let mut observer = Observer::new(Cache::new(unused));
     let context = options.platform.context(None);
     let read = |view: &View| {
-        let offline = OfflineInput { view, context: &context, dsci: &dsci.spec, dsc: &dsc };
+        let offline = OfflineInput {
+            view,
+            context: &context,
+            dsci: &dsci.spec,
+            dsc: &dsc,
+            operator_image: &options.operator_image,
+        };
         let services = registry::services();
         let components = registry::components();
         let of_services = services.iter().map(|each| (each.definition().name, each.images(&offline, &dsci)));

@@ -8,6 +8,7 @@ mod arbitrary;
 mod check;
 mod connect;
 mod crds;
+mod guard;
 mod health;
 mod images;
 mod init;
@@ -85,6 +86,9 @@ enum Command {
     /// Create or update a DSCInitialization and a DataScienceCluster, for the Helm chart
     #[command(hide = true)]
     Apply(apply::Options),
+    /// Check the token of each caller of a model, in its pod
+    #[command(hide = true)]
+    Guard(guard::Options),
 }
 
 impl Cli {
@@ -101,8 +105,13 @@ impl Cli {
     }
 
     pub fn run(self) -> ExitCode {
+        let mut builder = match self.command {
+            // Handing a request from one thread to another would take longer than the guard's work on it.
+            Some(Command::Guard(_)) => tokio::runtime::Builder::new_current_thread(),
+            _ => tokio::runtime::Builder::new_multi_thread(),
+        };
         // Two threads whatever the node has: the work is waiting, and each thread costs memory.
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+        let runtime = builder.worker_threads(2).enable_all().build();
         let result = runtime.map_err(Into::into).and_then(|runtime| {
             let result = runtime.block_on(self.execute());
             runtime.shutdown_timeout(EXIT_TIMEOUT);
@@ -133,6 +142,7 @@ impl Cli {
             Command::Images(options) => images::run(&options).await,
             Command::Manifests(command) => command.execute().await,
             Command::Apply(options) => apply::run(&options).await,
+            Command::Guard(options) => guard::run(options).await,
         }
     }
 }

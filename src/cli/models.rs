@@ -1,6 +1,6 @@
 //! Why a model is not running, in one line, for the commands that show models.
 
-use dsc_operator_engine::{Client, prelude::*, status::pods};
+use dsc_operator_engine::{Client, json::pointer_to, prelude::*, status::pods};
 use k8s_openapi::api::core::v1::Pod;
 use kube::api::ApiResource;
 use serde_json::Value;
@@ -35,8 +35,25 @@ pub fn cause_in_status(model: &Value) -> Option<String> {
     let failure = has_failed.then(|| model.at("/status/modelStatus/lastFailureInfo"));
     let unmet = model.items("/status/conditions").iter().filter(|each| each["status"] != "True");
     let last_line = |entry: &Value| {
-        let line = entry.text("/message").lines().rfind(|line| !line.trim().is_empty())?.trim();
-        Some(line[..line.floor_char_boundary(MAX_BYTES)].to_owned())
+        entry.text("/message").lines().rfind(|line| !line.trim().is_empty()).map(|line| first_bytes(line.trim()))
     };
     failure.into_iter().chain(unmet).find_map(last_line)
+}
+
+/// As much of a cause as a line can take.
+pub fn first_bytes(cause: &str) -> String {
+    cause[..cause.floor_char_boundary(MAX_BYTES)].into()
+}
+
+/// Each `storageUri` of an InferenceService, with the pointer to it.
+pub fn storage_uris(model: &Value) -> impl Iterator<Item = (String, String)> + use<> {
+    let fields = |parent: &Value| Vec::from_iter(parent.as_object().into_iter().flat_map(|map| map.keys().cloned()));
+    let mut found = Vec::new();
+    for component in fields(&model["spec"]) {
+        for server in fields(&model["spec"][&component]) {
+            let pointer = pointer_to(["spec", &component, &server, "storageUri"]);
+            found.extend(model.at(&pointer).as_str().map(|uri| (pointer.clone(), uri.into())));
+        }
+    }
+    found.into_iter()
 }

@@ -113,7 +113,7 @@ impl Component for Workbenches {
         Ok(plan.with_details(WorkbenchesDetails { workbench_namespace: Some(namespace), common: manifests.releases() }))
     }
 
-    fn admission_rules(&self) -> Vec<Rule> {
+    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details) -> Vec<Rule> {
         workloads::rules_for_notebooks()
     }
 }

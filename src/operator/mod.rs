@@ -118,6 +118,12 @@ impl Operator {
         }
         self.tasks.spawn(ca_bundle::run(client.clone(), cache.clone(), bundle_warning));
         self.tasks.spawn(secret_generator::run(client.clone(), cache.clone(), namespace.clone()));
+        self.tasks.spawn(registry::upkeep(
+            client.clone(),
+            cache.clone(),
+            namespace.clone(),
+            context.settings.webhook.is_some(),
+        ));
         self.tasks.spawn(follow_log_level(cache.clone(), verbosity));
         self.tasks.spawn(async move {
             let default_dsci = default_dsci::create(&client, cache.clone(), &namespace, default_dsci);

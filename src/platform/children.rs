@@ -93,6 +93,15 @@ impl Child {
         self.is_enabled() || self.holds.held.is_some()
     }
 
+    /// The spec that it is to run with, and its present status.
+    pub fn in_force(&self) -> Value {
+        let mut resource = self.found().map(|live| live.data.clone()).unwrap_or_default();
+        if let Request::Enabled(_, spec) | Request::Held(spec, _) = &self.request {
+            resource.set("/spec", spec.clone());
+        }
+        resource
+    }
+
     /// The details of its status, while it is enabled.
     pub fn details(&self) -> Details {
         self.found().filter(|_| self.is_enabled()).map(|live| status_of(live).details).unwrap_or_default()

@@ -9,7 +9,7 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::{object::Kind, prelude::*};
 use kube::core::object::{HasSpec, HasStatus};
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Context, Definition, Manifests, OdhRelease, Source};
 use crate::admission::Rule;
@@ -20,9 +20,9 @@ pub trait Component: Send + Sync + 'static {
     type Parent: Kind;
     /// The resource that the parent makes for it.
     type Resource: Kind + HasSpec<Spec: Borrow<Self::Spec>> + HasStatus<Status = Status<Self::Details>>;
-    type Spec: Serialize;
+    type Spec: Default + Serialize + DeserializeOwned;
     /// What its status has beside the conditions.
-    type Details: Default + Serialize;
+    type Details: Default + Serialize + DeserializeOwned;
     type Facts;
 
     /// Its names are the same in every release.
@@ -64,7 +64,7 @@ pub trait Component: Send + Sync + 'static {
     fn prewarm(&self, _view: &View) {}
 
     /// The calls of the operator's webhook that it needs. They are registered while it is enabled.
-    fn admission_rules(&self) -> Vec<Rule> {
+    fn admission_rules(&self, _spec: &Self::Spec, _details: &Self::Details) -> Vec<Rule> {
         Vec::new()
     }
 }

@@ -36,7 +36,7 @@ pub use self::{
     offline::{Offline, OfflineInput, Remark},
     registered::{Components, Registered, Services, register},
     resources::{active_spec, status, yaml_in_config_map},
-    settings::{LOCK, Product, Settings, pinned_tags},
+    settings::{LOCK, OPERATOR_IMAGE, Product, Settings, pinned_tags},
 };
 use self::{
     initialization::{active_initialization_digest, missing_initialization, with_default_names},

@@ -39,6 +39,8 @@ pub struct OfflineInput<'a> {
 
     pub dsci: &'a DSCInitializationSpec,
     pub dsc: &'a DataScienceCluster,
+    /// The operator's own image, which some components put into users' pods.
+    pub operator_image: &'a str,
 }
 
 impl OfflineInput<'_> {

@@ -11,6 +11,7 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::{Controller, Descriptor, object::gvk, ownership::HELD, prelude::*};
 use kube::{api::GroupVersionKind, core::object::HasSpec};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
@@ -41,7 +42,8 @@ pub trait Registered<Parent>: Send + Sync {
     fn check(&self, parent: &Parent, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark>;
     /// Each image that the parent needs for it, under its own name and under the one that it is pulled by.
     fn images(&self, offline: &OfflineInput, parent: &Parent) -> Result<Vec<(Reference, Reference)>, Condition>;
-    fn admission_rules(&self) -> Vec<Rule>;
+    /// `resource` has its spec and its status. A part that is missing or cannot be read counts as the default.
+    fn admission_rules(&self, resource: &Value) -> Vec<Rule>;
 
     /// The only name that its resource may have.
     fn resource_name(&self) -> &'static str {
@@ -110,8 +112,9 @@ impl<C: Offline> Registered<C::Parent> for Erased<C> {
         Ok(originals.into_iter().zip(list(objects)?).collect())
     }
 
-    fn admission_rules(&self) -> Vec<Rule> {
-        self.0.admission_rules()
+    fn admission_rules(&self, resource: &Value) -> Vec<Rule> {
+        let spec = C::Spec::deserialize(&resource["spec"]).unwrap_or_default();
+        self.0.admission_rules(&spec, &C::Details::deserialize(&resource["status"]).unwrap_or_default())
     }
 }
 

@@ -9,6 +9,8 @@ use dsc_operator_manifests::download::lock;
 use super::Definition;
 use crate::admission::registration::Endpoint;
 
+/// The name under which the shipped manifests run the operator.
+pub const OPERATOR_IMAGE: &str = concat!("dsc-operator:", env!("CARGO_PKG_VERSION"));
 pub const LOCK: &str = include_str!("../../config/manifests.lock.yaml");
 
 /// `folder` holds the manifests. If it was fetched with another lock file, that one's tags win.

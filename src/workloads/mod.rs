@@ -10,7 +10,7 @@ mod workload;
 
 use kube::api::ApiResource;
 
-pub use self::workload::{InferenceService, Notebook, QUEUE, Workload};
+pub use self::workload::{InferenceService, Notebook, QUEUE, Workload, parse};
 use crate::admission::Rule;
 
 pub fn rules_for_models() -> Vec<Rule> {

@@ -64,7 +64,8 @@ impl Object<'_> {
     }
 }
 
-fn parse<T: DeserializeOwned>(raw: &RawValue) -> anyhow::Result<T> {
+/// Refuses a part of a review that would take too much memory.
+pub fn parse<T: DeserializeOwned>(raw: &RawValue) -> anyhow::Result<T> {
     let values = raw.get().bytes().filter(|byte| b",[{".contains(byte)).count();
     ensure!(values <= MAX_VALUES, "a part of it has more than the limit of {MAX_VALUES} values");
     Ok(serde_json::from_str(raw.get())?)

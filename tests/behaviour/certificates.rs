@@ -124,3 +124,54 @@ fn a_deleted_key_is_not_put_back_from_a_watch_that_still_has_it() -> Result<()> 
     assert_ne!(cluster.until_there(WEBHOOK_CERTIFICATE)?["data"]["tls.key"], old["data"]["tls.key"]);
     Ok(())
 }
+
+#[test]
+fn kourier_is_told_of_each_new_certificate_and_keeps_the_old_one_until_cert_manager_has_issued() -> Result<()> {
+    use sandbox::crds::{Crd, Scope};
+    let cluster = Cluster::kubernetes()?;
+    cluster.install_knative_operator()?;
+    cluster.answer_all_webhooks();
+    let _operator = cluster.operator().start()?;
+    let mut platform = objects_in("config/samples/kourier.yaml")?;
+    platform[0]["spec"]["prerequisites"] = state("Unmanaged");
+    cluster.deploy(&platform)?;
+    let kourier = || Ok::<_, anyhow::Error>(cluster.get(KNATIVE)?.at("/spec/config/kourier").clone());
+    let self_signed = kourier()?;
+
+    let secret = SECRET.at(KNATIVE.namespace, "site");
+    let issuer = json!({"kind": "ClusterIssuer", "name": "acme"});
+    set_gateway(
+        &cluster,
+        json!({"certificate": {"type": "CertManager", "secretName": secret.name, "issuerRef": issuer}}),
+    )?;
+    cluster.until_awaiting(&["has no cert-manager"])?;
+    cluster.install_crds(&[Crd("cert-manager.io", "Certificate", &["v1"], Scope::Namespaced).object()])?;
+    let request =
+        cluster.until_there(Kind::new("cert-manager.io/v1", "Certificate").at(secret.namespace, secret.name))?;
+    assert_eq!(
+        request["spec"],
+        json!({"secretName": "site", "dnsNames": ["*.models.example.com"], "issuerRef": issuer})
+    );
+    let report = |status: &str| {
+        let ready = json!({"type": "Ready", "status": status, "message": "rate limited"});
+        cluster.set_status(&cluster.get(request.id())?, json!({"conditions": [ready]}))
+    };
+    report("False")?;
+    cluster.until_awaiting(&["rate limited"])?;
+    assert_eq!(kourier()?, self_signed);
+
+    let issue = |host: &str| {
+        let mut issued = Authority::new("acme")?.issue(&[host])?.secret(secret);
+        issued["metadata"]["annotations"] = json!({"cert-manager.io/certificate-name": secret.name});
+        cluster.apply(&issued)
+    };
+    issue("*.models.example.com")?;
+    report("True")?;
+    let first = cluster.until_field(KNATIVE, "/spec/config/kourier/certs-secret-name", json!("site"))?["spec"].take();
+    cluster.until_gone(SECRET.at(KNATIVE.namespace, "knative-serving-cert"))?;
+    issue("iris-team.models.example.com")?;
+    cluster.until_it(KNATIVE, "to be told of the renewal", |it| it["spec"] != first)?;
+    cluster.until_warned(&["does not cover *.models.example.com"])?;
+    issue("*.example.org")?;
+    cluster.until_awaiting(&["for [*.example.org], which does not cover"]).map(drop)
+}

@@ -6,6 +6,9 @@ const INGRESS: Kind = Kind::new("networking.k8s.io/v1", "Ingress");
 const CLASS: Kind = Kind::new("networking.k8s.io/v1", "IngressClass");
 const ENABLE_AUTH: &str = "security.opendatahub.io/enable-auth";
 
+/// The operator runs without its webhook here.
+const NO_GUARD: Option<&str> = Some("nothing puts a guard into its pods");
+
 /// Waits until a dry run of the object's creation is refused with these words, or with `None` is admitted.
 fn until_verdict(cluster: &Cluster, object: &Object, words: Option<&str>) -> Result<()> {
     let path = cluster.path(object.id())?.replace(&format!("/{}", object.name()), "?dryRun=All");
@@ -35,12 +38,8 @@ fn a_wish_for_authentication_that_nothing_meets_is_refused_also_while_the_operat
     .object()])?;
     let mut operator = cluster.operator().start()?;
     cluster.deploy(&raw_platform())?;
-    cluster.until_warned(&["authentication", "default/iris"])?;
-    assert!(
-        output_of(&mut cluster.command(&["health", "-n", MODEL.namespace]))
-            .unwrap_or_else(|error| error.to_string())
-            .contains("asks for authentication")
-    );
+    cluster.until_warned(&["need a token", "default/iris"])?;
+
     operator.kill();
 
     let nodes = json!({"nodes": {"root": {"routerType": "Sequence"}}});
@@ -49,7 +48,7 @@ fn a_wish_for_authentication_that_nothing_meets_is_refused_also_while_the_operat
     for object in
         [trial(asks.clone()), graph.with(json!({"metadata": asks, "spec": nodes})), llm.with(json!({"metadata": asks}))]
     {
-        until_verdict(&cluster, &object, Some("only Open Data Hub's KServe checks requests"))?;
+        until_verdict(&cluster, &object, NO_GUARD)?;
     }
     let plain = cluster.create(&trial(json!({"annotations": {ENABLE_AUTH: "false"}})))?;
     assert_eq!(cluster.merge(plain.id(), json!({"metadata": asks})).err().as_ref().and_then(status_code), Some(422));
@@ -65,16 +64,16 @@ fn beside_open_data_hubs_kserve_a_model_is_admitted_once_something_checks_its_ca
     cluster.deploy(&serverless_platform())?;
     let asking = |key: &str, value: &str| trial(json!({"annotations": {ENABLE_AUTH: "true", key: value}}));
     let serverless = asking("sidecar.istio.io/inject", "true");
-    until_verdict(&cluster, &serverless, Some("no policy sends requests to Authorino"))?;
+    until_verdict(&cluster, &serverless, NO_GUARD)?;
     until_verdict(&cluster, &asking("serving.kserve.io/deploymentMode", "RawDeployment"), None)?;
     cluster.install(&[Package::Authorino])?;
     until_verdict(&cluster, &serverless, None)?;
-    until_verdict(&cluster, &asking("sidecar.istio.io/inject", "false"), Some("opts out of the sidecar"))?;
+    until_verdict(&cluster, &asking("sidecar.istio.io/inject", "false"), NO_GUARD)?;
 
     // Off Service Mesh 2, nothing brings the model's namespace into the mesh.
     cluster.edit_kserve(json!({"serving": {"network": "Kourier"}}))?;
     cluster.until_stalled(&["works only with Service Mesh 2"])?;
-    until_verdict(&cluster, &serverless, Some("its namespace is not in the mesh"))?;
+    until_verdict(&cluster, &serverless, NO_GUARD)?;
     cluster.merge(NAMESPACE.named(MODEL.namespace), json!({"metadata": {"labels": {"istio.io/rev": "blue"}}}))?;
     until_verdict(&cluster, &serverless, None)
 }

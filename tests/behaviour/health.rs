@@ -466,3 +466,41 @@ fn llms_are_listed_in_a_served_version_and_hide_nothing_else(sandbox: &Sandbox, 
     sandbox.apply(&both)?;
     until_it_gives(sandbox.kubeconfig(), 1, &[MODEL], "cannot list llminferenceservices")
 }
+
+#[test]
+fn an_unsupported_uri_is_named_and_an_abandoned_revision_is_not() -> Result<()> {
+    let sandbox = Sandbox::start()?;
+    sandbox.install_crds(&[model_crd("KServe")])?;
+    sandbox.create(&SERVICE_ACCOUNT.at(MODEL.namespace, "default").empty())?;
+    let message = || {
+        let judged =
+            printed(health().args(["-A", "-n", "other", "-o", "json", "--kubeconfig"]).arg(sandbox.kubeconfig()))?;
+        Ok::<_, anyhow::Error>(serde_json::from_str::<Vec<Object>>(&judged)?[0].text("/message").to_owned())
+    };
+    let mut file = model();
+    file["spec"]["predictor"]["model"]["storageUri"] = "ftp://iris".into();
+    std::fs::write(sandbox.dir().join("model.json"), file.to_string())?;
+    let checked = Command::new(BINARY).args(["check", "-f"]).arg(sandbox.dir().join("model.json")).output()?;
+    assert!(
+        String::from_utf8([checked.stdout, checked.stderr].concat())?.contains("storageUri: KServe does not support")
+    );
+
+    let stored = sandbox.create(&file)?;
+    let subject =
+        json!({"kind": "InferenceService", "namespace": MODEL.namespace, "name": MODEL.name, "uid": stored.uid()});
+    let event = json!({"involvedObject": subject, "reason": "InternalError", "message": "StorageUri [ftp://iris] is not supported"});
+    sandbox.create(&Kind::new("v1", "Event").at(MODEL.namespace, "iris.1").with(event))?;
+    assert_eq!(message()?, "KServe does not support its storageUri: ftp://iris");
+    sandbox.merge(MODEL, json!({"spec": model()["spec"]}))?;
+    assert!(!message()?.contains("ftp"));
+
+    let labels = json!({"serving.kserve.io/inferenceservice": MODEL.name, "serving.knative.dev/revision": "second"});
+    let pod = json!({"metadata": {"labels": labels}, "spec": {"containers": [{"name": "manager", "image": "a"}]}});
+    sandbox.set_status(&sandbox.create(&POD.at(MODEL.namespace, "second").with(pod))?, unpulled("mistyped"))?;
+    for (latest, is_named) in [("second", true), ("third", false)] {
+        let predictor = json!({"latestCreatedRevision": latest, "latestReadyRevision": "first"});
+        sandbox.set_status(&sandbox.get(MODEL)?, json!({"components": {"predictor": predictor}}))?;
+        assert_eq!(message()?.contains("mistyped"), is_named);
+    }
+    Ok(())
+}

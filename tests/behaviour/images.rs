@@ -55,3 +55,36 @@ fn all_that_runs_is_from_the_mirror_and_is_listed() -> Result<()> {
     assert_eq!(cluster.get(CONTROLLER)?["spec"], controller["spec"]);
     Ok(())
 }
+
+#[test]
+fn a_new_mirror_reaches_the_models_only_after_the_controller_has_pulled_from_it() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.answer_all_webhooks();
+    let operator = cluster.operator().start()?;
+    cluster.deploy(&raw_platform())?;
+    crate::models::add_model(&cluster, json!({}))?;
+    let of_models = || {
+        Ok::<_, anyhow::Error>(images_in(&json!([cluster.get(SKLEARN)?["spec"], cluster.get(KSERVE_CONFIG)?["data"]])))
+    };
+    let before = of_models()?;
+
+    let mut platform = raw_platform();
+    platform[0]["spec"]["images"] = json!({"mirrors": [{"source": "docker.io", "mirror": MIRROR}]});
+    let planned = output_of(&mut cluster.command(&["plan", "-f", &cluster.save(&platform)?]))?;
+    assert!(planned.contains("It restarts 1 model: default/iris"), "{planned}");
+
+    cluster.kubelet.hold();
+    cluster.apply_all(&platform)?;
+    cluster.until_it(CONTROLLER, "to use the mirror", |it| {
+        it.text("/spec/template/spec/containers/0/image").starts_with(MIRROR)
+    })?;
+    cluster.until_awaiting(&["the models keep their images"])?;
+    cluster.settle(&operator)?;
+    assert_eq!(of_models()?, before);
+
+    cluster.kubelet.release();
+    cluster.until_ready(THE_DSC)?;
+    let after = of_models()?;
+ assert!(after != before && !after.iter().any(|image| image.starts_with("docker.io")), "{after:?}");
+    Ok(())
+}

@@ -6,7 +6,12 @@ use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
 use super::{CommonSpec, Component, DNS_NAME, KserveV3Spec, Routing, RoutingType, overrides::documents};
-use crate::{ManagementState, images::IMAGE, schema::managed_or_removed, status::Releases};
+use crate::{
+    ManagementState,
+    images::IMAGE,
+    schema::{managed_or_removed, rule},
+    status::Releases,
+};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +52,9 @@ pub struct KserveSpec {
     /// Whether what a model needs, such as KServe, Knative or its runtime, stays until the last such model has gone
     /// (`Wait`, the default), or is removed regardless (`Proceed`).
     pub when_models_exist: Option<WhenModelsExist>,
+    /// Whether every model needs a token (`Required`), or only those that ask for one themselves or through their
+    /// namespace (`OnRequest`, the default).
+    pub authentication: Option<Authentication>,
     /// The integration with NVIDIA NIM.
     pub nim: Nim,
     #[serde(flatten)]
@@ -58,6 +66,10 @@ pub struct KserveSpec {
 impl KserveSpec {
     pub fn sets_routing(&self) -> bool {
         self.ingress.as_ref().is_some_and(|it| *it != Routing::default()) || self.config.contains_key("ingress")
+    }
+
+    pub fn requires_authentication(&self) -> bool {
+        self.authentication == Some(Authentication::Required)
     }
 
     pub fn adopts(&self) -> bool {
@@ -139,6 +151,12 @@ pub enum WhenModelsExist {
     Wait,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Authentication {
+    OnRequest,
+    Required,
+}
+
 impl Default for ServingSpec {
     fn default() -> Self {
         Self {
@@ -172,18 +190,34 @@ pub struct IngressGateway {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
+#[schemars(transform = rule("!has(self.type) || self.type != 'CertManager' || has(self.issuerRef)", "type CertManager needs issuerRef"))]
 pub struct Certificate {
-    /// Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy
-    /// of that of OpenShift's router (`OpenshiftDefaultIngress`).
+    /// Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), cert-manager
+    /// issues it (`CertManager`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`).
     pub type_: CertificateType,
     /// The Secret that holds it, in the namespace of the ingress gateway. When omitted, `knative-serving-cert`.
     pub secret_name: Option<String>,
+    /// The issuer, for the type `CertManager`.
+    pub issuer_ref: Option<IssuerRef>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct IssuerRef {
+    /// Its name.
+    #[schemars(length(min = 1, max = 253))]
+    pub name: String,
+    /// `ClusterIssuer`, or by default an `Issuer` in the gateway's namespace.
+    pub kind: Option<String>,
+    /// The API group of an external issuer.
+    pub group: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum CertificateType {
     SelfSigned,
     Provided,
+    CertManager,
     #[default]
     OpenshiftDefaultIngress,
 }
@@ -226,6 +260,10 @@ pub struct KserveDetails {
     pub ingress_type: Option<RoutingType>,
     /// The namespace of the gateway's certificate.
     pub gateway_namespace: Option<String>,
+    /// The Secret that the gateway is told of.
+    pub gateway_secret: Option<String>,
+    /// The digest of the mirrors that the models' images are from.
+    pub pulled_mirrors: Option<String>,
     #[serde(flatten)]
     pub common: Releases,
 }

@@ -958,6 +958,16 @@ spec:
           - watch
           - patch
         - apiGroups:
+          - inference.networking.k8s.io
+          - inference.networking.x-k8s.io
+          resources:
+          - inferencepools
+          verbs:
+          - get
+          - list
+          - watch
+          - patch
+        - apiGroups:
           - networking.k8s.io
           resources:
           - ingresses

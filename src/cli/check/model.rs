@@ -8,10 +8,13 @@ use serde_json::{Value, json};
 
 use super::{kind, metadata, schema};
 use crate::{
-    cli::input::key_of,
+    cli::{input::key_of, models::storage_uris},
     components::kserve::{InferenceService, model_schema},
     platform::Remark,
 };
+
+/// Those that KServe 0.20 knows by itself.
+const SCHEMES: [&str; 11] = ["file", "gs", "hdfs", "hf", "http", "https", "oci", "oci+native", "pvc", "s3", "webhdfs"];
 
 pub static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     let mut schema = model_schema();
@@ -45,4 +48,19 @@ pub fn refusals(object: &Value) -> Vec<Remark> {
     }
     refusals.extend(metadata::refusals(object));
     refusals
+}
+
+/// The URIs that KServe would admit, and then not act on. It is only a warning, as a ClusterStorageContainer can add a
+/// scheme.
+pub fn unsupported_uris(object: &Value) -> impl Iterator<Item = Remark> {
+    let is_unsupported = |uri: &str| uri.split_once("://").is_some_and(|(scheme, _)| !SCHEMES.contains(&scheme));
+    storage_uris(object).filter(move |(_, uri)| is_unsupported(uri)).map(|(pointer, _)| {
+        let known = SCHEMES.join(", ");
+        Remark::new(
+            pointer,
+            format!(
+                "KServe does not support this scheme, unless a ClusterStorageContainer adds it: use one of {known}"
+            ),
+        )
+    })
 }

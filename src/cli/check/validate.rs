@@ -73,6 +73,9 @@ fn report(files: &[File], live: &[Value], models: Models) -> Report {
                 problems.extend(warnings::repeated_keys(entry));
                 let refusals = too_large(&entry.object).unwrap_or_else(|| model::refusals(&entry.object));
                 problems.extend(refusals.into_iter().map(error));
+                problems.extend(
+                    model::unsupported_uris(&entry.object).map(|it| Problem::new(Severity::Warning, entry, it)),
+                );
                 continue;
             }
             let admitted = match kind::schema_of(&entry.object) {

@@ -34,6 +34,9 @@ pub struct Options {
     /// Judge only the models of this namespace of the cluster
     #[arg(short, long, value_name = "NAME", conflicts_with = "paths", value_parser = options::namespace)]
     namespace: Option<String>,
+    /// Judge the models of all namespaces, as is the default. As for kubectl, it overrides --namespace
+    #[arg(short = 'A', long, conflicts_with = "paths")]
+    all_namespaces: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -41,8 +44,9 @@ pub struct Options {
 }
 
 pub async fn run(options: &Options) -> Result<ExitCode> {
+    let namespace = options.namespace.as_deref().filter(|_| !options.all_namespaces);
     let Survey { assessments, unlisted } = match options.files.paths.is_empty() {
-        true => list::assess_cluster(&options.cluster.client().await?, options.namespace.as_deref()).await?,
+        true => list::assess_cluster(&options.cluster.client().await?, namespace).await?,
         false => Survey { assessments: assess_files(&options.files)?, unlisted: None },
     };
     if assessments.is_empty() && options.output.is_text() {

@@ -74,7 +74,7 @@ async fn page(api: &Api<DynamicObject>, params: &ListParams) -> Fact<ObjectList<
     let mut backoff = Backoff::default();
     for _ in 0..MAX_RETRIES {
         match promptly(api.list(params)).await {
-            Err(failure) if failure.code == Some(429) => tokio::time::sleep(backoff.next_delay()).await,
+            Err(failure) if failure.code == Some(429) => tokio::time::sleep(backoff.after(&failure)).await,
             result => return result,
         }
     }

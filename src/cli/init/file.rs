@@ -61,6 +61,8 @@ spec:
   components:
     kserve:
       managementState: Managed
+      # Models are open to whoever reaches them, unless this is set or they ask for a token.
+      # authentication: Required
 {serving}{adoption}",
         platform = if survey.is_openshift { "OpenShift" } else { "Kubernetes" },
         dsci = initialization(survey, serving)?,

@@ -14,7 +14,10 @@ use dsc_operator_engine::prelude::*;
 use kube::{Api, api::ListParams};
 use serde_json::{Value, json};
 
-use self::{preview::Preview, report::Report};
+use self::{
+    preview::Preview,
+    report::{Report, Restarts},
+};
 use super::{
     check, connect,
     input::Files,
@@ -22,7 +25,7 @@ use super::{
     output::{Output, Palette},
     reader::{Reader, message_only},
 };
-use crate::{admission::registration, operator, registry, terminal};
+use crate::{admission::registration, components::kserve::models, operator, registry, terminal};
 
 #[derive(Args)]
 #[command(mut_arg("paths", |files| files.required(true)), after_help = "It writes nothing, and prints no Secret's data. Give it the \
@@ -69,7 +72,12 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     }
     let resources = preview.resources(&registry::controllers(&context, Vec::new())).await.map_err(message_only)?;
     let is_stalled = resources.iter().flat_map(|each| &each.notes).any(|note| note.severity == Severity::Stalled);
-    let report = Report { files, resources };
+    let restarted = preview.restarted_models().await.unwrap_or_else(|unknown| {
+        terminal::report_line(&format!("warning: cannot tell which models restart: {}", unknown.message));
+        Vec::new()
+    });
+    let restarts = models::names(&restarted).map(|names| Restarts { count: restarted.len(), names });
+    let report = Report { files, resources, restarts };
     options.output.print(&report, |palette| text::of(&report, palette))?;
     Ok(if is_stalled { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -20,7 +20,7 @@ use super::{
     diff,
     report::{Change, Note, Resource, Verb},
 };
-use crate::cli::connect::promptly;
+use crate::{cli::connect::promptly, components::kserve::restarts};
 
 const AT_ONCE: &str = Gate::NONE.name;
 const LOSSES_ACCEPTED: &str = "losses accepted";
@@ -32,11 +32,18 @@ pub struct Preview {
     release: PlatformRelease,
     /// Each resource of ours that the files would create or change.
     affected: HashSet<ObjectKey>,
+    /// The live and the new version of each other object that would change.
+    changed: Vec<[DynamicObject; 2]>,
 }
 
 impl Preview {
     pub fn new(client: Client, observer: Observer, release: PlatformRelease) -> Self {
-        Self { client, observer, release, affected: HashSet::new() }
+        Self { client, observer, release, affected: HashSet::new(), changed: Vec::new() }
+    }
+
+    /// The models that would get new pods. To be called after [`Self::resources`].
+    pub async fn restarted_models(&mut self) -> Fact<Vec<DynamicObject>> {
+        self.observer.observe(|view| restarts::restarted(view, &self.changed)).await
     }
 
     pub async fn live(&mut self, resource: &DynamicObject) -> Fact<Option<DynamicObject>> {
@@ -91,7 +98,14 @@ impl Preview {
         Ok(all)
     }
 
-    async fn resource(&mut self, controller: &dyn Controller, role: &Role, object: DynamicObject) -> Fact<Resource> {
+    async fn resource(
+        &mut self,
+        controller: &dyn Controller,
+        role: &Role,
+        mut object: DynamicObject,
+    ) -> Fact<Resource> {
+        // With no record of the mirrors that were tried, the plan shows all of their change, and not only its first step.
+        object.data.unset("/status/pulledMirrors");
         let ObjectKey { kind, name, .. } = object.key();
         let mut resource = Resource { kind, name, notes: Vec::new(), stages: Vec::new() };
         let mut plan = self.observer.observe(|view| role.plan(controller, view, &object)).await;
@@ -150,7 +164,9 @@ impl Preview {
                 Change::with_diff(key, diff::of_takeover(live, &object))
             }
             (Action::Apply(object), Some(live)) => {
-                Change::with_diff(key, diff::of_apply(live, &object, owner.field_manager_of(live)))
+                let change = Change::with_diff(key, diff::of_apply(live, &object, owner.field_manager_of(live)))?;
+                self.changed.push([live.clone(), *object]);
+                Some(change)
             }
             (Action::Patch(patch), Some(live)) => Change::with_diff(key, diff::of_patch(live, &patch)),
             _ => None,

@@ -8,6 +8,16 @@ pub struct Report {
     /// What applying the files does to the DSC and the DSCI themselves.
     pub files: Vec<Change>,
     pub resources: Vec<Resource>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restarts: Option<Restarts>,
+}
+
+/// The models that get new pods.
+#[derive(Serialize)]
+pub struct Restarts {
+    pub count: usize,
+    /// The first few.
+    pub names: String,
 }
 
 #[derive(Serialize)]

@@ -2,7 +2,7 @@
 
 use clap::builder::styling::AnsiColor::{Green, Red, Yellow};
 
-use super::report::{Change, Note, Report, Resource, Verb, level};
+use super::report::{Change, Note, Report, Resource, Restarts, Verb, level};
 use crate::{cli::output::Palette, terminal::printable};
 
 pub fn of(report: &Report, palette: Palette) -> String {
@@ -11,6 +11,9 @@ pub fn of(report: &Report, palette: Palette) -> String {
         sections.push(format!("Your files\n{}", changes(&report.files, palette)));
     }
     sections.extend(report.resources.iter().map(|each| resource(each, palette)));
+    sections.extend(report.restarts.iter().map(|Restarts { count, names }| {
+        format!("It restarts {count} {}: {}\n", if *count == 1 { "model" } else { "models" }, printable(names))
+    }));
     sections.push(summary(report));
     sections.join("\n")
 }

@@ -2,20 +2,29 @@
 
 use std::time::Duration;
 
+use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{Class, Client, prelude::*, status::pods::is_ready};
 use http::Uri;
+use kube::{Api, api::ListParams};
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
 use super::{
-    call, dns,
+    call::Call,
+    caller, certificate, dns,
     flags::Options,
     gateway::{self, Entrance},
     model::{POLL_PERIOD, Trial},
     obstacle::{Obstacle, SERVER_IS_SILENT},
     report::{Hop, Report},
 };
-use crate::cli::models::{cause_in_pods, cause_in_status};
+use crate::{
+    cli::{
+        connect::promptly,
+        models::{cause_in_pods, cause_in_status},
+    },
+    components::kserve::models::is_serverless,
+};
 
 const NO_KSERVE: &str = "Set kserve to Managed in the DataScienceCluster, and run `dsc-operator status --wait`.";
 const WEBHOOK_IS_DOWN: &str = "Run `dsc-operator status`. The webhook that is named needs a ready pod, and a network \
@@ -23,6 +32,9 @@ const WEBHOOK_IS_DOWN: &str = "Run `dsc-operator status`. The webhook that is na
 const REFUSED: &str = "Mend what was refused, or pass a --namespace in which you may create models.";
 const CONTROLLER_IS_SILENT: &str = "Run `dsc-operator status`, and read the log of kserve-controller-manager.";
 const POD_IS_DOWN: &str = "Mend that cause. If the image cannot be pulled, pass a copy of it as --image.";
+
+const NO_TOKEN: &str = "Pass a --namespace in which you may create a ServiceAccount, a Role and a RoleBinding.";
+const GATEWAY_LAG: Duration = Duration::from_secs(30);
 
 /// What a try of a hop gives: its result, and what to say of it.
 type Try<T> = Result<(T, String), Obstacle>;
@@ -52,12 +64,37 @@ impl<'a, 'output> Journey<'a, 'output> {
         self.hop(Hop::Pod, options.timeout, async || pod(client, trial).await).await?;
         let found = self.hop(Hop::Gateway, options.timeout, async || gateway(client, trial, options).await);
         let (url, entrance) = found.await?;
-        let host = async || Ok(((), call::predict(client, &entrance, &url, &trial.name).await?));
-        self.hop(Hop::Host, options.timeout, host).await;
+        let kserves = Api::<Kserve>::all(client.kube());
+        // A tenant may not read it, and then goes by what the model shows.
+        let kserve = promptly(kserves.list(&ListParams::default())).await.ok().and_then(|mut all| all.items.pop());
+        if url.scheme_str() == Some("https") {
+            let check = async || {
+                let is_serverless = is_serverless(trial.live().await?.text("/status/deploymentMode"));
+                Ok(((), certificate::check(client, &entrance, &url, kserve.as_ref().filter(|_| is_serverless)).await?))
+            };
+            self.hop(Hop::Certificate, self.soon(), check).await?;
+        }
+        let call = Call { client, entrance: &entrance, url: &url, model: &trial.name };
+        let mut token = None;
+        if caller::is_needed(client, trial, kserve.as_ref()).await != Ok(false) {
+            token = Some(caller::token(client, trial).await);
+            self.hop(Hop::Stranger, self.soon(), async || Ok(((), call.be_refused().await?))).await?;
+        }
+        let token = token.transpose().map_err(|failure| format!("cannot make a token: {}", failure.message));
+        let host = async || {
+            let token = token.clone().map_err(|message| Obstacle { message, cure: NO_TOKEN })?;
+            Ok(((), call.predict(token.as_deref()).await?))
+        };
+        self.hop(Hop::Host, if token.is_ok() { options.timeout } else { Duration::ZERO }, host).await;
         if let Some(dns) = dns::check(&url, &entrance).await {
             self.report.add_dns(dns);
         }
         Some(())
+    }
+
+    /// The time limit of a hop that only the gateway's catching up can mend.
+    fn soon(&self) -> Duration {
+        self.options.timeout.min(self.started.elapsed() + GATEWAY_LAG)
     }
 
     async fn hop<T>(&mut self, hop: Hop, timeout: Duration, attempt: impl AsyncFn() -> Try<T>) -> Option<T> {

@@ -1,6 +1,8 @@
 //! `verify`: sends a request to a model of its own, along the path that users' requests take.
 
 mod call;
+mod caller;
+mod certificate;
 mod dns;
 mod flags;
 mod gateway;

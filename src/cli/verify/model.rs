@@ -28,7 +28,7 @@ external_kinds! {
     ClusterServingRuntime("serving.kserve.io", "v1alpha1", "clusterservingruntimes"), spec: Value;
 }
 
-const MANAGER: &str = "dsc-operator-verify";
+pub const MANAGER: &str = "dsc-operator-verify";
 /// A Python pickle, in its text form, of an object whose `predict` is `numpy.negative`. It fits in a ConfigMap, and
 /// loads in any release of KServe's scikit-learn server.
 const NEGATION: &str = "ctypes\nSimpleNamespace\n(tR(dVpredict\ncnumpy\nnegative\nsb.";

@@ -18,6 +18,10 @@ pub enum Hop {
     Controller,
     Pod,
     Gateway,
+    /// Only for an `https` URL.
+    Certificate,
+    /// Only where the model needs a token.
+    Stranger,
     Host,
 }
 
@@ -50,7 +54,7 @@ impl<'a> Report<'a> {
         let ok = result.is_ok();
         let seconds = took.as_millis() as f64 / 1000.0;
         let (message, cure) = result.map_or_else(|it| (it.message, Some(it.cure)), |message| (message, None));
-        let title = format!("{:10} {seconds:6.2} s", format!("{name:?}").to_lowercase());
+        let title = format!("{:11} {seconds:6.2} s", format!("{name:?}").to_lowercase());
         self.show(if ok { (Green, "✓") } else { (Red, "✗") }, &format!("{title}  {message}"));
         if let Some(cure) = cure {
             self.show((Red, "→"), cure);

@@ -2,7 +2,7 @@
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
-    components::{Kserve, KserveSpec, ServingSpec},
+    components::{Kserve, KserveDetails, KserveSpec, ServingSpec},
     dsci::DSCInitializationSpec,
     services::ServiceMeshSpec,
     status,
@@ -21,7 +21,7 @@ use k8s_openapi::api::{
 };
 
 use super::{
-    auth::{authentication, authentication::Protection, authorization},
+    auth::{authentication::Protection, authorization, report},
     config,
     config::exposure::Tenants,
     definitions::KSERVE,
@@ -64,10 +64,10 @@ pub struct Facts {
     /// Takes the finalizers of a Removed Knative off the models' routes.
     pub knative_leftovers: Plan,
     pub protection: Protection,
-    /// Conditions that name the existing models which the admission policy would refuse if they were new.
+    /// Conditions about the models that need a token, or are to be private.
     pub open_models: Vec<Condition>,
-    /// The namespace of Knative's gateway, as recorded in the status.
-    pub gateway_namespace: Option<String>,
+    /// What the status has recorded.
+    pub recorded: KserveDetails,
     /// Runtimes and policies that are not pruned while models use them, even if the plan no longer has them.
     pub still_needed: Vec<Selection>,
     pub inventory: Vec<InventoryEntry>,
@@ -95,7 +95,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<(Fac
     let knative = observe_knative(view, spec, &dsci, choice, network.as_ref(), users_namespace);
     let mirrored_knative = network::mirror::observe(view, &spec.serving, &dsci, network.as_ref());
     let live_mode = config::live_default_mode(view, namespace).ok().flatten();
-    let protection = observe_protection(view, spec, choice, network.as_ref(), live_mode.clone())?;
+    let protection = observe_protection(view, context, resource, choice, network.as_ref(), live_mode.clone())?;
     let lacks_local_gateway = network.as_ref().is_some_and(network::Facts::lacks_local_gateway);
     let (open_models, tenants) = observe_models(view, resource, namespace, &protection, lacks_local_gateway);
     let config = knative.and_then(|knative| observe_config(view, resource, &dsci, choice, knative, live_mode, tenants));
@@ -127,7 +127,7 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<(Fac
         },
         protection,
         open_models,
-        gateway_namespace: status.details.gateway_namespace,
+        recorded: status.details,
         inventory: status.inventory,
         model_controller_deployments: model_controller::deployments(view, &spec.common),
     };
@@ -191,16 +191,22 @@ fn observe_knative(
     })
 }
 
+/// What this reconcile has found counts, where the status may not have it yet.
 fn observe_protection(
     view: &View,
-    spec: &KserveSpec,
+    context: &Context,
+    resource: &Kserve,
     choice: Choice,
     network: Option<&network::Facts>,
     live_mode: Option<String>,
 ) -> Fact<Protection> {
-    let default_mode = live_mode.or(config::mode(spec).ok().map(|mode| format!("{mode:?}"))).unwrap_or_default();
-    let is_on_maistra = network.is_some_and(|network| !network.is_off_maistra());
-    Protection::observe(view, choice, is_on_maistra, default_mode)
+    let planned_mode = config::mode(&resource.spec).ok().map(|mode| format!("{mode:?}"));
+    let mut protection = Protection::recorded(view, resource)?;
+    protection.has_guard = context.settings.webhook.is_some();
+    protection.has_model_controller = choice.has_model_controller;
+    protection.is_on_maistra = network.is_some_and(|network| !network.is_off_maistra());
+    protection.default_mode = live_mode.or(planned_mode).unwrap_or_default();
+    Ok(protection)
 }
 
 fn observe_config(
@@ -236,7 +242,7 @@ fn still_needed(
 
 /// The conditions about models that are open to anyone, and the models' routes and namespaces.
 ///
-/// A reconcile does not normally wait for the first list of models. It does if the status has a warning, which would
+/// A reconcile does not normally wait for the first list of models. It does if the status has a word on them, which would
 /// otherwise vanish for a moment after the operator restarts.
 fn observe_models(
     view: &View,
@@ -246,7 +252,9 @@ fn observe_models(
     lacks_local_gateway: bool,
 ) -> (Vec<Condition>, Tenants) {
     let is_complaint = |stored: &status::Condition| {
-        Severity::of(stored) == Severity::Warning || stored.reason == Reason::StillExposed.to_string()
+        Severity::of(stored) == Severity::Warning
+            || stored.reason == Reason::StillExposed.to_string()
+            || stored.type_ == report::CONDITION
     };
     let has_complaints = status(resource).conditions.iter().any(is_complaint);
     // The first list of so large a kind costs the API server up to a second, which is best spent while the pod starts.
@@ -259,10 +267,11 @@ fn observe_models(
         let all = if is_list_due { models::list_all(view, llms).unwrap_or_default() } else { Vec::new() };
         let public =
             lacks_local_gateway.then(|| network::gateway_api::public_models(&all, &protection.default_mode)).flatten();
-        let open = authentication::warning(view, protection, &all).into_iter().chain(public).collect();
-        (open, config::exposure::tenants(view, &resource.spec, &all))
+        let tenants = config::exposure::tenants(view, &resource.spec, &all);
+        (all, public, tenants)
     };
-    if has_complaints { read() } else { view.without_waiting(read) }
+    let (all, public, tenants) = if has_complaints { read() } else { view.without_waiting(read) };
+    (report::condition(view, protection, &all).into_iter().chain(public).collect(), tenants)
 }
 
 /// Reads what a Serverless install with the default names would read.

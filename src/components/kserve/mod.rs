@@ -8,6 +8,7 @@ mod config;
 mod definitions;
 pub mod distribution;
 mod facts;
+pub mod guard;
 mod kinds;
 pub mod lifecycle;
 mod model_controller;
@@ -16,8 +17,13 @@ pub mod models;
 pub mod network;
 pub mod offline;
 mod plan;
+pub mod restarts;
+mod storage_config;
 #[cfg(test)]
 mod tests;
+pub mod upkeep;
+
+use std::sync::Arc;
 
 use dsc_operator_api::{
     components::{self, KserveDetails, KserveSpec, OauthProxy},
@@ -31,7 +37,7 @@ use self::{
     distribution::{community, controllers::MODELS},
     facts::Facts,
     lifecycle::{edits, holds, removal},
-    network::admission,
+    network::{admission, visibility},
     offline::{check, images},
 };
 pub use self::{
@@ -43,7 +49,7 @@ pub use self::{
     offline::schemas::model_schema,
 };
 use crate::{
-    admission::Rule,
+    admission::{Hook, Rule},
     platform::{
         Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, OfflineInput, Remark, Removal, Request,
         Source,
@@ -53,6 +59,11 @@ use crate::{
     },
     workloads,
 };
+
+pub fn admission_hooks() -> impl Iterator<Item = Arc<dyn Hook>> {
+    let own: [Arc<dyn Hook>; 2] = [Arc::new(visibility::PrivateModels), Arc::new(guard::hook::Guards::default())];
+    admission::hooks().into_iter().chain(own)
+}
 
 pub struct Kserve;
 
@@ -94,6 +105,9 @@ impl Component for Kserve {
         if has_policies && !view.double_checked(|| holds::under_policies(view))?.is_empty() {
             orphan.push(authorization::OBJECTS);
         }
+        if !view.double_checked(|| guard::policies::guarded_deployments(view))?.is_empty() {
+            orphan.push(guard::policies::OF_ADMISSION);
+        }
         let mut plan =
             removal::release::<InferenceService>(view, &resource.metadata, MODELS.name, "inferenceservice.finalizers")?;
         plan.merge(removal::release::<kinds::InferenceGraph>(
@@ -115,8 +129,9 @@ impl Component for Kserve {
         facts::prewarm(view);
     }
 
-    fn admission_rules(&self) -> Vec<Rule> {
-        [admission::rules(), workloads::rules_for_models()].concat()
+    fn admission_rules(&self, spec: &KserveSpec, details: &KserveDetails) -> Vec<Rule> {
+        [admission::rules(), workloads::rules_for_models(), vec![visibility::rule()], guard::hook::rules(spec, details)]
+            .concat()
     }
 }
 

@@ -77,7 +77,7 @@ impl Component for ModelMesh {
         holds::of_model_mesh(view, removal)
     }
 
-    fn admission_rules(&self) -> Vec<Rule> {
+    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details) -> Vec<Rule> {
         workloads::rules_for_models()
     }
 }

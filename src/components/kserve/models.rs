@@ -15,6 +15,7 @@ const MAX_NAMED: usize = 5;
 pub const VISIBILITY: [&str; 2] = ["networking.knative.dev/visibility", "networking.kserve.io/visibility"];
 pub const PRIVATE: &str = "cluster-local";
 pub const MODE: &str = "serving.kserve.io/deploymentMode";
+pub const MODEL_MESH: &str = "ModelMesh";
 /// Newer KServe calls the mode `Knative`.
 pub const SERVERLESS: [&str; 2] = ["Serverless", "Knative"];
 
@@ -29,6 +30,7 @@ fn list_of<K: Kind>(view: &View) -> Fact<Vec<DynamicObject>> {
         "/metadata/labels/sidecar.istio.io~1inject",
         "/spec/predictor/model/modelFormat/name",
         "/spec/predictor/model/runtime",
+        "/spec/predictor/model/storage/key",
         "/status/clusterServingRuntimeName",
         "/status/deploymentMode",
         "/status/servingRuntimeName",

@@ -10,8 +10,9 @@ use super::{
     auth::{authorization, refusals},
     config,
     definitions::{KNATIVE, SERVING},
-    distribution::{choice::Choice, installation::Planned, runtimes},
+    distribution::{choice::Choice, installation::Planned, mirrors, runtimes},
     facts::Facts,
+    guard,
     lifecycle::adoption,
     network,
 };
@@ -39,6 +40,7 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
     plan.merge(configured.plan);
     plan.conditions.extend(facts.open_models.iter().cloned().chain(unsupported_pair(choice, facts, mode)));
     plan.add(admission_policy(facts));
+    plan.add(guard::policies::of_admission());
     plan.merge(of_installation);
     let gate = if spec.serving.management_state == Removed { Gate::NONE.name } else { "Knative ready" };
     plan.merge(manifests.deploy_behind(Gate::new(gate, is_knative_ready && !configured.is_fatal), objects));
@@ -50,12 +52,16 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
     if let Some(adoption) = adoption {
         adoption::complete(&mut plan, adoption, spec, manifests)?;
     }
+    let pulled_mirrors = mirrors::hold_until_pulled(&mut plan, &manifests.images, &facts.installation, &facts.recorded);
+    let (gateway_namespace, gateway_secret) = gateway_secret(facts);
     Ok(plan.with_details(KserveDetails {
         // The live ConfigMap decides, as the user may have taken it over.
         default_deployment_mode: facts.config.live_mode.clone().or(Some(format!("{mode:?}"))),
         serverless_mode: Some(serverless_mode(spec, facts).to_string()),
         ingress_type: configured.named_type,
-        gateway_namespace: gateway_namespace(facts),
+        gateway_namespace,
+        gateway_secret,
+        pulled_mirrors: Some(pulled_mirrors),
         ..details
     }))
 }
@@ -104,10 +110,14 @@ fn serverless_mode(spec: &KserveSpec, facts: &Facts) -> ManagementState {
     if serving == Removed || !has_network { Removed } else { Managed }
 }
 
-/// Where the certificate of a Managed Knative's gateway is. While no gateway is found, the recorded namespace stays.
-fn gateway_namespace(facts: &Facts) -> Option<String> {
-    let certificate = facts.network.as_ref()?.certificate();
-    certificate.map(|it| it.namespace.clone()).or(facts.gateway_namespace.clone())
+/// The namespace and the name of the certificate of a Managed Knative's gateway. While no gateway is found, the recorded
+/// ones stay.
+fn gateway_secret(facts: &Facts) -> (Option<String>, Option<String>) {
+    match facts.network.as_ref().map(network::Facts::certificate) {
+        None => (None, None),
+        Some(None) => (facts.recorded.gateway_namespace.clone(), facts.recorded.gateway_secret.clone()),
+        Some(Some(certificate)) => (Some(certificate.namespace.clone()), Some(certificate.name.clone())),
+    }
 }
 
 /// Open Data Hub's model controller has the names of Service Mesh 2 built in.

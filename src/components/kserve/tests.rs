@@ -83,7 +83,7 @@ fn raw() -> Facts {
         knative_leftovers: Plan::default(),
         protection: Default::default(),
         open_models: Vec::new(),
-        gateway_namespace: None,
+        recorded: Default::default(),
         inventory: Vec::new(),
         model_controller_deployments: Vec::new(),
     }

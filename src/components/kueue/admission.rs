@@ -78,7 +78,7 @@ impl Hook for QueueLabels {
         PATH.into()
     }
 
-    fn refresh(&self, view: &View) {
+    fn refresh(&self, view: &View, _: &str) {
         if let Ok(dsc) = platform::active_spec::<DataScienceCluster>(view) {
             let state = dsc.and_then(|dsc| dsc.spec.components.kueue?.management_state);
             self.is_enabled.store(state.is_some_and(|state| state != Removed), Relaxed);

@@ -133,7 +133,7 @@ impl Component for Kueue {
         Ok(plan)
     }
 
-    fn admission_rules(&self) -> Vec<Rule> {
+    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details) -> Vec<Rule> {
         admission::rules()
     }
 }

@@ -64,7 +64,8 @@ impl Controller for DscController {
             super::active_spec::<DSCInitialization>(view)?.is_none().then(super::missing_initialization);
         let children: Vec<_> = children.into_iter().collect::<Fact<_>>()?;
         let in_service = self.components.iter().zip(&children).filter(|(_, child)| child.is_in_service());
-        let rules = Vec::from_iter(in_service.flat_map(|(component, _)| component.admission_rules()));
+        let rules =
+            Vec::from_iter(in_service.flat_map(|(component, child)| component.admission_rules(&child.in_force())));
         let endpoint = self.context.settings.webhook.as_ref().filter(|_| !rules.is_empty());
         let facts = Facts {
             uninitialized,

@@ -48,7 +48,7 @@ pub fn for_each_pod(value: &mut Value, change: &mut impl FnMut(&mut Value)) {
     }
 }
 
-fn add_pull_secrets(pod: &mut Value, names: &[String]) {
+pub fn add_pull_secrets(pod: &mut Value, names: &[String]) {
     let mut all = pod.items("/imagePullSecrets").to_vec();
     for secret in names.iter().map(|name| json!({"name": name})) {
         if !all.contains(&secret) {

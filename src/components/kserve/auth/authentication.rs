@@ -1,4 +1,6 @@
-//! Whether a model that asks for authentication gets it. Only Open Data Hub's build gives the request any effect.
+//! Which models need a token, and what checks it: Open Data Hub's own means where they work, and otherwise the guard.
+
+use std::collections::BTreeMap;
 
 use dsc_operator_api::{
     ManagementState::{self, Unmanaged},
@@ -9,32 +11,47 @@ use k8s_openapi::api::core::v1::Namespace;
 
 pub use super::annotation::is_asked_for;
 use super::{
+    annotation::is_asked_for_all,
     authorization,
     authorization::AuthorizationPolicy,
-    refusals::{Refusal, Test},
+    refusals::{Refusal, Test, Test::*},
 };
 use crate::{
-    components::kserve::{distribution::choice::Choice, models},
-    platform::status,
-    prerequisites::mesh::maistra::ServiceMeshMember,
+    components::kserve::distribution::choice::Choice, platform::status, prerequisites::mesh::maistra::ServiceMeshMember,
 };
 
 external_kinds! {
     AuthPolicy("kuadrant.io", "v1", "authpolicies");
 }
 
-/// What this platform has for checking the callers of a model that asks for authentication.
-#[derive(Default)]
+/// What this platform has for checking the callers of a model.
+#[derive(Clone, Default)]
 pub struct Protection {
+    /// Every model needs a token.
+    pub is_required: bool,
+    /// The operator's webhook is on, which puts the guard into a model's pods.
+    pub has_guard: bool,
     /// Open Data Hub's KServe runs, which puts an authenticating proxy into each model that is not Serverless.
-    has_model_controller: bool,
+    pub has_model_controller: bool,
     /// Policies of the mesh send a Serverless model's requests to Authorino.
     has_policies: bool,
     /// On Service Mesh 2, the model controller brings each model's namespace into the mesh.
-    is_on_maistra: bool,
+    pub is_on_maistra: bool,
     /// With Kuadrant installed, the model controller guards an LLM's route.
     has_kuadrant: bool,
     pub default_mode: String,
+}
+
+/// What checks the callers of one model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Check {
+    /// It needs no token.
+    Nobody,
+    /// The proxy of Open Data Hub's KServe, Authorino or Kuadrant.
+    OwnMeans,
+    Guard,
+    /// It needs a token, and nothing can check one, for this reason.
+    Impossible(&'static str),
 }
 
 impl Protection {
@@ -44,6 +61,8 @@ impl Protection {
         let made = Vec::from_iter(status.inventory.iter().filter(|entry| !entry.pending).map(ObjectKey::from));
         let has_model_controller = Choice::recorded(&kserve.spec.common, &status.details).has_model_controller;
         Self {
+            is_required: kserve.spec.requires_authentication(),
+            has_guard: true,
             has_model_controller,
             has_policies: made.iter().any(ObjectKey::is::<AuthorizationPolicy>)
                 || mesh == Unmanaged && has_model_controller,
@@ -53,69 +72,113 @@ impl Protection {
         }
     }
 
-    /// As the cluster is now.
-    pub fn observe(view: &View, choice: Choice, is_on_maistra: bool, default_mode: String) -> Fact<Self> {
+    /// The same, with the policies and the Kuadrant that the cluster has now.
+    pub fn recorded(view: &View, kserve: &Kserve) -> Fact<Self> {
         Ok(Self {
-            has_model_controller: choice.has_model_controller,
             has_policies: authorization::has_policies(view)?,
-            is_on_maistra,
             has_kuadrant: view.serves::<AuthPolicy>()?,
-            default_mode,
+            ..Self::of(kserve, ManagementState::Managed)
         })
     }
 
-    /// Each way in which a model that asks for authentication would get none.
-    pub fn refusals(&self) -> Vec<Refusal> {
-        use Test::*;
+    /// Each case in which the annotation alone has no effect.
+    fn gaps_of_own_means(&self) -> impl Iterator<Item = &'static [Test]> {
         let Self { has_model_controller, has_policies, .. } = *self;
         let joins_by_itself = self.is_on_maistra && has_model_controller;
-        let only_odh = "only Open Data Hub's KServe checks requests";
-        let gaps: [(bool, &[Test], _); 6] = [
-            (!has_model_controller && !has_policies, &[], only_odh),
-            (!has_model_controller && has_policies, &[IsServerless(false)], only_odh),
-            (has_model_controller && !self.has_kuadrant, &[IsLlm], "only Kuadrant checks an LLM's requests"),
-            (
-                has_model_controller && !has_policies,
-                &[IsServerless(true)],
-                "no policy sends requests to Authorino, which needs its operator and a Managed mesh",
-            ),
-            (
-                has_policies,
-                &[IsServerless(true), RefusesSidecar],
-                "it opts out of the sidecar that would check requests",
-            ),
-            (
-                has_policies && !joins_by_itself,
-                &[IsServerless(true), IsOutsideMesh],
-                "its namespace is not in the mesh, so no sidecar checks requests",
-            ),
+        let gaps: [(bool, &[Test]); 7] = [
+            (true, &[IsOnModelMesh]),
+            (!has_model_controller && !has_policies, &[]),
+            (!has_model_controller && has_policies, &[IsServerless(false)]),
+            (has_model_controller && !self.has_kuadrant, &[IsLlm]),
+            (has_model_controller && !has_policies, &[IsServerless(true)]),
+            (has_policies, &[IsServerless(true), RefusesSidecar]),
+            (has_policies && !joins_by_itself, &[IsServerless(true), IsOutsideMesh]),
         ];
-        let refusal = |(_, tests, cause): (bool, &[Test], &'static str)| Refusal {
-            tests: [&[AsksForAuthentication], tests].concat(),
-            wish: "asks for authentication",
-            cause,
-            cure: "anyone could call it. Mend that, or remove the annotation security.opendatahub.io/enable-auth",
-        };
-        gaps.into_iter().filter(|(is_open, ..)| *is_open).map(refusal).collect()
+        gaps.into_iter().filter_map(|(is_open, tests)| is_open.then_some(tests))
     }
 
-    /// Why the callers of `model` are not checked, although it asks for authentication.
-    pub fn gap(&self, model: &DynamicObject, namespace: Option<&Namespace>) -> Option<&'static str> {
-        self.refusals().into_iter().find(|it| it.applies(model, namespace, &self.default_mode)).map(|it| it.cause)
+    /// Each way in which a model comes to need a guard.
+    fn needs_of_guard(&self) -> Vec<Vec<Test>> {
+        let of_others =
+            [AsksForAuthentication(false)].into_iter().chain((!self.is_required).then_some(IsInGuardedNamespace));
+        let of_annotated = self.gaps_of_own_means().map(|gap| [&[AsksForAuthentication(true)], gap].concat());
+        of_annotated.chain([of_others.collect()]).collect()
+    }
+
+    /// The models that can have no guard, with the cause and the cure.
+    fn obstacles(&self) -> impl Iterator<Item = (&'static [Test], &'static str, &'static str)> {
+        let obstacles: [(bool, &[Test], _, _); 3] = [
+            (
+                true,
+                &[IsOnModelMesh],
+                "ModelMesh's models share their pods, so none can have a guard",
+                "use another mode",
+            ),
+            (
+                self.has_model_controller,
+                &[IsLlm],
+                "only Kuadrant checks the requests of an LLM on Open Data Hub's KServe",
+                "install Kuadrant, and annotate the LLM security.opendatahub.io/enable-auth=true",
+            ),
+            (
+                !self.has_guard,
+                &[],
+                "the operator's webhook is off, so nothing puts a guard into its pods",
+                "turn it on with --webhook-bind-address",
+            ),
+        ];
+        obstacles.into_iter().filter_map(|(holds, tests, cause, cure)| holds.then_some((tests, cause, cure)))
+    }
+
+    /// Each way in which a model would need a token, and nothing would check one.
+    pub fn refusals(&self) -> Vec<Refusal> {
+        let needs = self.needs_of_guard();
+        let refusals = self.obstacles().flat_map(|(tests, cause, cure)| {
+            // Every annotated model on ModelMesh needs a guard, so the other gaps add nothing to that.
+            let adds = move |need: &&Vec<Test>| {
+                tests != [IsOnModelMesh]
+                    || need.contains(&IsOnModelMesh)
+                    || need.contains(&AsksForAuthentication(false))
+            };
+            let refusal = move |need: &Vec<Test>| Refusal {
+                tests: [&**need, tests].concat(),
+                wish: "needs a token",
+                cause,
+                cure,
+            };
+            needs.iter().filter(adds).map(refusal)
+        });
+        refusals.collect()
+    }
+
+    /// A namespace that is not known asks for nothing, and counts as in the mesh.
+    pub fn check(&self, model: &DynamicObject, namespace: Option<&Namespace>) -> Check {
+        if !self.is_required && !is_asked_for(model) && !namespace.is_some_and(is_asked_for_all) {
+            return Check::Nobody;
+        }
+        let passes = |tests: &[Test]| tests.iter().all(|test| test.holds(model, namespace, &self.default_mode));
+        if !self.needs_of_guard().iter().any(|need| passes(need)) {
+            return Check::OwnMeans;
+        }
+        self.obstacles()
+            .find(|(tests, ..)| passes(tests))
+            .map_or(Check::Guard, |(_, cause, _)| Check::Impossible(cause))
     }
 }
 
-/// Names the unprotected models that exist already, which the admission policy came too late to refuse.
-pub fn warning(view: &View, protection: &Protection, all: &[DynamicObject]) -> Option<Condition> {
-    let gap = |model: &DynamicObject| {
-        let namespace = view.get_managed(None, model.metadata.namespace.as_deref()?).ok().flatten();
-        protection.gap(model, namespace.as_ref())
+/// What checks each of these models.
+pub fn checks<'a>(
+    view: &View,
+    protection: &Protection,
+    all: &'a [DynamicObject],
+) -> Fact<Vec<(&'a DynamicObject, Check)>> {
+    let mut namespaces = BTreeMap::new();
+    let check = |model: &'a DynamicObject| {
+        let name = model.metadata.namespace.as_deref().unwrap_or_default();
+        let namespace = namespaces.entry(name).or_insert_with(|| view.get_managed::<Namespace>(None, name));
+        Ok((model, protection.check(model, namespace.as_ref().map_err(Clone::clone)?.as_ref())))
     };
-    let open: Vec<_> = all.iter().filter(|model| is_asked_for(model) && gap(model).is_some()).collect();
-    let cause = gap(open.first()?)?;
-    let names = models::names(open.iter().copied())?;
-    let message = format!("anyone can call these models, though they ask for authentication: {names} ({cause})");
-    Some(Condition::warning("ModelsAuthenticated", Reason::NotAuthenticated, message))
+    all.iter().map(check).collect()
 }
 
 #[cfg(test)]
@@ -123,33 +186,52 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::prerequisites::mesh::injection;
+    use crate::{components::kserve::auth::annotation::ENABLE_AUTH, prerequisites::mesh::injection};
+
+    fn model(annotations: serde_json::Value) -> DynamicObject {
+        serde_json::from_value(json!({"metadata": {"annotations": annotations}})).unwrap()
+    }
 
     #[test]
-    fn a_request_is_checked_only_by_a_sidecar_under_a_policy_or_by_the_model_controllers_proxy() {
+    fn the_guard_steps_in_wherever_the_annotation_alone_has_no_effect() {
         let labelled = Namespace::default().with_label("istio-injection", "enabled");
         let bare = Namespace::default();
-        for (has_model_controller, has_policies, mode, namespace, inject, cause) in [
-            (false, false, "Serverless", &labelled, "true", Some("only Open Data Hub's")),
-            (false, true, "RawDeployment", &labelled, "true", Some("only Open Data Hub's")),
-            (false, true, "Serverless", &labelled, "true", None),
-            (true, false, "RawDeployment", &bare, "true", None),
-            (true, false, "Serverless", &labelled, "true", Some("no policy")),
-            (true, true, "Serverless", &labelled, "true", None),
-            (true, true, "Knative", &labelled, "false", Some("opts out")),
-            (true, true, "Serverless", &bare, "true", Some("not in the mesh")),
+        for (has_model_controller, has_policies, mode, namespace, inject, check) in [
+            (false, false, "Serverless", &labelled, "true", Check::Guard),
+            (false, true, "RawDeployment", &labelled, "true", Check::Guard),
+            (false, true, "Serverless", &labelled, "true", Check::OwnMeans),
+            (true, false, "RawDeployment", &bare, "true", Check::OwnMeans),
+            (true, false, "Serverless", &labelled, "true", Check::Guard),
+            (true, true, "Serverless", &labelled, "true", Check::OwnMeans),
+            (true, true, "Knative", &labelled, "false", Check::Guard),
+            (true, true, "Serverless", &bare, "true", Check::Guard),
         ] {
-            let protection =
-                Protection { has_model_controller, has_policies, default_mode: mode.into(), ..Protection::default() };
-            let gap = |asks| {
-                let annotations = json!({"security.opendatahub.io/enable-auth": asks, injection::INJECT: inject});
-                let model = serde_json::from_value(json!({"metadata": {"annotations": annotations}})).unwrap();
-                protection.gap(&model, Some(namespace))
-            };
-            assert_eq!(gap("false"), None);
-            assert_eq!(gap("true").is_some(), cause.is_some(), "{mode} {cause:?}");
-            assert!(gap("true").unwrap_or_default().contains(cause.unwrap_or_default()), "{cause:?}");
+            let default_mode = mode.into();
+            let mut protection =
+                Protection { has_model_controller, has_policies, default_mode, ..Protection::default() };
+            let asking = |asks| model(json!({ENABLE_AUTH: asks, injection::INJECT: inject}));
+            for has_guard in [true, false] {
+                protection.has_guard = has_guard;
+                let is_refused =
+                    protection.refusals().iter().any(|it| it.applies(&asking("true"), Some(namespace), mode));
+                assert_eq!(is_refused, check == Check::Guard && !has_guard, "{mode} {check:?}");
+            }
+            protection.has_guard = true;
+            assert_eq!(protection.check(&asking("false"), Some(namespace)), Check::Nobody);
+            assert_eq!(protection.check(&asking("true"), Some(namespace)), check, "{mode}");
         }
+    }
+
+    #[test]
+    fn a_model_cannot_opt_out_of_its_namespaces_rule_or_the_platforms() {
+        let on_request = Protection { has_guard: true, has_model_controller: true, ..Protection::default() };
+        let required = Protection { is_required: true, ..on_request.clone() };
+        let labelled = Namespace::default().with_label(ENABLE_AUTH, "true");
+        let unwilling = model(json!({ENABLE_AUTH: "false"}));
+        assert_eq!(on_request.check(&unwilling, Some(&labelled)), Check::Guard);
+        assert_eq!(required.check(&unwilling, None), Check::Guard);
+        let shared = model(json!({"serving.kserve.io/deploymentMode": "ModelMesh"}));
+        assert!(matches!(required.check(&shared, None), Check::Impossible(_)));
     }
 
     #[test]

@@ -4,3 +4,4 @@ pub mod annotation;
 pub mod authentication;
 pub mod authorization;
 pub mod refusals;
+pub mod report;

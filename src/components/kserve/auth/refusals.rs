@@ -12,7 +12,7 @@ use k8s_openapi::api::{
     core::v1::Namespace,
 };
 
-use super::annotation::{ENABLE_AUTH, is_asked_for};
+use super::annotation::{ENABLE_AUTH, ENABLED, is_asked_for, is_asked_for_all};
 use crate::{
     components::kserve::{kinds::LLMInferenceService, models},
     prerequisites::mesh::{injection, injection::INJECT},
@@ -30,9 +30,12 @@ pub struct Refusal {
     pub cure: &'static str,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Test {
-    AsksForAuthentication,
+    AsksForAuthentication(bool),
+    /// Its namespace asks for authentication.
+    IsInGuardedNamespace,
+    IsOnModelMesh,
     IsPrivate,
     IsLlm,
     IsServerless(bool),
@@ -40,17 +43,25 @@ pub enum Test {
     IsOutsideMesh,
 }
 
-impl Refusal {
+impl Test {
     /// `default_mode` is the platform's. A namespace that is not known counts as in the mesh.
-    pub fn applies(&self, model: &DynamicObject, namespace: Option<&Namespace>, default_mode: &str) -> bool {
-        self.tests.iter().all(|test| match *test {
-            Test::AsksForAuthentication => is_asked_for(model),
+    pub fn holds(self, model: &DynamicObject, namespace: Option<&Namespace>, default_mode: &str) -> bool {
+        match self {
+            Test::AsksForAuthentication(wanted) => is_asked_for(model) == wanted,
+            Test::IsInGuardedNamespace => namespace.is_some_and(is_asked_for_all),
+            Test::IsOnModelMesh => models::mode(model) == Some(models::MODEL_MESH),
             Test::IsPrivate => models::VISIBILITY.iter().any(|key| model.label(key) == Some(models::PRIVATE)),
             Test::IsLlm => model.is::<LLMInferenceService>(),
             Test::IsServerless(wanted) => models::runs_serverless(model, default_mode) == wanted,
             Test::RefusesSidecar => [model.annotation(INJECT), model.label(INJECT)].contains(&Some("false")),
             Test::IsOutsideMesh => !namespace.is_none_or(injection::is_in_mesh) && model.label(INJECT) != Some("true"),
-        })
+        }
+    }
+}
+
+impl Refusal {
+    pub fn applies(&self, model: &DynamicObject, namespace: Option<&Namespace>, default_mode: &str) -> bool {
+        self.tests.iter().all(|test| test.holds(model, namespace, default_mode))
     }
 
     /// `applies` as a CEL expression. `model` is `object` or `oldObject`.
@@ -59,7 +70,13 @@ impl Refusal {
         let label = |key| format!("{model}.metadata.?labels[?'{key}'].orValue('')");
         let is_llm = format!("request.kind.kind == '{}'", gvk::<LLMInferenceService>().kind);
         let tests = self.tests.iter().map(|test| match *test {
-            Test::AsksForAuthentication => format!("{}.orValue('').lowerAscii() == 'true'", annotation(ENABLE_AUTH)),
+            Test::AsksForAuthentication(wanted) => {
+                format!("({}.orValue('').lowerAscii() == 'true') == {wanted}", annotation(ENABLE_AUTH))
+            }
+            Test::IsInGuardedNamespace => {
+                format!("namespaceObject.metadata.?labels[?'{ENABLE_AUTH}'].orValue('') in {ENABLED:?}")
+            }
+            Test::IsOnModelMesh => format!("{}.orValue('') == '{}'", annotation(models::MODE), models::MODEL_MESH),
             Test::IsPrivate => format!("'{}' in [{}]", models::PRIVATE, models::VISIBILITY.map(label).join(", ")),
             Test::IsLlm => is_llm.clone(),
             Test::IsServerless(wanted) => {
@@ -86,27 +103,41 @@ pub fn objects(refusals: &[Refusal], default_mode: &str) -> [Desired; 2] {
             ..Validation::default()
         }
     };
-    let words = |words: &[&str]| Some(words.iter().map(ToString::to_string).collect());
+    let models = writes_of("serving.kserve.io", &["inferenceservices", "inferencegraphs", "llminferenceservices"]);
+    policy(NAME, models, refusals.iter().map(validation).collect())
+}
+
+fn words(words: &[&str]) -> Option<Vec<String>> {
+    Some(words.iter().map(ToString::to_string).collect())
+}
+
+/// Matches each create and update of these resources.
+pub fn writes_of(group: &str, resources: &[&str]) -> MatchResources {
     let rule = NamedRuleWithOperations {
-        api_groups: words(&["serving.kserve.io"]),
+        api_groups: words(&[group]),
         api_versions: words(&["*"]),
         operations: words(&["CREATE", "UPDATE"]),
-        resources: words(&["inferenceservices", "inferencegraphs", "llminferenceservices"]),
+        resources: words(resources),
         ..NamedRuleWithOperations::default()
     };
+    MatchResources { resource_rules: Some(vec![rule]), ..MatchResources::default() }
+}
+
+/// A policy that denies what fails one of the `validations`, and its binding.
+pub fn policy(name: &str, resources: MatchResources, validations: Vec<Validation>) -> [Desired; 2] {
     let policy = ValidatingAdmissionPolicySpec {
         failure_policy: Some("Fail".into()),
-        match_constraints: Some(MatchResources { resource_rules: Some(vec![rule]), ..MatchResources::default() }),
-        validations: Some(refusals.iter().map(validation).collect()),
+        match_constraints: Some(resources),
+        validations: Some(validations),
         ..ValidatingAdmissionPolicySpec::default()
     };
     let binding = ValidatingAdmissionPolicyBindingSpec {
-        policy_name: Some(NAME.into()),
+        policy_name: Some(name.into()),
         validation_actions: words(&["Deny"]),
         ..ValidatingAdmissionPolicyBindingSpec::default()
     };
     [
-        ValidatingAdmissionPolicy { metadata: cluster_scoped(NAME), spec: Some(policy), status: None }.into(),
-        ValidatingAdmissionPolicyBinding { metadata: cluster_scoped(NAME), spec: Some(binding) }.into(),
+        ValidatingAdmissionPolicy { metadata: cluster_scoped(name), spec: Some(policy), status: None }.into(),
+        ValidatingAdmissionPolicyBinding { metadata: cluster_scoped(name), spec: Some(binding) }.into(),
     ]
 }

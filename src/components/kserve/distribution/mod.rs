@@ -6,6 +6,7 @@ pub mod choice;
 pub mod community;
 pub mod controllers;
 pub mod installation;
+pub mod mirrors;
 pub mod needs;
 pub mod rollout;
 pub mod runtimes;

@@ -25,6 +25,11 @@ pub fn mark(controller: &mut DynamicObject, distribution: Distribution, version:
     controller.annotations_mut().extend(version.map(|version| (VERSION.into(), version.into())));
 }
 
+/// Whether both are of one distribution and release.
+pub fn is_same(planned: &DynamicObject, running: &Deployment) -> bool {
+    [DISTRIBUTION, VERSION].iter().all(|key| planned.annotation(key) == running.annotation(key))
+}
+
 /// The release that a controller runs. Ours has it in an annotation, and another installer's only in its image's tag.
 pub fn of(controller: &Deployment) -> Option<Version> {
     if ownership::is_marked(controller) {

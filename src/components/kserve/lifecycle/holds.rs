@@ -14,12 +14,12 @@ use crate::{
         auth::{authentication, authorization, authorization::AuthorizationPolicy},
         distribution::{community::llm, controllers::MODELS, runtimes},
         kinds::ClusterServingRuntime,
-        models, network,
+        models,
+        models::MODEL_MESH,
+        network,
     },
     platform::{Hold, Removal, status},
 };
-
-const MODEL_MESH: &str = "ModelMesh";
 
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
@@ -107,7 +107,7 @@ pub fn of_model_mesh(view: &View, removal: Removal) -> Fact<Vec<Hold>> {
     Ok(Vec::from_iter(stays(MODEL_MESH, WAITS, &users).map(|why| Hold { why, service: None })))
 }
 
-fn has_controller(kserve: &Kserve) -> bool {
+pub fn has_controller(kserve: &Kserve) -> bool {
     status(kserve).inventory.iter().any(|it| it.name == MODELS.name && it.kind == "Deployment" && !it.pending)
 }
 

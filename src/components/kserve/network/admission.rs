@@ -98,7 +98,7 @@ impl Hook for MeshAnnotations {
     }
 
     /// If a fact cannot be read, the hook keeps its last value.
-    fn refresh(&self, view: &View) {
+    fn refresh(&self, view: &View, _: &str) {
         if let Ok(dsci) = platform::initialization(view)
             && let Ok(mode) = live_default_mode(view, &dsci.applications_namespace)
         {

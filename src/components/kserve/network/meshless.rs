@@ -62,7 +62,7 @@ pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, boo
                     plan.conditions.extend(gateway.warning());
                     gateway.spec(*controller)
                 }
-                None => kourier::spec(&certificate.name),
+                None => kourier::spec(certificate),
             };
             // A Gateway of the user's redirects as the user says.
             if redirects && !matches!(gateway, Some(gateway_api::Choice::Users { .. })) {
@@ -72,6 +72,8 @@ pub fn plan(serving: &ServingSpec, facts: &Facts, redirects: bool) -> (Plan, boo
             let resource = knative_serving::resource(serving, spec, domain, *is_community);
             // Kourier exits when its certificate is missing.
             let may_start = knative.operator.is_ready() && (gateway.is_some() || certificate.secret.is_ok());
+            let secret = certificate.secret.iter().flatten().filter(|_| gateway.is_none()).map(ObjectKey::of);
+            let resource = resource.map(|resource| Desired { depends_on: secret.collect(), ..resource.into() });
             plan.add_behind(Gate::new("Knative operator installed", may_start), resource);
         }
     }

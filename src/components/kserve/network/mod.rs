@@ -1,6 +1,7 @@
 //! How requests reach Serverless models. The domain and the certificate are the same on every network.
 
 pub mod admission;
+mod cert_manager;
 pub mod certificate;
 mod conditions;
 mod domain;
@@ -11,6 +12,7 @@ mod knative_serving;
 mod kourier;
 pub mod meshless;
 pub mod mirror;
+pub mod visibility;
 
 use dsc_operator_api::{
     ManagementState::{self, Managed, Removed, Unmanaged},
@@ -142,8 +144,8 @@ pub fn bare_domain(serving: &ServingSpec) -> Option<Condition> {
 /// Those of the objects in `inventory` that `serving` says are the user's now.
 pub fn handed_over(serving: &ServingSpec, inventory: &[InventoryEntry]) -> Vec<Selection> {
     let mut theirs = Vec::from_iter((serving.management_state == Unmanaged).then_some(OBJECTS));
-    // The user may have put their certificate into the Secret that we made.
-    if serving.ingress_gateway.certificate.type_ == CertificateType::Provided {
+    // The user or cert-manager may have put their certificate into the Secret that we made.
+    if matches!(serving.ingress_gateway.certificate.type_, CertificateType::Provided | CertificateType::CertManager) {
         let secrets = inventory.iter().map(ObjectKey::from).filter(ObjectKey::is::<Secret>);
         theirs.extend(secrets.filter(|key| key.name == certificate::name(serving)).map(Selection::Object));
     }

@@ -5,6 +5,7 @@ use dsc_operator_api::{
     components::{Distribution, KserveSpec},
 };
 use dsc_operator_engine::prelude::*;
+use k8s_openapi::api::core::v1::{Container, Pod, PodSpec};
 use serde_json::Value;
 
 use crate::{
@@ -43,6 +44,8 @@ pub fn objects(offline: &OfflineInput, spec: &KserveSpec) -> Result<Vec<Desired>
     if spec.serving.management_state == Managed && choice.is_plain() {
         plan.add([network::mirror::offline(&spec.serving, &manifests)]);
     }
+    let guard = Container { image: Some(offline.operator_image.into()), ..Container::default() };
+    plan.add([Pod { spec: Some(PodSpec { containers: vec![guard], ..PodSpec::default() }), ..Pod::default() }]);
     Ok(plan.objects)
 }
 

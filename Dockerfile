@@ -13,23 +13,18 @@ ARG TARGETARCH
 RUN CGO_ENABLED=0 GOARCH="$TARGETARCH" go install -trimpath helm.sh/helm/v4/cmd/helm@v4.2.4 \
  && find /go/bin -type f -name helm -exec mv {} /helm \;
 
-FROM --platform=$BUILDPLATFORM rust:1.95-bookworm AS toolchain
-ARG BUILDARCH TARGETARCH
-RUN if [ "$TARGETARCH" != "$BUILDARCH" ]; then \
-      apt-get update && apt-get install --yes --no-install-recommends "crossbuild-essential-$TARGETARCH"; \
-    fi
-ENV CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
-    CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=x86_64-linux-gnu-gcc
-
-FROM toolchain AS toolchain-amd64
-ENV CARGO_BUILD_TARGET=x86_64-unknown-linux-gnu
-
-FROM toolchain AS toolchain-arm64
-ENV CARGO_BUILD_TARGET=aarch64-unknown-linux-gnu
-
-FROM toolchain-$TARGETARCH AS build
-RUN rustup target add "$CARGO_BUILD_TARGET"
+FROM --platform=$BUILDPLATFORM rust:1.95-bookworm AS build
+ARG TARGETARCH
 WORKDIR /build
+# buildah leaves TARGETARCH empty unless it is given a platform.
+RUN own=$(dpkg --print-architecture) && arch=${TARGETARCH:-$own} \
+ && case "$arch" in amd64) cpu=x86_64 ;; arm64) cpu=aarch64 ;; *) echo "$arch is not supported" >&2 && exit 1 ;; esac \
+ && if [ "$arch" != "$own" ]; then \
+      apt-get update && apt-get install --yes --no-install-recommends "crossbuild-essential-$arch" \
+      && rustup target add "$cpu-unknown-linux-gnu"; \
+    fi \
+ && mkdir .cargo && printf '[build]\ntarget = "%s"\n[target.%s]\nlinker = "%s"\n' \
+      "$cpu-unknown-linux-gnu" "$cpu-unknown-linux-gnu" "$cpu-linux-gnu-gcc" > .cargo/config.toml
 # The dependencies alone, around empty crates, in a layer that lasts until one of these files changes.
 COPY Cargo.toml Cargo.lock ./
 COPY api/Cargo.toml api/
@@ -43,7 +38,7 @@ COPY . .
 # Cargo goes by modification times, and the copied sources may be older than the empty ones.
 RUN touch src/lib.rs api/src/lib.rs engine/src/lib.rs manifests/src/lib.rs \
  && cargo build --release --locked \
- && mv "target/$CARGO_BUILD_TARGET/release/dsc-operator" /dsc-operator
+ && cp target/*/release/dsc-operator /dsc-operator
 
 FROM gcr.io/distroless/cc-debian12:nonroot AS programs
 # BusyBox is the program that it is named after. The pod's init container fills the cache volume with it.

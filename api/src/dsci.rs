@@ -11,6 +11,7 @@ use crate::{
     images::Images,
     names,
     patches::{MAX_PATCHES, ObjectPatch},
+    placement::Placement,
     schema::{immutable, managed_or_removed, namespace_name},
     services::{MonitoringSpec, PrerequisitesSpec, ServiceMeshSpec},
     status::{PlatformDetails, Status},
@@ -61,6 +62,11 @@ pub struct DSCInitializationSpec {
     pub prerequisites: Option<PrerequisitesSpec>,
     /// Where the images of all components are pulled from.
     pub images: Option<Images>,
+    /// Where the platform's pods run: those of the components, of Knative, of the mesh and of the prerequisites.
+    pub placement: Option<Placement>,
+    /// The DNS domain of the cluster, such as `cluster.local`. When omitted, the one in the operator's own pod.
+    #[schemars(length(max = 253), pattern(r"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\.?)?$"))]
+    pub cluster_domain: Option<String>,
     /// Changes to any object that the operator installs. They are applied in order, after all other settings.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = MAX_PATCHES))]
@@ -78,6 +84,8 @@ impl Default for DSCInitializationSpec {
             trusted_ca_bundle: TrustedCaBundle::default(),
             prerequisites: None,
             images: None,
+            placement: None,
+            cluster_domain: None,
             patches: Vec::new(),
             dev_flags: None,
         }

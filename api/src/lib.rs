@@ -13,6 +13,7 @@ pub mod images;
 pub mod infrastructure;
 pub mod names;
 pub mod patches;
+pub mod placement;
 pub mod services;
 pub mod status;
 

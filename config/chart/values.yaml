@@ -25,6 +25,10 @@ tolerations: []
 affinity: {}
 priorityClassName: ""
 
+# For a cluster whose API server cannot reach pods. Each replica then needs a node of its own, with these ports free.
+hostNetwork: false
+ports: {metrics: 8080, probes: 8081, webhook: 9443}
+
 # Further variables, as in a pod: [{name: RELATED_IMAGE_..., value: ...}].
 env: []
 # Further flags of `dsc-operator run`.

@@ -4,7 +4,7 @@
 path_certificates() {
   command -v helm >/dev/null || not_run helm
   [[ -d ${CHARTS:-}/cert-manager ]] || not_run "the chart cert-manager in CHARTS"
-  deploy_on_kourier
+  deploy_serverless kourier
   serve
   expect_renewal "a new self-signed certificate"
 

@@ -7,8 +7,7 @@ path_chart() {
   command -v helm >/dev/null || not_run helm
   local image before
   image=$(kubectl get deployment/dsc-operator -n "$OPERATOR_NAMESPACE" -o 'jsonpath={..containers[0].image}')
-  remove_auth
-  kubectl delete -k config/default --timeout=5m >/dev/null
+  uninstall_operator
   kubectl create namespace "$CHART_NAMESPACE" >/dev/null
   kubectl label namespace "$CHART_NAMESPACE" pod-security.kubernetes.io/enforce=restricted >/dev/null
   write_values "$image"
@@ -62,10 +61,6 @@ release() {
 uninstall() {
   helm uninstall dsc-operator -n "$CHART_NAMESPACE" --wait --timeout=2m >/dev/null
   OPERATOR_NAMESPACE=$CHART_NAMESPACE eventually "the operator to stop" has_operator_pods 0
-}
-
-remove_auth() {
-  kubectl delete auths.services.platform.opendatahub.io --all --timeout=5m >/dev/null
 }
 
 what_must_stay() {

@@ -65,7 +65,7 @@ path_guard_parts() {
   url=http://chain
   expect_guard
 
-  model '.metadata.name = "grpc" | .spec.predictor.model += {protocolVersion: "v2", args: ["--model_name=iris"],
+  model '.metadata.name = "grpc" | .spec.predictor.model += {runtime: "kserve-sklearnserver", args: ["--model_name=iris"],
     ports: [{name: "h2c", containerPort: 8081, protocol: "TCP"}]}' | kubectl create -f - >/dev/null
   rolled_out grpc-predictor
   diff <(in_caller grpc grpc-predictor.models:80) <(printf 'UNAUTHENTICATED\n[1, 0]\n')
@@ -83,7 +83,7 @@ path_guard_parts() {
 # What the guard adds, beside the same model without one.
 path_guard_cost() {
   local name round seconds=()
-  deploy_on_kourier '{"serving": {"knative": {"config": {"autoscaler": {"scale-to-zero-grace-period": "6s"}}}}}'
+  deploy_serverless kourier '{"serving": {"knative": {"config": {"autoscaler": {"scale-to-zero-grace-period": "6s"}}}}}'
   kubectl create namespace models >/dev/null
   start_caller
   for name in plain guarded; do
@@ -116,7 +116,7 @@ named() {
 
 # The page on teams, as it is written.
 path_teams() {
-  deploy_on_kourier
+  deploy_serverless kourier
   use_the_gateway knative-serving kourier
   run_page docs/teams.md >"$scratch/page"
   diff <(grep -E '^(\{"predictions|[0-9]{3}$|100%|[0-9]+% )' "$scratch/page") - <<'END'

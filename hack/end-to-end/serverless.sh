@@ -12,13 +12,28 @@ path_kourier() {
 }
 
 path_istio() {
-  local gateway
+  local gateway label
   gateway=$(kubectl get services -A -l 'istio in (ingress, ingressgateway)' -o json |
     jq -r '.items[0].metadata // empty | "\(.namespace) \(.name)"')
   [[ -n $gateway ]] || not_run "istiod and an ingress gateway, from Helm or istioctl"
   install_knative_operator
   deploy_serverless istio "{\"serving\": {\"ingressGateway\": {\"service\": \"${gateway/ //}\"}}}"
-  wakes_from_zero "${gateway% *}" "${gateway#* }" istio-injection=enabled
+  # Knative's namespace has the label that suits this istiod, which may be a revision's.
+  label=$(kubectl get namespace knative-serving -o json |
+    jq -r '.metadata.labels | to_entries[] | select(.key | IN("istio-injection", "istio.io/rev")) | "\(.key)=\(.value)"')
+  wakes_from_zero "${gateway% *}" "${gateway#* }" "$label"
+  has_sidecar
+  kubectl delete namespace models --timeout=5m >/dev/null
+
+  echo "    a model outside the mesh"
+  serve "$ASKS_FOR_TOKEN"
+  make_callers
+  not has_sidecar
+  expect_guard --cacert "${scratch:?}/ca.crt"
+}
+
+has_sidecar() {
+  kubectl get pods -n models -o 'jsonpath={.items[*].spec..name}' | grep -qw istio-proxy
 }
 
 path_sail() {
@@ -47,18 +62,11 @@ has_knative_operator() {
   [[ -n $(kubectl get deployments -A --field-selector metadata.name=knative-operator -o name) ]]
 }
 
-# usage: deploy_serverless SAMPLE [KSERVE_JSON]    Tags are not resolved, so that images which were only loaded will do.
+# usage: deploy_serverless SAMPLE [KSERVE_JSON]
 deploy_serverless() {
   kubectl apply -f "config/samples/$1.yaml" >/dev/null
-  edit_kserve '{"serving": {"knative": {"config": {"deployment":
-    {"registries-skipping-tag-resolving": "docker.io,index.docker.io"}}}}}'
   if [[ -n ${2:-} ]]; then edit_kserve "$2"; fi
   until_ready
-}
-
-# usage: deploy_on_kourier [KSERVE_JSON]    The operator installs Knative's, unless an earlier path has.
-deploy_on_kourier() {
-  deploy_serverless kourier "${1:-}"
 }
 
 # usage: wakes_from_zero GATEWAY_NAMESPACE GATEWAY_SERVICE [NAMESPACE_LABEL]

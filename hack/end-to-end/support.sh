@@ -41,10 +41,14 @@ edit_kserve() {
   kubectl patch dsc/default-dsc --type=merge -p "{\"spec\": {\"components\": {\"kserve\": $1}}}" >/dev/null
 }
 
-# usage: raw_platform DSCI_FILTER KSERVE_FILTER    The sample, as jq changes it. Offline, as its kinds may be unknown yet.
+# usage: sample_with SAMPLE DSCI_FILTER KSERVE_FILTER    As jq changes it. Offline, as its kinds may be unknown yet.
+sample_with() {
+  kubectl patch --local -f "config/samples/$1.yaml" --type=merge -p '{}' -o json |
+    jq -s "{apiVersion: \"v1\", kind: \"List\", items: [(.[0] | $2), (.[1] | .spec.components.kserve |= ($3))]}"
+}
+
 raw_platform() {
-  kubectl patch --local -f config/samples/raw.yaml --type=merge -p '{}' -o json |
-    jq -s "{apiVersion: \"v1\", kind: \"List\", items: [(.[0] | $1), (.[1] | .spec.components.kserve |= ($2))]}"
+  sample_with raw "$@"
 }
 
 # usage: model [JQ_FILTER]    The sample, with the download that MODEL_URI names, and small enough for a laptop.
@@ -59,7 +63,7 @@ model() {
 
 # usage: serve [JQ_FILTER [NAMESPACE_LABEL]]    Sets `url` to that of the model's status.
 serve() {
-  kubectl create namespace models >/dev/null
+  kubectl get namespace models &>/dev/null || kubectl create namespace models >/dev/null
   if [[ -n ${2:-} ]]; then kubectl label namespace models "$2" >/dev/null; fi
   model "${1:-.}" | kubectl create -f - >/dev/null
   kubectl wait inferenceservice/iris -n models --for=condition=Ready --timeout=10m >/dev/null
@@ -108,18 +112,29 @@ median() {
   jq -s --arg key "$1" 'map(.[$key] // empty) | sort | .[length / 2 | floor]' <<<"${*:2}"
 }
 
-# usage: run_page PAGE    Runs its shell blocks in order. Requests go through `port`, and MODEL_URI replaces the download.
-run_page() {
-  local script
-  script=$(awk '/^```/ { inside = $0 == "```sh"; next } inside' "$1")
-  if [[ -n ${MODEL_URI:-} ]]; then script=${script//gs:\/\/kfserving-examples\/models\/sklearn\/1.0\/model/$MODEL_URI}; fi
-  bash -euo pipefail -c "
-    curl() { command curl --noproxy '*' --connect-to ::127.0.0.1:$port \"\$@\"; }
-    dsc-operator() { command '${OPERATOR:-dsc-operator}' \"\$@\"; }
-    $script"
-}
-
 remove_platform() {
   kubectl delete namespace models --ignore-not-found --timeout=5m >/dev/null
   kubectl delete dsc,dsci --all --timeout=5m >/dev/null
+}
+
+install_operator() {
+  kubectl apply --server-side --force-conflicts -k config/default >/dev/null
+  kubectl rollout status deployment/dsc-operator -n "$OPERATOR_NAMESPACE" --timeout=5m >/dev/null
+}
+
+# With its CRDs and its namespace, for a path that installs it in another way.
+uninstall_operator() {
+  remove_auth
+  kubectl delete -k config/default --ignore-not-found --timeout=5m >/dev/null
+}
+
+reinstall_operator() {
+  uninstall_operator
+  install_operator
+}
+
+remove_auth() {
+  if has_crd auths.services.platform.opendatahub.io; then
+    kubectl delete auths.services.platform.opendatahub.io --all --timeout=5m >/dev/null
+  fi
 }

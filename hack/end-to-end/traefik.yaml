@@ -51,10 +51,12 @@ spec:
             - --global.checknewversion=false
             - --entrypoints.websecure.address=:8443
             - --entrypoints.websecure.http.tls=true
+            # It reports a route at once, and by default serves it up to 2 s later.
+            - --providers.providersthrottleduration=0
             - --providers.file.filename=/config/tls.yaml
             - --providers.kubernetesingress.ingressendpoint.publishedservice=edge/traefik
-            - --providers.kubernetesgateway.statusaddress.service.namespace=edge
-            - --providers.kubernetesgateway.statusaddress.service.name=traefik
+            # In place of a load balancer's address, without which an LLM gets no URL.
+            - --providers.kubernetesgateway.statusaddress.hostname=edge.models.example.com
           readinessProbe: {tcpSocket: {port: 8443}, periodSeconds: 1}
           volumeMounts: [{name: config, mountPath: /config}, {name: tls, mountPath: /tls}]
       volumes:

@@ -2,6 +2,7 @@
 # KServe's own Helm charts: taking over from them, and a race against them.
 
 KSERVE_RELEASES=(kserve-runtime-configs kserve-resources kserve-crd)
+STANDARD_KSERVE=kserve.controller.deploymentMode=Standard,kserve.controller.gateway.disableIngressCreation=true
 
 path_adoption() {
   need_charts
@@ -17,7 +18,10 @@ path_adoption() {
   disturb "and of cert-manager" uninstall_cert_manager
   # The charts' pod stops while its Service may still lead to it.
   judge_streams predictions
+  remove_adopted_platform
+}
 
+remove_adopted_platform() {
   remove_platform
   kubectl delete namespace kserve --timeout=5m >/dev/null
   kubectl delete clusterroles,clusterrolebindings -l app.kubernetes.io/managed-by=Helm,app.kubernetes.io/name=kserve >/dev/null
@@ -27,8 +31,7 @@ path_adoption() {
 path_race() {
   need_charts
   local start theirs ours their_memory our_memory
-  remove_auth
-  kubectl delete -k config/default --timeout=5m >/dev/null
+  uninstall_operator
 
   start=$EPOCHREALTIME
   install_charts
@@ -66,8 +69,7 @@ remove_kserve_crds() {
 install_charts() {
   eventually "cert-manager's chart" install_chart cert-manager cert-manager crds.enabled=true,startupapicheck.enabled=false
   eventually "KServe's CRDs" install_chart kserve-crd kserve
-  eventually "KServe's controller" install_chart kserve-resources kserve \
-    "kserve.controller.deploymentMode=Standard,kserve.controller.gateway.disableIngressCreation=true,${CHART_VALUES:-}"
+  eventually "KServe's controller" install_chart kserve-resources kserve "$STANDARD_KSERVE,${CHART_VALUES:-}"
   eventually "KServe's runtimes" install_chart kserve-runtime-configs kserve kserve.servingruntime.enabled=true
 }
 

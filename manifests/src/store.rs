@@ -161,7 +161,9 @@ impl Store {
     /// One tree of the folder `name`.
     pub fn shipped(&self, view: &View, name: &str, tree: &Tree) -> Result<Arc<Rendered>, Condition> {
         let Some(key) = self.shipped_key(name, tree) else {
-            let message = format!("there are no manifests: DEFAULT_MANIFESTS_PATH has no folder {name}");
+            let message = format!(
+                "there are no manifests: DEFAULT_MANIFESTS_PATH has no folder {name}, which `dsc-operator manifests fetch` gets"
+            );
             return Err(Condition::stalled(Reason::NoManifests, message));
         };
         self.rendered(view, self.shipped.lock().entry(key.clone()).or_default(), &key, SHIPPED_WAIT_TIMEOUT)

@@ -70,6 +70,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     nowhere.root_cert = Some(Vec::new());
     let unused = Client::new(nowhere)?;
     let mut observer = Observer::new(Cache::new(unused));
+    options.platform.warn_unless_manifests();
     let context = options.platform.context(None);
     let read = |view: &View| {
         let offline = OfflineInput {

@@ -37,7 +37,22 @@ pub fn cause_in_status(model: &Value) -> Option<String> {
     let last_line = |entry: &Value| {
         entry.text("/message").lines().rfind(|line| !line.trim().is_empty()).map(|line| first_bytes(line.trim()))
     };
-    failure.into_iter().chain(unmet).find_map(last_line)
+    let unresolved = |entry: &Value| {
+        let message = entry.text("/message");
+        let image = message
+            .split_once("fetch image \"")?
+            .1
+            .split('"')
+            .next()
+            .filter(|_| message.contains("failed to resolve image to digest"))?;
+        Some(format!(
+            "Knative's controller cannot ask the registry for the digest of {}: mend the image's name, or add its \
+             registry to serving.knative.config.deployment.registries-skipping-tag-resolving",
+            first_bytes(image)
+        ))
+    };
+    let entries = Vec::from_iter(failure.into_iter().chain(unmet));
+    entries.iter().copied().find_map(unresolved).or_else(|| entries.into_iter().find_map(last_line))
 }
 
 /// As much of a cause as a line can take.
@@ -56,4 +71,20 @@ pub fn storage_uris(model: &Value) -> impl Iterator<Item = (String, String)> + u
         }
     }
     found.into_iter()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_tag_that_knative_cannot_resolve_is_named_with_its_cure() {
+        let unmet = |message: &str| json!({"status": "False", "message": message});
+        let long = r#"Revision "a-00001" failed with message: Unable to fetch image "r.test/a:1": failed to resolve image to digest: x509"#;
+        let cause =
+            cause_in_status(&json!({"status": {"conditions": [unmet("no ready Revision"), unmet(long)]}})).unwrap();
+        assert!(cause.contains("digest of r.test/a:1: ") && cause.ends_with("tag-resolving"), "{cause}");
+    }
 }

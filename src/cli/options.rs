@@ -10,7 +10,12 @@ use crate::{
     admission::registration::Endpoint,
     certificates::Issuer,
     platform::{Context, Product, Settings, pinned_tags},
+    terminal::report_line,
 };
+
+const NO_MANIFESTS: &str = "no manifests folder is named, so this knows only the built-in KServe, and may differ from the \
+                            operator's image. Run it in that image, or run `export DEFAULT_MANIFESTS_PATH=$PWD/fetched && \
+                            dsc-operator manifests fetch` first";
 
 /// Shared by `run` and `plan`, so that both come to the same plans.
 #[derive(Args, Debug)]
@@ -26,6 +31,13 @@ pub struct PlatformOptions {
 }
 
 impl PlatformOptions {
+    /// For a command that is to show what the operator's image would do.
+    pub fn warn_unless_manifests(&self) {
+        if self.manifests.folder().is_none() {
+            report_line(&format!("warning: {NO_MANIFESTS}"));
+        }
+    }
+
     pub fn context(&self, webhook: Option<Endpoint>) -> Arc<Context> {
         Arc::new(Context {
             settings: Settings::from_process(self.platform_type.unwrap_or_default(), webhook),

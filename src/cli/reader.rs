@@ -9,6 +9,10 @@ use tokio::{sync::mpsc, task::JoinSet};
 
 use super::connect;
 
+/// It does not offer `dsc-operator crds`, as Helm refuses to install over CRDs that it has not made.
+pub const NOT_INSTALLED: &str =
+    "the CRDs are not installed: install the operator, which brings them, with Helm, kubectl or OLM";
+
 pub struct Reader {
     /// Its write fence is closed, so that no write can be sent even by mistake.
     pub client: Client,

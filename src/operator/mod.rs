@@ -29,7 +29,7 @@ use crate::{
     services::{ca_bundle, secret_generator},
 };
 
-pub const NO_CRDS: &str = "the CRDs are not installed: run `dsc-operator crds | kubectl apply --server-side -f -`";
+const NO_CRDS: &str = "the CRDs are not installed: run `dsc-operator crds | kubectl apply --server-side -f -`";
 const NO_CRDS_LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct Operator {

@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use dsc_operator_api::{components::CommonSpec, dsci::DSCInitializationSpec, images::Images, status::Releases};
+use dsc_operator_api::{
+    components::CommonSpec, dsci::DSCInitializationSpec, images::Images, placement::Placement, status::Releases,
+};
 use dsc_operator_engine::{
     apply::Wave,
     object::{Kind, parse_gvk},
@@ -11,7 +13,7 @@ use dsc_operator_engine::{
 use dsc_operator_manifests::{Rendered, Trees, dev_flags, download::lock::Tags, place};
 use kube::api::ApiResource;
 
-use super::{Context, Definition, Source, capabilities, overrides};
+use super::{Context, Definition, Source, capabilities, cluster_domain, overrides};
 
 /// The annotations with which a Service asks OpenShift's service CA for a certificate.
 const SERVING_CERTIFICATE: [&str; 2] =
@@ -22,6 +24,8 @@ pub struct Manifests {
     pub namespace: String,
     /// The mirrors and pull secrets, which the finished plan is given.
     pub images: Images,
+    pub placement: Placement,
+    pub cluster_domain: String,
     definition: Definition,
     /// An error counts only when the objects are asked for, as the plan may have a better reason to halt.
     trees: Result<Vec<Arc<Rendered>>, Condition>,
@@ -61,6 +65,8 @@ impl Manifests {
         Ok(Self {
             namespace: dsci.applications_namespace.clone(),
             images: dsci.images.clone().unwrap_or_default(),
+            placement: dsci.placement.clone().unwrap_or_default(),
+            cluster_domain: cluster_domain::of(dsci),
             related_images: definition.image_variables().filter_map(given).collect(),
             tags: store.tags.clone(),
             has_service_ca: capabilities::has_service_ca(view)?,
@@ -81,6 +87,8 @@ impl Manifests {
         Self {
             namespace: "apps".into(),
             images: Images::default(),
+            placement: Placement::default(),
+            cluster_domain: cluster_domain::USUAL.into(),
             definition,
             trees: Ok(vec![tree]),
             related_images: BTreeMap::new(),

@@ -3,11 +3,13 @@
 //! Nothing here names a component: `registry` holds the list, and hands it to the two parents.
 
 pub mod capabilities;
+pub mod cluster_domain;
 pub mod dsc;
 pub mod dsci;
 pub mod images;
 pub mod overrides;
 pub mod patches;
+pub mod placement;
 pub mod rbac;
 #[cfg(test)]
 pub mod snapshots;

@@ -140,6 +140,8 @@ impl<C: Offline> ComponentController<C> {
         let mut plan = component.plan(spec, &facts, &manifests)?.erase();
 
         images::apply(&mut plan.objects, &manifests.images);
+        super::placement::apply(&mut plan.objects, &manifests.placement);
+        super::cluster_domain::apply(&mut plan.objects, &manifests.cluster_domain);
         plan.conditions.extend(manifests.warnings);
         Ok(plan)
     }

@@ -17,6 +17,7 @@ use crate::platform::Context;
 
 external_kinds! {
     pub Gateway("gateway.networking.k8s.io", "v1", "gateways"), spec: Value, status: Conditions;
+    pub GatewayClass("gateway.networking.k8s.io", "v1", "gatewayclasses");
     pub HTTPRoute("gateway.networking.k8s.io", "v1", "httproutes");
 }
 
@@ -50,6 +51,8 @@ pub fn observe(view: &View, context: &Context) -> Result<Facts, Condition> {
 pub fn plan(Facts { is_served, crds }: &Facts) -> Plan {
     let mut objects = Vec::from_iter(crds.iter().flat_map(|crds| crds.objects(&BTreeMap::new())));
     objects.retain(|desired| desired.object.is::<CustomResourceDefinition>());
+    // No model uses it. Its rules need Kubernetes 1.31, and an older istiod does not start beside it.
+    objects.retain(|desired| !desired.object.name_any().starts_with("tlsroutes."));
     objects.iter_mut().for_each(|crd| drop(crd.object.labels_mut().insert(ROW.into(), NAME.into())));
     let condition = match (crds, is_served) {
         (Some(_), true) => Condition::ok(GATEWAY_API, "the Gateway API's CRDs are installed"),
@@ -63,4 +66,12 @@ pub fn plan(Facts { is_served, crds }: &Facts) -> Plan {
         ),
     };
     Plan { objects, conditions: vec![condition.with_type(GATEWAY_API)], ..Plan::default() }
+}
+
+/// Whether OpenShift's own controller of the Gateway API is switched on, which a GatewayClass does. It brings Service Mesh 3.
+pub fn is_openshifts_on(view: &View) -> Fact<bool> {
+    let classes = view.list_dynamic(&gvk::<GatewayClass>(), Query::all().keeping(&["/spec/controllerName"]))?;
+    Ok(classes
+        .iter()
+        .any(|class| class.data.text("/spec/controllerName").starts_with("openshift.io/gateway-controller")))
 }

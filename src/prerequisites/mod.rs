@@ -12,4 +12,5 @@ pub mod managed;
 pub mod mesh;
 pub mod olm;
 pub mod operator;
+pub mod settings;
 pub mod table;

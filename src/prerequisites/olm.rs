@@ -23,6 +23,8 @@ external_kinds! {
 pub struct SubscriptionSpec {
     /// The package.
     pub name: String,
+    #[serde(rename = "startingCSV")]
+    pub starting_csv: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -50,7 +52,11 @@ impl Subscription {
 
     fn readiness(&self, title: &str) -> Readiness {
         const CURES: [(&str, &str); 3] = [
-            ("ResolutionFailed", "name a catalog and a channel that have the package"),
+            (
+                "ResolutionFailed",
+                "name a catalog and a channel that have the package, or mend another Subscription of that namespace, \
+                 as OLM fails them together",
+            ),
             ("BundleUnpackFailed", "make the bundle's image available"),
             ("InstallPlanFailed", "mend that, and delete the Subscription to try again"),
         ];

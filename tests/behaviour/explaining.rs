@@ -26,7 +26,10 @@ fn command(kubeconfig: &Path, args: &[&str]) -> Command {
 /// The exit status, and all that was printed.
 fn run(kubeconfig: &Path, args: &[&str]) -> Result<(Option<i32>, String)> {
     let output = command(kubeconfig, args).output()?;
-    Ok((output.status.code(), String::from_utf8([output.stdout, output.stderr].concat())?))
+    let text = String::from_utf8([output.stdout, output.stderr].concat())?;
+    // These tests use the built-in KServe on purpose.
+    let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("warning: no manifests folder"));
+    Ok((output.status.code(), lines.collect()))
 }
 
 /// The objects for which a plan gives `action`, as `Kind name`.

@@ -85,6 +85,40 @@ fn a_new_mirror_reaches_the_models_only_after_the_controller_has_pulled_from_it(
     cluster.kubelet.release();
     cluster.until_ready(THE_DSC)?;
     let after = of_models()?;
- assert!(after != before && !after.iter().any(|image| image.starts_with("docker.io")), "{after:?}");
+    assert!(after != before && !after.iter().any(|image| image.starts_with("docker.io")), "{after:?}");
+    Ok(())
+}
+
+#[test]
+fn a_mirror_keeps_the_release_of_the_users_knative_operator_and_replaces_its_outdated_jobs() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.install_knative_operator()?;
+    cluster.answer_all_webhooks();
+    let operators = cluster.list(DEPLOYMENT)?;
+    let theirs = operators.iter().find(|it| it.name() == "knative-operator").expect("Knative's operator");
+    cluster.merge(theirs.id(), json!({"metadata": {"labels": {"app.kubernetes.io/version": "1.18.3"}}}))?;
+    let _operator = cluster.operator().start()?;
+    let mut platform = objects_in("config/samples/kourier.yaml")?;
+    platform[0]["spec"]["prerequisites"] = state("Unmanaged");
+    platform[0]["spec"]["images"] = json!({"mirrors": [{"source": "gcr.io", "mirror": format!("{MIRROR}/gcr")}]});
+    cluster.deploy(&platform)?;
+    let knative = cluster.get(KNATIVE)?;
+    assert_eq!(knative.text("/spec/version"), "1.18.0");
+    assert!(knative.text("/spec/config/deployment/registries-skipping-tag-resolving").ends_with(MIRROR));
+
+    let job = |name, image: &str| {
+        let pod = json!({"restartPolicy": "Never", "containers": [{"name": name, "image": image}]});
+        let body = json!({"metadata": {"ownerReferences": [knative.as_owner()]}, "spec": {"template": {"spec": pod}}});
+        cluster.create(&Kind::new("batch/v1", "Job").at(KNATIVE.namespace, name).with(body))
+    };
+    let current = job("cleanup", knative.text("/spec/registry/override/cleanup"))?;
+    let outdated = job("migrate", "mistyped/migrate")?;
+    cluster.knative.stop();
+    cluster.set_status(
+        &cluster.get(KNATIVE)?,
+        json!({"conditions": [{"type": "Ready", "status": "False", "reason": "Error"}]}),
+    )?;
+    cluster.until_gone(outdated.id())?;
+    assert!(cluster.has(current.id())?);
     Ok(())
 }

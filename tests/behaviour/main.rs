@@ -23,6 +23,7 @@ mod errors;
 mod explaining;
 mod exposure;
 mod fights;
+mod fitting;
 mod folder_manifests;
 mod foreign;
 mod guard;

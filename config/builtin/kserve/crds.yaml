@@ -374,7 +374,7 @@ items:
                       additionalProperties:
                         type: object
                         properties:
-                          routerType: *text
+                          routerType: {type: string, enum: [Sequence, Splitter, Ensemble, Switch]}
                           steps:
                             type: array
                             items:

@@ -54,6 +54,13 @@ spec:
                 x-kubernetes-validations:
                 - message: "this field is immutable: it keeps the value that it was created with"
                   rule: self == oldSelf
+              clusterDomain:
+                description: >-
+                  The DNS domain of the cluster, such as `cluster.local`. When omitted, the one
+                  in the operator's own pod.
+                maxLength: 253
+                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\.?)?$
+                type: string
               devFlags:
                 description: Settings for debugging the operator.
                 properties:
@@ -331,6 +338,46 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              placement:
+                description: "Where the platform's pods run: those of the components, of Knative, of the mesh and of the prerequisites."
+                properties:
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    description: The labels that a node must have. A DaemonSet keeps its own nodes.
+                    maxProperties: 256
+                    type: object
+                  priorityClassName:
+                    description: The pods' PriorityClass.
+                    maxLength: 253
+                    type: string
+                  tolerations:
+                    description: The taints that a node may have.
+                    items:
+                      description: A toleration, as in a Pod.
+                      properties:
+                        effect:
+                          description: The taint's effect. When omitted, any effect.
+                          type: string
+                        key:
+                          description: The taint's key. When omitted, any key.
+                          type: string
+                        operator:
+                          description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                          type: string
+                        tolerationSeconds:
+                          description: >-
+                            How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                            for good.
+                          format: int64
+                          type: integer
+                        value:
+                          description: The taint's value.
+                          type: string
+                      type: object
+                    maxItems: 256
+                    type: array
+                type: object
               prerequisites:
                 description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
                 properties:
@@ -652,6 +699,13 @@ spec:
                 x-kubernetes-validations:
                 - message: "this field is immutable: it keeps the value that it was created with"
                   rule: self == oldSelf
+              clusterDomain:
+                description: >-
+                  The DNS domain of the cluster, such as `cluster.local`. When omitted, the one
+                  in the operator's own pod.
+                maxLength: 253
+                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\.?)?$
+                type: string
               devFlags:
                 description: Settings for debugging the operator.
                 properties:
@@ -929,6 +983,46 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              placement:
+                description: "Where the platform's pods run: those of the components, of Knative, of the mesh and of the prerequisites."
+                properties:
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    description: The labels that a node must have. A DaemonSet keeps its own nodes.
+                    maxProperties: 256
+                    type: object
+                  priorityClassName:
+                    description: The pods' PriorityClass.
+                    maxLength: 253
+                    type: string
+                  tolerations:
+                    description: The taints that a node may have.
+                    items:
+                      description: A toleration, as in a Pod.
+                      properties:
+                        effect:
+                          description: The taint's effect. When omitted, any effect.
+                          type: string
+                        key:
+                          description: The taint's key. When omitted, any key.
+                          type: string
+                        operator:
+                          description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                          type: string
+                        tolerationSeconds:
+                          description: >-
+                            How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                            for good.
+                          format: int64
+                          type: integer
+                        value:
+                          description: The taint's value.
+                          type: string
+                      type: object
+                    maxItems: 256
+                    type: array
+                type: object
               prerequisites:
                 description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
                 properties:

@@ -59,6 +59,13 @@ spec:
                 x-kubernetes-validations:
                 - message: "this field is immutable: it keeps the value that it was created with"
                   rule: self == oldSelf
+              clusterDomain:
+                description: >-
+                  The DNS domain of the cluster, such as `cluster.local`. When omitted, the one
+                  in the operator's own pod.
+                maxLength: 253
+                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\.?)?$
+                type: string
               devFlags:
                 description: Settings for debugging the operator.
                 properties:
@@ -336,6 +343,46 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              placement:
+                description: "Where the platform's pods run: those of the components, of Knative, of the mesh and of the prerequisites."
+                properties:
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    description: The labels that a node must have. A DaemonSet keeps its own nodes.
+                    maxProperties: 256
+                    type: object
+                  priorityClassName:
+                    description: The pods' PriorityClass.
+                    maxLength: 253
+                    type: string
+                  tolerations:
+                    description: The taints that a node may have.
+                    items:
+                      description: A toleration, as in a Pod.
+                      properties:
+                        effect:
+                          description: The taint's effect. When omitted, any effect.
+                          type: string
+                        key:
+                          description: The taint's key. When omitted, any key.
+                          type: string
+                        operator:
+                          description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                          type: string
+                        tolerationSeconds:
+                          description: >-
+                            How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                            for good.
+                          format: int64
+                          type: integer
+                        value:
+                          description: The taint's value.
+                          type: string
+                      type: object
+                    maxItems: 256
+                    type: array
+                type: object
               prerequisites:
                 description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
                 properties:
@@ -657,6 +704,13 @@ spec:
                 x-kubernetes-validations:
                 - message: "this field is immutable: it keeps the value that it was created with"
                   rule: self == oldSelf
+              clusterDomain:
+                description: >-
+                  The DNS domain of the cluster, such as `cluster.local`. When omitted, the one
+                  in the operator's own pod.
+                maxLength: 253
+                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\.?)?$
+                type: string
               devFlags:
                 description: Settings for debugging the operator.
                 properties:
@@ -934,6 +988,46 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              placement:
+                description: "Where the platform's pods run: those of the components, of Knative, of the mesh and of the prerequisites."
+                properties:
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    description: The labels that a node must have. A DaemonSet keeps its own nodes.
+                    maxProperties: 256
+                    type: object
+                  priorityClassName:
+                    description: The pods' PriorityClass.
+                    maxLength: 253
+                    type: string
+                  tolerations:
+                    description: The taints that a node may have.
+                    items:
+                      description: A toleration, as in a Pod.
+                      properties:
+                        effect:
+                          description: The taint's effect. When omitted, any effect.
+                          type: string
+                        key:
+                          description: The taint's key. When omitted, any key.
+                          type: string
+                        operator:
+                          description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                          type: string
+                        tolerationSeconds:
+                          description: >-
+                            How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                            for good.
+                          format: int64
+                          type: integer
+                        value:
+                          description: The taint's value.
+                          type: string
+                      type: object
+                    maxItems: 256
+                    type: array
+                type: object
               prerequisites:
                 description: The operators of Knative and of the mesh, and the CRDs of the Gateway API.
                 properties:
@@ -2468,6 +2562,14 @@ spec:
                           Whether to take over a KServe that Helm or kubectl installed in the
                           applications namespace.
                         type: boolean
+                      authentication:
+                        description: >-
+                          Whether every model needs a token (`Required`), or only those that ask for one
+                          themselves or through their namespace (`OnRequest`, the default).
+                        enum:
+                        - OnRequest
+                        - Required
+                        type: string
                       config:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -2953,6 +3055,23 @@ spec:
                               certificate:
                                 description: The gateway's TLS certificate.
                                 properties:
+                                  issuerRef:
+                                    description: The issuer, for the type `CertManager`.
+                                    properties:
+                                      group:
+                                        description: The API group of an external issuer.
+                                        type: string
+                                      kind:
+                                        description: "`ClusterIssuer`, or by default an `Issuer` in the gateway's namespace."
+                                        type: string
+                                      name:
+                                        description: Its name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
                                   secretName:
                                     description: >-
                                       The Secret that holds it, in the namespace of the ingress gateway. When
@@ -2962,13 +3081,17 @@ spec:
                                     type: string
                                   type:
                                     default: OpenshiftDefaultIngress
-                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
+                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), cert-manager issues it (`CertManager`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
                                     enum:
                                     - SelfSigned
                                     - Provided
+                                    - CertManager
                                     - OpenshiftDefaultIngress
                                     type: string
                                 type: object
+                                x-kubernetes-validations:
+                                - message: type CertManager needs issuerRef
+                                  rule: "!has(self.type) || self.type != 'CertManager' || has(self.issuerRef)"
                               domain:
                                 description: >-
                                   The host that the gateway answers for, usually a wildcard such as
@@ -5220,6 +5343,9 @@ spec:
                       gatewayNamespace:
                         description: The namespace of the gateway's certificate.
                         type: string
+                      gatewaySecret:
+                        description: The Secret that the gateway is told of.
+                        type: string
                       ingressType:
                         description: The `ingress.type` that the spec last named.
                         enum:
@@ -5240,6 +5366,9 @@ spec:
                         - BuiltIn
                         - Folder
                         - Download
+                        type: string
+                      pulledMirrors:
+                        description: The digest of the mirrors that the models' images are from.
                         type: string
                       releases:
                         description: The projects that make up the component, as its manifests name them.
@@ -7109,6 +7238,14 @@ spec:
                           Whether to take over a KServe that Helm or kubectl installed in the
                           applications namespace.
                         type: boolean
+                      authentication:
+                        description: >-
+                          Whether every model needs a token (`Required`), or only those that ask for one
+                          themselves or through their namespace (`OnRequest`, the default).
+                        enum:
+                        - OnRequest
+                        - Required
+                        type: string
                       config:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -7595,6 +7732,23 @@ spec:
                               certificate:
                                 description: The gateway's TLS certificate.
                                 properties:
+                                  issuerRef:
+                                    description: The issuer, for the type `CertManager`.
+                                    properties:
+                                      group:
+                                        description: The API group of an external issuer.
+                                        type: string
+                                      kind:
+                                        description: "`ClusterIssuer`, or by default an `Issuer` in the gateway's namespace."
+                                        type: string
+                                      name:
+                                        description: Its name.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
                                   secretName:
                                     description: >-
                                       The Secret that holds it, in the namespace of the ingress gateway. When
@@ -7604,13 +7758,17 @@ spec:
                                     type: string
                                   type:
                                     default: OpenshiftDefaultIngress
-                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
+                                    description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), cert-manager issues it (`CertManager`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
                                     enum:
                                     - SelfSigned
                                     - Provided
+                                    - CertManager
                                     - OpenshiftDefaultIngress
                                     type: string
                                 type: object
+                                x-kubernetes-validations:
+                                - message: type CertManager needs issuerRef
+                                  rule: "!has(self.type) || self.type != 'CertManager' || has(self.issuerRef)"
                               domain:
                                 description: >-
                                   The host that the gateway answers for, usually a wildcard such as
@@ -9862,6 +10020,9 @@ spec:
                       gatewayNamespace:
                         description: The namespace of the gateway's certificate.
                         type: string
+                      gatewaySecret:
+                        description: The Secret that the gateway is told of.
+                        type: string
                       ingressType:
                         description: The `ingress.type` that the spec last named.
                         enum:
@@ -9882,6 +10043,9 @@ spec:
                         - BuiltIn
                         - Folder
                         - Download
+                        type: string
+                      pulledMirrors:
+                        description: The digest of the mirrors that the models' images are from.
                         type: string
                       releases:
                         description: The projects that make up the component, as its manifests name them.
@@ -12121,6 +12285,14 @@ spec:
                   Whether to take over a KServe that Helm or kubectl installed in the
                   applications namespace.
                 type: boolean
+              authentication:
+                description: >-
+                  Whether every model needs a token (`Required`), or only those that ask for one
+                  themselves or through their namespace (`OnRequest`, the default).
+                enum:
+                - OnRequest
+                - Required
+                type: string
               config:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
@@ -12575,6 +12747,23 @@ spec:
                       certificate:
                         description: The gateway's TLS certificate.
                         properties:
+                          issuerRef:
+                            description: The issuer, for the type `CertManager`.
+                            properties:
+                              group:
+                                description: The API group of an external issuer.
+                                type: string
+                              kind:
+                                description: "`ClusterIssuer`, or by default an `Issuer` in the gateway's namespace."
+                                type: string
+                              name:
+                                description: Its name.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            type: object
                           secretName:
                             description: >-
                               The Secret that holds it, in the namespace of the ingress gateway. When
@@ -12582,13 +12771,17 @@ spec:
                             type: string
                           type:
                             default: OpenshiftDefaultIngress
-                            description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
+                            description: "Where it comes from: the operator issues it (`SelfSigned`), you create the Secret (`Provided`), cert-manager issues it (`CertManager`), or it is a copy of that of OpenShift's router (`OpenshiftDefaultIngress`)."
                             enum:
                             - SelfSigned
                             - Provided
+                            - CertManager
                             - OpenshiftDefaultIngress
                             type: string
                         type: object
+                        x-kubernetes-validations:
+                        - message: type CertManager needs issuerRef
+                          rule: "!has(self.type) || self.type != 'CertManager' || has(self.issuerRef)"
                       domain:
                         description: >-
                           The host that the gateway answers for, usually a wildcard such as
@@ -12725,6 +12918,9 @@ spec:
               gatewayNamespace:
                 description: The namespace of the gateway's certificate.
                 type: string
+              gatewaySecret:
+                description: The Secret that the gateway is told of.
+                type: string
               ingressType:
                 description: The `ingress.type` that the spec last named.
                 enum:
@@ -12780,6 +12976,9 @@ spec:
                 type: integer
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              pulledMirrors:
+                description: The digest of the mirrors that the models' images are from.
                 type: string
               releases:
                 description: The projects that make up the component, as its manifests name them.

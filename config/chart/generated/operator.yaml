@@ -617,6 +617,16 @@ objects:
     - watch
     - patch
   - apiGroups:
+    - inference.networking.k8s.io
+    - inference.networking.x-k8s.io
+    resources:
+    - inferencepools
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
     - networking.k8s.io
     resources:
     - ingresses

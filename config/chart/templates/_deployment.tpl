@@ -21,6 +21,20 @@
 
   {{- $manager := first $pod.containers -}}
   {{- $_ := set $manager "resources" (.Values.resources | default dict) -}}
+  {{- $flags := dict "metrics" "metrics-bind-address" "probes" "health-probe-bind-address" "webhook" "webhook-bind-address" -}}
+  {{- range $port := $manager.ports -}}
+    {{- $number := get $.Values.ports $port.name | int -}}
+    {{- if ne $number (int $port.containerPort) -}}
+      {{- $_ := set $port "containerPort" $number -}}
+      {{- $_ := set $manager "args" (append $manager.args (printf "--%s=:%d" (get $flags $port.name) $number)) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- if .Values.hostNetwork -}}
+    {{- $_ := set $pod "hostNetwork" true -}}
+    {{- $_ := set $pod "dnsPolicy" "ClusterFirstWithHostNet" -}}
+    {{- /* A new pod cannot start beside the old one that holds its ports. */ -}}
+    {{- $_ := set $deployment.spec "strategy" (dict "rollingUpdate" (dict "maxSurge" 0 "maxUnavailable" 1)) -}}
+  {{- end -}}
   {{- $_ := set $manager "args" (concat $manager.args (.Values.extraArgs | default list)) -}}
   {{- $_ := set $manager "env" (concat $manager.env (.Values.env | default list)) -}}
   {{- toJson $deployment -}}

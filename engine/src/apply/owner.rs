@@ -89,7 +89,8 @@ impl Owner {
             object = object.with_annotation(ownership::PLANNED_SIZE, &size);
         }
         let versions = desired.crd_versions.as_ref().map_or("", |versions| &versions.digest);
-        let digest = digest::of(format!("{}{versions}", json!(object)));
+        // A field that kept its live value has not been applied, so the end of such a hold must count as a change.
+        let digest = digest::of(format!("{}{versions}{}", json!(object), desired.initial_fields.concat()));
         object.with_annotation(ownership::DIGEST, &digest)
     }
 

@@ -111,8 +111,9 @@ impl Surroundings {
 
         if assessment.health != Health::Healthy {
             let status_alone = std::mem::take(&mut assessment.message);
-            let in_event =
-                || event.filter(|event| has_none && !event.contains("] is not supported")).map(|event| first_bytes(event));
+            let in_event = || {
+                event.filter(|event| has_none && !event.contains("] is not supported")).map(|event| first_bytes(event))
+            };
             assessment.message =
                 cause.or_else(|| cause_in_status(&json!(model))).or_else(in_event).unwrap_or(status_alone);
         } else if has_no_pod && (cause.is_some() || !may_be_zero) {

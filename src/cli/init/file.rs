@@ -47,7 +47,7 @@ pub fn text(survey: &Survey) -> Result<String, yaml::Error> {
     let serving = choose(survey);
     Ok(format!(
         "\
-# For {platform}. See what it would do, apply it, and prove that a model answers:
+# For {platform}. {first} what it would do, apply it, and prove that a model answers:
 #
 #   dsc-operator plan -f FILE
 #   kubectl apply -f FILE
@@ -65,6 +65,11 @@ spec:
       # authentication: Required
 {serving}{adoption}",
         platform = if survey.is_openshift { "OpenShift" } else { "Kubernetes" },
+        first = if survey.has_operator {
+            "See"
+        } else {
+            "Install the operator first, as docs/install.md says.\n# Then see"
+        },
         dsci = initialization(survey, serving)?,
         serving = indented(6, &kserve(survey, serving)),
         adoption = indented(6, &adoption(survey)?),

@@ -27,6 +27,7 @@ pub const KSERVE: &str = "/spec/components/kserve";
 
 #[derive(Default)]
 pub struct Survey {
+    pub has_operator: bool,
     pub is_openshift: bool,
     pub has_olm: bool,
     pub mesh: Mesh,
@@ -81,6 +82,7 @@ pub fn take(view: &View) -> Fact<Survey> {
     let is_default =
         |class: &IngressClass| class.annotation("ingressclass.kubernetes.io/is-default-class") == Some("true");
     Ok(Survey {
+        has_operator: view.serves::<DataScienceCluster>()?,
         is_openshift: capabilities::is_openshift(view)?,
         has_olm: capabilities::has_olm(view)?,
         mesh: mesh(view, control_planes.counted.first())?,

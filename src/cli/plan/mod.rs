@@ -23,7 +23,7 @@ use super::{
     input::Files,
     options::PlatformOptions,
     output::{Output, Palette},
-    reader::{Reader, message_only},
+    reader::{NOT_INSTALLED, Reader, message_only},
 };
 use crate::{admission::registration, components::kserve::models, operator, registry, terminal};
 
@@ -57,7 +57,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     ensure!(!checked.stored.is_empty(), "the files have no DataScienceCluster or DSCInitialization");
 
     let Reader { client, mut observer, discovery: _discovery } = Reader::connect(&options.cluster).await?;
-    ensure!(observer.observe(operator::has_crds).await, operator::NO_CRDS);
+    ensure!(observer.observe(operator::has_crds).await, NOT_INSTALLED);
     let context = options.platform.context(observer.observe(registration::endpoint).await);
 
     let mut preview = Preview::new(client, observer, context.settings.release());
@@ -79,6 +79,7 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     let restarts = models::names(&restarted).map(|names| Restarts { count: restarted.len(), names });
     let report = Report { files, resources, restarts };
     options.output.print(&report, |palette| text::of(&report, palette))?;
+    options.platform.warn_unless_manifests();
     Ok(if is_stalled { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 

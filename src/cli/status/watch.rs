@@ -17,7 +17,7 @@ use kube::{
     },
 };
 
-use crate::operator::NO_CRDS;
+use crate::cli::reader::NOT_INSTALLED;
 
 pub struct Watches {
     stores: Vec<Store<DynamicObject>>,
@@ -54,7 +54,7 @@ async fn reflect(client: &Client, api: ApiResource) -> Result<(Store<DynamicObje
     let is_required = [dsc::DEFINITION.kind, dsci::DEFINITION.kind].contains(&api.kind.as_str());
     while let Some(event) = events.next().await {
         match event {
-            Err(failure) if is_required && failure.class == Class::NotFound => bail!(NO_CRDS),
+            Err(failure) if is_required && failure.class == Class::NotFound => bail!(NOT_INSTALLED),
             Err(failure) if is_required => bail!(failure.message),
             // A list that fails for any other cause is unknown, and must not show as empty.
             Err(failure) if !matches!(failure.class, Class::NotFound | Class::Forbidden) => bail!(failure.message),

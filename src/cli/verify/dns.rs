@@ -19,7 +19,7 @@ pub struct Dns {
 
 /// `None` for a host that only the cluster is meant to know.
 pub async fn check(url: &Uri, entrance: &Entrance) -> Option<Dns> {
-    let host = url.host().filter(|host| !host.ends_with(".svc.cluster.local"))?;
+    let host = url.host().filter(|host| host.split('.').nth(2) != Some("svc"))?;
     let names = match entrance {
         Entrance::Service { service, .. } => gateway::addresses(service),
         Entrance::Address(address) => vec![address.clone()],

@@ -73,7 +73,10 @@ pub async fn find(
                 let has = |(key, value): &(&str, String)| service.label(key) == Some(value);
                 !clues.labels.is_empty() && clues.labels.iter().all(has) && port_name(service, url).is_some()
             };
-            let has_address = |service: &&Service| addresses(service).contains(&clues.address);
+            let has_address = |service: &&Service| {
+                let in_cluster = format!("{}.{}.svc.", service.name_any(), service.namespace().unwrap_or_default());
+                clues.address.starts_with(&in_cluster) || addresses(service).contains(&clues.address)
+            };
             // A chart may also have a Service for its webhook, which nothing outside the cluster reaches.
             let is_inner = |service: &&Service| json!(service.spec)["type"] == "ClusterIP";
             match all.iter().find(has_address).or(all.iter().filter(has_labels).min_by_key(is_inner)) {
@@ -133,13 +136,12 @@ fn first_text(object: &Value, keys: &[&str]) -> Option<String> {
     keys.iter().find_map(|key| object[key].as_str().filter(|text| !text.is_empty())).map(String::from)
 }
 
-/// Every IP address and host name by which a route's status or DNS may refer to the Service.
+/// The IP addresses of the Service, and the host names of its load balancer.
 pub fn addresses(service: &Service) -> Vec<String> {
     let whole = json!(service);
     let balancers = whole.items("/status/loadBalancer/ingress").iter().flat_map(|it| [&it["ip"], &it["hostname"]]);
     let given = balancers.chain(whole.items("/spec/externalIPs")).chain(whole.items("/spec/clusterIPs"));
-    let in_cluster = format!("{}.{}.svc.cluster.local", service.name_any(), service.namespace().unwrap_or_default());
-    given.filter_map(Value::as_str).map(String::from).chain([in_cluster]).collect()
+    given.filter_map(Value::as_str).map(String::from).collect()
 }
 
 pub fn port(url: &Uri) -> u16 {

@@ -61,7 +61,7 @@ pub struct Facts {
     pub mirrored_knative: Option<network::mirror::Facts>,
     /// Present if `serving.knative` names manifests at a URL that is not allowed.
     pub forbidden_download: Option<Condition>,
-    /// Takes the finalizers of a Removed Knative off the models' routes.
+    /// Takes the finalizers of a Removed Knative off the models' routes, or deletes the outdated Jobs of a Managed one.
     pub knative_leftovers: Plan,
     pub protection: Protection,
     /// Conditions about the models that need a token, or are to be private.
@@ -120,10 +120,13 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<(Fac
         is_mesh_going,
         forbidden_download: network::forbidden_download(&spec.serving, &context.manifests)
             .filter(|_| serving == Managed),
-        knative_leftovers: if serving == Removed {
-            network::finalizers::release(view, None).unwrap_or_default()
-        } else {
-            Plan::default()
+        knative_leftovers: match serving {
+            Removed => network::finalizers::release(view, None).unwrap_or_default(),
+            Managed => {
+                let patches = view.without_waiting(|| network::jobs::outdated(view, &spec.serving)).unwrap_or_default();
+                Plan { patches, ..Plan::default() }
+            }
+            _ => Plan::default(),
         },
         protection,
         open_models,

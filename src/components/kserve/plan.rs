@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     platform::{Manifests, overrides},
-    prerequisites::knative::KnativeServing,
+    prerequisites::{knative::KnativeServing, settings},
 };
 
 pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
@@ -75,6 +75,10 @@ fn knative(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> (Plan, bo
     if let Some(mirrored) = &facts.mirrored_knative {
         network::mirror::apply(&mut plan.objects, &spec.serving, mirrored, manifests);
     }
+    if facts.network.as_ref().is_some_and(|network| !network.is_openshifts()) {
+        network::mirror::skip_tag_resolution(&mut plan.objects, &manifests.images);
+    }
+    settings::pass_on(&mut plan.objects, manifests);
     if let Some(refusal) = &facts.forbidden_download {
         plan.objects.retain(|desired| !desired.object.is::<KnativeServing>());
         plan.keep_all(refusal.clone());

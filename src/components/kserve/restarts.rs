@@ -17,7 +17,7 @@ use crate::prerequisites::knative::KnativeServing;
 const KNATIVE_SIDECAR: [&str; 5] = [
     "/spec/version",
     "/spec/registry",
-    "/spec/config/deployment",
+    "/spec/config/deployment/queue-sidecar-image",
     "/spec/config/logging",
     "/spec/config/observability",
 ];

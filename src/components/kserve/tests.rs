@@ -60,6 +60,7 @@ fn raw() -> Facts {
             adoption: None,
             certificates: Vec::new(),
             conditions: Vec::new(),
+            optional_kinds: Vec::new(),
             running_version: None,
         },
         mesh_state: Managed,

@@ -18,6 +18,9 @@ use crate::{
     prerequisites::table::{CLUSTER_WIDE, Row},
 };
 
+/// The minor releases before its own that Knative's operator can still run.
+const EARLIER_RELEASES: u32 = 3;
+
 pub fn version(chart: &Rendered) -> Option<String> {
     chart.releases().first()?.version.clone()
 }
@@ -59,9 +62,20 @@ pub fn images(object: &DynamicObject) -> Vec<Reference> {
 /// Why the operator must not go to the version `pinned`, if that would skip a minor version of what it runs.
 pub fn skipped_version(row: &Row, pinned: &str, users: &[User]) -> Option<String> {
     let (major, minor) = minor_of(pinned)?;
-    users.iter().find_map(|User { key, version, .. }| {
+    users.iter().find_map(|User { key, version, is_pinned, .. }| {
         let running = version.as_deref()?;
         let (its_major, its_minor) = minor_of(running)?;
+        if *is_pinned {
+            let is_carried =
+                its_major == major && (minor.saturating_sub(EARLIER_RELEASES)..=minor).contains(&its_minor);
+            return (!is_carried).then(|| {
+                format!(
+                    "{} {pinned} does not carry {running}, at which {key} is pinned: move its version, which for \
+                     ours is serving.knative.version, by one minor version at a time",
+                    row.package.title
+                )
+            });
+        }
         let (way, next) = match (its_major, its_minor) < (major, minor) {
             true => ("ahead", its_minor.saturating_add(1)),
             false => ("behind", its_minor.saturating_sub(1)),

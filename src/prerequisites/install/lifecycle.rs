@@ -243,6 +243,7 @@ fn removal(row: &Row, presence: &Presence) -> Plan {
     let mut plan = presence.olm.removal(row);
     if let Some(theirs) = &presence.theirs {
         plan.orphan.push(Selection::Label(if is_in_our_place(row, theirs) { ROW } else { CLUSTER_WIDE }, row.name));
+        plan.orphan.extend((theirs.key == subscription::key(row)).then(|| Selection::Object(theirs.key.clone())));
         let is_in_our_group = theirs.key.namespace.as_deref() == Some(row.olm_namespace);
         plan.orphan.extend(subscription::group(row).filter(|_| is_in_our_group));
     }

@@ -42,6 +42,10 @@ const DEFINITION: Definition = Definition {
     ..Definition::new(NAME)
 };
 
+const CONFLICT: &str = "Service Mesh 2 is not installed, as OpenShift's Gateway API does not work beside it: set KServe's \
+                        distribution to Community and its serving.network to Kourier, or its serving to Removed, and \
+                        the mesh to Removed";
+
 pub struct Prerequisites(pub Needs);
 
 /// What the components need of other projects. Each question is given the DataScienceCluster, if there is one.
@@ -95,7 +99,12 @@ impl Component for Prerequisites {
         Ok((Facts { operators: operators.into(), undecided_mesh: mesh.err(), gateway_api }, Source::default()))
     }
 
-    fn plan(&self, spec: &PrerequisitesSpec, facts: &Facts, _: &Manifests) -> Result<Plan<Releases>, Condition> {
+    fn plan(
+        &self,
+        spec: &PrerequisitesSpec,
+        facts: &Facts,
+        manifests: &Manifests,
+    ) -> Result<Plan<Releases>, Condition> {
         let mut plan = Plan::<Releases>::default();
         let mut releases = Vec::new();
         for (row, recorded, facts) in &facts.operators {
@@ -110,6 +119,7 @@ impl Component for Prerequisites {
         if let Some(gateway_api) = &facts.gateway_api {
             plan.merge(gateway_api.as_ref().map_or_else(|why| unknown(why, GATEWAY_API), gateway_api::plan));
         }
+        super::settings::pass_on(&mut plan.objects, manifests);
         let lines = Vec::from_iter(plan.conditions.iter().map(|condition| &*condition.message));
         plan.ready_message = Some(if lines.is_empty() { "the spec needs none".into() } else { lines.join("; ") });
         Ok(plan.with_details(Releases { releases }))
@@ -172,10 +182,16 @@ fn mesh_operator(
             return Err(Condition::waiting(Reason::NotInstallable, message));
         }
         Some(provider) => provider == MeshProvider::Maistra,
-        None if capabilities::is_openshift(view)? => (needs.service_mesh_2)(view, context, dsc)?.ok_or_else(|| {
-            let message = "the KServe of the DataScienceCluster decides between Service Mesh 2 and 3: apply one";
-            Condition::waiting(Reason::NotInstallable, message)
-        })?,
+        None if capabilities::is_openshift(view)? => {
+            let is_maistra = (needs.service_mesh_2)(view, context, dsc)?.ok_or_else(|| {
+                let message = "the KServe of the DataScienceCluster decides between Service Mesh 2 and 3: apply one";
+                Condition::waiting(Reason::NotInstallable, message)
+            })?;
+            if is_maistra && ((needs.gateway_api)(dsc) || gateway_api::is_openshifts_on(view)?) {
+                return Err(Condition::waiting(Reason::NotInstallable, CONFLICT));
+            }
+            is_maistra
+        }
         None => false,
     };
     Ok(Some(if is_maistra { MAISTRA.name } else { SAIL.name }))

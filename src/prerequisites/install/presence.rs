@@ -45,6 +45,8 @@ pub struct User {
     pub is_theirs: bool,
     /// The resource's `status.version`, such as the version of Knative that a KnativeServing runs.
     pub version: Option<String>,
+    /// Its spec names a version, which an upgrade of the operator leaves alone.
+    pub is_pinned: bool,
 }
 
 impl Presence {
@@ -107,7 +109,7 @@ pub fn users(view: &View, row: &Row) -> Fact<Vec<User>> {
     derived.retain(|live| !live.finalizers().is_empty() && (live.is_terminating() || has_owner(live)));
     let user = |live: &DynamicObject, is_theirs| {
         let version = live.data.at("/status/version").as_str().map(Into::into);
-        User { key: live.key(), is_theirs, version }
+        User { key: live.key(), is_theirs, version, is_pinned: !live.data.text("/spec/version").is_empty() }
     };
     let is_made_by_platform = |live: &DynamicObject| live.label(PART_OF).is_some() && has_owner(live);
     let mut all =
@@ -126,6 +128,7 @@ fn list(view: &View, kinds: Kinds) -> Fact<Vec<DynamicObject>> {
         "/metadata/ownerReferences",
         "/metadata/finalizers",
         "/metadata/deletionTimestamp",
+        "/spec/version",
         "/status/version",
     ];
     let kinds = kinds.iter().map(|erase| erase(&())).map(|api| parse_gvk(&api.api_version, &api.kind));

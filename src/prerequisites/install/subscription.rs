@@ -27,7 +27,9 @@ const CSV_FIELDS: &[&str] = &["/metadata/labels", "/metadata/resourceVersion"];
 const SUBSCRIPTION_FIELDS: &[&str] = &[
     "/metadata/labels",
     "/metadata/annotations/opendatahub.io~1managed",
+    "/metadata/managedFields",
     "/spec/name",
+    "/spec/startingCSV",
     "/status/conditions",
     "/status/installPlanRef",
 ];
@@ -48,7 +50,10 @@ pub fn observe(view: &View, row: &Row) -> Fact<Facts> {
     let subscriptions = view.list::<Subscription>(Query::all().keeping(SUBSCRIPTION_FIELDS))?;
     let subscriptions = olm::made_by_admins(view, subscriptions, |live| row.package.names.contains(&&*live.spec.name))?;
     let is_ours = |live: &Subscription| {
-        ObjectKey::of(live) == key(row) && live.label(PART_OF) == Some(NAME) && !ownership::is_opted_out(live)
+        ObjectKey::of(live) == key(row)
+            && live.label(PART_OF) == Some(NAME)
+            && !ownership::is_opted_out(live)
+            && !is_rewritten(live)
     };
     let (mut ours, others): (Vec<_>, Vec<_>) = subscriptions.into_iter().partition(is_ours);
     let subscription = ours.pop();
@@ -68,7 +73,14 @@ pub fn observe(view: &View, row: &Row) -> Fact<Facts> {
     Ok(Facts { subscription, versions, theirs })
 }
 
-fn key(row: &Row) -> ObjectKey {
+/// OpenShift's own Gateway API uses a Subscription of the same name, and replaces its spec with one that fixes a version.
+/// Repairing that would never end, and could upgrade the mesh past what OpenShift supports.
+fn is_rewritten(live: &Subscription) -> bool {
+    let is_ours = ownership::applied_fields(live, NAME).is_some_and(|ours| !ours["f:spec"]["f:startingCSV"].is_null());
+    live.spec.starting_csv.as_ref().is_some_and(|version| !version.is_empty()) && !is_ours
+}
+
+pub fn key(row: &Row) -> ObjectKey {
     ObjectKey::new::<Subscription>(Some(row.olm_namespace), row.package.names[0])
 }
 

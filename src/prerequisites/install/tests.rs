@@ -15,7 +15,12 @@ use crate::{
 };
 
 fn user(version: &str, is_theirs: bool) -> User {
-    User { key: ObjectKey::new::<KnativeServing>(Some("a"), "b"), is_theirs, version: Some(version.into()) }
+    User {
+        key: ObjectKey::new::<KnativeServing>(Some("a"), "b"),
+        is_theirs,
+        version: Some(version.into()),
+        is_pinned: false,
+    }
 }
 
 #[test]
@@ -38,6 +43,15 @@ fn a_removal_waits_for_our_resources_and_yields_to_anyone_elses() {
     let key = ObjectKey::new::<k8s_openapi::api::apps::v1::Deployment>(Some("elsewhere"), KNATIVE.name);
     let replaced = finalize(vec![user("", false)], Some(Theirs { key, readiness: Readiness::Ready(String::new()) }));
     assert_eq!((replaced.keep, replaced.orphan), (vec![], vec![Selection::Label(CLUSTER_WIDE, KNATIVE.name)]));
+}
+
+#[test]
+fn a_pinned_knative_stays_for_as_long_as_its_operator_carries_it() {
+    let why = |running| chart::skipped_version(&KNATIVE, "1.22.1", &[User { is_pinned: true, ..user(running, false) }]);
+    assert_eq!(["1.19.8", "1.22.0"].map(why), [None, None]);
+    for running in ["1.18.2", "1.23.0"] {
+        assert!(why(running).unwrap().contains(&format!("does not carry {running}")));
+    }
 }
 
 proptest! {

@@ -89,8 +89,10 @@ fn search(view: &View, mesh: &Mesh, services: Query, missing: String, remedy: &s
     let running = knative::running_spec(view).map_err(Readiness::Unknown)?;
     let found = found.map_err(Readiness::Unknown)?;
     let namespace_of = |key: &ObjectKey| key.namespace.clone().unwrap_or_default();
-    let is_in_use =
-        |key: &&ObjectKey| running["config"]["istio"][address_key()] == address(&namespace_of(key), &key.name);
+    let is_in_use = |key: &&ObjectKey| {
+        let address = running["config"]["istio"][address_key()].as_str().unwrap_or_default();
+        address.starts_with(&format!("{}.{}.svc.", key.name, namespace_of(key)))
+    };
     let in_use = found.counted.iter().chain(&found.candidates).find(is_in_use);
     let nearest = found.counted.iter().min_by_key(|key| (namespace_of(key) != mesh.namespace, key.name != OURS));
     let chosen = in_use.or(nearest).ok_or_else(|| Readiness::Progressing(format!("{missing}{}", found.offer())))?;

@@ -143,6 +143,7 @@ impl Component for Monitoring {
                 own
             });
         }
+        crate::prerequisites::settings::pass_on(&mut plan.objects, manifests);
         Ok(plan)
     }
 }

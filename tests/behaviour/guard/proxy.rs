@@ -36,8 +36,8 @@ impl Guard {
             server.incoming().flatten().for_each(|connection| drop(thread::spawn(|| echo(connection))))
         });
         // The operator's image need not have the system's CA certificates.
- command.env("SSL_CERT_FILE", "/dev/null").env("SSL_CERT_DIR", "/dev/null");
- let mut process = cluster.spawn("guard", &mut command)?;
+        command.env("SSL_CERT_FILE", "/dev/null").env("SSL_CERT_DIR", "/dev/null");
+        let mut process = cluster.spawn("guard", &mut command)?;
         process.until_up(|| Ok(TcpStream::connect(("127.0.0.1", port)).is_ok()))?;
         Ok(Self { process, port })
     }

@@ -73,3 +73,34 @@ fn open_data_hubs_kserve_gets_service_mesh_2_and_the_users_operator_stays_theirs
     assert_eq!([cluster.get(SERVERLESS)?.0, cluster.get(SERVERLESS_CSV)?.0], theirs.map(|it| it.0));
     Ok(())
 }
+
+#[test]
+fn a_subscription_that_openshift_rewrites_is_its_own_from_then_on() -> Result<()> {
+    let cluster = Cluster::openshift(&[])?;
+    let operator = cluster.operator().start()?;
+    cluster.apply_all(&with_prerequisites(serverless_platform()))?;
+    [SERVERLESS, MESH_3].into_iter().try_for_each(|id| cluster.until_there(id).map(drop))?;
+    cluster.install(&[Package::Sail, Package::Serverless])?;
+    cluster.until_ready(THE_DSCI)?;
+    let spec = json!({"channel": "stable-3.1", "startingCSV": "servicemeshoperator3.v3.1.0"});
+    let rewritten = cluster.merge(MESH_3, json!({"spec": spec}))?;
+    cluster.until_prerequisites_say(&["is yours"])?;
+    cluster.settle(&operator)?;
+    cluster.remove_platform()?;
+    assert_eq!(cluster.get(MESH_3)?["spec"], rewritten["spec"]);
+    Ok(())
+}
+
+#[test]
+fn service_mesh_2_is_not_installed_beside_openshifts_gateway_api() -> Result<()> {
+    let (cluster, tree) = (Cluster::openshift(&[Package::Serverless])?, Tree::kserve(&[])?);
+    cluster.install_gateway_api()?;
+    let class = Kind::new(HTTP_ROUTE.api_version, "GatewayClass").named("openshift-default");
+    cluster.apply(&class.with_spec(json!({"controllerName": "openshift.io/gateway-controller/v1"})))?;
+    let _operator = cluster.operator().manifests(&tree).start()?;
+    cluster.apply_all(&with_prerequisites(serverless_platform()))?;
+    cluster.until_prerequisites_say(&["OpenShift's Gateway API does not work beside it"])?;
+    assert!(!cluster.has(MESH_2)?);
+    cluster.delete(class)?;
+    cluster.until_there(MESH_2).map(drop)
+}

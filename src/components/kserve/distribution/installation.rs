@@ -15,7 +15,7 @@ use super::{
     community::{AddOns, Release, llm},
     controllers,
     controllers::MODELS,
-    rollout, version,
+    optional_kinds, rollout, version,
 };
 use crate::{
     components::kserve::{
@@ -36,9 +36,10 @@ pub struct Installation {
     pub adoption: Option<adoption::Facts>,
     /// The certificates of KServe's webhooks, when the manifests leave them to us.
     pub certificates: Vec<Certificate>,
-    /// Report a controller that still waits for its lease, and a second KServe in the cluster.
+    /// Report a controller that still waits for its lease, a second KServe, and a model cache without a node.
     pub conditions: Vec<Condition>,
     pub running_version: Option<String>,
+    pub optional_kinds: optional_kinds::Served,
 }
 
 /// The installation's share of KServe's plan.
@@ -91,8 +92,10 @@ impl Installation {
                 .controllers()
                 .filter_map(|it| rollout::awaited_lease(view, namespace, it))
                 .chain(rival)
+                .chain(add_ons.model_cache.then(|| community::model_cache::without_nodes(view, namespace)).flatten())
                 .collect(),
             running_version: version::running(running, &recorded),
+            optional_kinds: optional_kinds::observe(view)?,
             controllers,
         })
     }
@@ -111,6 +114,7 @@ impl Installation {
             rollout::keep_selectors(&mut objects, &self.controllers);
         }
         rollout::pause_before_stopping(&mut objects);
+        optional_kinds::mark(&mut objects, &self.optional_kinds);
         self.certificates.iter().for_each(|certificate| certificates::add(&mut objects, certificate));
         // The router of an InferenceGraph has no runtime to take pull secrets from.
         let pull_secrets = Some(manifests.images.pull_secrets.clone()).filter(|names| !names.is_empty());

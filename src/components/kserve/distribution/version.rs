@@ -44,7 +44,10 @@ pub fn of(controller: &Deployment) -> Option<Version> {
 /// stays, or gives way to the next newer one if it is no longer shipped. A new install gets the newest.
 pub fn choose(asked: Option<&str>, present: Option<Version>, shipped: &[Version]) -> Result<Version, Condition> {
     if shipped.is_empty() {
-        let message = format!("there are no manifests: DEFAULT_MANIFESTS_PATH has no release in {}", COMMUNITY.parent);
+        let message = format!(
+            "there are no manifests: DEFAULT_MANIFESTS_PATH has no release in {}, which `dsc-operator manifests fetch` gets",
+            COMMUNITY.parent
+        );
         return Err(Condition::stalled(Reason::NoManifests, message));
     }
     let (found, lack) = match (asked, present) {

@@ -17,14 +17,14 @@ use crate::{
         models,
     },
     prerequisites::{
-        evidence, knative,
+        evidence,
+        gateway_api::GatewayClass,
+        knative,
         knative::{INGRESS_CLASS, INGRESS_GATEWAY, NAMESPACE},
     },
 };
 
-external_kinds! {
-    GatewayClass("gateway.networking.k8s.io", "v1", "gatewayclasses");
-}
+external_kinds! {}
 
 const NETWORK: &str = "gateway-api";
 

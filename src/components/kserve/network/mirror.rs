@@ -1,9 +1,12 @@
 //! Mirrors for Knative's images. Knative's operator has the images by digest in manifests of its own, which we cannot
 //! edit. So the KnativeServing overrides each image, by its tag, and the mirrors apply to those overrides.
 
+use std::collections::BTreeSet;
+
 use dsc_operator_api::{
     components::{Network, ServingSpec},
     dsci::DSCInitializationSpec,
+    images::Images,
 };
 use dsc_operator_engine::{json::merge_by_name, object::gvk, prelude::*};
 use serde_json::{Map, Value, json};
@@ -11,13 +14,19 @@ use serde_json::{Map, Value, json};
 use super::knative_serving::name;
 use crate::{
     platform::{Manifests, images::Reference},
-    prerequisites::knative::{KnativeServing, NAMESPACE},
+    prerequisites::{
+        knative::{KnativeServing, NAMESPACE},
+        table,
+    },
 };
 
-const KNATIVE: &str = "gcr.io/knative-releases/knative.dev";
+pub const KNATIVE: &str = "gcr.io/knative-releases/knative.dev";
 const ENVOY: &str = "docker.io/envoyproxy/envoy";
-const VERSIONS: &[&str] = &["/spec/version", "/status/version"];
+const VERSIONS: &[&str] = &["/spec/version", "/status/version", "/status/conditions"];
 const SIDECAR: &str = "queue-proxy";
+/// Knative's own default, and Docker Hub under both of its names.
+const UNRESOLVED: [&str; 5] = ["dev.local", "docker.io", "index.docker.io", "kind.local", "ko.local"];
+const SKIPPING: &str = "/spec/config/deployment/registries-skipping-tag-resolving";
 /// Each container, as `spec.registry.override` knows it, with the path of its image.
 const SERVING: [(&str, &str); 8] = [
     ("activator", "serving/cmd/activator"),
@@ -33,6 +42,8 @@ const SERVING: [(&str, &str); 8] = [
 pub struct Facts {
     /// The version that the KnativeServing runs, which a mirror must not change.
     live_version: Option<String>,
+    /// The minor release of Knative's operator, such as `1.22`. It installs that release of Knative unless it is told otherwise.
+    operators_release: Option<String>,
 }
 
 /// OpenShift's operator has images of its own, which OpenShift's mirror sets reach.
@@ -48,8 +59,34 @@ pub fn observe(
     }
     let query = Query::all().within(NAMESPACE).named(&name(serving)).keeping(VERSIONS);
     let live = view.list_dynamic(&gvk::<KnativeServing>(), query)?;
-    let version = |live: &DynamicObject| VERSIONS.iter().find_map(|field| live.data.at(field).as_str().map(Into::into));
-    Ok(Some(Facts { live_version: live.iter().find_map(version) }))
+    let at = |field| live.iter().find_map(|live| live.data.at(field).as_str().map(String::from));
+    let operators_release = table::KNATIVE.package.running(view)?.iter().find_map(|operator| {
+        let in_image = || Reference::parse(operator.data.text("/spec/template/spec/containers/0/image"))?.tag;
+        minor(operator.label("app.kubernetes.io/version").unwrap_or_default()).or_else(|| minor(&in_image()?))
+    });
+    // The version in the spec may be a mistake, or may have been written before the operator was seen.
+    let fails = live.iter().flat_map(|live| live.data.items("/status/conditions")).any(|it| it["reason"] == "Error");
+    let is_sound = if at("/status/version").is_some() { !fails } else { operators_release.is_none() };
+    let live_version = at("/spec/version").filter(|_| is_sound).or(at("/status/version"));
+    Ok(Some(Facts { live_version, operators_release }))
+}
+
+fn minor(version: &str) -> Option<String> {
+    let mut numbers = version.trim_start_matches('v').split('.').map(str::parse::<u32>);
+    Some(format!("{}.{}", numbers.next()?.ok()?, numbers.next()?.ok()?))
+}
+
+/// Knative's controller asks a registry for the digest of each tag, and trusts only the public authorities. A mirror that
+/// only the nodes reach or trust would leave every model without a pod. KServe's own set-up exempts Docker Hub too, where
+/// its runtimes are. What `serving.knative` says wins.
+pub fn skip_tag_resolution(objects: &mut [Desired], images: &Images) {
+    let mirrors = images.mirrors.iter().filter_map(|it| it.mirror.split('/').next());
+    let hosts = Vec::from_iter(BTreeSet::from_iter(mirrors.chain(UNRESOLVED))).join(",");
+    for Desired { object, .. } in objects.iter_mut().filter(|desired| desired.object.is::<KnativeServing>()) {
+        if object.data.at(SKIPPING).is_null() && object.data.at("/spec/config/config-deployment").is_null() {
+            object.data.set(SKIPPING, &*hosts);
+        }
+    }
 }
 
 /// Adds the overrides and the pull secrets to the KnativeServing. What `serving.knative` says wins over them.
@@ -57,8 +94,10 @@ pub fn apply(objects: &mut [Desired], serving: &ServingSpec, facts: &Facts, mani
     let mirrors = &manifests.images.mirrors;
     let secrets = &manifests.images.pull_secrets;
     for Desired { object, .. } in objects.iter_mut().filter(|desired| desired.object.is::<KnativeServing>()) {
-        let mut spec =
-            spec(serving, facts.live_version.as_deref(), manifests, |image| image.mirrored(mirrors).is_some());
+        let shipped = manifests.tags.get(KNATIVE).and_then(|tag| minor(tag));
+        let operators = facts.operators_release.as_ref().filter(|release| shipped.as_ref() != Some(release));
+        let version = facts.live_version.clone().or(operators.map(|release| format!("{release}.0")));
+        let mut spec = spec(serving, version.as_deref(), manifests, |image| image.mirrored(mirrors).is_some());
         if !secrets.is_empty() {
             spec.set("/registry/imagePullSecrets", Vec::from_iter(secrets.iter().map(|it| json!({"name": it}))));
         }

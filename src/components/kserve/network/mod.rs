@@ -8,6 +8,7 @@ mod domain;
 pub mod finalizers;
 pub mod gateway_api;
 pub mod istio;
+pub mod jobs;
 mod knative_serving;
 mod kourier;
 pub mod meshless;

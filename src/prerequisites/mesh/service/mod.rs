@@ -119,6 +119,7 @@ impl Component for ServiceMesh {
         if mesh.is_located() || mesh.control_plane.is_ok() {
             plan.merge(managed(&platform::with_default_mesh_names(spec.clone()), facts, manifests));
         }
+        prerequisites::settings::pass_on(&mut plan.objects, manifests);
         Ok(plan)
     }
 
@@ -183,7 +184,11 @@ fn managed(spec: &ServiceMeshSpec, facts: &Facts, manifests: &Manifests) -> Plan
     );
     plan.conditions.extend(live.and_then(restored));
     if let (Some(live), Ok(_), false) = (live, &authorino.is_installed, is_lost) {
-        plan.patches.extend(providers::patch(live, provider, &facts.authorino_namespaces));
+        plan.patches.extend(providers::patch(
+            live,
+            provider.map(|namespace| (namespace, &*manifests.cluster_domain)),
+            &facts.authorino_namespaces,
+        ));
     }
     plan
 }

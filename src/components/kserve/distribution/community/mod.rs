@@ -2,7 +2,7 @@
 
 mod add_ons;
 pub mod llm;
-mod model_cache;
+pub mod model_cache;
 mod pins;
 mod pods;
 

@@ -9,6 +9,7 @@ use crate::components::kserve::{config::Config, kinds::LocalModelNodeGroup};
 
 /// The group that a LocalModelCache names.
 const NODE_GROUP: &str = "workers";
+const AGENT: &str = "kserve-localmodelnode-agent";
 const DEFAULT_SIZE: &str = "100Gi";
 /// The folder on each node, and the group that KServe's download jobs write to it as.
 const FOLDER: &str = "/models";
@@ -44,6 +45,15 @@ pub fn add(
     Ok(())
 }
 
+/// A DaemonSet that no node suits counts as ready, although nothing would ever be cached.
+pub fn without_nodes(view: &View, namespace: &str) -> Option<Condition> {
+    let agent = view.get_managed::<DaemonSet>(Some(namespace), AGENT).ok()??;
+    let status = agent.status.filter(|status| status.observed_generation >= agent.metadata.generation)?;
+    let message = "no node runs the model cache's agent: name nodes that exist in modelCache.nodeNames or nodeSelector";
+    (status.desired_number_scheduled == 0)
+        .then(|| Condition::waiting(Reason::NotReady, message).with_type("ModelCacheAvailable"))
+}
+
 /// Where the API server checks who may set an owner reference, as on OpenShift, the release's roles cannot create
 /// claims or jobs. They need the right to update their owners' finalizers.
 fn allow_owner_references(role: &mut DynamicObject) {
@@ -75,6 +85,8 @@ fn nodes(ModelCache { node_names, node_selector, .. }: &ModelCache) -> Value {
 /// makes the kubelet create it, and a `local` one makes the kubelet hand it to the pod's group.
 fn fit_agent(pod: &mut Value, nodes: &Value, is_uid_assigned: bool) {
     pod.unset("/nodeSelector");
+    // The user has chosen these nodes, and those with GPUs are usually tainted.
+    pod.set("/tolerations", json!([{"operator": "Exists"}]));
     pod.set("/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution", nodes.clone());
     let volume = |name| json!({"name": name, "persistentVolumeClaim": {"claimName": claim_name(name)}});
     pod.set("/volumes", ["folder", "models"].map(volume));

@@ -178,7 +178,7 @@ fn server_ports(pod: &Value, kind: ModelKind) -> BTreeSet<u16> {
     let has_agent = AGENT_ANNOTATIONS.iter().any(|key| !pod["metadata"]["annotations"][key].is_null());
     ports.extend(has_agent.then_some(AGENT_PORT));
     let names_none = ports.is_empty() || servers.iter().any(|it| it.items("/ports").is_empty());
- ports.extend(if kind == ModelKind::Llm { Some(LLM_PORT) } else { names_none.then_some(DEFAULT_PORT) });
+    ports.extend(if kind == ModelKind::Llm { Some(LLM_PORT) } else { names_none.then_some(DEFAULT_PORT) });
     ports
 }
 

@@ -13,7 +13,7 @@ use k8s_openapi::api::{
 use kube::api::TypeMeta;
 use serde_json::json;
 
-use super::{Calls, Effect, Rule, rule::DOMAIN};
+use super::{Effect, Rule, rule::DOMAIN};
 use crate::certificates::{Issuer, KeyPair};
 
 /// The Service in the operator's namespace, which is installed with the operator.
@@ -76,8 +76,8 @@ pub fn plan(rules: &[Rule], access: &Fact<Access>) -> Plan {
         }
     };
     let mut entries = BTreeMap::<_, Vec<_>>::new();
-    for rule in rules.iter().filter(|rule| certificate.is_some() || rule.calls != Calls::OnEveryCreate) {
-        let name = if rule.calls == Calls::OnEveryCreate { FAILING_OPEN } else { FAILING_CLOSED };
+    for rule in rules.iter().filter(|rule| certificate.is_some() || !rule.fails_open()) {
+        let name = if rule.fails_open() { FAILING_OPEN } else { FAILING_CLOSED };
         let webhooks = entries.entry((name, rule.effect == Effect::Validates)).or_default();
         let webhook = rule.webhook(client_config.clone());
         // Two components may need the same rule.

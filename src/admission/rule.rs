@@ -28,8 +28,9 @@ pub enum Effect {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Calls {
-    /// For every new object. Such a rule fails open, or an outage of the operator would block every creation.
-    OnEveryCreate,
+    /// For every new object, or for those with certain labels. Such a rule fails open, or an outage of the operator would
+    /// block their creation.
+    OnCreate(Option<LabelSelector>),
     /// For a create or an update of which the CEL `condition` holds. It fails closed, and spares what is being deleted.
     OnlyIf { condition: String, namespaces: Option<LabelSelector> },
     /// The same, for the `objects` with certain labels. It is called again if a later webhook changes the object.
@@ -37,12 +38,16 @@ pub enum Calls {
 }
 
 impl Rule {
+    pub fn fails_open(&self) -> bool {
+        matches!(self.calls, Calls::OnCreate(_))
+    }
+
     /// The rule as an entry of a webhook configuration. A validating entry has the same fields, so this type serves for
     /// both.
     pub fn webhook(&self, mut client_config: WebhookClientConfig) -> MutatingWebhook {
         client_config.service.iter_mut().for_each(|service| service.path = Some(self.path.clone()));
         let (operations, failure_policy, timeout) = match self.calls {
-            Calls::OnEveryCreate => (&["CREATE"][..], "Ignore", 5),
+            Calls::OnCreate(_) => (&["CREATE"][..], "Ignore", 5),
             _ => (&["CREATE", "UPDATE"][..], "Fail", 10),
         };
         let rule = |resource: &ApiResource| RuleWithOperations {
@@ -62,6 +67,9 @@ impl Rule {
             rules: Some(self.resources.iter().map(rule).collect()),
             ..MutatingWebhook::default()
         };
+        if let Calls::OnCreate(objects) = &self.calls {
+            webhook.object_selector.clone_from(objects);
+        }
         if let Calls::OnSelected { objects, .. } = &self.calls {
             webhook.object_selector = Some(objects.clone());
             webhook.reinvocation_policy = Some("IfNeeded".into());

@@ -36,6 +36,24 @@ pub fn cluster_binding([role, binding]: [&str; 2], subjects: Vec<Subject>) -> De
     ClusterRoleBinding { metadata, role_ref, subjects: Some(subjects) }.into()
 }
 
+/// Lets the controllers of `name` own objects from the moment that the owner's kind exists.
+///
+/// An API server that checks owners' permissions, as OpenShift's does, learns of a new kind up to 30 s late. Until then it
+/// refuses each object that blocks the deletion of such an owner, unless the writer may block that of any. No resource can
+/// be reached at `finalizers`, so the right gives nothing else.
+pub fn for_new_owners(name: &str, subjects: Vec<Subject>) -> [Desired; 2] {
+    let name = format!("dsc-operator-{name}-owners");
+    in_cluster([&name, &name], &[("*", &["*/finalizers"], &["update"])], subjects)
+}
+
+/// The accounts under which the workloads among `objects` run.
+pub fn accounts_of(objects: &[Desired]) -> impl Iterator<Item = Subject> {
+    objects.iter().map(|desired| &desired.object).filter_map(|object| {
+        let account = object.data.at("/spec/template/spec/serviceAccountName").as_str()?;
+        Some(service_account(object.metadata.namespace.as_deref()?, account))
+    })
+}
+
 /// A resource that is older than its CRD's rules may name any group, so blank names and those `barred` are left out.
 pub fn groups(names: &[String], barred: &[&str]) -> Vec<Subject> {
     let group = |name: &String| Subject {

@@ -23,6 +23,8 @@ pub const INGRESS_CLASS: &str = "ingress-class";
 pub struct Knative {
     pub operator: Readiness,
     pub readiness: Readiness,
+    /// Whether the KnativeServing has been made.
+    pub exists: bool,
     /// The community's operator makes Knative's two Gateways and its local Service. OpenShift's makes none of them.
     pub is_community: Fact<bool>,
 }
@@ -43,6 +45,7 @@ pub fn managed(view: &View, name: &str, is_on_maistra: bool) -> Knative {
     let key = ObjectKey::new::<KnativeServing>(Some(NAMESPACE), name);
     let readiness = operator.readiness_of(&live, key, |live| &live.status, judge);
     Knative {
+        exists: live.as_ref().is_ok_and(Option::is_some),
         is_community: is_community(view, &operator, live, is_on_maistra),
         operator: operator.readiness,
         readiness,

@@ -28,11 +28,13 @@ const INJECT: &str = "sidecar.istio.io/inject";
 
 #[test]
 fn a_standby_annotates_models_with_a_certificate_that_the_leader_issued() -> Result<()> {
-    let cluster = Cluster::kubernetes()?;
+    let cluster = Cluster::openshift(PREREQUISITES)?;
     cluster.answer_webhooks(WEBHOOK_SERVICE);
+    let mut platform = serverless_platform();
+    platform[1]["spec"]["components"]["kserve"]["defaultDeploymentMode"] = "RawDeployment".into();
     let replica = || cluster.operator().arg("--leader-elect").arg("--webhook-cert-dir=absent");
     let leader = replica().arg("--webhook-bind-address=127.0.0.1:0").start()?;
-    cluster.deploy(&raw_platform())?;
+    cluster.deploy(&platform)?;
     assert!(cluster.has(REGISTRATION)?, "Ready came before the webhook");
     let address = cluster.route_operator_webhook()?;
     let mut standby = replica().replica("standby").arg(format!("--webhook-bind-address={address}")).start()?;
@@ -74,7 +76,7 @@ fn a_standby_annotates_models_with_a_certificate_that_the_leader_issued() -> Res
     })?;
 
     let file = cluster.dir().join("dsc.json");
-    fs::write(&file, raw_platform()[1].0.to_string())?;
+    fs::write(&file, platform[1].0.to_string())?;
     let mut plan = Command::new(BINARY);
     let planned = plan.args(["plan", "--kubeconfig"]).arg(cluster.kubeconfig()).arg("-f").arg(file).output()?;
     let planned = String::from_utf8(planned.stdout)?;

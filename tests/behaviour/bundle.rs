@@ -1,7 +1,7 @@
 //! `config/bundle` and `config/catalog` are generated from `config/default`, `config/olm/csv.yaml` and the code.
 
 use anyhow::Context;
-use dsc_operator::testing::{Calls, components, registration};
+use dsc_operator::testing::{components, registration};
 use dsc_operator_api::crds::{Definition, definitions};
 use dsc_operator_manifests::yaml;
 
@@ -130,7 +130,7 @@ fn related_images(own: &Value) -> Result<Value> {
 fn webhooks(deployment: &Object, port: &Value) -> Value {
     // The operator registers the others itself, as a CSV cannot say when they are called.
     let rules = components().into_iter().flat_map(|component| component.admission_rules(&json!({})));
-    let webhooks = rules.filter(|rule| rule.calls == Calls::OnEveryCreate).map(|rule| {
+    let webhooks = rules.filter(|rule| rule.fails_open()).map(|rule| {
         let mut fields = json!(rule.webhook(Default::default()));
         let mut take = |key| fields.as_object_mut().and_then(|fields| fields.remove(key)).unwrap_or_default();
         let (name, _) = (take("name"), take("clientConfig"));

@@ -86,8 +86,21 @@ fn add_ons_come_and_go(cluster: &Cluster, operator: &Operator, proxy: &Proxy) ->
     cluster.until_awaiting(&["llm needs the Gateway API", "HTTPRoute"])?;
     assert!(!cluster.has(LLM_CONTROLLER)?);
     cluster.install_gateway_api()?;
-    let none_due = json!({"currentNumberScheduled": 0, "desiredNumberScheduled": 0, "numberMisscheduled": 0, "numberReady": 0, "observedGeneration": 1});
-    cluster.set_status(&cluster.until_there(CACHE_AGENT)?, none_due)?;
+    let on_nodes = |count: u8| {
+        let counts = [
+            "currentNumberScheduled",
+            "desiredNumberScheduled",
+            "updatedNumberScheduled",
+            "numberAvailable",
+            "numberReady",
+        ];
+        let mut status = Value::from_iter(counts.map(|field| (field, count)));
+        json_patch::merge(&mut status, &json!({"numberMisscheduled": 0, "observedGeneration": 1}));
+        cluster.set_status(&cluster.until_there(CACHE_AGENT)?, status)
+    };
+    on_nodes(0)?;
+    cluster.until_awaiting(&["no node runs the model cache's agent"])?;
+    on_nodes(1)?;
     cluster.until_warned(&["kserve-ingress-gateway does not exist"])?;
 
     let certificate = cluster.get(SECRET.at(APP, "llmisvc-webhook-server-cert"))?;
@@ -98,8 +111,8 @@ fn add_ons_come_and_go(cluster: &Cluster, operator: &Operator, proxy: &Proxy) ->
     );
     assert_eq!(cluster.get(NODE_GROUP)?["spec"]["storageLimit"], "5Gi");
     assert!(cluster.get(CACHE_AGENT)?.at("/spec/template/spec/affinity").to_string().contains("gpu-1"));
-    let rights = cluster.get(CLUSTER_ROLE.named("kserve-localmodelnode-agent-role"))?["rules"].to_string();
-    assert!(rights.contains("localmodelnodes/finalizers"), "{rights}");
+    let rights = cluster.get(CLUSTER_ROLE_BINDING.named("dsc-operator-kserve-owners"))?["subjects"].to_string();
+    assert!(rights.contains("kserve-localmodelnode-agent"), "{rights}");
     assert_eq!(cluster.kserve_setting("localModel")?["enabled"], true);
 
     // The model counts even before its watch has told of it.

@@ -45,6 +45,7 @@ mod pods;
 mod prerequisites;
 mod process;
 mod proxies;
+mod quick_starts;
 mod quiet;
 mod real_kserve;
 mod real_manifests;

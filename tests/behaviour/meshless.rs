@@ -22,7 +22,10 @@ fn knative_runs_on_each_network_with_no_mesh() -> Result<()> {
     let knative = cluster.get(KNATIVE)?;
     assert_eq!(knative["spec"]["ingress"]["kourier"]["enabled"], true);
     assert_eq!(knative["spec"]["config"]["domain"], json!({"models.example.com": ""}));
-    assert_eq!(knative["spec"]["workloads"], activator);
+    assert_eq!(
+        [knative.at("/spec/workloads/0/name"), knative.at("/spec/workloads/0/replicas")],
+        [&json!("activator"), &json!(3)]
+    );
     assert!(cluster.has(KNATIVE_CERTIFICATE)?);
     assert_eq!(cluster.kserve_setting("ingress")?["disableIstioVirtualHost"], true);
     cluster.assert_restart_writes_nothing(&mut operator)?;

@@ -247,6 +247,8 @@ pub struct KserveDetails {
     pub default_deployment_mode: Option<String>,
     /// `Managed` when models can run in Serverless mode, else `Removed`.
     pub serverless_mode: Option<String>,
+    /// Whether a Serverless model would run on Istio.
+    pub has_mesh: Option<bool>,
     /// Whose KServe is installed. It stays so until the spec names another.
     pub distribution: Option<Distribution>,
     /// The release that runs. During an upgrade it is the old one, until the rollout has finished.

@@ -4028,6 +4028,9 @@ spec:
                       gatewaySecret:
                         description: The Secret that the gateway is told of.
                         type: string
+                      hasMesh:
+                        description: Whether a Serverless model would run on Istio.
+                        type: boolean
                       ingressType:
                         description: The `ingress.type` that the spec last named.
                         enum:
@@ -8705,6 +8708,9 @@ spec:
                       gatewaySecret:
                         description: The Secret that the gateway is told of.
                         type: string
+                      hasMesh:
+                        description: Whether a Serverless model would run on Istio.
+                        type: boolean
                       ingressType:
                         description: The `ingress.type` that the spec last named.
                         enum:

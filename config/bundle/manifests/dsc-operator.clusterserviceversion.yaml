@@ -1441,3 +1441,29 @@ spec:
     timeoutSeconds: 5
     type: MutatingAdmissionWebhook
     webhookPath: /mutate-serving-kserve-io-v1alpha1-inferencegraph
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: dsc-operator
+    failurePolicy: Ignore
+    generateName: quick-start.dsc-operator.opendatahub.io
+    objectSelector:
+      matchExpressions:
+      - key: serving.kserve.io/inferenceservice
+        operator: Exists
+      - key: serving.knative.dev/revision
+        operator: DoesNotExist
+    rules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      resources:
+      - pods
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: MutatingAdmissionWebhook
+    webhookPath: /quick-start

@@ -6,6 +6,7 @@ mod observable;
 mod query;
 mod rediscovery;
 mod reflector;
+mod snapshot;
 mod store;
 mod view;
 mod waiters;
@@ -16,6 +17,7 @@ pub use self::{
     observable::Observable,
     query::Query,
     reflector::{Reflector, Summary},
+    snapshot::Snapshot,
     view::{Observer, RESYNC_PERIOD, View},
     watch::{Events, watch},
     watches::Cache,

@@ -41,7 +41,8 @@ impl Cache {
                 (None, _) | (_, None) => None,
                 (Some(Ok(crds)), Some(Ok(services))) => match listing.read(&self.client).await {
                     Ok(kinds) => {
-                        let agrees = self.discovery.update(kinds, &crds, aggregated_groups(&services));
+                        let agrees =
+                            self.discovery.update(kinds, &crds, aggregated_groups(&Vec::from_iter(services.objects())));
                         reads += 1;
                         if agrees || reads_before_starting.next().is_none() {
                             tell(Ok(()));

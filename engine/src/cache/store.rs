@@ -6,6 +6,7 @@
 use std::{
     collections::{BTreeMap, HashSet, VecDeque},
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::Arc,
     time::Duration,
 };
 
@@ -73,12 +74,12 @@ pub struct Store {
 struct Entry {
     resource_version: Option<String>,
     /// As text, which takes a tenth of the memory of a parsed value.
-    json: Box<str>,
+    json: Arc<str>,
 }
 
 struct Pending {
     /// `None` for an object that we deleted, or that the query no longer selects.
-    json: Option<Box<str>>,
+    json: Option<Arc<str>>,
     resource_version: Option<String>,
     uid: Option<String>,
     /// `None` once a list has begun, as that will show the write.
@@ -90,15 +91,15 @@ impl Store {
         Self { query, ..Self::default() }
     }
 
-    pub fn get(&self, key: &str) -> Option<&str> {
+    pub fn get(&self, key: &str) -> Option<&Arc<str>> {
         match self.pending.get(key) {
-            Some(pending) => pending.json.as_deref(),
-            None => self.delivered.get(key).map(|entry| &*entry.json),
+            Some(pending) => pending.json.as_ref(),
+            None => self.delivered.get(key).map(|entry| &entry.json),
         }
     }
 
     /// Each object's key and JSON, in the order of the keys.
-    pub fn all(&self) -> BTreeMap<&str, &str> {
+    pub fn all(&self) -> BTreeMap<&str, &Arc<str>> {
         self.delivered.keys().chain(self.pending.keys()).filter_map(|key| Some((&**key, self.get(key)?))).collect()
     }
 
@@ -197,9 +198,9 @@ impl Store {
 
     /// Wakes the readers of `key` if `edit` changes what they would read.
     fn change(&mut self, key: &str, edit: impl FnOnce(&mut Self)) {
-        let before = self.get(key).map(str::to_owned);
+        let before = self.get(key).cloned();
         edit(self);
-        if before.as_deref() != self.get(key) {
+        if before.as_ref() != self.get(key) {
             self.waiters.wake(key);
         }
     }
@@ -215,7 +216,7 @@ impl Store {
 
     fn finish_list(&mut self) {
         let listed = std::mem::take(&mut self.listed);
-        if !self.all().into_iter().eq(listed.iter().map(|(key, entry)| (&**key, &*entry.json))) {
+        if !self.all().into_iter().eq(listed.iter().map(|(key, entry)| (&**key, &entry.json))) {
             self.waiters.wake_all();
         }
         self.pending.retain(|key, pending| {

@@ -14,7 +14,7 @@ use kube::{
 };
 use tokio::{sync::Notify, time::Instant};
 
-use super::{Cache, LIST_TIMEOUT, Query, store, waiters::ANY, watches::Watch};
+use super::{Cache, LIST_TIMEOUT, Query, Snapshot, store, waiters::ANY, watches::Watch};
 use crate::{
     Backoff, Class, Fact, Failure, WriteFence,
     object::{DynamicExt, Kind, ObjectKey, gvk},
@@ -220,6 +220,11 @@ impl View<'_> {
         self.read(gvk, query, ANY)
     }
 
+    /// For a namespaced kind of which there may be very many.
+    pub fn snapshot(&self, gvk: &GroupVersionKind, query: Query) -> Fact<Snapshot> {
+        self.read_text(gvk, query, ANY)
+    }
+
     pub fn find_dynamic(
         &self,
         gvk: &GroupVersionKind,
@@ -293,8 +298,19 @@ impl View<'_> {
     }
 
     fn read(&self, gvk: &GroupVersionKind, query: Query, key: &str) -> Fact<Vec<DynamicObject>> {
-        let Some(api) = self.api_resource(gvk)? else { return Ok(Vec::new()) };
-        let Observer { cache, read, changed, churned, overlay, .. } = self.observer;
+        let mut objects = Vec::from_iter(self.read_text(gvk, query.clone(), key)?.objects());
+        for object in self.observer.overlay.iter().filter(|object| object.gvk() == *gvk) {
+            if key == ANY || *key == *store::key(None, &object.key().name) {
+                objects.retain(|live| live.metadata.name != object.metadata.name);
+                objects.extend(serde_json::from_value(query.project(object.clone())).ok());
+            }
+        }
+        Ok(objects)
+    }
+
+    fn read_text(&self, gvk: &GroupVersionKind, query: Query, key: &str) -> Fact<Snapshot> {
+        let Some(api) = self.api_resource(gvk)? else { return Ok(Snapshot::default()) };
+        let Observer { cache, read, changed, churned, .. } = self.observer;
         let mut read = read.borrow_mut();
         let query = Query { is_double_check: self.is_double_checking.get(), ..query };
         let watch = read.entry((gvk.clone(), query.clone())).or_insert_with(|| cache.watch(&api, &query));
@@ -306,14 +322,7 @@ impl View<'_> {
             self.missed.borrow_mut().get_or_insert_with(|| failure.clone());
             return Err(failure);
         };
-        let mut objects = objects?;
-        for object in overlay.iter().filter(|object| object.gvk() == *gvk) {
-            if key == ANY || *key == *store::key(None, &object.key().name) {
-                objects.retain(|live| live.metadata.name != object.metadata.name);
-                objects.extend(serde_json::from_value(query.project(object.clone())).ok());
-            }
-        }
-        Ok(objects)
+        objects
     }
 }
 

@@ -8,11 +8,11 @@ use std::{
 
 use futures::StreamExt;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use kube::api::{ApiResource, DynamicObject};
+use kube::api::ApiResource;
 use parking_lot::Mutex;
 use tokio::{sync::Notify, task::JoinSet, time::Instant};
 
-use super::{Query, Write, discovery::Discovery, query::Projection, store::Store, waiters::ANY, watch};
+use super::{Query, Snapshot, Write, discovery::Discovery, query::Projection, store::Store, waiters::ANY, watch};
 use crate::{Client, Fact};
 
 /// How long a reading waits for a new watch's first list before it goes on without.
@@ -117,7 +117,7 @@ impl Watch {
     }
 
     /// The object under `key`, or all for [`ANY`]; `None` before the first answer. `reader` is woken when that changes.
-    pub(super) fn read(&self, key: &str, reader: &Arc<Notify>) -> Option<Fact<Vec<DynamicObject>>> {
+    pub(super) fn read(&self, key: &str, reader: &Arc<Notify>) -> Option<Fact<Snapshot>> {
         let must_list = self.shared.store.lock().ask(key);
         if must_list {
             self.invalidate();
@@ -125,7 +125,7 @@ impl Watch {
         let mut store = self.shared.store.lock();
         store.waiters.add(key, reader);
         let texts = if key == ANY { store.all().into_values().collect() } else { Vec::from_iter(store.get(key)) };
-        Some(store.health.clone()?.map(|()| texts.iter().filter_map(|json| serde_json::from_str(json).ok()).collect()))
+        Some(store.health.clone()?.map(|()| Snapshot(texts.into_iter().cloned().collect())))
     }
 
     /// The names of all objects of a cluster-scoped kind, without the cost of parsing them.

@@ -22,10 +22,11 @@ use k8s_openapi::api::{
 
 use super::{
     auth::{authentication::Protection, authorization, report},
+    census::Census,
     config,
     config::exposure::Tenants,
     definitions::KSERVE,
-    distribution::{choice::Choice, community::llm, controllers::MODELS, installation::Installation},
+    distribution::{choice::Choice, controllers::MODELS, installation::Installation},
     kinds::ClusterServingRuntime,
     lifecycle::{foreign, holds},
     model_controller, models, network,
@@ -265,12 +266,12 @@ fn observe_models(
     let is_list_due = has_complaints || controller.is_ok_and(|found| found.is_some());
     let read = || {
         // LLMs cannot be listed while their controller starts, which must not hide the other models.
-        let llms =
-            || Ok(if llm::was_deployed(resource) { models::list_llms(view).unwrap_or_default() } else { Vec::new() });
-        let all = if is_list_due { models::list_all(view, llms).unwrap_or_default() } else { Vec::new() };
+        let list = || models::list_all(view, Ok(models::list_llms(view, resource).unwrap_or_default())).ok();
+        let census = Census::take(view, protection, &is_list_due.then(list).flatten().unwrap_or_default());
+        let Census { notable: all, namespaces } = census;
         let public =
             lacks_local_gateway.then(|| network::gateway_api::public_models(&all, &protection.default_mode)).flatten();
-        let tenants = config::exposure::tenants(view, &resource.spec, &all);
+        let tenants = config::exposure::tenants(view, &resource.spec, &all, namespaces.into_values().collect());
         (all, public, tenants)
     };
     let (all, public, tenants) = if has_complaints { read() } else { view.without_waiting(read) };

@@ -1,9 +1,10 @@
 //! KServe. Objects that run nothing, such as CRDs and roles, are applied at once. Its controller and webhooks start
-//! when Knative is ready, or is not wanted.
+//! when Knative is far enough, or is not wanted.
 //!
 //! ModelMesh and the model controller are here too, as the three share CRDs, overrides and `devFlags`.
 
 pub mod auth;
+mod census;
 mod config;
 mod definitions;
 pub mod distribution;
@@ -17,6 +18,7 @@ pub mod models;
 pub mod network;
 pub mod offline;
 mod plan;
+mod quick_start;
 pub mod restarts;
 mod storage_config;
 #[cfg(test)]
@@ -61,7 +63,11 @@ use crate::{
 };
 
 pub fn admission_hooks() -> impl Iterator<Item = Arc<dyn Hook>> {
-    let own: [Arc<dyn Hook>; 2] = [Arc::new(visibility::PrivateModels), Arc::new(guard::hook::Guards::default())];
+    let own: [Arc<dyn Hook>; 3] = [
+        Arc::new(visibility::PrivateModels),
+        Arc::new(quick_start::QuickStart),
+        Arc::new(guard::hook::Guards::default()),
+    ];
     admission::hooks().into_iter().chain(own)
 }
 
@@ -130,8 +136,13 @@ impl Component for Kserve {
     }
 
     fn admission_rules(&self, spec: &KserveSpec, details: &KserveDetails) -> Vec<Rule> {
-        [admission::rules(), workloads::rules_for_models(), vec![visibility::rule()], guard::hook::rules(spec, details)]
-            .concat()
+        [
+            admission::rules(&spec.serving, details),
+            workloads::rules_for_models(),
+            vec![visibility::rule(), quick_start::rule()],
+            guard::hook::rules(spec, details),
+        ]
+        .concat()
     }
 }
 

@@ -1,11 +1,16 @@
 //! The users' models, as far as the platform has to know them.
 
+use dsc_operator_api::components::Kserve;
 use dsc_operator_engine::{
+    cache::Snapshot,
     object::{Kind, gvk},
     prelude::*,
 };
 
-use super::kinds::{InferenceGraph, InferenceService, LLMInferenceService};
+use super::{
+    distribution::community::llm,
+    kinds::{InferenceGraph, InferenceService, LLMInferenceService},
+};
 
 /// Label of a model's pods: its name.
 pub const POD_LABEL: &str = "serving.kserve.io/inferenceservice";
@@ -20,7 +25,7 @@ pub const MODEL_MESH: &str = "ModelMesh";
 pub const SERVERLESS: [&str; 2] = ["Serverless", "Knative"];
 
 /// Keeps only a few fields that seldom change, so that models cost little memory and cause few reconciles.
-fn list_of<K: Kind>(view: &View) -> Fact<Vec<DynamicObject>> {
+fn list_of<K: Kind>(view: &View) -> Fact<Snapshot> {
     let fields = &[
         "/metadata/annotations/security.opendatahub.io~1enable-auth",
         "/metadata/annotations/serving.kserve.io~1deploymentMode",
@@ -35,22 +40,23 @@ fn list_of<K: Kind>(view: &View) -> Fact<Vec<DynamicObject>> {
         "/status/deploymentMode",
         "/status/servingRuntimeName",
     ];
-    view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields).rate_limited())
+    view.snapshot(&gvk::<K>(), Query::all().keeping(fields).rate_limited())
 }
 
-pub fn list(view: &View) -> Fact<Vec<DynamicObject>> {
+pub fn list(view: &View) -> Fact<Snapshot> {
     list_of::<InferenceService>(view)
 }
 
-/// Fails while the LLM controller is down, as the API server needs that controller's conversion webhook.
-pub fn list_llms(view: &View) -> Fact<Vec<DynamicObject>> {
-    list_of::<LLMInferenceService>(view)
+/// Empty unless this KServe has had the LLM controller. Fails while that is down, as the API server needs its conversion
+/// webhook.
+pub fn list_llms(view: &View, kserve: &Kserve) -> Fact<Snapshot> {
+    if llm::was_deployed(kserve) { list_of::<LLMInferenceService>(view) } else { Ok(Snapshot::default()) }
 }
 
 /// The InferenceServices, the InferenceGraphs and the `llms`.
-pub fn list_all(view: &View, llms: impl Fn() -> Fact<Vec<DynamicObject>>) -> Fact<Vec<DynamicObject>> {
+pub fn list_all(view: &View, llms: Fact<Snapshot>) -> Fact<Snapshot> {
     // All are read before any may fail, so that their watches start together.
-    Ok([list(view), list_of::<InferenceGraph>(view), llms()].into_iter().collect::<Fact<Vec<_>>>()?.concat())
+    [list(view), list_of::<InferenceGraph>(view), llms].into_iter().collect()
 }
 
 /// `default` is the platform's default mode.
@@ -74,7 +80,15 @@ pub fn name(object: &DynamicObject) -> String {
 
 /// The first few names, for a message. `None` if there are no objects.
 pub fn names<'a>(objects: impl IntoIterator<Item = &'a DynamicObject>) -> Option<String> {
-    let mut names: Vec<_> = objects.into_iter().map(name).collect();
+    first_few(objects.into_iter().map(name).collect())
+}
+
+/// The names of those of `all` that `is_wanted`.
+pub fn select(all: &Snapshot, is_wanted: impl Fn(&DynamicObject) -> bool) -> Vec<String> {
+    all.objects().filter(is_wanted).map(|model| name(&model)).collect()
+}
+
+pub fn first_few(mut names: Vec<String>) -> Option<String> {
     names.sort();
     if names.len() > MAX_NAMED {
         let more = names.split_off(MAX_NAMED).len();

@@ -17,8 +17,11 @@ use super::{
     network,
 };
 use crate::{
-    platform::{Manifests, overrides},
-    prerequisites::{knative::KnativeServing, settings},
+    platform::{Manifests, overrides, rbac},
+    prerequisites::{
+        knative::{KnativeServing, NAMESPACE as KNATIVE_NAMESPACE},
+        settings,
+    },
 };
 
 pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<KserveDetails>, Condition> {
@@ -41,9 +44,10 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
     plan.conditions.extend(facts.open_models.iter().cloned().chain(unsupported_pair(choice, facts, mode)));
     plan.add(admission_policy(facts));
     plan.add(guard::policies::of_admission());
+    plan.add(owners_of_models(&objects, facts));
     plan.merge(of_installation);
-    let gate = if spec.serving.management_state == Removed { Gate::NONE.name } else { "Knative ready" };
-    plan.merge(manifests.deploy_behind(Gate::new(gate, is_knative_ready && !configured.is_fatal), objects));
+    let (gate, is_open) = start(spec, facts, is_knative_ready);
+    plan.merge(manifests.deploy_behind(Gate::new(gate, is_open && !configured.is_fatal), objects));
     plan.keep.extend(facts.yet_to_be_adopted.iter().chain(&facts.still_needed).cloned());
 
     // The steps that need the finished objects.
@@ -58,6 +62,10 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
         // The live ConfigMap decides, as the user may have taken it over.
         default_deployment_mode: facts.config.live_mode.clone().or(Some(format!("{mode:?}"))),
         serverless_mode: Some(serverless_mode(spec, facts).to_string()),
+        has_mesh: Some(
+            !facts.config.knative.is_off_istio
+                && (spec.serving.management_state != Removed || facts.mesh_state != Removed),
+        ),
         ingress_type: configured.named_type,
         gateway_namespace,
         gateway_secret,
@@ -66,7 +74,24 @@ pub fn plan(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> Result<P
     }))
 }
 
-/// The plan for Knative and its network, and whether Knative is ready enough for KServe to start.
+/// The name of what KServe's controller waits for, and whether that has come. It needs no more than Knative's kinds. The
+/// community's operator makes them once it has begun on our KnativeServing. OpenShift's come with its package, long before.
+fn start(spec: &KserveSpec, facts: &Facts, is_knative_ready: bool) -> (&'static str, bool) {
+    match facts.network.as_ref().map(network::Facts::knative).filter(|knative| knative.is_community == Ok(true)) {
+        Some(knative) => ("Knative begun", is_knative_ready || knative.exists && facts.config.knative.is_served),
+        None if spec.serving.management_state == Removed => (Gate::NONE.name, is_knative_ready),
+        None => ("Knative ready", is_knative_ready),
+    }
+}
+
+/// The accounts that make objects for a model, each with the model or a part of it as the owner.
+fn owners_of_models(objects: &[Desired], facts: &Facts) -> [Desired; 2] {
+    let has_knative = facts.network.as_ref().is_some_and(|network| !network.is_openshifts());
+    let of_knative = has_knative.then(|| rbac::service_account(KNATIVE_NAMESPACE, "controller"));
+    rbac::for_new_owners("kserve", rbac::accounts_of(objects).chain(of_knative).collect())
+}
+
+/// The plan for Knative and its network, and whether Knative is ready.
 fn knative(spec: &KserveSpec, facts: &Facts, manifests: &Manifests) -> (Plan, bool) {
     let (mut plan, is_ready) = match &facts.network {
         Some(network) => network::plan(spec, network),

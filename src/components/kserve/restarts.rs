@@ -5,7 +5,7 @@ use k8s_openapi::api::core::v1::ConfigMap;
 
 use super::{
     auth::authentication::Protection,
-    distribution::{community::llm, runtimes},
+    distribution::runtimes,
     guard::{parts::Model, rollout},
     kinds::{ClusterServingRuntime, InferenceGraph, InferenceService, LLMInferenceService, LLMInferenceServiceConfig},
     lifecycle::holds,
@@ -26,8 +26,7 @@ const KNATIVE_SIDECAR: [&str; 5] = [
 pub fn restarted(view: &View, changes: &[[DynamicObject; 2]]) -> Fact<Vec<DynamicObject>> {
     let Some(kserve) = holds::running(view)?.filter(holds::has_controller) else { return Ok(Vec::new()) };
     let protection = Protection::recorded(view, &kserve)?;
-    let llms = || if llm::was_deployed(&kserve) { models::list_llms(view) } else { Ok(Vec::new()) };
-    let mut all = models::list_all(view, llms)?;
+    let mut all = Vec::from_iter(models::list_all(view, models::list_llms(view, &kserve))?.objects());
     let guards = rollout::observe(view, &protection, &all)?;
     all.retain(|model| {
         let guard = Model::of(model).and_then(|model| guards.get(&model));

@@ -34,9 +34,7 @@ pub fn outdated(view: &View, models: &[DynamicObject]) -> Fact<BTreeMap<String, 
     let filled = Query::all().selecting(kube::core::Expression::Exists(FILLED_FROM.into())).named(NAME);
     let filled = view.list_dynamic(&gvk::<Secret>(), filled.keeping(&["/metadata/labels"]).rate_limited())?;
     let mut wanted = BTreeMap::from_iter(filled.iter().filter_map(|it| Some((it.namespace()?, Connections::new()))));
-    let used = models
-        .iter()
-        .filter_map(|it| Some((it.namespace()?, it.data.at("/spec/predictor/model/storage/key").as_str()?)));
+    let used = models.iter().filter_map(|it| Some((it.namespace()?, connection(it)?)));
     for (namespace, name) in BTreeSet::from_iter(used) {
         let fields = &[
             "/metadata/annotations/opendatahub.io~1connection-type",
@@ -55,6 +53,10 @@ pub fn outdated(view: &View, models: &[DynamicObject]) -> Fact<BTreeMap<String, 
         }
     }
     Ok(wanted)
+}
+
+pub fn connection(model: &DynamicObject) -> Option<&str> {
+    model.data.at("/spec/predictor/model/storage/key").as_str()
 }
 
 fn is_s3(secret: &DynamicObject) -> bool {

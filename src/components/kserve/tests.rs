@@ -107,7 +107,7 @@ fn on_maistra(mesh: &Readiness, member: &Readiness, knative: &Readiness) -> Fact
             ..Mesh::new(Some(MeshProvider::Maistra), &ServiceMeshSpec::default(), mesh.clone())
         },
         membership: istio::Membership::Member(member.clone()),
-        knative: Knative { operator: ready(), readiness: knative.clone(), is_community: Ok(false) },
+        knative: Knative { exists: true, operator: ready(), readiness: knative.clone(), is_community: Ok(false) },
         has_olm: true,
         domain: Ok("*.example.org".into()),
         certificate: None,

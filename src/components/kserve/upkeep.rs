@@ -12,7 +12,7 @@ use dsc_operator_engine::{
 use futures::{FutureExt, StreamExt, future::BoxFuture, stream};
 
 use super::{
-    distribution::community::llm,
+    census::Census,
     guard::{parts::Model, rollout, rollout::Step, settings::Settings},
     lifecycle::holds,
     models,
@@ -48,8 +48,8 @@ fn observe(view: &View, own_namespace: &str, has_webhook: bool) -> Fact<Option<W
     let Some(kserve) = holds::running(view)?.filter(holds::has_controller) else { return Ok(None) };
     let Some(settings) = Settings::observe(view, own_namespace)? else { return Ok(None) };
     let protection = &settings.protection;
-    let llms = || Ok(if llm::was_deployed(&kserve) { models::list_llms(view).unwrap_or_default() } else { Vec::new() });
-    let all = models::list_all(view, llms)?;
+    let all = models::list_all(view, Ok(models::list_llms(view, &kserve).unwrap_or_default()))?;
+    let all = Census::take(view, protection, &all).notable;
 
     // One subject that cannot be read holds up no other.
     let guarded = has_webhook.then(|| rollout::observe(view, protection, &all).ok()).flatten().unwrap_or_default();

@@ -11,11 +11,15 @@ use k8s_openapi::{
     },
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
+use serde_json::json;
 
 use super::presence::User;
 use crate::{
-    platform::images::{self, Reference},
-    prerequisites::table::{CLUSTER_WIDE, Row},
+    platform::{
+        images::{self, Reference},
+        overrides, rbac,
+    },
+    prerequisites::table::{CLUSTER_WIDE, KNATIVE, Row},
 };
 
 /// The minor releases before its own that Knative's operator can still run.
@@ -42,11 +46,19 @@ pub fn objects(row: &Row, chart: &Rendered) -> Vec<Desired> {
         if object.is::<Deployment>() {
             object.data.items_mut("/spec/template/spec/containers").iter_mut().for_each(|container| {
                 container.set("/terminationMessagePolicy", "FallbackToLogsOnError");
+                // By default Knative's operator makes 10 requests a second, and each look at Knative takes over 100.
+                for name in ["KUBE_API_QPS", "KUBE_API_BURST"].into_iter().filter(|_| row.name == KNATIVE.name) {
+                    overrides::set_variable(container, json!({"name": name, "value": "200"}));
+                }
                 if container.unset("/readinessProbe/initialDelaySeconds").is_some() {
                     container.set("/readinessProbe/periodSeconds", 1);
                 }
             });
         }
+    }
+    for mut right in rbac::for_new_owners(row.name, rbac::accounts_of(&objects).collect()) {
+        right.object.labels_mut().insert(CLUSTER_WIDE.into(), row.name.into());
+        objects.push(right);
     }
     objects.push(Desired::namespace(row.name, &[]));
     objects

@@ -27,9 +27,7 @@ const CSV_FIELDS: &[&str] = &["/metadata/labels", "/metadata/resourceVersion"];
 const SUBSCRIPTION_FIELDS: &[&str] = &[
     "/metadata/labels",
     "/metadata/annotations/opendatahub.io~1managed",
-    "/metadata/managedFields",
     "/spec/name",
-    "/spec/startingCSV",
     "/status/conditions",
     "/status/installPlanRef",
 ];
@@ -49,11 +47,14 @@ pub fn observe(view: &View, row: &Row) -> Fact<Facts> {
     let versions = view.list_dynamic(&gvk::<ClusterServiceVersion>(), versions);
     let subscriptions = view.list::<Subscription>(Query::all().keeping(SUBSCRIPTION_FIELDS))?;
     let subscriptions = olm::made_by_admins(view, subscriptions, |live| row.package.names.contains(&&*live.spec.name))?;
+    // Through the watch that a repair would go by, which may be ahead of the other.
+    let is_taken =
+        view.get_managed(Some(row.olm_namespace), row.package.names[0])?.is_some_and(|live| is_rewritten(&live));
     let is_ours = |live: &Subscription| {
         ObjectKey::of(live) == key(row)
             && live.label(PART_OF) == Some(NAME)
             && !ownership::is_opted_out(live)
-            && !is_rewritten(live)
+            && !is_taken
     };
     let (mut ours, others): (Vec<_>, Vec<_>) = subscriptions.into_iter().partition(is_ours);
     let subscription = ours.pop();

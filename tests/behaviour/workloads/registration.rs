@@ -18,12 +18,13 @@ fn each_hook_is_registered_only_while_a_component_needs_it() -> Result<()> {
     cluster.deploy(&[dsci(state("Removed")), dsc(json!({}))])?;
     assert!(cluster.list(MUTATING_WEBHOOKS)?.is_empty() && cluster.list(VALIDATING_WEBHOOKS)?.is_empty());
 
+    let guards = ["/guard-models deployments"; 6];
     let of_models = [
-        "/mutate-serving-kserve-io-v1beta1-inferenceservice inferenceservices",
-        "/mutate-serving-kserve-io-v1alpha1-inferencegraph inferencegraphs",
         "/platform-connection-isvc inferenceservices",
         "/mutate-hardware-profile inferenceservices",
+        "/private-models inferenceservices",
     ];
+    let of_models = [&of_models[..], &guards].concat();
     let of_notebooks = ["/platform-connection-notebook notebooks", "/mutate-hardware-profile notebooks"];
     let of_kueue = ["/validate-kueue inferenceservices"; 2];
     let raw = json!({"managementState": "Managed", "serving": state("Removed")});

@@ -1,7 +1,5 @@
 //! Whether the cluster lets requests in as KServe's `ingress` document means it to. If it does not, KServe is not Ready.
 
-use std::collections::BTreeSet;
-
 use dsc_operator_api::{
     ManagementState::Removed,
     components::{DeploymentMode, KserveSpec},
@@ -69,17 +67,18 @@ pub fn use_default_class(ingress: &mut Ingress, facts: &Facts) {
     }
 }
 
-/// Nothing is watched on a platform that has neither models nor routing.
-pub fn tenants(view: &View, spec: &KserveSpec, all_models: &[DynamicObject]) -> Tenants {
-    if all_models.is_empty() && !spec.sets_routing() {
+/// `notable` has the private models, and `namespaces` those of all models. Nothing is watched on a platform that has neither
+/// models nor routing.
+pub fn tenants(
+    view: &View,
+    spec: &KserveSpec,
+    notable: &[DynamicObject],
+    namespaces: Vec<Option<Namespace>>,
+) -> Tenants {
+    if namespaces.is_empty() && !spec.sets_routing() {
         return Tenants::default();
     }
-
-    let names: BTreeSet<_> = all_models.iter().filter_map(ResourceExt::namespace).collect();
-    Tenants {
-        routes: routes::list(view, all_models),
-        namespaces: names.iter().filter_map(|name| view.get_managed(None, name).ok()?).collect(),
-    }
+    Tenants { routes: routes::list(view, notable), namespaces: namespaces.into_iter().flatten().collect() }
 }
 
 pub fn conditions(

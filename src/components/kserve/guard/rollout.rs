@@ -59,24 +59,43 @@ pub enum Step {
     Open,
 }
 
+/// What the guard has left in the cluster.
+pub struct Traces {
+    wired: BTreeSet<Model>,
+    /// The spec of each NetworkPolicy, by its namespace and name.
+    policies: BTreeMap<(Option<String>, String), Value>,
+}
+
+impl Traces {
+    pub fn observe(view: &View) -> Fact<Self> {
+        let closed = view.snapshot(&gvk::<NetworkPolicy>(), policies::guarded().keeping(&["/spec"]).rate_limited());
+        let wired = policies::guarded_deployments(view)?.iter().filter_map(Model::behind).collect();
+        let policies =
+            closed?.objects().map(|mut it| ((it.namespace(), it.name_any()), it.data["spec"].take())).collect();
+        Ok(Self { wired, policies })
+    }
+
+    pub fn has(&self, model: &Model) -> bool {
+        self.wired.contains(model) || !self.policies.is_empty() && self.policy(model).is_some()
+    }
+
+    fn policy(&self, model: &Model) -> Option<&Value> {
+        self.policies.get(&(Some(model.namespace.clone()), policies::network_policy_name(model)))
+    }
+}
+
 /// The models among `all` that have to do with a guard. Their parts are watched only while there is such a model.
 pub fn observe(view: &View, protection: &Protection, all: &[DynamicObject]) -> Fact<BTreeMap<Model, Progress>> {
     if all.is_empty() {
         return Ok(BTreeMap::new());
     }
-    let closed = view.list_dynamic(&gvk::<NetworkPolicy>(), policies::guarded().keeping(&["/spec"]).rate_limited());
-    let wired = BTreeSet::from_iter(policies::guarded_deployments(view)?.iter().filter_map(Model::behind));
-    let mut closed = BTreeMap::from_iter(closed?.into_iter().map(|it| ((it.namespace(), it.name_any()), it.data)));
+    let traces = Traces::observe(view)?;
     let mut found = BTreeMap::new();
     for (model, check) in authentication::checks(view, protection, all)? {
-        let Some(model) = Model::of(model) else { continue };
-        let policy = closed.remove(&(Some(model.namespace.clone()), policies::network_policy_name(&model)));
         let needs_guard = check == Check::Guard;
-        if needs_guard || policy.is_some() || wired.contains(&model) {
-            found.insert(
-                model,
-                Progress { needs_guard, parts: Vec::new(), policy: policy.map(|it| it["spec"].clone()) },
-            );
+        if let Some(model) = Model::of(model).filter(|model| needs_guard || traces.has(model)) {
+            let policy = traces.policy(&model).cloned();
+            found.insert(model, Progress { needs_guard, parts: Vec::new(), policy });
         }
     }
     let kinds = BTreeSet::from_iter(found.keys().map(|model| model.kind));

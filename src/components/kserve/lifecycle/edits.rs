@@ -110,8 +110,9 @@ impl Edit<'_> {
             _ => return Ok(false),
         };
         let users = self.view.double_checked(|| holds::users(self.view, self.kserve, part))?;
-        self.causes.extend(holds::stays(what, why, &users));
-        Ok(!users.is_empty())
+        let is_needed = !users.is_empty();
+        self.causes.extend(holds::stays(what, why, users));
+        Ok(is_needed)
     }
 }
 

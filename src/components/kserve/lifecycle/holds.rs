@@ -12,7 +12,7 @@ use dsc_operator_engine::{object::gvk, ownership, prelude::*};
 use crate::{
     components::kserve::{
         auth::{authentication, authorization, authorization::AuthorizationPolicy},
-        distribution::{community::llm, controllers::MODELS, runtimes},
+        distribution::{controllers::MODELS, runtimes},
         kinds::ClusterServingRuntime,
         models,
         models::MODEL_MESH,
@@ -32,32 +32,29 @@ pub enum Part<'a> {
     Protection,
 }
 
-/// The models, graphs and LLMs that need `part` of this KServe.
-pub fn users(view: &View, kserve: &Kserve, part: Part) -> Fact<Vec<DynamicObject>> {
-    let llms = || if llm::was_deployed(kserve) { models::list_llms(view) } else { Ok(Vec::new()) };
-    let mut all = match part {
-        Part::Llm => return llms(),
-        Part::Runtime(_) => models::list(view)?,
-        _ => models::list_all(view, llms)?,
-    };
-    // ModelMesh's models need nothing of KServe.
-    all.retain(|model| models::mode(model) != Some(MODEL_MESH));
-    match part {
-        Part::Controller | Part::Llm => {}
-        Part::Knative => all.retain(|model| runs_on_knative(kserve, model)),
-        Part::Protection => all.retain(authentication::is_asked_for),
+/// The names of the models, graphs and LLMs that need `part` of this KServe.
+pub fn users(view: &View, kserve: &Kserve, part: Part) -> Fact<Vec<String>> {
+    let mut runtime = None;
+    let all = match part {
+        Part::Llm => models::list_llms(view, kserve)?,
         Part::Runtime(name) => {
             let kind = gvk::<ClusterServingRuntime>();
-            let runtime = view.find_dynamic(&kind, Query::managed(&kind), None, name)?;
-            all.retain(|model| runtime.as_ref().is_some_and(|runtime| runtimes::serves(runtime, model)));
+            runtime = view.find_dynamic(&kind, Query::managed(&kind), None, name)?;
+            models::list(view)?
         }
-    }
-    Ok(all)
-}
-
-fn runs_on_knative(kserve: &Kserve, model: &DynamicObject) -> bool {
-    let default = status(kserve).details.default_deployment_mode.unwrap_or("Serverless".into());
-    kserve.spec.serving.management_state != Removed && models::runs_serverless(model, &default)
+        _ => models::list_all(view, models::list_llms(view, kserve))?,
+    };
+    let default_mode = status(kserve).details.default_deployment_mode.unwrap_or("Serverless".into());
+    let needs = |model: &DynamicObject| match part {
+        Part::Controller | Part::Llm => true,
+        Part::Knative => {
+            kserve.spec.serving.management_state != Removed && models::runs_serverless(model, &default_mode)
+        }
+        Part::Protection => authentication::is_asked_for(model),
+        Part::Runtime(_) => runtime.as_ref().is_some_and(|runtime| runtimes::serves(runtime, model)),
+    };
+    // ModelMesh's models need nothing of KServe.
+    Ok(models::select(&all, |model| models::mode(model) != Some(MODEL_MESH) && needs(model)))
 }
 
 /// KServe's resource, unless it is being deleted.
@@ -66,8 +63,8 @@ pub fn running(view: &View) -> Fact<Option<Kserve>> {
 }
 
 /// The condition that says why `what` is not removed. `None` if it has no `users`.
-pub fn stays(what: &str, why: &str, users: &[DynamicObject]) -> Option<Condition> {
-    let names = models::names(users)?;
+pub fn stays(what: &str, why: &str, users: Vec<String>) -> Option<Condition> {
+    let names = models::first_few(users)?;
     Some(Condition::waiting(Reason::ModelsExist, format!("{what} stays, as {why}: {names}")))
 }
 
@@ -86,7 +83,7 @@ pub fn of_removal(view: &View, removal: Removal) -> Fact<Vec<Hold>> {
         _ => None,
     };
     let of_kserve = match waiting {
-        Some(kserve) => stays("KServe", WAITS, &users(view, kserve, Part::Controller)?),
+        Some(kserve) => stays("KServe", WAITS, users(view, kserve, Part::Controller)?),
         None => None,
     };
     let of_mesh = mesh_stays(view, waiting)?;
@@ -102,9 +99,8 @@ pub fn of_model_mesh(view: &View, removal: Removal) -> Fact<Vec<Hold>> {
     if removal == Removal::Begun || !view.list_managed()?.iter().any(has_pods) || !waits(view, None)? {
         return Ok(Vec::new());
     }
-    let mut users = models::list(view)?;
-    users.retain(|model| models::mode(model) == Some(MODEL_MESH));
-    Ok(Vec::from_iter(stays(MODEL_MESH, WAITS, &users).map(|why| Hold { why, service: None })))
+    let users = models::select(&models::list(view)?, |model| models::mode(model) == Some(MODEL_MESH));
+    Ok(Vec::from_iter(stays(MODEL_MESH, WAITS, users).map(|why| Hold { why, service: None })))
 }
 
 pub fn has_controller(kserve: &Kserve) -> bool {
@@ -115,11 +111,11 @@ pub fn has_controller(kserve: &Kserve) -> bool {
 fn mesh_stays(view: &View, waiting: Option<&Kserve>) -> Fact<Option<Condition>> {
     if let Some(kserve) = waiting
         && !network::is_off_istio(view, &kserve.spec.serving)?
-        && let Some(why) = stays("the mesh", WAITS, &users(view, kserve, Part::Knative)?)
+        && let Some(why) = stays("the mesh", WAITS, users(view, kserve, Part::Knative)?)
     {
         return Ok(Some(why));
     }
-    Ok(if authorization::has_policies(view)? { stays("the mesh", PROTECTS, &under_policies(view)?) } else { None })
+    Ok(if authorization::has_policies(view)? { stays("the mesh", PROTECTS, under_policies(view)?) } else { None })
 }
 
 /// Whether `whenModelsExist` is `Wait`. The DSC's value wins. If the DSC has none, as when the whole block was deleted,
@@ -131,19 +127,18 @@ fn waits(view: &View, kserve: Option<&Kserve>) -> Fact<bool> {
 }
 
 /// The models whose callers the mesh's policies check. Their pods outlive KServe.
-pub fn under_policies(view: &View) -> Fact<Vec<DynamicObject>> {
-    let all = models::list_all(view, || Ok(Vec::new()))?.into_iter();
-    Ok(all
-        .filter(|model| authentication::is_asked_for(model) && models::runs_serverless(model, "Serverless"))
-        .collect())
+pub fn under_policies(view: &View) -> Fact<Vec<String>> {
+    let all = models::list_all(view, Ok(Default::default()))?;
+    Ok(models::select(&all, |model| {
+        authentication::is_asked_for(model) && models::runs_serverless(model, "Serverless")
+    }))
 }
 
 /// Names the models that a removal leaves with no controller.
 pub fn leftovers(view: &View) -> Fact<Vec<Hold>> {
-    let has_llms = view.list_managed::<Kserve>()?.iter().any(llm::was_deployed);
-    let mut served = models::list_all(view, || if has_llms { models::list_llms(view) } else { Ok(Vec::new()) })?;
-    served.retain(|model| models::mode(model) != Some(MODEL_MESH));
-    let Some(names) = models::names(&served) else { return Ok(Vec::new()) };
+    let llms = view.list_managed::<Kserve>()?.iter().map(|kserve| models::list_llms(view, kserve)).collect();
+    let served = models::select(&models::list_all(view, llms)?, |model| models::mode(model) != Some(MODEL_MESH));
+    let Some(names) = models::first_few(served) else { return Ok(Vec::new()) };
     let has_heir = MODELS.find_all(view)?.iter().any(|live| live.label(ownership::PART_OF).is_none());
     let message = format!("without KServe, nothing repairs these models or gives them new pods: {names}");
     Ok(Vec::from_iter(
@@ -154,9 +149,8 @@ pub fn leftovers(view: &View) -> Fact<Vec<Hold>> {
 /// Objects that leave the plan without the user having removed them: a runtime that is no longer `shipped`, and the
 /// AuthorizationPolicies once `has_policies` is false. They are kept while models use them, or while that is unknown.
 pub fn still_needed(view: &View, kserve: &Kserve, shipped: &[String], has_policies: bool) -> Vec<Selection> {
-    let is_used = |search: &dyn Fn() -> Fact<Vec<DynamicObject>>| {
-        !view.double_checked(search).is_ok_and(|users| users.is_empty())
-    };
+    let is_used =
+        |search: &dyn Fn() -> Fact<Vec<String>>| !view.double_checked(search).is_ok_and(|users| users.is_empty());
     let made = Vec::from_iter(status(kserve).inventory.iter().map(ObjectKey::from));
     let is_dropped = |key: &&ObjectKey| {
         key.is::<ClusterServingRuntime>()

@@ -5,7 +5,10 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use dsc_operator_api::components::Kserve;
+use dsc_operator_api::{
+    ManagementState::{Managed, Unmanaged},
+    components::{Kserve, KserveDetails, ServingSpec},
+};
 use dsc_operator_engine::{object::Kind, prelude::*};
 use json_patch::{AddOperation, PatchOperation, jsonptr::PointerBuf};
 use kube::api::ApiResource;
@@ -35,13 +38,20 @@ pub fn hooks() -> [Arc<dyn Hook>; 2] {
     both().map(|hook| Arc::new(hook) as _)
 }
 
-pub fn rules() -> Vec<Rule> {
+pub fn rules(serving: &ServingSpec, details: &KserveDetails) -> Vec<Rule> {
+    let has_mesh = match serving.management_state {
+        Managed => network::needs_mesh(serving),
+        state => details.has_mesh.unwrap_or(state == Unmanaged),
+    };
+    if !has_mesh {
+        return Vec::new();
+    }
     let rule = |hook: MeshAnnotations| Rule {
         name: format!("m{}-{}", hook.resource.kind.to_lowercase(), hook.resource.version),
         path: hook.path(),
         resources: vec![hook.resource],
         effect: Effect::Mutates,
-        calls: Calls::OnEveryCreate,
+        calls: Calls::OnCreate(None),
     };
     // Without its sidecar such a model would be open, so it is not admitted while the operator is down.
     let asks = format!("oldObject == null && {}.lowerAscii() == 'true'", cel::annotation(ENABLE_AUTH)[0]);

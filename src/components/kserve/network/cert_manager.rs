@@ -13,10 +13,12 @@ pub const FILLED_FOR: &str = "cert-manager.io/certificate-name";
 
 /// It has the name of its Secret.
 pub fn certificate(namespace: &str, name: &str, domain: &str, issuer: Option<&IssuerRef>) -> DynamicObject {
-    let hosts = [format!("*.{}", domain.trim_start_matches("*."))];
+    let host = format!("*.{}", domain.trim_start_matches("*."));
+    // With no subject, a self-signed certificate has no issuer either, and clients refuse it. A common name has 64 bytes.
+    let subject = Some(&host).filter(|host| host.len() <= 64);
     Certificate::manifest(
         namespaced(namespace, name),
-        json!({"secretName": name, "dnsNames": hosts, "issuerRef": issuer}),
+        json!({"secretName": name, "dnsNames": [host], "commonName": subject, "issuerRef": issuer}),
     )
 }
 

@@ -69,6 +69,7 @@ pub fn resource(
     if is_community {
         // A wildcard certificate covers one label, and Knative's own template has two.
         spec.set(&pointer("/config/network", DOMAIN_TEMPLATE), "{{.Name}}-{{.Namespace}}.{{.Domain}}");
+        merge_by_name(&mut spec, super::probes::spec(serving));
     }
     merge_by_name(&mut spec, network);
     merge_by_name(&mut spec, serving.knative.clone().unwrap_or_default().into());

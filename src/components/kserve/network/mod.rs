@@ -13,6 +13,7 @@ mod knative_serving;
 mod kourier;
 pub mod meshless;
 pub mod mirror;
+mod probes;
 pub mod visibility;
 
 use dsc_operator_api::{
@@ -82,11 +83,14 @@ impl Facts {
 
     /// Whether OpenShift's Serverless operator runs Knative. That operator makes a Route for each of Knative's hosts.
     pub fn is_openshifts(&self) -> bool {
-        let knative = match self {
+        self.knative().is_community == Ok(false)
+    }
+
+    pub fn knative(&self) -> &knative::Knative {
+        match self {
             Self::Istio(facts) => &facts.knative,
             Self::Meshless(facts) => &facts.knative,
-        };
-        knative.is_community == Ok(false)
+        }
     }
 }
 

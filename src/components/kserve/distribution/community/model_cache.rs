@@ -32,7 +32,6 @@ pub fn add(
             fit_agent(pod, &nodes, is_uid_assigned);
         }
     }
-    objects.iter_mut().for_each(|desired| allow_owner_references(&mut desired.object));
     objects.extend([Desired::namespace(job_namespace, &[]), node_group(cache, &nodes)]);
     objects.extend(claim(namespace, "folder", json!({"hostPath": {"path": FOLDER, "type": "DirectoryOrCreate"}})));
     let any_node =
@@ -52,19 +51,6 @@ pub fn without_nodes(view: &View, namespace: &str) -> Option<Condition> {
     let message = "no node runs the model cache's agent: name nodes that exist in modelCache.nodeNames or nodeSelector";
     (status.desired_number_scheduled == 0)
         .then(|| Condition::waiting(Reason::NotReady, message).with_type("ModelCacheAvailable"))
-}
-
-/// Where the API server checks who may set an owner reference, as on OpenShift, the release's roles cannot create
-/// claims or jobs. They need the right to update their owners' finalizers.
-fn allow_owner_references(role: &mut DynamicObject) {
-    let owners: &[_] = match role.name_any().as_str() {
-        "kserve-localmodel-manager-role" => &["localmodelcaches/finalizers", "localmodelnamespacecaches/finalizers"],
-        "kserve-localmodelnode-agent-role" => &["localmodelnodes/finalizers"],
-        _ => return,
-    };
-    if let Some(Value::Array(rules)) = role.data.get_mut("rules") {
-        rules.push(json!({"apiGroups": ["serving.kserve.io"], "resources": owners, "verbs": ["update"]}));
-    }
 }
 
 /// The nodes that hold the cache, as a NodeSelector. Like KServe, it assumes that a node's name is also its host name.

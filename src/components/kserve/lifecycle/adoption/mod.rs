@@ -46,7 +46,8 @@ pub fn observe(view: &View, namespace: &str) -> Fact<Facts> {
     let theirs = Theirs::observe(view, namespace)?;
     let of_kserve = Vec::from_iter(theirs.objects.iter().filter(|object| STOCK.find(object).is_some()));
     let has_runtimes = of_kserve.iter().any(|object| object.is::<ClusterServingRuntime>());
-    let models = if has_runtimes { view.double_checked(|| models::list(view)) } else { Ok(Vec::new()) };
+    let list = || models::list(view).map(|all| Vec::from_iter(all.objects()));
+    let models = if has_runtimes { view.double_checked(list) } else { Ok(Vec::new()) };
     let gitops = gitops::observe(view, &of_kserve, namespace);
     let helm_records = helm::records(view, &of_kserve);
     Ok(Facts { gitops: gitops?, helm_records: helm_records?, models: models?, patches: patches::read(view)?, theirs })

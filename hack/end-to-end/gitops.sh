@@ -55,9 +55,9 @@ from_git() {
   kubectl delete namespace models --timeout=5m >/dev/null
   echo 'resources: [config/default]' >"$tree/platform/kustomization.yaml"
   commit
+  eventually "the deletion" "${tool}_says" platform Healthy
   kubectl wait dsc/default-dsc dsci/default-dsci --for=delete --timeout=5m >/dev/null
   eventually "the platform's pods to go" has_no_platform_pod
-  eventually "the deletion" "${tool}_says" platform Healthy
   "${tool}_pause" platform
   "${tool}_delete" platform
 
@@ -108,7 +108,7 @@ start_git() {
   kubectl run git --image=docker.io/library/python:3.13 --port=8080 --expose --overrides='{"spec": {"terminationGracePeriodSeconds": 1}}' \
     --command -- python3 -c "$(<hack/end-to-end/programs/git_server.py)" >/dev/null
   kubectl wait pod/git --for=condition=Ready --timeout=5m >/dev/null
-  kubectl exec git -- git init --quiet --bare --initial-branch=main /tmp/repository.git
+  kubectl exec git -- git init --quiet --template= --bare --initial-branch=main /tmp/repository.git
 }
 
 # Sets `revision`.

@@ -64,9 +64,11 @@ has_knative_operator() {
 
 # usage: deploy_serverless SAMPLE [KSERVE_JSON]
 deploy_serverless() {
+  local start=$SECONDS
   kubectl apply -f "config/samples/$1.yaml" >/dev/null
   if [[ -n ${2:-} ]]; then edit_kserve "$2"; fi
   until_ready
+  echo "    Ready after $((SECONDS - start)) s"
 }
 
 # usage: wakes_from_zero GATEWAY_NAMESPACE GATEWAY_SERVICE [NAMESPACE_LABEL]
@@ -82,8 +84,9 @@ wakes_from_zero() {
   eventually "the model to scale to zero" has_no_pod
   cli health -n models | grep -q ' Healthy '
   # The first request must be held for the pod, and not fail.
-  predicts --cacert "$scratch/ca.crt"
-  echo "    and one more, from zero"
+  local seconds
+  seconds=$(timed predicts --cacert "$scratch/ca.crt")
+  printf '    and one more, from zero, in %.1f s\n' "$seconds"
   guards_on_request --cacert "$scratch/ca.crt"
   eventually "the guarded model to scale to zero" has_no_pod
   expect_guard --cacert "$scratch/ca.crt"

@@ -24,3 +24,5 @@ spec:
       modelFormat:
         name: sklearn
       storageUri: gs://kfserving-examples/models/sklearn/1.0/model
+      # The runtime would ask for a core and 2 GiB, which a laptop's cluster may not have to spare.
+      resources: {requests: {cpu: 50m, memory: 256Mi}}

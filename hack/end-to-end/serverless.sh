@@ -22,6 +22,7 @@ path_istio() {
   label=$(kubectl get namespace knative-serving -o json |
     jq -r '.metadata.labels | to_entries[] | select(.key | IN("istio-injection", "istio.io/rev")) | "\(.key)=\(.value)"')
   wakes_from_zero "${gateway% *}" "${gateway#* }" "$label"
+  predicts --cacert "${scratch:?}/ca.crt" --header "Authorization: Bearer $(token_of models)"
   has_sidecar
   kubectl delete namespace models --timeout=5m >/dev/null
 

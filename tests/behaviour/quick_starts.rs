@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn only_a_server_with_no_probe_but_kserves_gets_a_startup_probe() -> Result<()> {
+fn only_kserves_own_probe_is_made_quicker() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
     cluster.answer_webhooks(WEBHOOK_SERVICE);
     let address = cluster.route_operator_webhook()?;
@@ -14,36 +14,28 @@ fn only_a_server_with_no_probe_but_kserves_gets_a_startup_probe() -> Result<()> 
     let hooks = json!(Vec::from_iter(cluster.list(MUTATING_WEBHOOKS)?.into_iter().map(|it| it.0))).to_string();
     assert!(!hooks.contains("/mutate-serving-kserve-io-v1alpha1-inferencegraph"), "there is no mesh: {hooks}");
 
-    let socket = json!({"port": 9000});
-    let admitted = |label: &str, mut server: Value| {
-        json_patch::merge(&mut server, &json!({"name": "kserve-container", "image": "a"}));
-        let labels = json!({"serving.kserve.io/inferenceservice": "iris", label: "a"});
+    cluster.until("a model", || cluster.create(&model()).map(Some))?;
+    let timing = |label: &str, probe: &Value| {
+        let server = json!({"name": "kserve-container", "image": "a", "readinessProbe": probe});
+        let labels = json!({"serving.kserve.io/inferenceservice": MODEL.name, label: "a"});
         let pod =
             POD.at("default", "a").with(json!({"metadata": {"labels": labels}, "spec": {"containers": [server]}}));
         let pod = cluster.post("/api/v1/namespaces/default/pods?dryRun=All", &pod)?;
-        anyhow::Ok(pod.at("/spec/containers/0").clone())
+        let probe = pod.at("/spec/containers/0/readinessProbe");
+        anyhow::Ok(json!([probe["periodSeconds"], probe["failureThreshold"]]))
     };
-    let kserves = json!({"readinessProbe": {"tcpSocket": socket}});
-    let quick = cluster
-        .until("the hook", || Ok(Some(admitted("a", kserves.clone())?).filter(|it| !it["startupProbe"].is_null())))?;
-    assert_eq!([&quick["startupProbe"]["tcpSocket"], &quick["readinessProbe"]["tcpSocket"]], [&socket; 2]);
-    assert_eq!([&quick["startupProbe"]["periodSeconds"], &quick["startupProbe"]["failureThreshold"]], [1, i32::MAX]);
-    assert_eq!([&quick["readinessProbe"]["periodSeconds"], &quick["readinessProbe"]["failureThreshold"]], [10, 3]);
+    let (kserves, slow) = (json!({"tcpSocket": {"port": 9000}}), json!([10, 3]));
+    cluster.until("the hook", || Ok(timing("a", &kserves)? == json!([1, 30])))?;
+    assert_eq!(timing("serving.knative.dev/revision", &kserves)?, slow);
+    assert_eq!(timing("a", &json!({"httpGet": {"port": 9000}}))?, slow);
+    assert_eq!(timing("a", &json!({"tcpSocket": {"port": 9000}, "initialDelaySeconds": 30}))?, slow);
 
-    for (label, server) in [
-        ("serving.knative.dev/revision", kserves.clone()),
-        ("a", json!({"readinessProbe": {"httpGet": socket}})),
-        ("a", json!({"readinessProbe": {"tcpSocket": socket, "initialDelaySeconds": 30}})),
-        ("a", json!({"readinessProbe": {"tcpSocket": socket}, "livenessProbe": {"tcpSocket": socket}})),
-    ] {
-        assert!(admitted(label, server.clone())?["startupProbe"].is_null(), "{label} {server}");
-    }
-    let own =
-        json!({"readinessProbe": {"tcpSocket": socket}, "startupProbe": {"tcpSocket": socket, "periodSeconds": 7}});
-    assert_eq!(admitted("a", own)?["startupProbe"]["periodSeconds"], 7);
-
+    cluster.set(MODEL, "/spec/predictor/model/readinessProbe", kserves.clone())?;
+    assert_eq!(timing("a", &kserves)?, slow, "it is the user's");
+    cluster.delete(MODEL)?;
+    assert_eq!(timing("a", &kserves)?, slow, "a pod needs no model");
     operator.kill();
-    assert!(admitted("a", kserves)?["startupProbe"].is_null(), "a pod needs no operator");
+    assert_eq!(timing("a", &kserves)?, slow, "a pod needs no operator");
     Ok(())
 }
 

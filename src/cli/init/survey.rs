@@ -69,26 +69,29 @@ pub enum Knative {
 
 pub fn take(view: &View) -> Fact<Survey> {
     let active = |kind| Ok::<_, Failure>(Role::active(view.list_dynamic(&kind, Query::all())?));
-    let mut dsci = active(gvk::<DSCInitialization>())?;
+    // These are read before any may fail, so that their lists start together.
+    let (dsci, dsc) = (active(gvk::<DSCInitialization>()), active(gvk::<DataScienceCluster>()));
+    let (kserve, knative, classes) = (Running::find(view), knative(view), view.list::<IngressClass>(Query::all()));
+    let control_planes = evidence::find::<ServiceMeshControlPlane>(view, Query::all());
+    let gateways = evidence::find::<Gateway>(view, Query::all());
+    let mesh = mesh(view, control_planes.as_ref().ok().and_then(|found| found.counted.first()));
+
+    let (mut dsci, dsc, kserve, classes) = (dsci?, dsc?, kserve?, classes?);
     if let Some(patches) = dsci.as_mut().and_then(|dsci| dsci.data.pointer_mut("/spec/patches")) {
         *patches = json!(patches::read(view)?);
     }
-    let dsc = active(gvk::<DataScienceCluster>())?;
     let asked = dsc.as_ref().and_then(|dsc| KserveSpec::deserialize(dsc.data.at(KSERVE)).ok()).unwrap_or_default();
-    let kserve = Running::find(view)?;
     let kept = kserve.as_ref().map(|running| Kept::observe(view, &running.namespace, &asked)).transpose()?;
-    let control_planes = evidence::find::<ServiceMeshControlPlane>(view, Query::all())?;
-    let classes = view.list::<IngressClass>(Query::all())?;
     let is_default =
         |class: &IngressClass| class.annotation("ingressclass.kubernetes.io/is-default-class") == Some("true");
     Ok(Survey {
         has_operator: view.serves::<DataScienceCluster>()?,
         is_openshift: capabilities::is_openshift(view)?,
         has_olm: capabilities::has_olm(view)?,
-        mesh: mesh(view, control_planes.counted.first())?,
-        knative: knative(view)?,
-        control_planes,
-        gateways: evidence::find::<Gateway>(view, Query::all())?,
+        control_planes: control_planes?,
+        mesh: mesh?,
+        knative: knative?,
+        gateways: gateways?,
         ingress_class: classes
             .iter()
             .min_by_key(|class| (!is_default(class), class.name_any()))

@@ -20,7 +20,11 @@ use super::{
     diff,
     report::{Change, Note, Resource, Verb},
 };
-use crate::{cli::connect::promptly, components::kserve::restarts};
+use crate::{
+    cli::connect::promptly,
+    components::kserve::{Kserve, models, restarts},
+    platform::Component,
+};
 
 const AT_ONCE: &str = Gate::NONE.name;
 const LOSSES_ACCEPTED: &str = "losses accepted";
@@ -73,6 +77,15 @@ impl Preview {
 
     /// Parents must come first, so that each controller sees the resource that its parent would write.
     pub async fn resources(&mut self, controllers: &[Box<dyn Controller>]) -> Fact<Vec<Resource>> {
+        // A list can take the API server a tenth of a second, so those that are sure to be needed start together.
+        let start_lists = |view: &View| {
+            for gvk in controllers.iter().map(|controller| controller.descriptor().gvk) {
+                view.list_dynamic(&gvk, Query::managed(&gvk)).ok();
+            }
+            Kserve.prewarm(view);
+            models::list(view).ok();
+        };
+        self.observer.observe(start_lists).await;
         let mut all = Vec::new();
         let mut root = None;
         for controller in controllers {

@@ -12,30 +12,31 @@ use super::{
     storage_config,
 };
 
-#[derive(Default)]
 pub struct Census {
     /// Those that need a token or have had a guard, and those with a label for their visibility or a connection.
     pub notable: Vec<DynamicObject>,
     /// Each namespace that has a model, if it can be read.
-    pub namespaces: BTreeMap<String, Option<Namespace>>,
+    pub namespaces: Vec<Option<Namespace>>,
 }
 
 impl Census {
-    /// A model about which something cannot be read counts as notable, so that whoever looks at it meets that failure.
+    /// What cannot be read yet wakes the reader when it can. Of the models whose namespace cannot, one counts as notable, so
+    /// that whoever looks at them meets the failure.
     pub fn take(view: &View, protection: &Protection, all: &Snapshot) -> Self {
-        let mut census = Self::default();
-        let Some(traces) = (!all.is_empty()).then(|| Traces::observe(view)) else { return census };
+        let traces = (!all.is_empty()).then(|| Traces::observe(view).ok()).flatten();
+        let (mut notable, mut namespaces, mut has_unknown) = (Vec::new(), BTreeMap::new(), false);
         for model in all.objects() {
-            let name = model.namespace().unwrap_or_default();
-            let read = |name: &String| view.get_managed::<Namespace>(None, name).ok().flatten();
-            let namespace = census.namespaces.entry(name).or_insert_with_key(read);
-            let has_no_trace = |traces: &Traces| Model::of(&model).is_none_or(|model| !traces.has(&model));
-            let is_plain = namespace.as_ref().is_some_and(|it| protection.check(&model, Some(it)) == Check::Nobody)
-                && traces.as_ref().is_ok_and(has_no_trace)
-                && VISIBILITY.iter().all(|label| model.label(label).is_none())
-                && storage_config::connection(&model).is_none();
-            census.notable.extend((!is_plain).then_some(model));
+            let read = |name: &String| view.get_managed::<Namespace>(None, name);
+            let needs_token = match namespaces.entry(model.namespace().unwrap_or_default()).or_insert_with_key(read) {
+                Ok(namespace) => protection.check(&model, namespace.as_ref()) != Check::Nobody,
+                Err(_) => !std::mem::replace(&mut has_unknown, true),
+            };
+            let is_notable = needs_token
+                || traces.as_ref().is_some_and(|traces| Model::of(&model).is_some_and(|model| traces.has(&model)))
+                || VISIBILITY.iter().any(|label| model.label(label).is_some())
+                || storage_config::connection(&model).is_some();
+            notable.extend(is_notable.then_some(model));
         }
-        census
+        Self { notable, namespaces: namespaces.into_values().map(|found| found.ok().flatten()).collect() }
     }
 }

@@ -271,7 +271,7 @@ fn observe_models(
         let Census { notable: all, namespaces } = census;
         let public =
             lacks_local_gateway.then(|| network::gateway_api::public_models(&all, &protection.default_mode)).flatten();
-        let tenants = config::exposure::tenants(view, &resource.spec, &all, namespaces.into_values().collect());
+        let tenants = config::exposure::tenants(view, &resource.spec, &all, namespaces);
         (all, public, tenants)
     };
     let (all, public, tenants) = if has_complaints { read() } else { view.without_waiting(read) };

@@ -1,8 +1,7 @@
 //! The admission hook that lets a RawDeployment model take requests as soon as its server listens.
 //!
-//! KServe's own readiness probe asks every 10 s, but the kubelet also runs it at once when a startup probe has passed. So
-//! each new pod gets a quick startup probe. In a runtime, that would replace every running pod, would be merged with a
-//! user's own probe, and would not know the model's port.
+//! KServe's default readiness probe asks only every 10 s, so each new pod gets a quicker one. A probe in a runtime would
+//! replace every running pod, would be merged with a user's own, and would not know the model's port.
 
 use anyhow::Result;
 use dsc_operator_engine::prelude::*;
@@ -13,7 +12,7 @@ use k8s_openapi::{
 use kube::api::ApiResource;
 use serde_json::{Value, json};
 
-use super::models::POD_LABEL;
+use super::{kinds::InferenceService, models::POD_LABEL};
 use crate::{
     admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule},
     workloads,
@@ -48,23 +47,29 @@ impl Hook for QuickStart {
         };
         let pod: Value = workloads::parse(pod)?;
         let mut edited = pod.clone();
-        for container in edited.items_mut("/spec/containers") {
-            startup_probe(container).into_iter().for_each(|probe| container.set("/startupProbe", probe));
+        for container in edited.items_mut("/spec/containers").iter_mut().filter(|it| has_default_probe(it)) {
+            // It may fail for 30 s, as before.
+            container.set("/readinessProbe/periodSeconds", 1);
+            container.set("/readinessProbe/failureThreshold", 30);
         }
-        Ok(Answer::Now(Ok(Admitted { patch: json_patch::diff(&pod, &edited).0, warnings: Vec::new() })))
+        let patch = json_patch::diff(&pod, &edited).0;
+        if patch.is_empty() {
+            return Ok(Answer::unchanged());
+        }
+        let namespace = request.namespace.clone();
+        Ok(Answer::later(|client| async move {
+            // A user may have written the very same probe. A failure must not deny the pod.
+            let name = pod["metadata"]["labels"][POD_LABEL].as_str().unwrap_or_default();
+            let model = client.get(&ApiResource::erase::<InferenceService>(&()), namespace.as_deref(), name).await;
+            let has_none =
+                model.ok().flatten().is_some_and(|it| !it.data["spec"].to_string().contains("\"readinessProbe\":"));
+            Ok(Admitted { patch: if has_none { patch } else { Vec::new() }, warnings: Vec::new() })
+        }))
     }
 }
 
-/// `None` if the container has any probe but KServe's. A startup probe would put off a user's liveness probe.
-fn startup_probe(container: &Value) -> Option<Value> {
-    let socket = container.pointer("/readinessProbe/tcpSocket")?;
-    let kserves = json!({
-        "tcpSocket": socket, "timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3,
-    });
-    let has_only_kserves = SERVERS.contains(&container.text("/name"))
-        && container["readinessProbe"] == kserves
-        && container["startupProbe"].is_null()
-        && container["livenessProbe"].is_null();
-    // It never gives up, as that would restart a model that is slow to load.
-    has_only_kserves.then(|| json!({"tcpSocket": socket, "periodSeconds": 1, "failureThreshold": i32::MAX}))
+fn has_default_probe(container: &Value) -> bool {
+    let socket = container.at("/readinessProbe/tcpSocket");
+    let default = json!({"tcpSocket": socket, "timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3});
+    SERVERS.contains(&container.text("/name")) && container["readinessProbe"] == default
 }

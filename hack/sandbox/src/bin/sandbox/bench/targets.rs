@@ -88,7 +88,7 @@ const MEMORY: Reading = |run| run.peak_memory_mib;
 pub fn comparisons(results: &Results) -> Vec<Comparison> {
     let mut table = Table { results, rows: Vec::new() };
     let added: Reading = |run| Some(run.seconds - run.wait_seconds?);
-    table.beside_peer("Time added to slow prerequisites", "slow", added, SECONDS, FIFTH);
+    table.beside_peer("Time added to slow prerequisites", "slow", added, SECONDS, Target::AtMost(0.2));
     table.within(
         "Apply to Ready, slow prerequisites",
         "slow",
@@ -115,7 +115,7 @@ pub fn comparisons(results: &Results) -> Vec<Comparison> {
             Target::Ratio(1.5),
         );
         table.beside_peer(&format!("Writes on a restart, {what}"), case, restart, COUNT, Target::AtMost(0.0));
-        table.beside_peer(&format!("Peak memory, {what}"), case, MEMORY, MIB, FIFTH);
+        table.beside_peer(&format!("Peak memory, {what}"), case, MEMORY, MIB, Target::Ratio(0.1));
     }
     let render: Reading = |run| run.cold_render_seconds;
     table.within(

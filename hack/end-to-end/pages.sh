@@ -18,7 +18,7 @@ path_install_page() {
   need_registry
   local page=docs/install.md
   uninstall_operator
-  run_page $page 'A first look' 'dsc-operator status --wait && dsc-operator verify && kubectl delete dsc,dsci,auths --all' | tail -n 1
+  run_page $page 'A first look' 'dsc-operator status --wait && dsc-operator verify && kubectl delete dsc,dsci,auths --all' 2>/dev/null | tail -n 3
   run_page $page 'With Helm' >/dev/null
   helm uninstall dsc-operator -n "$OPERATOR_NAMESPACE" --wait >/dev/null
   uninstall_operator

@@ -5,7 +5,9 @@ GATEWAY_API=${GATEWAY_API:-https://github.com/kubernetes-sigs/gateway-api/releas
 
 path_service() {
   kubectl apply -f config/samples/raw.yaml >/dev/null
-  until_ready
+  kubectl wait dsc/default-dsc --for=condition=Ready --timeout=10m >/dev/null
+  # At once, as Ready must not come before KServe's webhook can be reached.
+  admits_a_model
   serve . pod-security.kubernetes.io/enforce=restricted
   use_its_service
   expect_prediction

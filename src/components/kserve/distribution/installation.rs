@@ -113,7 +113,7 @@ impl Installation {
         if self.choice.is_plain() || spec.adopts() {
             rollout::keep_selectors(&mut objects, &self.controllers);
         }
-        rollout::pause_before_stopping(&mut objects);
+        rollout::allow_for_the_service(&mut objects);
         optional_kinds::mark(&mut objects, &self.optional_kinds);
         self.certificates.iter().for_each(|certificate| certificates::add(&mut objects, certificate));
         // The router of an InferenceGraph has no runtime to take pull secrets from.

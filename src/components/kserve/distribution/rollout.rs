@@ -8,10 +8,15 @@ use super::{controllers, controllers::Controller};
 
 const PAUSE_SECONDS: i64 = 5;
 
-/// Keeps a pod answering after its deletion has begun, as its Service sends admission reviews there for a moment longer.
-pub fn pause_before_stopping(objects: &mut [Desired]) {
+/// A Service follows its pods up to a second late, which is how often kube-proxy writes its rules. So a new pod counts as
+/// available only after that second, or the first model after Ready would be refused. And a pod keeps answering after its
+/// deletion has begun.
+pub fn allow_for_the_service(objects: &mut [Desired]) {
     for controller in controllers::ALL {
         let Some(deployment) = controller.find_in(objects) else { continue };
+        if deployment.data.at("/spec/minReadySeconds").is_null() {
+            deployment.data.set("/spec/minReadySeconds", 1);
+        }
         let grace = deployment.data.at("/spec/template/spec/terminationGracePeriodSeconds").as_i64();
         if let Some(manager) = deployment.data.items_mut("/spec/template/spec/containers").first_mut()
             && manager.at("/lifecycle/preStop").is_null()

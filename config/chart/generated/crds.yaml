@@ -5346,6 +5346,9 @@ spec:
                       gatewaySecret:
                         description: The Secret that the gateway is told of.
                         type: string
+                      hasMesh:
+                        description: Whether a Serverless model would run on Istio.
+                        type: boolean
                       ingressType:
                         description: The `ingress.type` that the spec last named.
                         enum:
@@ -10023,6 +10026,9 @@ spec:
                       gatewaySecret:
                         description: The Secret that the gateway is told of.
                         type: string
+                      hasMesh:
+                        description: Whether a Serverless model would run on Istio.
+                        type: boolean
                       ingressType:
                         description: The `ingress.type` that the spec last named.
                         enum:
@@ -12921,6 +12927,9 @@ spec:
               gatewaySecret:
                 description: The Secret that the gateway is told of.
                 type: string
+              hasMesh:
+                description: Whether a Serverless model would run on Istio.
+                type: boolean
               ingressType:
                 description: The `ingress.type` that the spec last named.
                 enum:

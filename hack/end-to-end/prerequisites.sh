@@ -29,6 +29,7 @@ path_own_gateway_api() {
   ! has_crd httproutes.gateway.networking.k8s.io || not_run "a cluster without the Gateway API's CRDs"
   raw_platform '.spec.prerequisites.managementState = "Managed"' '.ingress = {type: "GatewayAPI", gateway: "edge/models"}' |
     kubectl apply --server-side -f - >/dev/null
-  until_ready
+  eventually "the Gateway API's CRDs" has_crd gatewayclasses.gateway.networking.k8s.io
+  eventually "the status to ask for the Gateway" says "edge/models does not exist"
   path_gateway_api
 }

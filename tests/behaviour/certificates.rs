@@ -148,9 +148,10 @@ fn kourier_is_told_of_each_new_certificate_and_keeps_the_old_one_until_cert_mana
     cluster.install_crds(&[Crd("cert-manager.io", "Certificate", &["v1"], Scope::Namespaced).object()])?;
     let request =
         cluster.until_there(Kind::new("cert-manager.io/v1", "Certificate").at(secret.namespace, secret.name))?;
+    let host = "*.models.example.com";
     assert_eq!(
         request["spec"],
-        json!({"secretName": "site", "dnsNames": ["*.models.example.com"], "issuerRef": issuer})
+        json!({"secretName": "site", "commonName": host, "dnsNames": [host], "issuerRef": issuer})
     );
     let report = |status: &str| {
         let ready = json!({"type": "Ready", "status": status, "message": "rate limited"});

@@ -58,7 +58,7 @@ fn a_release_is_installed_upgraded_uninstalled_and_installed_again_around_one_pl
     output_of(uninstall.args(["uninstall", "ml", "--wait", "-n", HOME]).env("KUBECONFIG", sandbox.kubeconfig()))?;
     drop(operator);
     assert!(!sandbox.has(OWN_DEPLOYMENT)? && !sandbox.has(JOB)?);
-    assert!(!sandbox.list(CLUSTER_ROLE_BINDING)?.iter().any(|it| it.name().starts_with("dsc-operator")));
+    assert!(!sandbox.list(CLUSTER_ROLE_BINDING)?.iter().any(|it| it.text("/subjects/0/namespace") == HOME));
     assert_eq!(platform()?, at_first);
 
     // Of another version, as the kept CRDs must follow the chart too.

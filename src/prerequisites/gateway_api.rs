@@ -26,6 +26,7 @@ pub const TREE: Tree = Tree::new("", &[]);
 
 pub struct Facts {
     is_served: bool,
+    has_traefik: bool,
     /// `None` if the CRDs are someone else's.
     crds: Option<Arc<Rendered>>,
 }
@@ -42,17 +43,19 @@ pub fn observe(view: &View, context: &Context) -> Result<Facts, Condition> {
     let are_theirs = all.iter().any(|crd| crd.name_any().ends_with(&suffix) && is_theirs(crd));
     Ok(Facts {
         is_served: view.serves::<Gateway>()? && view.serves::<HTTPRoute>()?,
+        has_traefik: !are_theirs && has_class_of(view, "traefik.io/")?,
         crds: (!are_theirs).then(|| context.manifests.shipped(view, NAME, &TREE)).transpose()?,
     })
 }
 
 /// Only the CRDs are applied. The release also has an admission policy, which would refuse the user's own install of an
 /// older release.
-pub fn plan(Facts { is_served, crds }: &Facts) -> Plan {
+pub fn plan(Facts { is_served, has_traefik, crds }: &Facts) -> Plan {
     let mut objects = Vec::from_iter(crds.iter().flat_map(|crds| crds.objects(&BTreeMap::new())));
     objects.retain(|desired| desired.object.is::<CustomResourceDefinition>());
-    // No model uses it. Its rules need Kubernetes 1.31, and an older istiod does not start beside it.
-    objects.retain(|desired| !desired.object.name_any().starts_with("tlsroutes."));
+    // No model uses it. Its rules need Kubernetes 1.31, and an older istiod does not start beside it. But Traefik serves
+    // no Gateway without it.
+    objects.retain(|desired| *has_traefik || !desired.object.name_any().starts_with("tlsroutes."));
     objects.iter_mut().for_each(|crd| drop(crd.object.labels_mut().insert(ROW.into(), NAME.into())));
     let condition = match (crds, is_served) {
         (Some(_), true) => Condition::ok(GATEWAY_API, "the Gateway API's CRDs are installed"),
@@ -70,8 +73,10 @@ pub fn plan(Facts { is_served, crds }: &Facts) -> Plan {
 
 /// Whether OpenShift's own controller of the Gateway API is switched on, which a GatewayClass does. It brings Service Mesh 3.
 pub fn is_openshifts_on(view: &View) -> Fact<bool> {
+    has_class_of(view, "openshift.io/gateway-controller")
+}
+
+fn has_class_of(view: &View, controller: &str) -> Fact<bool> {
     let classes = view.list_dynamic(&gvk::<GatewayClass>(), Query::all().keeping(&["/spec/controllerName"]))?;
-    Ok(classes
-        .iter()
-        .any(|class| class.data.text("/spec/controllerName").starts_with("openshift.io/gateway-controller")))
+    Ok(classes.iter().any(|class| class.data.text("/spec/controllerName").starts_with(controller)))
 }

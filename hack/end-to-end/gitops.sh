@@ -153,10 +153,11 @@ argo_sync() {
 argo_says() {
   local status
   status=$(kubectl get "applications.argoproj.io/$1" -n argocd -o 'jsonpath={.status.sync.revision} {.status.sync.status} {.status.health.status}')
-  if [[ $status != "$revision"* ]]; then
-    kubectl annotate --overwrite "applications.argoproj.io/$1" -n argocd argocd.argoproj.io/refresh=normal >/dev/null
-  fi
-  [[ $status == "$revision Synced $2" ]]
+  [[ $status != "$revision Synced $2" ]] || return 0
+  # In place of its own refresh, which comes every few minutes.
+  kubectl annotate --overwrite "applications.argoproj.io/$1" -n argocd argocd.argoproj.io/refresh=normal >/dev/null
+  sleep 5
+  return 1
 }
 
 argo_pause() {

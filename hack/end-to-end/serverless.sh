@@ -3,7 +3,8 @@
 
 KNATIVE_OPERATOR=${KNATIVE_OPERATOR:-https://github.com/knative/operator/releases/download/knative-v1.22.1/operator.yaml}
 
-SCALES_TO_ZERO='.spec.predictor.minReplicas = 0 | .metadata.annotations["autoscaling.knative.dev/window"] = "6s"'
+# The timeout also bounds the wait for a pod.
+SCALES_TO_ZERO='.spec.predictor += {minReplicas: 0, timeout: 30} | .metadata.annotations["autoscaling.knative.dev/window"] = "6s"'
 
 path_kourier() {
   install_knative_operator

@@ -82,6 +82,8 @@ fn a_new_mirror_reaches_the_models_only_after_the_controller_has_pulled_from_it(
     cluster.settle(&operator)?;
     assert_eq!(of_models()?, before);
 
+    // The rollout that ends the hold must not bring it back, however long that takes.
+    cluster.kubelet.set_delay(std::time::Duration::from_millis(500));
     cluster.kubelet.release();
     cluster.until_ready(THE_DSC)?;
     let after = of_models()?;

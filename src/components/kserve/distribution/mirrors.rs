@@ -11,6 +11,9 @@ use crate::prerequisites::knative::KnativeServing;
 
 /// Annotation of the controller's Deployment: the digest of the mirrors that its image is from.
 const MIRRORS: &str = "dsc-operator.opendatahub.io/mirrors";
+/// And that of the mirrors which the models have. It is written with the end of the hold, which starts another rollout. The
+/// status would come too late, and that rollout would bring the hold back.
+const PULLED: &str = "dsc-operator.opendatahub.io/pulled-mirrors";
 const NONE: &str = "none";
 
 /// Holds back what gives models their images, and returns the digest of the mirrors that the models are to have now.
@@ -23,15 +26,22 @@ pub fn hold_until_pulled(
 ) -> String {
     let wanted = if images.mirrors.is_empty() { NONE.into() } else { digest::of(json!(images.mirrors).to_string()) };
     let Some(planned) = MODELS.find_in(&mut plan.objects) else { return wanted };
-    planned.annotations_mut().extend((wanted != NONE).then(|| (MIRRORS.into(), wanted.clone())));
+    let mark = |planned: &mut DynamicObject, key: &str, digest: &str| match digest {
+        NONE => drop(planned.annotations_mut().remove(key)),
+        _ => drop(planned.annotations_mut().insert(key.into(), digest.into())),
+    };
+    mark(planned, MIRRORS, &wanted);
+    mark(planned, PULLED, &wanted);
     let running = installation.controllers.iter().find(|live| live.name_any() == MODELS.name);
-    let (Some(running), Some(pulled)) = (running, &recorded.pulled_mirrors) else { return wanted };
+    let (Some(running), Some(_)) = (running, &recorded.pulled_mirrors) else { return wanted };
+    let pulled = running.annotation(PULLED).unwrap_or(NONE);
     let has_pulled =
         running.annotation(MIRRORS).unwrap_or(NONE) == wanted && workload::unfinished_rollout(running).is_none();
     // Another release of the controller may not start with the configuration of this one.
-    if *pulled == wanted || has_pulled || !version::is_same(planned, running) {
+    if pulled == wanted || has_pulled || !version::is_same(planned, running) {
         return wanted;
     }
+    mark(planned, PULLED, pulled);
 
     for desired in &mut plan.objects {
         let key = desired.object.key();
@@ -46,5 +56,5 @@ pub fn hold_until_pulled(
     }
     let message = format!("the models keep their images until {} has pulled its own from the new place", MODELS.name);
     plan.conditions.push(Condition::waiting(Reason::Applying, message).with_type("MirrorsTried"));
-    pulled.clone()
+    pulled.into()
 }

@@ -4,5 +4,5 @@ pub use crate::{
     admission::{CERTIFICATE_FOLDER, Calls, answer, registration},
     certificates::issue as issue_certificate,
     cli::{assess, parse, validate},
-    registry::{admission_hooks, components, definitions},
+    registry::{admission_hooks, components, definitions_of_both},
 };

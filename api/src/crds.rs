@@ -17,7 +17,13 @@ pub fn definitions() -> impl Iterator<Item = &'static Definition> {
     [&dsci::DEFINITION, &dsc::DEFINITION]
         .into_iter()
         .chain(components::DEFINITIONS)
-        .chain([&components::MODEL_CONTROLLER])
-        .chain([&services::AUTH, &services::MONITORING, &services::PREREQUISITES, &services::SERVICE_MESH])
+        .chain([&components::MODEL_CONTROLLER, &components::MODULE])
+        .chain([
+            &services::AUTH,
+            &services::GATEWAY_CONFIG,
+            &services::MONITORING,
+            &services::PREREQUISITES,
+            &services::SERVICE_MESH,
+        ])
         .chain([&infrastructure::HARDWARE_PROFILE])
 }

@@ -48,6 +48,8 @@ pub const DEFAULT_NAMESPACE: &str = "opendatahub";
 #[kube(plural = "dscinitializations", status = "Status<PlatformDetails>", derive = "PartialEq", schema = "disabled")]
 #[serde(default, rename_all = "camelCase")]
 pub struct DSCInitializationSpec {
+    /// The release of Open Data Hub whose components run. When omitted, the one that runs, and `2.35` for a new install.
+    pub release: Option<OdhRelease>,
     /// The namespace that the components run in. It is created if it is missing. It cannot be changed later.
     #[schemars(transform = namespace_name, transform = immutable)]
     pub applications_namespace: String,
@@ -75,9 +77,22 @@ pub struct DSCInitializationSpec {
     pub dev_flags: Option<DevFlags>,
 }
 
+/// A release of Open Data Hub. Each has its own table of components and its own manifests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+pub enum OdhRelease {
+    #[default]
+    #[serde(rename = "2.35")]
+    #[strum(to_string = "2.35")]
+    V2_35,
+    #[serde(rename = "3.5")]
+    #[strum(to_string = "3.5")]
+    V3_5,
+}
+
 impl Default for DSCInitializationSpec {
     fn default() -> Self {
         Self {
+            release: None,
             applications_namespace: DEFAULT_NAMESPACE.into(),
             monitoring: Monitoring::default(),
             service_mesh: ServiceMeshSpec::default(),

@@ -17,6 +17,7 @@ use crate::{
 
 pub const HARDWARE_PROFILE: Definition = Definition {
     namespaced: true,
+    versions: &["v1alpha1", "v1"],
     columns: &[],
     status: schema::of::<NoDetails>,
     amend: |_, root| root["required"] = serde_json::json!(["spec"]),

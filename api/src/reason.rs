@@ -35,8 +35,10 @@ pub enum Reason {
     MissingGateway,
     MissingIngressClass,
     MissingKind,
+    MissingLogin,
     MissingOperator,
     ModelsExist,
+    MoveHeld,
     NotExposed,
     NotInstallable,
     NotReady,
@@ -146,6 +148,7 @@ impl Reason {
             Self::MissingIngressClass => {
                 Act("Install an ingress controller, or set kserve.ingress.className to a class that exists.")
             }
+            Self::MoveHeld => Act("Remove what the message names, or set release back to the one that runs."),
             Self::NotExposed => Act("Mend the domain, the routing or the Gateway, as the message says."),
             Self::PrerequisiteFailed => {
                 Act("Mend what the prerequisite reports above. Knative's settings are in kserve.serving.knative.")
@@ -161,6 +164,7 @@ impl Reason {
             Self::MissingDSCInitialization => Act("Apply a DSCInitialization."),
             Self::MissingDomain => Act("Set the domain that the message names."),
             Self::MissingKind => Act("Install what serves the missing kind, or set the component to Removed."),
+            Self::MissingLogin => Act("Give the GatewayConfig an OIDC provider, and create the Secret of its client."),
             Self::MissingOperator => {
                 Act("Install the missing operator. The platform goes on by itself when it arrives.")
             }

@@ -5,6 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use crate::dsci::OdhRelease;
+
 /// The `observedGeneration` of an object that the operator has not seen yet.
 pub const UNOBSERVED: i64 = -1;
 
@@ -147,6 +149,8 @@ pub struct InventoryEntry {
 pub struct PlatformDetails {
     /// The release of the platform that is installed.
     pub release: Option<PlatformRelease>,
+    /// The release of Open Data Hub whose components run.
+    pub odh_release: Option<OdhRelease>,
     /// Not written; the conditions carry errors. Objects from older Open Data Hub releases may have it.
     pub error_message: Option<String>,
     /// Not written; see `inventory`. Objects from older Open Data Hub releases may have it.

@@ -250,6 +250,7 @@ spec:
                 type: object
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-preserve-unknown-fields: true
           status:
             default:
               observedGeneration: -1
@@ -356,6 +357,7 @@ spec:
                 description: Where the web interface is served.
                 type: string
             type: object
+            x-kubernetes-preserve-unknown-fields: true
         type: object
         x-kubernetes-validations:
         - message: there is one Dashboard, and its name must be default-dashboard

@@ -285,12 +285,10 @@ spec:
                 - OpenDataHub
                 type: string
               enableLLMInferenceServiceConsoleDashboards:
-                description: >-
-                  Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
-                  3.
+                description: Whether the console has dashboards for LLMInferenceServices. It has no effect.
                 type: boolean
               enableLLMInferenceServiceTLS:
-                description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                description: Whether LLMInferenceServices use TLS. It needs release 3.5.
                 type: boolean
               ingress:
                 description: >-
@@ -416,7 +414,7 @@ spec:
                 - message: set nodeNames or nodeSelector, not both
                   rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
               modelsAsService:
-                description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                description: The older place of `aigateway.modelsAsAService`. It needs release 3.5.
                 properties:
                   managementState:
                     description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -429,7 +427,7 @@ spec:
                 description: The integration with NVIDIA NIM.
                 properties:
                   airGapped:
-                    description: Whether NIM must work without the internet. From Open Data Hub 3.
+                    description: Whether NIM must work without the internet. It has no effect.
                     type: boolean
                   managementState:
                     default: Managed
@@ -440,7 +438,7 @@ spec:
                     type: string
                 type: object
               oauthProxy:
-                description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                description: The proxy that authenticates requests to a model. It needs release 3.5.
                 properties:
                   resources:
                     description: The compute resources of the proxy's container.
@@ -605,7 +603,7 @@ spec:
                 - Wait
                 type: string
               wva:
-                description: The workload variant autoscaler. From Open Data Hub 3.
+                description: The workload variant autoscaler. It needs release 3.5.
                 properties:
                   managementState:
                     description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."

@@ -258,7 +258,7 @@ spec:
                     description: The integration with NVIDIA NIM.
                     properties:
                       airGapped:
-                        description: Whether NIM must work without the internet. From Open Data Hub 3.
+                        description: Whether NIM must work without the internet. It has no effect.
                         type: boolean
                       managementState:
                         default: Managed

@@ -253,7 +253,7 @@ spec:
                 - message: "this field is immutable: it keeps the value that it was created with"
                   rule: self == oldSelf
               workbenchesV2:
-                description: The second generation of workbenches. From Open Data Hub 3.
+                description: The second generation of workbenches. It has no effect.
                 properties:
                   managementState:
                     description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -264,6 +264,7 @@ spec:
                 type: object
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-preserve-unknown-fields: true
           status:
             default:
               observedGeneration: -1
@@ -391,6 +392,7 @@ spec:
                 description: The namespace that workbenches run in by default.
                 type: string
             type: object
+            x-kubernetes-preserve-unknown-fields: true
         type: object
         x-kubernetes-validations:
         - message: there is one Workbenches, and its name must be default-workbenches

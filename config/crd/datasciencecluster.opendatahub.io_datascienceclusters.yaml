@@ -46,9 +46,7 @@ spec:
                 description: The components and their settings. One that is not listed is not installed.
                 properties:
                   aigateway:
-                    description: >-
-                      The gateway for generative AI. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The gateway for generative AI.
                     properties:
                       batchGateway:
                         description: The gateway for batch inference.
@@ -1491,12 +1489,10 @@ spec:
                         - OpenDataHub
                         type: string
                       enableLLMInferenceServiceConsoleDashboards:
-                        description: >-
-                          Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
-                          3.
+                        description: Whether the console has dashboards for LLMInferenceServices. It has no effect.
                         type: boolean
                       enableLLMInferenceServiceTLS:
-                        description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                        description: Whether LLMInferenceServices use TLS. It needs release 3.5.
                         type: boolean
                       ingress:
                         description: >-
@@ -1638,7 +1634,7 @@ spec:
                         - message: set nodeNames or nodeSelector, not both
                           rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
                       modelsAsService:
-                        description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                        description: The older place of `aigateway.modelsAsAService`. It needs release 3.5.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -1651,7 +1647,7 @@ spec:
                         description: The integration with NVIDIA NIM.
                         properties:
                           airGapped:
-                            description: Whether NIM must work without the internet. From Open Data Hub 3.
+                            description: Whether NIM must work without the internet. It has no effect.
                             type: boolean
                           managementState:
                             default: Managed
@@ -1662,7 +1658,7 @@ spec:
                             type: string
                         type: object
                       oauthProxy:
-                        description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                        description: The proxy that authenticates requests to a model. It needs release 3.5.
                         properties:
                           resources:
                             description: The compute resources of the proxy's container.
@@ -1842,7 +1838,7 @@ spec:
                         - Wait
                         type: string
                       wva:
-                        description: The workload variant autoscaler. From Open Data Hub 3.
+                        description: The workload variant autoscaler. It needs release 3.5.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -1856,7 +1852,9 @@ spec:
                     description: Kueue, which queues jobs and shares out quota.
                     properties:
                       autoCreateQueues:
-                        description: Whether the default queues are created. From Open Data Hub 3.
+                        description: >-
+                          Whether the default queues are created. When omitted, they are in release 2.35
+                          and not in 3.5.
                         type: boolean
                       defaultClusterQueueName:
                         default: default
@@ -2321,9 +2319,7 @@ spec:
                         type: string
                     type: object
                   mcplifecycleoperator:
-                    description: >-
-                      The operator for MCP servers. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The operator for MCP servers.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -2333,9 +2329,7 @@ spec:
                         type: string
                     type: object
                   mlflowoperator:
-                    description: >-
-                      MLflow, which tracks experiments. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: MLflow, which tracks experiments.
                     properties:
                       gateway:
                         description: The gateway that exposes MLflow.
@@ -2831,9 +2825,7 @@ spec:
                     - message: registriesNamespace is immutable while the state is Managed
                       rule: "!has(self.managementState) || self.managementState != 'Managed' || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace"
                   ogx:
-                    description: >-
-                      OGX, the successor of Llama Stack. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: OGX, the successor of Llama Stack.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -3069,9 +3061,7 @@ spec:
                         type: string
                     type: object
                   sparkoperator:
-                    description: >-
-                      The operator for Apache Spark. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The operator for Apache Spark.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -3081,7 +3071,7 @@ spec:
                         type: string
                     type: object
                   trainer:
-                    description: Kubeflow Trainer. From Open Data Hub 3; this operator does not install it.
+                    description: Kubeflow Trainer, which runs training jobs.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -3566,7 +3556,7 @@ spec:
                         - Removed
                         type: string
                       mcpGuardrailsMode:
-                        description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+                        description: Whether TrustyAI runs only its guardrails for MCP. It needs release 3.5.
                         type: boolean
                     type: object
                   workbenches:
@@ -3804,7 +3794,7 @@ spec:
                         - message: "this field is immutable: it keeps the value that it was created with"
                           rule: self == oldSelf
                       workbenchesV2:
-                        description: The second generation of workbenches. From Open Data Hub 3.
+                        description: The second generation of workbenches. It has no effect.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -3825,7 +3815,7 @@ spec:
                 description: The state of each component.
                 properties:
                   aigateway:
-                    description: The gateway for generative AI. From Open Data Hub 3.
+                    description: The gateway for generative AI.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -3889,7 +3879,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   batchGateway:
-                    description: The gateway for batch inference. From Open Data Hub 3.
+                    description: The gateway for batch inference.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -4159,7 +4149,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   mcplifecycleoperator:
-                    description: The operator for MCP servers. From Open Data Hub 3.
+                    description: The operator for MCP servers.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -4191,7 +4181,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   mlflowoperator:
-                    description: MLflow. From Open Data Hub 3.
+                    description: MLflow.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -4290,7 +4280,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   modelsAsAService:
-                    description: Models as a service. From Open Data Hub 3.
+                    description: Models as a service.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -4301,7 +4291,7 @@ spec:
                         type: string
                     type: object
                   ogx:
-                    description: OGX. From Open Data Hub 3.
+                    description: OGX, the successor of Llama Stack.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -4365,7 +4355,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   sparkoperator:
-                    description: The operator for Apache Spark. From Open Data Hub 3.
+                    description: The operator for Apache Spark.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -4397,7 +4387,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   trainer:
-                    description: Kubeflow Trainer. From Open Data Hub 3.
+                    description: Kubeflow Trainer, which runs training jobs.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -4528,7 +4518,7 @@ spec:
                         type: string
                     type: object
                   workbenchesV2:
-                    description: The second generation of workbenches. From Open Data Hub 3.
+                    description: The second generation of workbenches.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -4638,6 +4628,12 @@ spec:
                   has seen the object.
                 format: int64
                 type: integer
+              odhRelease:
+                description: The release of Open Data Hub whose components run.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string
@@ -4725,9 +4721,7 @@ spec:
                 description: The components and their settings. One that is not listed is not installed.
                 properties:
                   aigateway:
-                    description: >-
-                      The gateway for generative AI. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The gateway for generative AI.
                     properties:
                       batchGateway:
                         description: The gateway for batch inference.
@@ -6170,12 +6164,10 @@ spec:
                         - OpenDataHub
                         type: string
                       enableLLMInferenceServiceConsoleDashboards:
-                        description: >-
-                          Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
-                          3.
+                        description: Whether the console has dashboards for LLMInferenceServices. It has no effect.
                         type: boolean
                       enableLLMInferenceServiceTLS:
-                        description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                        description: Whether LLMInferenceServices use TLS. It needs release 3.5.
                         type: boolean
                       ingress:
                         description: >-
@@ -6317,7 +6309,7 @@ spec:
                         - message: set nodeNames or nodeSelector, not both
                           rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
                       modelsAsService:
-                        description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                        description: The older place of `aigateway.modelsAsAService`. It needs release 3.5.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -6330,7 +6322,7 @@ spec:
                         description: The integration with NVIDIA NIM.
                         properties:
                           airGapped:
-                            description: Whether NIM must work without the internet. From Open Data Hub 3.
+                            description: Whether NIM must work without the internet. It has no effect.
                             type: boolean
                           managementState:
                             default: Managed
@@ -6341,7 +6333,7 @@ spec:
                             type: string
                         type: object
                       oauthProxy:
-                        description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                        description: The proxy that authenticates requests to a model. It needs release 3.5.
                         properties:
                           resources:
                             description: The compute resources of the proxy's container.
@@ -6522,7 +6514,7 @@ spec:
                         - Wait
                         type: string
                       wva:
-                        description: The workload variant autoscaler. From Open Data Hub 3.
+                        description: The workload variant autoscaler. It needs release 3.5.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -6536,7 +6528,9 @@ spec:
                     description: Kueue, which queues jobs and shares out quota.
                     properties:
                       autoCreateQueues:
-                        description: Whether the default queues are created. From Open Data Hub 3.
+                        description: >-
+                          Whether the default queues are created. When omitted, they are in release 2.35
+                          and not in 3.5.
                         type: boolean
                       defaultClusterQueueName:
                         default: default
@@ -7001,9 +6995,7 @@ spec:
                         type: string
                     type: object
                   mcplifecycleoperator:
-                    description: >-
-                      The operator for MCP servers. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The operator for MCP servers.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -7013,9 +7005,7 @@ spec:
                         type: string
                     type: object
                   mlflowoperator:
-                    description: >-
-                      MLflow, which tracks experiments. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: MLflow, which tracks experiments.
                     properties:
                       gateway:
                         description: The gateway that exposes MLflow.
@@ -7511,9 +7501,7 @@ spec:
                     - message: registriesNamespace is immutable while the state is Managed
                       rule: "!has(self.managementState) || self.managementState != 'Managed' || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace"
                   ogx:
-                    description: >-
-                      OGX, the successor of Llama Stack. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: OGX, the successor of Llama Stack.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -7749,9 +7737,7 @@ spec:
                         type: string
                     type: object
                   sparkoperator:
-                    description: >-
-                      The operator for Apache Spark. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The operator for Apache Spark.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -7761,7 +7747,7 @@ spec:
                         type: string
                     type: object
                   trainer:
-                    description: Kubeflow Trainer. From Open Data Hub 3; this operator does not install it.
+                    description: Kubeflow Trainer, which runs training jobs.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -8246,7 +8232,7 @@ spec:
                         - Removed
                         type: string
                       mcpGuardrailsMode:
-                        description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+                        description: Whether TrustyAI runs only its guardrails for MCP. It needs release 3.5.
                         type: boolean
                     type: object
                   workbenches:
@@ -8484,7 +8470,7 @@ spec:
                         - message: "this field is immutable: it keeps the value that it was created with"
                           rule: self == oldSelf
                       workbenchesV2:
-                        description: The second generation of workbenches. From Open Data Hub 3.
+                        description: The second generation of workbenches. It has no effect.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -8505,7 +8491,7 @@ spec:
                 description: The state of each component.
                 properties:
                   aigateway:
-                    description: The gateway for generative AI. From Open Data Hub 3.
+                    description: The gateway for generative AI.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -8569,7 +8555,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   batchGateway:
-                    description: The gateway for batch inference. From Open Data Hub 3.
+                    description: The gateway for batch inference.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -8839,7 +8825,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   mcplifecycleoperator:
-                    description: The operator for MCP servers. From Open Data Hub 3.
+                    description: The operator for MCP servers.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -8871,7 +8857,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   mlflowoperator:
-                    description: MLflow. From Open Data Hub 3.
+                    description: MLflow.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -8970,7 +8956,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   modelsAsAService:
-                    description: Models as a service. From Open Data Hub 3.
+                    description: Models as a service.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -8981,7 +8967,7 @@ spec:
                         type: string
                     type: object
                   ogx:
-                    description: OGX. From Open Data Hub 3.
+                    description: OGX, the successor of Llama Stack.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -9045,7 +9031,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   sparkoperator:
-                    description: The operator for Apache Spark. From Open Data Hub 3.
+                    description: The operator for Apache Spark.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -9077,7 +9063,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   trainer:
-                    description: Kubeflow Trainer. From Open Data Hub 3.
+                    description: Kubeflow Trainer, which runs training jobs.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -9208,7 +9194,7 @@ spec:
                         type: string
                     type: object
                   workbenchesV2:
-                    description: The second generation of workbenches. From Open Data Hub 3.
+                    description: The second generation of workbenches.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -9318,6 +9304,12 @@ spec:
                   has seen the object.
                 format: int64
                 type: integer
+              odhRelease:
+                description: The release of Open Data Hub whose components run.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string

@@ -12,7 +12,11 @@ resources:
 - components.platform.opendatahub.io_modelcontrollers.yaml
 - components.platform.opendatahub.io_modelmeshservings.yaml
 - components.platform.opendatahub.io_modelregistries.yaml
+- components.platform.opendatahub.io_modules.yaml
+- components.platform.opendatahub.io_ogxs.yaml
 - components.platform.opendatahub.io_rays.yaml
+- components.platform.opendatahub.io_sparkoperators.yaml
+- components.platform.opendatahub.io_trainers.yaml
 - components.platform.opendatahub.io_trainingoperators.yaml
 - components.platform.opendatahub.io_trustyais.yaml
 - components.platform.opendatahub.io_workbenches.yaml
@@ -20,6 +24,7 @@ resources:
 - dscinitialization.opendatahub.io_dscinitializations.yaml
 - infrastructure.opendatahub.io_hardwareprofiles.yaml
 - services.platform.opendatahub.io_auths.yaml
+- services.platform.opendatahub.io_gatewayconfigs.yaml
 - services.platform.opendatahub.io_monitorings.yaml
 - services.platform.opendatahub.io_prerequisites.yaml
 - services.platform.opendatahub.io_servicemeshes.yaml

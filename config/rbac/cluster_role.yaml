@@ -31,7 +31,11 @@ rules:
       - modelcontrollers
       - modelmeshservings
       - modelregistries
+      - modules
+      - ogxs
       - rays
+      - sparkoperators
+      - trainers
       - trainingoperators
       - trustyais
       - workbenches
@@ -48,17 +52,21 @@ rules:
       - modelcontrollers/status
       - modelmeshservings/status
       - modelregistries/status
+      - modules/status
+      - ogxs/status
       - rays/status
+      - sparkoperators/status
+      - trainers/status
       - trainingoperators/status
       - trustyais/status
       - workbenches/status
     verbs: [patch]
   # To here.
   - apiGroups: [services.platform.opendatahub.io]
-    resources: [auths, monitorings, prerequisites, servicemeshes]
+    resources: [auths, gatewayconfigs, monitorings, prerequisites, servicemeshes]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [services.platform.opendatahub.io]
-    resources: [auths/status, monitorings/status, prerequisites/status, servicemeshes/status]
+    resources: [auths/status, gatewayconfigs/status, monitorings/status, prerequisites/status, servicemeshes/status]
     verbs: [patch]
   - apiGroups: [infrastructure.opendatahub.io]
     resources: [hardwareprofiles]
@@ -121,6 +129,15 @@ rules:
   - apiGroups: [kueue.openshift.io]
     resources: [kueues]
     verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [components.platform.opendatahub.io]
+    resources: [aigateways, mcplifecycleoperators, mlflowoperators]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [clustertrainingruntimes]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, patch, delete]
 
   # OpenShift.
   - apiGroups: [console.openshift.io]
@@ -162,13 +179,13 @@ rules:
     resources: [istiocnis, istios]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [networking.istio.io]
-    resources: [envoyfilters, gateways]
+    resources: [destinationrules, envoyfilters, gateways]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [security.istio.io]
     resources: [authorizationpolicies]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gateways, httproutes]
+    resources: [gatewayclasses, gateways, httproutes]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [operator.knative.dev]
     resources: [knativeservings]
@@ -218,6 +235,13 @@ rules:
   - apiGroups: [networking.internal.knative.dev]
     resources: [ingresses]
     verbs: [get, list, watch, patch]
+  # The move to release 3.5 gives workloads the hardware profile that takes the place of their accelerator or size.
+  - apiGroups: [kubeflow.org]
+    resources: [notebooks]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [serving.kserve.io]
+    resources: [servingruntimes]
+    verbs: [get, list, watch]
   # An LLM's pool is pointed at its guard.
   - apiGroups: [inference.networking.k8s.io, inference.networking.x-k8s.io]
     resources: [inferencepools]
@@ -251,10 +275,7 @@ rules:
     resources: [authentications, clusterversions, ingresses]
     verbs: [get, list, watch]
   - apiGroups: [dashboard.opendatahub.io]
-    resources: [hardwareprofiles]
-    verbs: [get, list, watch]
-  - apiGroups: [gateway.networking.k8s.io]
-    resources: [gatewayclasses]
+    resources: [acceleratorprofiles, hardwareprofiles]
     verbs: [get, list, watch]
   - apiGroups: [networking.k8s.io]
     resources: [ingressclasses]
@@ -271,6 +292,9 @@ rules:
   # An operator stays while one of these uses it.
   - apiGroups: [maistra.io]
     resources: [servicemeshmemberrolls]
+    verbs: [get, list, watch]
+  - apiGroups: [jobset.x-k8s.io, leaderworkerset.x-k8s.io]
+    resources: [jobsets, leaderworkersets]
     verbs: [get, list, watch]
   - apiGroups: [operator.knative.dev]
     resources: [knativeeventings]
@@ -318,4 +342,7 @@ rules:
     verbs: [list]
   - apiGroups: [dashboard.opendatahub.io, feast.dev, llamastack.io, nim.opendatahub.io]
     resources: [acceleratorprofiles, accounts, featurestores, llamastackdistributions]
+    verbs: [list]
+  - apiGroups: [mlflow.opendatahub.io, ogx.io, sparkoperator.k8s.io, trainer.kubeflow.org]
+    resources: [mlflows, ogxservers, scheduledsparkapplications, sparkapplications, trainingruntimes, trainjobs]
     verbs: [list]

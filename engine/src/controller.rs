@@ -4,13 +4,19 @@ use dsc_operator_api::status::Status;
 use kube::api::{DynamicObject, GroupVersionKind};
 
 use crate::{
-    Condition,
-    cache::View,
+    Condition, Fact,
+    cache::{Query, View},
     plan::{Details, Plan},
 };
 
 pub trait Controller: Send + Sync {
     fn descriptor(&self) -> Descriptor;
+
+    /// The resources that it is in charge of. Several controllers can share a kind.
+    fn resources(&self, view: &View) -> Fact<Vec<DynamicObject>> {
+        let gvk = self.descriptor().gvk;
+        view.list_dynamic(&gvk, Query::managed(&gvk))
+    }
 
     /// An error halts the resource: nothing is written or pruned, and the status says why.
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition>;

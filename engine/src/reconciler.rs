@@ -19,7 +19,7 @@ use tokio::time::Instant;
 use crate::{
     Backoff, Client, Controller, Descriptor, Fact, OwnableKinds, Role, anchor,
     apply::{Applier, ApplyState, Diff, Outcome, Outcomes, Owner, Writer},
-    cache::{Cache, LIST_TIMEOUT, Observer, Query, RESYNC_PERIOD, View, Write},
+    cache::{Cache, LIST_TIMEOUT, Observer, RESYNC_PERIOD, View, Write},
     metrics,
     object::{DynamicExt, MetaExt},
     ownership::HELD,
@@ -138,7 +138,7 @@ impl Reconciler {
     async fn resources(&mut self) -> Fact<Option<(ApiResource, Vec<DynamicObject>)>> {
         let gvk = &self.descriptor.gvk;
         let read = |view: &View| {
-            let resources = view.list_dynamic(gvk, Query::managed(gvk))?;
+            let resources = self.controller.resources(view)?;
             Ok(view.api_resource(gvk)?.zip((!resources.is_empty()).then_some(resources)))
         };
         self.observer.observe(read).await

@@ -23,13 +23,13 @@ pub fn component_labels(legacy_name: &str) -> [(String, String); 2] {
 
 /// Every object but a CRD gets `namespace`, since only the cluster knows which kinds have none. Namespaces are dropped:
 /// a component never owns one. Like upstream, this leaves alone a namespace that is part of a longer text.
-pub fn place(objects: &mut Vec<Desired>, namespace: &str, legacy_name: &str) {
+pub fn place(objects: &mut Vec<Desired>, namespace: &str, labels: &[(String, String)], in_selectors: bool) {
     objects.retain(|desired| !desired.object.is::<Namespace>());
     for Desired { object, .. } in objects {
         object.data.unset("/status");
         object.metadata.namespace = (!object.is::<CustomResourceDefinition>()).then(|| namespace.into());
         move_references(object, namespace);
-        label(object, legacy_name);
+        label(object, labels, in_selectors);
     }
 }
 
@@ -53,9 +53,9 @@ fn move_references(object: &mut DynamicObject, namespace: &str) {
     }
 }
 
-fn label(object: &mut DynamicObject, legacy_name: &str) {
-    for (key, value) in component_labels(legacy_name) {
-        if object.gvk().kind == "Deployment" {
+fn label(object: &mut DynamicObject, labels: &[(String, String)], in_selectors: bool) {
+    for (key, value) in labels.iter().cloned() {
+        if in_selectors && object.gvk().kind == "Deployment" {
             object.data.set(&pointer("/spec/selector/matchLabels", &key), &*value);
             object.data.set(&pointer("/spec/template/metadata/labels", &key), &*value);
         }
@@ -71,7 +71,7 @@ mod tests {
 
     fn placed(text: &str) -> Vec<Value> {
         let mut objects = crate::Rendered::embedded(text, "", "").unwrap().objects(&Default::default());
-        place(&mut objects, "apps", "widgets");
+        place(&mut objects, "apps", &component_labels("widgets"), true);
         objects.iter().map(|desired| json!(desired.object)).collect()
     }
 

@@ -61,15 +61,15 @@ impl Rendered {
         filled.into_iter().map(parse).zip(versions).map(|(object, versions)| desired(object, versions)).collect()
     }
 
-    /// The names of the objects of one kind, without the cost of parsing them whole.
-    pub fn names_of(&self, kind: &str) -> Vec<String> {
+    /// The metadata of the objects of one kind, without the cost of parsing them whole.
+    pub fn metadata_of(&self, kind: &str) -> Vec<kube::api::ObjectMeta> {
         #[derive(serde::Deserialize)]
         struct Head {
             kind: String,
             metadata: kube::api::ObjectMeta,
         }
         let heads = self.manifests.iter().filter_map(|(json, _)| serde_json::from_str::<Head>(json.get()).ok());
-        heads.filter(|head| head.kind == kind).filter_map(|head| head.metadata.name).collect()
+        heads.filter(|head| head.kind == kind).map(|head| head.metadata).collect()
     }
 
     /// What the tree says it holds, for `status.releases`.

@@ -10,6 +10,8 @@ pub struct Tree {
     /// Below the component's folder; empty for that folder itself.
     pub folder: &'static str,
     pub overlay: &'static str,
+    /// Built in its place if the folder is that of the parent project, which lacks `overlay`.
+    pub parents_overlay: Option<&'static str>,
     pub params: &'static [Params],
     /// Whether an entry of `devFlags.manifests` replaces this tree. If several do, the first is used.
     pub takes: fn(&ManifestsArchive) -> bool,
@@ -18,13 +20,21 @@ pub struct Tree {
     pub chart: Option<Chart>,
 }
 
-/// How a Helm chart is rendered. It gets no values but its own.
+/// How a Helm chart is rendered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Chart {
     pub release: &'static str,
     pub namespace: &'static str,
     /// For a chart that leaves its version blank: the entry of the lock file's `tags` that gives it.
     pub versioned_by: Option<&'static str>,
+    /// As for Helm's `--set`. `{{ tag }}` stands for that entry.
+    pub values: &'static [&'static str],
+}
+
+impl Chart {
+    pub const fn new(release: &'static str, namespace: &'static str) -> Self {
+        Self { release, namespace, versioned_by: None, values: &[] }
+    }
 }
 
 /// A file of parameters in a tree.
@@ -39,11 +49,11 @@ pub struct Params {
 impl Tree {
     /// A tree that fills the component's folder, and that any entry of `devFlags.manifests` replaces.
     pub const fn new(overlay: &'static str, params: &'static [Params]) -> Self {
-        Self { folder: "", overlay, params, takes: |_| true, suffix: "", chart: None }
+        Self { folder: "", overlay, parents_overlay: None, params, takes: |_| true, suffix: "", chart: None }
     }
 
     pub const fn chart(chart: Chart) -> Self {
-        Self { chart: Some(chart), ..Self::new("", &[]) }
+        Self { chart: Some(chart), takes: |_| false, ..Self::new("", &[]) }
     }
 
     /// How to render this tree when its files are in `folder`.
@@ -53,8 +63,9 @@ impl Tree {
             parameters.extend(images.iter().map(|&(key, _)| Parameter { file, key, add_if_missing: false }));
             parameters.extend(planned.iter().map(|&key| Parameter { file, key, add_if_missing: true }));
         }
+        let overlay =
+            self.parents_overlay.filter(|_| !folder.join(self.overlay).exists()).unwrap_or(self.overlay).into();
         let folder = folder.into();
-        let overlay = self.overlay.into();
         RenderKey { folder, overlay, parameters, is_downloaded: false, chart: self.chart, tag: None }
     }
 }

@@ -82,8 +82,8 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
         };
         let services = registry::services();
         let components = registry::components();
-        let of_services = services.iter().map(|each| (each.definition().name, each.images(&offline, &dsci)));
-        Vec::from_iter(of_services.chain(components.iter().map(|it| (it.definition().name, it.images(&offline, &dsc)))))
+        let of_services = services.iter().map(|each| (each.names().name, each.images(&offline, &dsci)));
+        Vec::from_iter(of_services.chain(components.iter().map(|it| (it.names().name, it.images(&offline, &dsc)))))
     };
     let mut images = BTreeSet::new();
     for (name, found) in observer.observe(read).await {

@@ -1,6 +1,7 @@
 //! `manifests fetch` and `manifests render`.
 
 use std::{
+    collections::HashSet,
     fs,
     io::{self, ErrorKind, IsTerminal},
     path::{Path, PathBuf},
@@ -77,8 +78,8 @@ async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
     let renderer = &Renderer::new(options.cache_dir());
     let store = options.store(Vec::new());
     let mut trees = Vec::new();
-    for (_, component) in registry::definitions() {
-        trees.push((component.name.to_owned(), component.trees));
+    for (_, component) in registry::definitions_of_both() {
+        trees.push((component.folder.to_owned(), component.trees));
         trees.extend(component.other_folders.iter().map(|(name, tree)| (name.to_string(), slice::from_ref(*tree))));
         for all in component.releases.iter() {
             for folder in store.versions(all.parent).iter().map(|version| all.folder(version)) {
@@ -87,8 +88,11 @@ async fn render(options: &ManifestOptions) -> anyhow::Result<()> {
         }
     }
     let mut renders = FuturesUnordered::new();
+    let mut seen = HashSet::new();
     for (folder, trees) in trees {
-        for key in trees.iter().filter_map(|tree| store.shipped_key(&folder, tree)) {
+        for key in
+            trees.iter().filter_map(|tree| store.shipped_key(&folder, tree)).filter(|key| seen.insert(key.clone()))
+        {
             renders.push(async move { (renderer.render(&key).await, key.folder.join(key.overlay)) });
         }
     }

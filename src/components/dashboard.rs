@@ -35,6 +35,7 @@ const IMAGES: &[(&str, &str)] = &[
 ];
 
 const DEFINITION: Definition = Definition {
+    only_in: Some(OdhRelease::V2_35),
     requires: &[ApiResource::erase::<Route>],
     trees: &[Tree::new(
         "odh",
@@ -77,7 +78,7 @@ impl Component for Dashboard {
         let old_profiles = view.list(Query::all());
         let facts = Facts { domain: domain?, routes: routes?, old_profiles: old_profiles? };
 
-        Ok((facts, Source::new(&DEFINITION, &resource.spec)))
+        Ok((facts, Source::new(&resource.spec)))
     }
 
     fn plan(&self, spec: &CommonSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Address>, Condition> {

@@ -10,10 +10,12 @@ use dsc_operator_api::{
 use dsc_operator_engine::{object::gvk, prelude::*};
 use dsc_operator_manifests::{Params, Tree, component_label};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use kube::api::PartialObjectMeta;
+use kube::api::{ApiResource, PartialObjectMeta};
 use serde_json::json;
 
-use crate::platform::{self, Component, Context, Definition, Manifests, OdhRelease, Offline, Remark, Request, Source};
+use crate::platform::{
+    self, Component, Context, Definition, Manifests, OdhRelease, Offline, Remark, Request, Source, capabilities::Route,
+};
 
 /// Its name in `v2` of the DataScienceCluster.
 const ALIAS: &str = "aipipelines";
@@ -41,6 +43,7 @@ const DEFINITION: Definition = Definition {
                 ("IMAGES_MLMDENVOY", "DSP_PROXYV2"),
                 ("IMAGES_MARIADB", "DSP_MARIADB"),
                 ("IMAGES_OAUTHPROXY", "OSE_OAUTH_PROXY"),
+                ("kube-rbac-proxy", "ODH_KUBE_RBAC_PROXY"),
                 ("IMAGES_TOOLBOX", "DSP_TOOLBOX"),
                 ("IMAGES_RHELAI", "DSP_INSTRUCTLAB_NVIDIA"),
             ],
@@ -49,6 +52,9 @@ const DEFINITION: Definition = Definition {
     )],
     ..Definition::new("datasciencepipelines")
 };
+
+const IN_3_5: Definition =
+    Definition { folder: "odh-3.5/datasciencepipelines", requires: &[ApiResource::erase::<Route>], ..DEFINITION };
 
 pub struct Pipelines;
 
@@ -65,8 +71,11 @@ impl Component for Pipelines {
     type Details = Releases;
     type Facts = Facts;
 
-    fn definition(&self, _: OdhRelease) -> Definition {
-        DEFINITION
+    fn definition(&self, release: OdhRelease) -> Definition {
+        match release {
+            OdhRelease::V2_35 => DEFINITION,
+            OdhRelease::V3_5 => IN_3_5,
+        }
     }
 
     fn request(&self, view: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<PipelinesSpec>> {
@@ -92,9 +101,13 @@ impl Component for Pipelines {
         let facts = Facts {
             argo_crd: view.get_managed(None, ARGO_CRD)?,
             fips: install?["fips"] == true,
-            platform_version: context.settings.release().version,
+            platform_version: if platform::release::is_3_5(view)? {
+                super::modules::PLATFORM_VERSION.into()
+            } else {
+                context.settings.release().version
+            },
         };
-        Ok((facts, Source::new(&DEFINITION, &resource.spec.common)))
+        Ok((facts, Source::new(&resource.spec.common)))
     }
 
     fn plan(&self, spec: &PipelinesSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {

@@ -18,6 +18,7 @@ use crate::{
 };
 
 const DEFINITION: Definition = Definition {
+    only_in: Some(OdhRelease::V2_35),
     requires: &[ApiResource::erase::<Route>],
     trees: &[
         Tree {
@@ -101,7 +102,7 @@ impl Component for Workbenches {
     }
 
     fn observe(&self, _: &View, _: &Context, resource: &Self::Resource) -> Result<((), Source), Condition> {
-        Ok(((), Source::new(&DEFINITION, &resource.spec.common)))
+        Ok(((), Source::new(&resource.spec.common)))
     }
 
     fn plan(&self, spec: &Self::Spec, (): &(), manifests: &Manifests) -> Result<Plan<Self::Details>, Condition> {
@@ -113,13 +114,13 @@ impl Component for Workbenches {
         Ok(plan.with_details(WorkbenchesDetails { workbench_namespace: Some(namespace), common: manifests.releases() }))
     }
 
-    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details) -> Vec<Rule> {
+    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details, _: OdhRelease) -> Vec<Rule> {
         workloads::rules_for_notebooks()
     }
 }
 
 impl Offline for Workbenches {
-    fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
+    fn unsupported_settings(&self, dsc: &DataScienceCluster, _: OdhRelease) -> Vec<&'static str> {
         let spec = dsc.spec.components.workbenches.clone().unwrap_or_default().spec;
         unsupported::asked_for([("workbenchesV2", unsupported::is_managed(&spec.workbenches_v2))])
     }

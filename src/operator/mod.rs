@@ -24,7 +24,7 @@ use self::probes::ReadyState;
 use crate::{
     admission::Webhook,
     logging::Verbosity,
-    platform::{self, Context, ReleaseFolders, dsci},
+    platform::{self, Context, OdhRelease, ReleaseFolders, dsci},
     registry,
     services::{ca_bundle, secret_generator},
 };
@@ -85,10 +85,11 @@ impl Operator {
     }
 
     async fn start(&mut self, Startup { context, readiness, verbosity, webhook, default_dsci }: Startup) {
-        let trees = registry::definitions().into_iter().flat_map(|(_, definition)| {
+        // Those of release 3.5 are loaded when they are asked for.
+        let trees = registry::definitions(OdhRelease::V2_35).into_iter().flat_map(|(_, definition)| {
             let newest =
                 |all: ReleaseFolders| Some((all.folder(context.manifests.versions(all.parent).last()?), all.trees));
-            definition.releases.and_then(newest).into_iter().chain([(definition.name.into(), definition.trees)])
+            definition.releases.and_then(newest).into_iter().chain([(definition.folder.into(), definition.trees)])
         });
         let renders = tokio::spawn(context.manifests.prewarm(Vec::from_iter(trees)));
         self.tasks.spawn(context.manifests.clone().sweep_periodically());

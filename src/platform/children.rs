@@ -10,7 +10,7 @@ use dsc_operator_engine::{object::status_of, ownership::HELD, plan::Details, pre
 use kube::api::{GroupVersionKind, ObjectMeta, TypeMeta};
 use serde_json::{Value, json};
 
-use super::{Definition, Hold, Registered, Removal, Request, registered::FINALIZER};
+use super::{Definition, Hold, OdhRelease, Registered, Removal, Request, registered::FINALIZER};
 
 /// What a parent knows of one component or service.
 pub struct Child {
@@ -38,18 +38,19 @@ impl Child {
     pub fn observe<P>(
         view: &View,
         request: Request<Value>,
+        release: OdhRelease,
         last_conditions: &[status::Condition],
         registered: &dyn Registered<P>,
     ) -> Self {
-        let definition = registered.definition();
+        let definition = registered.definition(release);
         let gvk = registered.gvk();
         let name = registered.resource_name();
-        let live = view.find_dynamic(&gvk, Query::managed(&gvk), None, name);
+        let live = registered.resource(view);
         let initialization_digest = super::active_initialization_digest(view).unwrap_or_default();
         let mut child = Self { request, definition, gvk, name, live, holds: Holds::default(), initialization_digest };
         child.hold_for(view, None, |removal| registered.holds(view, removal));
 
-        let type_ = format!("{}Released", child.gvk.kind);
+        let type_ = format!("{}Released", child.kind());
         let earlier = last_conditions.iter().find(|stored| stored.type_ == type_).map(Condition::from);
         let is_removed = matches!(child.request, Request::Removed) && child.holds.held.is_none();
         if is_removed && (child.found().is_some() || earlier.is_some()) {
@@ -118,7 +119,7 @@ impl Child {
             }
             Request::Held(spec, why) => {
                 plan.add([self.resource(spec)]);
-                plan.conditions.push(why.clone().with_type(&format!("{}Ready", self.gvk.kind)));
+                plan.conditions.push(why.clone().with_type(&format!("{}Ready", self.kind())));
                 self.readiness()
             }
             Request::Invalid(_, why) => {
@@ -140,16 +141,30 @@ impl Child {
         let exported = |type_: &&str| status.condition(type_).map_or(readiness.clone(), of_child).copy_as(type_);
         plan.conditions.extend(exports.iter().map(exported));
         plan.conditions.extend(alias.map(|(_, type_)| readiness.copy_as(type_)));
-        match exports.first().filter(|_| !self.is_enabled()) {
+        match exports.first().filter(|_| !self.is_enabled() && self.definition.module.is_none()) {
             // Upstream has no condition of its own for a service that is Removed and has exports.
             Some(type_) => plan.conditions.push(readiness.with_type(type_)),
-            None => plan.conditions.push(readiness.with_type(&format!("{}Ready", self.gvk.kind))),
+            None => plan.conditions.push(readiness.with_type(&format!("{}Ready", self.kind()))),
         }
         let warnings = status.conditions.iter().map(of_child).filter(|found| found.severity == Severity::Warning);
         plan.conditions
             .extend(warnings.map(|warning| Condition { message: format!("{title}: {}", warning.message), ..warning }));
         plan.conditions.extend(self.holds.leftovers.clone());
         plan
+    }
+
+    /// The kind that its conditions are named after.
+    fn kind(&self) -> &str {
+        self.definition.module.map_or(&self.gvk.kind, |module| module.kind)
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.is_enabled() && !self.readiness().blocks_ready()
+    }
+
+    /// It is neither wanted nor there.
+    pub fn is_absent(&self) -> bool {
+        self.request == Request::Removed && self.live == Ok(None)
     }
 
     fn key(&self) -> ObjectKey {
@@ -232,7 +247,7 @@ pub fn finalize<P>(view: &View, parent: &DynamicObject, all: &[Arc<dyn Registere
     let mut plan = Plan::default();
     let last_conditions = status_of::<Details>(parent).conditions;
     for registered in all {
-        let child = Child::observe(view, Request::Removed, &last_conditions, &**registered);
+        let child = Child::observe(view, Request::Removed, OdhRelease::default(), &last_conditions, &**registered);
         plan.keep.extend(child.holds.held.is_some().then_some(Selection::Object(child.key())));
         let all = [child.unfinished_removal(), child.holds.held, child.holds.leftovers];
         plan.conditions.extend(all.into_iter().flatten());

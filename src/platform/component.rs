@@ -11,7 +11,7 @@ use dsc_operator_engine::{object::Kind, prelude::*};
 use kube::core::object::{HasSpec, HasStatus};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Context, Definition, Manifests, OdhRelease, Source};
+use super::{Context, Definition, Manifests, OdhRelease, Source, release::Move};
 use crate::admission::Rule;
 
 /// A parent asks for it, it observes the cluster, and it plans from what it saw.
@@ -59,12 +59,17 @@ pub trait Component: Send + Sync + 'static {
         Ok(Vec::new())
     }
 
+    /// Fails if it runs in a way that the other release cannot go on with. `live` is its resource, or its namesake's.
+    fn may_move(&self, step: &Move, _live: &DynamicObject) -> Result<(), Condition> {
+        step.fits(self.definition(step.to))
+    }
+
     /// Opens watches before any resource asks for them. The API server sets up a custom kind on its first request,
     /// which takes up to a tenth of a second, and would otherwise come after the user's apply.
     fn prewarm(&self, _view: &View) {}
 
     /// The calls of the operator's webhook that it needs. They are registered while it is enabled.
-    fn admission_rules(&self, _spec: &Self::Spec, _details: &Self::Details) -> Vec<Rule> {
+    fn admission_rules(&self, _spec: &Self::Spec, _details: &Self::Details, _: OdhRelease) -> Vec<Rule> {
         Vec::new()
     }
 }
@@ -100,6 +105,14 @@ pub enum Request<Spec> {
 }
 
 impl<Spec: Clone + Default> Request<Spec> {
+    /// For a block that has only a state.
+    pub fn of_switch(block: &Option<components::Switch>) -> Self {
+        match block.as_ref().and_then(|block| block.management_state) {
+            Some(Managed) => Self::Enabled(Managed, Spec::default()),
+            _ => Self::Removed,
+        }
+    }
+
     /// For the usual block of the DataScienceCluster.
     pub fn of(block: &Option<components::Component<Spec>>) -> Self {
         match block {

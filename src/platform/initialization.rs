@@ -6,11 +6,17 @@ use dsc_operator_api::{
 };
 use dsc_operator_engine::{digest, object::gvk, prelude::*};
 
-use super::resources::{active, decode, specs};
+use super::{
+    release,
+    resources::{active, decode, specs},
+};
 
-/// What every component and service starts from: the spec of the DSCI that is in force, with blank names replaced by their defaults.
+/// What every component and service starts from: the spec of the DSCI that is in force, with blank names
+/// replaced by their defaults.
+/// Its `release` is the one that runs.
 pub fn initialization(view: &View) -> Result<DSCInitializationSpec, Condition> {
-    Ok(with_default_names(dsci_in_force(view)?.ok_or_else(missing_initialization)?.spec))
+    let dsci = dsci_in_force(view)?.ok_or_else(missing_initialization)?;
+    Ok(DSCInitializationSpec { release: Some(release::running(view, &dsci)?), ..with_default_names(dsci.spec) })
 }
 
 pub(super) fn missing_initialization() -> Condition {
@@ -23,8 +29,11 @@ pub fn initialization_digest(dsci: &DynamicObject) -> String {
     digest::of(dsci.data["spec"].to_string())
 }
 
+/// The same for a child. Until a move to another release has begun, the child has not taken up the whole spec.
 pub(super) fn active_initialization_digest(view: &View) -> Fact<Option<String>> {
-    Ok(in_force(view)?.as_ref().map(initialization_digest))
+    let Some(dsci) = in_force(view)? else { return Ok(None) };
+    let is_moving = release::asked(view, &decode(&dsci)?)?.is_some();
+    Ok(Some(if is_moving { digest::of(initialization_digest(&dsci)) } else { initialization_digest(&dsci) }))
 }
 
 /// The active DSCI, or else a deleted one whose removal waits for models to go. What those models need goes on being
@@ -33,12 +42,14 @@ pub fn dsci_in_force(view: &View) -> Fact<Option<DSCInitialization>> {
     in_force(view)?.map(|resource| decode(&resource)).transpose()
 }
 
-fn in_force(view: &View) -> Fact<Option<DynamicObject>> {
+pub(super) fn in_force(view: &View) -> Fact<Option<DynamicObject>> {
     if let Some(active) = active::<DSCInitialization>(view)? {
         return Ok(Some(active));
     }
-    let deleted =
-        view.list_dynamic(&gvk::<DSCInitialization>(), Query::all().keeping(&["/spec", "/status/conditions"]))?;
+    let deleted = view.list_dynamic(
+        &gvk::<DSCInitialization>(),
+        Query::all().keeping(&["/spec", "/status/conditions", "/status/odhRelease"]),
+    )?;
     let is_held = |dsci: &DynamicObject| {
         dsci.data.items("/status/conditions").iter().any(|it| it["reason"] == Reason::ModelsExist.to_string())
     };

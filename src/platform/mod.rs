@@ -11,6 +11,9 @@ pub mod overrides;
 pub mod patches;
 pub mod placement;
 pub mod rbac;
+pub mod release;
+pub mod selectors;
+pub mod service_ca;
 #[cfg(test)]
 pub mod snapshots;
 pub mod unsupported;
@@ -26,17 +29,19 @@ mod registered;
 mod resources;
 mod settings;
 
+pub use dsc_operator_api::dsci::OdhRelease;
+
 pub use self::{
     component::{Component, Hold, Removal, Request},
     context::Context,
-    definition::{Definition, OdhRelease, ReleaseFolders, Source},
+    definition::{Definition, ModuleNames, ReleaseFolders, Source},
     initialization::{
         all_initializations, dsci_in_force, initialization, initialization_digest, or_default_name,
         with_default_mesh_names,
     },
     manifests::Manifests,
     offline::{Offline, OfflineInput, Remark},
-    registered::{Components, Registered, Services, register},
+    registered::{Components, OF_MODULE, Registered, Services, all_definitions, for_release, register},
     resources::{active_spec, status, yaml_in_config_map},
     settings::{LOCK, OPERATOR_IMAGE, Product, Settings, pinned_tags},
 };

@@ -9,8 +9,8 @@ use super::{
 };
 
 pub trait Offline: Component {
-    /// The settings in its block that only Open Data Hub 3 acts on, by their paths below the block.
-    fn unsupported_settings(&self, _parent: &Self::Parent) -> Vec<&'static str> {
+    /// The settings in its block that have no effect in this release, by their paths below the block.
+    fn unsupported_settings(&self, _parent: &Self::Parent, _: OdhRelease) -> Vec<&'static str> {
         Vec::new()
     }
 
@@ -21,8 +21,8 @@ pub trait Offline: Component {
 
     /// Its objects as far as they name images, told without a cluster.
     fn offline_objects(&self, input: &OfflineInput, _spec: &Self::Spec) -> Result<Vec<Desired>, Condition> {
-        let definition = self.definition(OdhRelease::of(input.dsci));
-        input.manifests(definition, Source { trees: definition.trees, ..Source::default() })?.objects(&[])
+        let definition = self.definition(input.dsci.release.unwrap_or_default());
+        input.manifests(definition, Source::default())?.objects(&[])
     }
 
     /// The images that one of those objects causes to run.

@@ -9,7 +9,12 @@ use dsc_operator_api::{
     dsci::{DSCInitialization, DSCInitializationSpec},
     services,
 };
-use dsc_operator_engine::{Controller, Descriptor, object::gvk, ownership::HELD, prelude::*};
+use dsc_operator_engine::{
+    Controller, Descriptor,
+    object::gvk,
+    ownership::{DIGEST, HELD},
+    prelude::*,
+};
 use kube::{api::GroupVersionKind, core::object::HasSpec};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -19,37 +24,53 @@ use super::{
     decode_own,
     images::{self, Reference},
     initialization,
+    release::{self, Move},
 };
 use crate::admission::Rule;
 
 /// The finalizer of every resource that a parent makes.
 pub(super) const FINALIZER: &str = "platform.opendatahub.io/finalizer";
 
+/// Annotation of a resource that a module's operator acts on.
+pub const OF_MODULE: &str = "dsc-operator.opendatahub.io/module";
+
 pub type Components = Vec<Arc<dyn Registered<DataScienceCluster>>>;
 pub type Services = Vec<Arc<dyn Registered<DSCInitialization>>>;
 
 /// See [`Component`] and [`Offline`].
 pub trait Registered<Parent>: Send + Sync {
-    /// That of the default release, for the names that all releases share.
-    fn definition(&self) -> Definition;
+    fn definition(&self, release: OdhRelease) -> Definition;
     fn gvk(&self) -> GroupVersionKind;
     fn request(&self, view: &View, context: &Context, parent: &Parent) -> Fact<Request<Value>>;
     fn controller(self: Arc<Self>, context: Arc<Context>) -> Box<dyn Controller>;
     fn holds(&self, view: &View, removal: Removal) -> Fact<Vec<Hold>>;
 
+    fn may_move(&self, step: &Move, live: &DynamicObject) -> Result<(), Condition>;
     fn prewarm(&self, view: &View);
-    fn unsupported_settings(&self, parent: &Parent) -> Vec<&'static str>;
+    fn unsupported_settings(&self, parent: &Parent, release: OdhRelease) -> Vec<&'static str>;
     fn check(&self, parent: &Parent, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark>;
     /// Each image that the parent needs for it, under its own name and under the one that it is pulled by.
     fn images(&self, offline: &OfflineInput, parent: &Parent) -> Result<Vec<(Reference, Reference)>, Condition>;
     /// `resource` has its spec and its status. A part that is missing or cannot be read counts as the default.
-    fn admission_rules(&self, resource: &Value) -> Vec<Rule>;
+    fn admission_rules(&self, resource: &Value, release: OdhRelease) -> Vec<Rule>;
+
+    /// Its definition, for the names that all releases share.
+    fn names(&self) -> Definition {
+        self.definition(OdhRelease::default())
+    }
+
+    /// Its resource. One that a module's operator acts on is not, though it may have the same kind and name.
+    fn resource(&self, view: &View) -> Fact<Option<DynamicObject>> {
+        let gvk = self.gvk();
+        let found = view.find_dynamic(&gvk, Query::managed(&gvk), None, self.resource_name())?;
+        Ok(found.filter(|live| live.annotation(OF_MODULE).is_none()))
+    }
 
     /// The only name that its resource may have.
     fn resource_name(&self) -> &'static str {
         let GroupVersionKind { group, kind, .. } = self.gvk();
         let crd = crds::definitions().find(|crd| crd.group == group && crd.kind == kind);
-        crd.and_then(|crd| crd.singleton).unwrap_or_default()
+        crd.and_then(|crd| crd.singleton).unwrap_or(self.names().name)
     }
 }
 
@@ -60,8 +81,12 @@ pub fn register<C: Offline>(component: C) -> Arc<dyn Registered<C::Parent>> {
 struct Erased<C>(C);
 
 impl<C: Offline> Registered<C::Parent> for Erased<C> {
-    fn definition(&self) -> Definition {
-        self.0.definition(OdhRelease::default())
+    fn definition(&self, release: OdhRelease) -> Definition {
+        self.0.definition(release)
+    }
+
+    fn may_move(&self, step: &Move, live: &DynamicObject) -> Result<(), Condition> {
+        self.0.may_move(step, live)
     }
 
     fn gvk(&self) -> GroupVersionKind {
@@ -90,8 +115,8 @@ impl<C: Offline> Registered<C::Parent> for Erased<C> {
         self.0.prewarm(view);
     }
 
-    fn unsupported_settings(&self, parent: &C::Parent) -> Vec<&'static str> {
-        self.0.unsupported_settings(parent)
+    fn unsupported_settings(&self, parent: &C::Parent, release: OdhRelease) -> Vec<&'static str> {
+        self.0.unsupported_settings(parent, release)
     }
 
     fn check(&self, parent: &C::Parent, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
@@ -99,7 +124,10 @@ impl<C: Offline> Registered<C::Parent> for Erased<C> {
     }
 
     fn images(&self, offline: &OfflineInput, parent: &C::Parent) -> Result<Vec<(Reference, Reference)>, Condition> {
-        let Request::Enabled(Managed, spec) = self.0.request(offline.view, offline.context, parent)? else {
+        let is_in_release = self.names().is_in(offline.dsci.release.unwrap_or_default());
+        let (Request::Enabled(Managed, spec), true) =
+            (self.0.request(offline.view, offline.context, parent)?, is_in_release)
+        else {
             return Ok(Vec::new());
         };
         let list = |mut objects: Vec<Desired>| {
@@ -112,9 +140,9 @@ impl<C: Offline> Registered<C::Parent> for Erased<C> {
         Ok(originals.into_iter().zip(list(objects)?).collect())
     }
 
-    fn admission_rules(&self, resource: &Value) -> Vec<Rule> {
+    fn admission_rules(&self, resource: &Value, release: OdhRelease) -> Vec<Rule> {
         let spec = C::Spec::deserialize(&resource["spec"]).unwrap_or_default();
-        self.0.admission_rules(&spec, &C::Details::deserialize(&resource["status"]).unwrap_or_default())
+        self.0.admission_rules(&spec, &C::Details::deserialize(&resource["status"]).unwrap_or_default(), release)
     }
 }
 
@@ -133,12 +161,23 @@ impl<C: Offline> ComponentController<C> {
         let component = &self.component.0;
         let resource = decode_own::<C::Resource>(resource)?;
         let spec = resource.spec().borrow();
+        let names = self.component.names();
+        // It outlives its parent and its release, but what it runs must not.
+        if names.is_edited_by_user
+            && names.only_in.is_some()
+            && (super::dsci_in_force(view)?.is_none() || release::in_force(view)? != names.only_in)
+        {
+            return Ok(Plan { ready_message: Some("it is not in use".into()), ..Plan::default() });
+        }
         let dsci = initialization(view)?;
+        let release = dsci.release.unwrap_or_default();
         let (facts, source) = component.observe(view, &self.context, &resource)?;
-        let manifests =
-            Manifests::load(view, &self.context, component.definition(OdhRelease::of(&dsci)), &dsci, source)?;
+        let manifests = Manifests::load(view, &self.context, component.definition(release), &dsci, source)?;
         let mut plan = component.plan(spec, &facts, &manifests)?.erase();
 
+        if release == OdhRelease::V3_5 {
+            super::selectors::keep_all(view, &mut plan.objects)?;
+        }
         images::apply(&mut plan.objects, &manifests.images);
         super::placement::apply(&mut plan.objects, &manifests.placement);
         super::cluster_domain::apply(&mut plan.objects, &manifests.cluster_domain);
@@ -149,7 +188,7 @@ impl<C: Offline> ComponentController<C> {
 
 impl<C: Offline> Controller for ComponentController<C> {
     fn descriptor(&self) -> Descriptor {
-        let definition = self.component.definition();
+        let definition = self.component.names();
         let gvk = self.component.gvk();
         // A finalizer on a resource that outlives the operator would block the deletion of its CRD.
         let finalizer = (!definition.is_edited_by_user).then_some(FINALIZER);
@@ -160,8 +199,22 @@ impl<C: Offline> Controller for ComponentController<C> {
             has_priority,
             is_indivisible: true,
             needs_ordered_removal: definition.needs_ordered_removal,
-            ..Descriptor::new(gvk, definition.name, finalizer)
+            ..Descriptor::new(gvk, definition.module.map_or(definition.name, |it| it.controller), finalizer)
         }
+    }
+
+    fn resources(&self, view: &View) -> Fact<Vec<DynamicObject>> {
+        let (gvk, names) = (self.component.gvk(), self.component.names());
+        let mut all = view.list_dynamic(&gvk, Query::managed(&gvk))?;
+        all.retain(|live| live.name_any() == self.component.resource_name() && live.annotation(OF_MODULE).is_none());
+        // Upstream 3.5 has left this one to a module's operator.
+        if names.only_in == Some(OdhRelease::V2_35)
+            && all.iter().any(|live| live.annotation(DIGEST).is_none())
+            && release::is_3_5(view)?
+        {
+            all.clear();
+        }
+        Ok(all)
     }
 
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
@@ -181,4 +234,16 @@ impl<C: Offline> Controller for ComponentController<C> {
         let Ok(resource) = decode(resource) else { return Ok(Plan::default()) };
         Ok(self.component.0.finalize(view, &resource)?)
     }
+}
+
+/// Those of this release, and those of the other that have no namesake in it.
+pub fn for_release<P>(all: &[Arc<dyn Registered<P>>], release: OdhRelease) -> Vec<Arc<dyn Registered<P>>> {
+    let has_one_named = |name| all.iter().any(|it| it.names().name == name && it.names().is_in(release));
+    all.iter().filter(|it| it.names().is_in(release) || !has_one_named(it.names().name)).cloned().collect()
+}
+
+/// The definition of each in every release that has it.
+pub fn all_definitions<P>(all: &[Arc<dyn Registered<P>>]) -> impl Iterator<Item = Definition> {
+    let of = |release| all.iter().map(move |it| it.definition(release)).filter(move |it| it.is_in(release));
+    [OdhRelease::V2_35, OdhRelease::V3_5].into_iter().flat_map(of)
 }

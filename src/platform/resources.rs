@@ -11,7 +11,8 @@ use k8s_openapi::api::core::v1::ConfigMap;
 use kube::core::object::HasStatus;
 use serde_json::Value;
 
-/// The active resource of one of our kinds, cut down to its spec, so that changes of its status wake nobody.
+/// The active resource of one of our kinds, cut down to its spec and its release, so that other changes of its
+/// status wake nobody.
 pub fn active_spec<K: Kind>(view: &View) -> Fact<Option<K>> {
     active::<K>(view)?.map(|resource| decode(&resource)).transpose()
 }
@@ -21,7 +22,14 @@ pub(super) fn active<K: Kind>(view: &View) -> Fact<Option<DynamicObject>> {
 }
 
 pub(super) fn specs<K: Kind>(view: &View) -> Fact<Vec<DynamicObject>> {
-    let fields = &["/spec", "/metadata/creationTimestamp", "/metadata/deletionTimestamp", "/metadata/finalizers"];
+    let fields = &[
+        "/spec",
+        "/status/odhRelease",
+        "/status/release/version",
+        "/metadata/creationTimestamp",
+        "/metadata/deletionTimestamp",
+        "/metadata/finalizers",
+    ];
     view.list_dynamic(&gvk::<K>(), Query::all().keeping(fields))
 }
 

@@ -1,40 +1,23 @@
-//! What Open Data Hub 3 added to the DSC. It is stored and has no effect, and the status says so.
+//! What the DSC can hold, but the release that runs does not act on. It is stored, and the status says so.
 
-use dsc_operator_api::{
-    ManagementState::{self, Managed},
-    components::Component,
-    dsc::DataScienceCluster,
-};
+use dsc_operator_api::{components::Component, dsc::DataScienceCluster};
 use dsc_operator_engine::prelude::*;
 
-use super::Components;
+use super::{Components, Definition, OdhRelease};
 
-/// Each component that only Open Data Hub 3 has: its name, its kind there, and its state.
-pub(super) fn components(
-    dsc: &DataScienceCluster,
-) -> impl Iterator<Item = (&'static str, &'static str, ManagementState)> {
-    let all = &dsc.spec.components.modules;
-    let components = [
-        ("aigateway", "AIGateway", state(&all.aigateway)),
-        ("mcplifecycleoperator", "MCPLifecycleOperator", state(&all.mcplifecycleoperator)),
-        ("mlflowoperator", "MLflowOperator", state(&all.mlflowoperator)),
-        ("ogx", "OGX", state(&all.ogx)),
-        ("sparkoperator", "SparkOperator", state(&all.sparkoperator)),
-        ("trainer", "Trainer", state(&all.trainer)),
-    ];
-    components.into_iter()
-}
-
-pub fn managed_components(dsc: &DataScienceCluster) -> Vec<&'static str> {
-    components(dsc).filter(|&(.., state)| state == Managed).map(|(name, ..)| name).collect()
+/// What to say of a component that is Managed, and that only the other release has.
+pub fn component(&Definition { name, only_in, .. }: &Definition) -> String {
+    match only_in {
+        Some(OdhRelease::V3_5) => format!(
+            "{name} is a component of Open Data Hub 3: add `release: \"3.5\"` to the DSCInitialization's spec, \
+             or set it to Removed"
+        ),
+        _ => format!("release 3.5 has no {name}: set it to Removed"),
+    }
 }
 
 pub fn is_managed<Spec: Default>(block: &Option<Component<Spec>>) -> bool {
-    state(block) == Managed
-}
-
-fn state<Spec: Default>(block: &Option<Component<Spec>>) -> ManagementState {
-    block.as_ref().and_then(|block| block.management_state).unwrap_or_default()
+    block.as_ref().is_some_and(Component::is_managed)
 }
 
 /// The paths of those settings that ask for something. One that only switches a feature off asks for nothing.
@@ -43,34 +26,19 @@ pub fn asked_for<const N: usize>(settings: [(&'static str, bool); N]) -> Vec<&'s
 }
 
 /// The full path of each setting that asks for something we do not do.
-pub fn settings(dsc: &DataScienceCluster, components: &Components) -> Vec<String> {
-    let modules = &dsc.spec.components.modules;
-    let gateway = modules.aigateway.clone().unwrap_or_default().spec;
-    let mlflow = modules.mlflowoperator.clone().unwrap_or_default().spec;
-    let of_modules = asked_for([
-        ("aigateway.batchGateway", is_managed(&gateway.batch_gateway)),
-        ("aigateway.modelsAsAService", is_managed(&gateway.models_as_a_service)),
-        ("mlflowoperator.gateway", mlflow.gateway.is_some()),
-        ("mlflowoperator.gatewayName", mlflow.gateway_name.is_some()),
-        ("mlflowoperator.sectionTitle", mlflow.section_title.is_some()),
-    ]);
-    let mut paths: Vec<_> = of_modules.iter().map(|path| format!("spec.components.{path}")).collect();
+pub fn settings(dsc: &DataScienceCluster, components: &Components, release: OdhRelease) -> Vec<String> {
+    let mut paths = Vec::new();
     for component in components {
-        let name = component.definition().name;
-        paths.extend(component.unsupported_settings(dsc).iter().map(|path| format!("spec.components.{name}.{path}")));
+        let name = component.names().name;
+        paths.extend(
+            component.unsupported_settings(dsc, release).iter().map(|path| format!("spec.components.{name}.{path}")),
+        );
     }
     paths.sort();
     paths
 }
 
-pub(super) fn conditions(dsc: &DataScienceCluster, settings: &[String]) -> Vec<Condition> {
-    let stalled = components(dsc).filter(|&(.., state)| state == Managed).map(|(name, kind, _)| {
-        let message = format!("{name} is not supported: it is a component of Open Data Hub 3, so set it to Removed");
-        Condition::stalled(Reason::NotSupported, message).with_type(&format!("{kind}Ready"))
-    });
-    let warning = (!settings.is_empty()).then(|| {
-        let message = format!("settings of Open Data Hub 3 that have no effect: {}", settings.join(", "));
-        Condition::warning("SettingsSupported", Reason::NotSupported, message)
-    });
-    stalled.chain(warning).collect()
+pub(super) fn warning(settings: &[String], release: OdhRelease) -> Option<Condition> {
+    let message = format!("settings that have no effect in release {release}: {}", settings.join(", "));
+    (!settings.is_empty()).then(|| Condition::warning("SettingsSupported", Reason::NotSupported, message))
 }

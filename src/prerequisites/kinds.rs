@@ -18,6 +18,8 @@ external_kinds! {
     pub KnativeEventing("operator.knative.dev", "v1beta1", "knativeeventings");
     pub KnativeKafka("operator.serverless.openshift.io", "v1alpha1", "knativekafkas");
     pub IstioRevisionTag("sailoperator.io", "v1", "istiorevisiontags");
+    pub JobSet("jobset.x-k8s.io", "v1alpha2", "jobsets");
+    pub LeaderWorkerSet("leaderworkerset.x-k8s.io", "v1", "leaderworkersets");
     pub ZTunnel("sailoperator.io", "v1", "ztunnels");
     pub ServiceMeshMemberRoll("maistra.io", "v1", "servicemeshmemberrolls");
 }

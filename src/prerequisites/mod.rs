@@ -6,7 +6,7 @@ pub mod authorino;
 pub mod evidence;
 pub mod gateway_api;
 pub mod install;
-mod kinds;
+pub mod kinds;
 pub mod knative;
 pub mod managed;
 pub mod mesh;

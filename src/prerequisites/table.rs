@@ -4,8 +4,8 @@ use dsc_operator_manifests::{Chart, Tree};
 use kube::api::ApiResource;
 
 use super::kinds::{
-    Istio, IstioCNI, IstioRevision, IstioRevisionTag, KnativeEventing, KnativeKafka, KnativeServing,
-    ServiceMeshControlPlane, ServiceMeshMember, ServiceMeshMemberRoll, ZTunnel,
+    Istio, IstioCNI, IstioRevision, IstioRevisionTag, JobSet, KnativeEventing, KnativeKafka, KnativeServing,
+    LeaderWorkerSet, ServiceMeshControlPlane, ServiceMeshMember, ServiceMeshMemberRoll, ZTunnel,
 };
 
 /// Label: the prerequisite that an object is a part of.
@@ -19,6 +19,8 @@ pub const CLUSTER_WIDE: &str = "dsc-operator.opendatahub.io/prerequisite-cluster
 pub const KNATIVE_OPERATOR: &str = "KnativeOperatorAvailable";
 pub const MESH_OPERATOR: &str = "MeshOperatorAvailable";
 pub const GATEWAY_API: &str = "GatewayAPIAvailable";
+pub const JOB_SET_AVAILABLE: &str = "JobSetAvailable";
+pub const LEADER_WORKER_SET_AVAILABLE: &str = "LeaderWorkerSetAvailable";
 
 pub type Kinds = &'static [fn(&()) -> ApiResource];
 
@@ -55,8 +57,7 @@ pub const TEMPO: Package = Package::new("the Tempo operator", &["tempo-operator"
 /// An operator that the platform can install.
 pub struct Row {
     pub package: Package,
-    /// The operator's name in labels and in the status. Its chart's folder, namespace and Deployment have this name
-    /// too.
+    /// The operator's name in labels and in the status. Its chart's folder and namespace have this name too.
     pub name: &'static str,
     /// The type of the condition that reports on this operator.
     pub condition: &'static str,
@@ -67,6 +68,7 @@ pub struct Row {
     /// operator must stay to run their finalizers.
     pub finalizes: Kinds,
 
+    /// Empty for one that is installed from its chart on OpenShift too.
     pub olm_namespace: &'static str,
     /// The OperatorGroup to create in `olm_namespace`. `None` if OpenShift already provides one there.
     pub operator_group: Option<&'static str>,
@@ -76,11 +78,12 @@ pub struct Row {
 }
 
 pub const ALL: [&Row; 3] = [&KNATIVE, &SAIL, &MAISTRA];
+/// Those that only release 3.5 installs.
+pub const OF_3_5: [&Row; 2] = [&JOB_SET, &LEADER_WORKER_SET];
 
 pub const KNATIVE_CHART: Tree = Tree::chart(Chart {
-    release: "knative-operator",
-    namespace: "knative-operator",
     versioned_by: Some("gcr.io/knative-releases/knative.dev/operator"),
+    ..Chart::new("knative-operator", "knative-operator")
 });
 
 pub const KNATIVE: Row = Row {
@@ -103,8 +106,7 @@ pub const KNATIVE: Row = Row {
     is_stepwise: true,
 };
 
-pub const SAIL_CHART: Tree =
-    Tree::chart(Chart { release: "sail-operator", namespace: "sail-operator", versioned_by: None });
+pub const SAIL_CHART: Tree = Tree::chart(Chart::new("sail-operator", "sail-operator"));
 
 pub const SAIL: Row = Row {
     name: "sail-operator",
@@ -137,4 +139,40 @@ pub const MAISTRA: Row = Row {
     finalizes: &[ApiResource::erase::<ServiceMeshMemberRoll>],
     chart: None,
     ..SAIL
+};
+
+pub const JOB_SET_CHART: Tree = Tree::chart(Chart {
+    versioned_by: Some("registry.k8s.io/jobset/jobset"),
+    values: &["image.repository=registry.k8s.io/jobset/jobset", "image.tag={{ tag }}", "image.pullPolicy=IfNotPresent"],
+    ..Chart::new("jobset", "jobset-system")
+});
+
+pub const JOB_SET: Row = Row {
+    name: "jobset-system",
+    package: Package::new(
+        "JobSet",
+        &["job-set", "jobset-operator"],
+        &["jobset-controller", "jobset-controller-manager"],
+    ),
+    condition: JOB_SET_AVAILABLE,
+    used_by: &[ApiResource::erase::<JobSet>],
+    finalizes: &[],
+    olm_namespace: "",
+    chart: Some(&JOB_SET_CHART),
+    ..SAIL
+};
+
+pub const LEADER_WORKER_SET_CHART: Tree = Tree::chart(Chart {
+    versioned_by: Some("registry.k8s.io/lws/lws"),
+    values: &["image.manager.tag={{ tag }}", "image.manager.pullPolicy=IfNotPresent"],
+    ..Chart::new("lws", "lws-system")
+});
+
+pub const LEADER_WORKER_SET: Row = Row {
+    name: "lws-system",
+    package: Package::new("LeaderWorkerSet", &["leader-worker-set"], &["lws-controller-manager"]),
+    condition: LEADER_WORKER_SET_AVAILABLE,
+    used_by: &[ApiResource::erase::<LeaderWorkerSet>],
+    chart: Some(&LEADER_WORKER_SET_CHART),
+    ..JOB_SET
 };

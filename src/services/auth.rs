@@ -26,6 +26,7 @@ struct AuthenticationSpec {
     r#type: String,
 }
 
+pub(super) const INTEGRATED: &str = "IntegratedOAuth";
 const EDIT: &[&str] = &["get", "list", "watch", "update", "patch"];
 const ALL_BUT_DELETE: &[&str] = &["get", "list", "watch", "update", "patch", "create"];
 const ALL: &[&str] = &["get", "list", "watch", "update", "patch", "create", "delete"];
@@ -96,20 +97,26 @@ impl Component for Auth {
         let users = rbac::groups(&spec.allowed_groups, &[]);
         let mut plan = Plan::default();
         let namespace = &manifests.namespace;
+        let is_3_5 = manifests.release == OdhRelease::V3_5;
+        let names = |group: &str| {
+            ["role", "rolebinding"].map(|kind| format!("{}{group}-{kind}", if is_3_5 { "data-science-" } else { "" }))
+        };
+        let profiles = is_3_5.then_some(("infrastructure.opendatahub.io", &["hardwareprofiles"][..], ALL));
+        let of_admins = Vec::from_iter(ADMINS_IN_NAMESPACE.iter().copied().chain(profiles));
         plan.add(rbac::in_namespace(
             namespace,
-            ["admingroup-role", "admingroup-rolebinding"],
-            ADMINS_IN_NAMESPACE,
+            names("admingroup").each_ref().map(String::as_str),
+            &of_admins,
             admins.clone(),
         ));
         plan.add(rbac::in_cluster(
-            ["admingroupcluster-role", "admingroupcluster-rolebinding"],
+            names("admingroupcluster").each_ref().map(String::as_str),
             ADMINS_IN_CLUSTER,
             admins,
         ));
         plan.add(rbac::in_namespace(
             namespace,
-            ["allowedgroup-role", "allowedgroup-rolebinding"],
+            names("allowedgroup").each_ref().map(String::as_str),
             USERS_IN_NAMESPACE,
             users,
         ));
@@ -124,9 +131,14 @@ impl Component for Auth {
 
 impl Offline for Auth {}
 
+/// The type of OpenShift's login. `None` on another cluster.
+pub(super) fn login_type(view: &View) -> Fact<Option<String>> {
+    let named = |type_: String| if type_.is_empty() { INTEGRATED.into() } else { type_ };
+    Ok(view.get::<Authentication>(None, "cluster")?.map(|config| named(config.spec.r#type)))
+}
+
 fn keeps_groups(view: &View) -> Fact<bool> {
-    let is_integrated = |config: Authentication| matches!(&*config.spec.r#type, "" | "IntegratedOAuth");
-    Ok(view.get(None, "cluster")?.is_some_and(is_integrated) && view.serves::<Group>()?)
+    Ok(login_type(view)?.as_deref() == Some(INTEGRATED) && view.serves::<Group>()?)
 }
 
 fn own_group(product: Product) -> &'static str {

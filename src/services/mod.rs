@@ -2,8 +2,8 @@
 
 pub mod auth;
 pub mod ca_bundle;
-
+pub mod gateway;
 pub mod monitoring;
 pub mod namespace_defaults;
-
+pub mod profiles;
 pub mod secret_generator;

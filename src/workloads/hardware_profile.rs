@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use dsc_operator_api::{
     Quantity,
-    infrastructure::{HardwareIdentifier, HardwareProfile, HardwareProfileSpec, NodeScheduling},
+    infrastructure::{HardwareIdentifier, HardwareProfile, HardwareProfileSpec},
 };
 use dsc_operator_engine::{
     Client,
@@ -18,31 +18,35 @@ use kube::api::ApiResource;
 use serde_json::{Value, json};
 
 use super::{
+    additions::Additions,
     amounts::{self, Amounts},
     cel, runtimes,
-    workload::{InferenceService, Notebook, QUEUE, Workload},
+    workload::{InferenceService, LLMInferenceService, Notebook, QUEUE, Workload},
 };
 use crate::admission::{Admitted, Answer, Calls, Effect, Hook, Request, Rule, Verdict};
 
-const PATH: &str = "/mutate-hardware-profile";
-const NAME: &str = "opendatahub.io/hardware-profile-name";
-const NAMESPACE: &str = "opendatahub.io/hardware-profile-namespace";
+pub const PATH: &str = "/mutate-hardware-profile";
+pub const NAME: &str = "opendatahub.io/hardware-profile-name";
+pub const NAMESPACE: &str = "opendatahub.io/hardware-profile-namespace";
 
-/// The hook is called only if the workload names a profile, and its profile, queue or spec changes. Otherwise adding a
-/// mere label would restart a workload whose profile has been edited since.
-pub fn rule(resource: ApiResource) -> Rule {
+/// The hook is called only if the workload names a profile or did, and its profile, queue or spec changes.
+/// Otherwise adding a mere label would restart a workload whose profile has been edited since.
+pub fn rule(name: &str, resources: Vec<ApiResource>) -> Rule {
     let changes = [cel::annotation(NAME), cel::annotation(NAMESPACE), cel::label(QUEUE)];
     let changes = changes.map(|[new, old]| format!("{new} != {old}")).join(" || ");
-    let [name, _] = cel::annotation(NAME);
-    let condition = format!("{name} != '' && ({changes} || {})", cel::SPEC_CHANGES);
+    let [new, old] = cel::annotation(NAME);
+    let condition = format!("({new} != '' || {old} != '') && ({changes} || {})", cel::SPEC_CHANGES);
     Rule {
-        name: format!("hardware-profile-{}", resource.kind.to_lowercase()),
+        name: format!("hardware-profile-{name}"),
         path: PATH.into(),
-        resources: vec![resource],
+        resources,
         effect: Effect::Mutates,
         calls: Calls::OnlyIf { condition, namespaces: None },
     }
 }
+
+/// The container of an LLM's server.
+const MAIN: &str = "main";
 
 /// A profile's namespace and name.
 type Key = (String, String);
@@ -63,11 +67,19 @@ impl Hook for HardwareProfiles {
     }
 
     fn review(&self, request: &Request) -> Result<Answer> {
-        Workload::review(request, &[InferenceService::KIND, Notebook::KIND], |workload| {
-            let [Some(key), _] = keys(&workload) else { return Answer::unchanged() };
-            // The profile is read from the API server and not from a cache, as the same `kubectl apply` may have
-            // created or changed it a moment ago.
-            Answer::later(|client| async move { admit(&workload, &key, read(&client, &workload, &key).await) })
+        Workload::review(request, &[InferenceService::KIND, LLMInferenceService::KIND, Notebook::KIND], |workload| {
+            // Profiles are read from the API server and not from a cache, as the same `kubectl apply` may have created
+            // or changed one a moment ago.
+            match keys(&workload) {
+                [None, None] => Answer::unchanged(),
+                [new, old] => Answer::later(|client| async move {
+                    let earlier = earlier_additions(&client, &workload, old.as_ref()).await;
+                    match new {
+                        Some(key) => admit(&workload, &key, read(&client, &workload, &key).await, earlier),
+                        None => Ok(without_profile(&workload, earlier)),
+                    }
+                }),
+            }
         })
     }
 }
@@ -94,6 +106,45 @@ async fn read(client: &Client, workload: &Workload, (namespace, name): &Key) -> 
     Ok(Some(Profile { spec, servers }))
 }
 
+/// With no record, what equals the placement of the `old` profile counts as added.
+async fn earlier_additions(client: &Client, workload: &Workload, old: Option<&Key>) -> Additions {
+    let Some(old) = old else { return Additions::default() };
+    if let Some(recorded) = Additions::recorded(workload) {
+        return recorded;
+    }
+    let scheduling = read(client, workload, old).await.ok().flatten().and_then(|profile| profile.spec.scheduling);
+    Additions::of(&scheduling.unwrap_or_default(), pod(workload))
+}
+
+/// The pointer to the workload's pod.
+fn pod(workload: &Workload) -> &'static str {
+    match &*workload.kind {
+        Notebook::KIND => "/spec/template/spec",
+        LLMInferenceService::KIND => "/spec/template",
+        _ => "/spec/predictor",
+    }
+}
+
+/// The pointers to the containers in `object` that a profile gives resources to.
+fn containers(workload: &Workload, object: &Value) -> Vec<String> {
+    let pod = pod(workload);
+    let listed = object.items(&pointer(pod, "containers")).iter().enumerate();
+    let listed = listed.filter(|(_, container)| workload.kind == Notebook::KIND || container["name"] == MAIN);
+    let all = match &*workload.kind {
+        InferenceService::KIND => vec![pointer(pod, "model")],
+        _ => listed.map(|(index, _)| format!("{pod}/containers/{index}")).collect(),
+    };
+    all.into_iter().filter(|at| object.at(at).is_object()).collect()
+}
+
+/// Its requests and limits stay, as it would otherwise have none.
+fn without_profile(workload: &Workload, mut earlier: Additions) -> Admitted {
+    let mut edited = workload.object.clone();
+    earlier.take_back_placement(&mut edited, pod(workload));
+    Additions::forget(&mut edited);
+    workload.admitted_as(&edited)
+}
+
 /// An error for requests or limits that the workload's author is setting now, and that Kubernetes would refuse in a
 /// pod.
 #[derive(Debug)]
@@ -107,9 +158,9 @@ impl fmt::Display for Unfit {
 
 /// Applies the profile. If that fails and the stored workload named the same profile, the update is admitted with a
 /// warning, so that a deleted profile does not block edits. Only [`Unfit`] amounts are refused even then.
-fn admit(workload: &Workload, key: &Key, profile: Fact<Option<Profile>>) -> Verdict {
+fn admit(workload: &Workload, key: &Key, profile: Fact<Option<Profile>>, earlier: Additions) -> Verdict {
     let applied = match profile {
-        Ok(Some(profile)) => apply(workload, &key.0, &profile),
+        Ok(Some(profile)) => apply(workload, &key.0, &profile, earlier),
         Ok(None) => Err(anyhow!("it does not exist")),
         Err(failure) => Err(failure.into()),
     };
@@ -122,54 +173,53 @@ fn admit(workload: &Workload, key: &Key, profile: Fact<Option<Profile>>) -> Verd
     }
 }
 
-fn apply(workload: &Workload, namespace: &str, Profile { spec: profile, servers }: &Profile) -> Verdict {
-    if *profile == HardwareProfileSpec::default() {
+fn apply(
+    workload: &Workload,
+    namespace: &str,
+    Profile { spec: profile, servers }: &Profile,
+    mut added: Additions,
+) -> Verdict {
+    if *profile == HardwareProfileSpec::default() && added == Additions::default() {
         return Ok(Admitted::default());
     }
     let mut edited = workload.object.clone();
     let mut warnings = Vec::new();
     edited.set(&pointer("/metadata/annotations", NAMESPACE), namespace);
-    let (pod, containers) = match workload.kind == Notebook::KIND {
-        true => ("/spec/template/spec", edited.items_mut("/spec/template/spec/containers")),
-        false => {
-            ("/spec/predictor", edited.pointer_mut("/spec/predictor/model").map_or(&mut [][..], std::slice::from_mut))
-        }
-    };
-    let stored = stored_containers(workload);
-    for container in containers.iter_mut().filter(|container| container.is_object()) {
+    let pod = pod(workload);
+    let [new, old] = keys(workload);
+    added.take_back_placement(&mut edited, pod);
+    if new != old {
+        added.take_back_amounts(&mut edited);
+    }
+    // An LLM that names no server gets the one of its preset, with which this one is merged.
+    if workload.kind == LLMInferenceService::KIND
+        && !profile.identifiers.is_empty()
+        && containers(workload, &edited).is_empty()
+    {
+        let at = pointer(pod, "containers");
+        edited.set(&at, [edited.items(&at), &[json!({"name": MAIN})]].concat());
+    }
+    let stored = containers(workload, &workload.old).into_iter().filter(|_| new == old);
+    let stored = Vec::from_iter(stored.map(|at| workload.old.at(&at).clone()));
+    for at in containers(workload, &edited) {
+        let Some(container) = edited.pointer_mut(&at) else { continue };
+        let before = container.clone();
         for identifier in &profile.identifiers {
-            warnings.extend(fill(container, identifier, stored, servers)?);
+            warnings.extend(fill(container, identifier, &stored, servers)?);
+            for bound in ["requests", "limits"].map(|bound| pointer_to(["resources", bound, &identifier.identifier])) {
+                if before.at(&bound).is_null() && !container.at(&bound).is_null() {
+                    added.amounts.insert(format!("{at}{bound}"), container.at(&bound).clone());
+                }
+            }
         }
         let has = |resource: &str| Amounts::of(container, resource) != Amounts::default();
         let has_pages = profile.identifiers.iter().any(|it| amounts::is_huge_pages(&it.identifier));
         ensure!(!has_pages || has("cpu") || has("memory"), "a container with huge pages needs cpu or memory too");
     }
-    let scheduling = profile.scheduling.clone().unwrap_or_default();
-    if let Some(queue) = scheduling.kueue.filter(|queue| !queue.local_queue_name.is_empty()) {
-        edited.set(&pointer("/metadata/labels", QUEUE), queue.local_queue_name);
-    }
-    let NodeScheduling { node_selector, tolerations } = scheduling.node.unwrap_or_default();
-    if !node_selector.is_empty() {
-        edited.set(&pointer(pod, "nodeSelector"), json!(node_selector));
-    }
-    if !tolerations.is_empty() {
-        let mut tolerations = json!(tolerations);
-        let fields = tolerations.items_mut("").iter_mut().filter_map(Value::as_object_mut);
-        fields.for_each(|fields| fields.retain(|_, value| value != ""));
-        edited.set(&pointer(pod, "tolerations"), tolerations);
-    }
+    added.place(&mut edited, pod, &profile.scheduling.clone().unwrap_or_default());
+    added.record(&mut edited);
     warnings.dedup();
     Ok(Admitted { warnings, ..workload.admitted_as(&edited) })
-}
-
-/// The containers of the stored workload. Empty if this request changes the profile.
-fn stored_containers(workload: &Workload) -> &[Value] {
-    let [new, old] = keys(workload);
-    match workload.old.pointer("/spec/predictor/model") {
-        _ if new != old => &[],
-        Some(model) => std::slice::from_ref(model),
-        None => workload.old.items("/spec/template/spec/containers"),
-    }
 }
 
 /// Gives the container the amounts of one resource that it lacks. If no pod can have the result, the request is
@@ -267,7 +317,7 @@ mod tests {
         let profile = profile(&[(name, json!(default), json!(Some(most).filter(|most| !most.is_empty())))]);
         let old = stored.map(|stored| model(resources(name, stored))).unwrap_or_default();
         let workload = Workload::of(InferenceService::KIND, model(resources(name, own)), old);
-        let admitted = admit(&workload, &("team".into(), "small".into()), Ok(Some(profile)));
+        let admitted = admit(&workload, &("team".into(), "small".into()), Ok(Some(profile)), Additions::default());
         let admitted = admitted.map_err(|why| format!("{why:#}"))?;
         Ok((workload.stored(&admitted).at("/spec/predictor/model/resources").clone(), admitted.warnings.len()))
     }
@@ -326,8 +376,14 @@ mod tests {
         let key = ("team".to_owned(), "small".to_owned());
         let wrong = profile(&[("cpu", json!("lots"), Value::Null)]);
         for found in [Ok(None), Ok(Some(wrong)), Err(Failure::transient("down"))] {
-            let admitted =
-                |old| admit(&Workload::of(InferenceService::KIND, model(json!({})), old), &key, found.clone());
+            let admitted = |old| {
+                admit(
+                    &Workload::of(InferenceService::KIND, model(json!({})), old),
+                    &key,
+                    found.clone(),
+                    Additions::default(),
+                )
+            };
             assert!(admitted(Value::Null).unwrap_err().to_string().contains("team/small"));
             let Admitted { patch, warnings } = admitted(model(Value::Null)).unwrap();
             assert_eq!((patch.len(), warnings.len()), (0, 1));

@@ -1,6 +1,7 @@
 //! The admission hooks for users' workloads, such as models and Notebooks. Several components need them, so they live
 //! outside `components`.
 
+mod additions;
 mod amounts;
 pub mod cel;
 pub mod connections;
@@ -10,13 +11,20 @@ mod workload;
 
 use kube::api::ApiResource;
 
-pub use self::workload::{InferenceService, Notebook, QUEUE, Workload, parse};
+pub use self::{
+    runtimes::ServingRuntime,
+    workload::{InferenceService, LLMInferenceService, Notebook, QUEUE, Workload, parse},
+};
 use crate::admission::Rule;
 
 pub fn rules_for_models() -> Vec<Rule> {
-    vec![connections::model::rule(), hardware_profile::rule(ApiResource::erase::<InferenceService>(&()))]
+    let llm = ApiResource::erase::<LLMInferenceService>(&());
+    // Open Data Hub 2.35 has only the older version.
+    let older = ApiResource { version: "v1alpha1".into(), ..llm.clone() };
+    let kinds = vec![ApiResource::erase::<InferenceService>(&()), llm, older];
+    vec![connections::model::rule(kinds.clone()), hardware_profile::rule("inferenceservice", kinds)]
 }
 
 pub fn rules_for_notebooks() -> Vec<Rule> {
-    vec![connections::notebook::rule(), hardware_profile::rule(ApiResource::erase::<Notebook>(&()))]
+    vec![connections::notebook::rule(), hardware_profile::rule("notebook", vec![ApiResource::erase::<Notebook>(&())])]
 }

@@ -12,7 +12,7 @@ use super::workload::Workload;
 
 external_kinds! {
     ClusterServingRuntime("serving.kserve.io", "v1alpha1", "clusterservingruntimes");
-    ServingRuntime("serving.kserve.io", "v1alpha1", "servingruntimes");
+    pub ServingRuntime("serving.kserve.io", "v1alpha1", "servingruntimes");
 }
 
 /// A tenant can make any number of runtimes, and each can be large.

@@ -10,6 +10,7 @@ use crate::admission::{Admitted, Answer, Request};
 
 external_kinds! {
     pub InferenceService("serving.kserve.io", "v1beta1", "inferenceservices");
+    pub LLMInferenceService("serving.kserve.io", "v1alpha2", "llminferenceservices");
     pub Notebook("kubeflow.org", "v1", "notebooks");
 }
 

@@ -129,7 +129,8 @@ fn related_images(own: &Value) -> Result<Value> {
 
 fn webhooks(deployment: &Object, port: &Value) -> Value {
     // The operator registers the others itself, as a CSV cannot say when they are called.
-    let rules = components().into_iter().flat_map(|component| component.admission_rules(&json!({})));
+    let rules =
+        components().into_iter().flat_map(|component| component.admission_rules(&json!({}), Default::default()));
     let webhooks = rules.filter(|rule| rule.fails_open()).map(|rule| {
         let mut fields = json!(rule.webhook(Default::default()));
         let mut take = |key| fields.as_object_mut().and_then(|fields| fields.remove(key)).unwrap_or_default();

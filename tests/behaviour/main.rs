@@ -51,6 +51,7 @@ mod real_kserve;
 mod real_manifests;
 mod real_schemas;
 mod recipe;
+mod release_3_5;
 mod released;
 mod removal;
 mod replicas;

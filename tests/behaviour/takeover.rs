@@ -4,22 +4,6 @@ use crate::support::*;
 
 const PLATFORM_FINALIZER: &str = "platform.opendatahub.io/finalizer";
 
-/// With the stamps that upstream puts on whatever it applies for `owner`.
-fn as_upstream_applies(mut object: Object, key: &str, owner: &Object) -> Object {
-    let mut reference = owner.as_owner();
-    (reference["controller"], reference["blockOwnerDeletion"]) = (true.into(), true.into());
-    object["metadata"]["ownerReferences"] = json!([reference]);
-    object["metadata"]["labels"]["platform.opendatahub.io/part-of"] = key.into();
-    object["metadata"]["annotations"] = json!({
-        "platform.opendatahub.io/instance.name": owner.name(),
-        "platform.opendatahub.io/instance.uid": owner.uid(),
-        "platform.opendatahub.io/instance.generation": "1",
-        "platform.opendatahub.io/type": "Open Data Hub",
-        "platform.opendatahub.io/version": "2.35.0",
-    });
-    object
-}
-
 #[test]
 fn objects_as_upstream_leaves_them_are_adopted_in_place() -> Result<()> {
     let cluster = Cluster::kubernetes()?;

@@ -131,7 +131,7 @@ pub struct ServingSpec {
     pub knative: Option<Map<String, Value>>,
 }
 
-fn any_object(_: &mut SchemaGenerator) -> Schema {
+pub(super) fn any_object(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true })
 }
 
@@ -229,7 +229,7 @@ pub struct Nim {
     /// `Managed` lets users serve NIM models. `Removed` does not.
     #[schemars(transform = managed_or_removed)]
     pub management_state: ManagementState,
-    /// Whether NIM must work without the internet. From Open Data Hub 3.
+    /// Whether NIM must work without the internet. It has no effect.
     pub air_gapped: Option<bool>,
 }
 

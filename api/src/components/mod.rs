@@ -2,6 +2,7 @@
 
 mod kserve;
 mod model_controller;
+mod module;
 mod overrides;
 mod routing;
 mod settings;
@@ -13,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-pub use self::{kserve::*, model_controller::*, overrides::*, routing::*, settings::*, v3::*};
+pub use self::{kserve::*, model_controller::*, module::*, overrides::*, routing::*, settings::*, v3::*};
 use crate::{
     ManagementState,
     definition::{Definition, READY, REASON, URL, written_whole},
@@ -64,7 +65,7 @@ macro_rules! components {
         pub const DEFINITIONS: &[Definition] = &[$(
             Definition {
                 singleton: Some(concat!("default-", stringify!($key))),
-                amend: written_whole,
+                amend: |version, root| amend($kind, version, root),
                 $(columns: &$columns,)?
                 ..Definition::new::<$root>(
                     GROUP,
@@ -119,14 +120,30 @@ components! {
     /// The model registry, which records models and their versions.
     #[schemars(transform = rule(REGISTRIES_STAY, "registriesNamespace is immutable while the state is Managed"))]
     modelregistry: Component<ModelRegistrySpec> => ModelRegistry("ModelRegistry", "modelregistries"), ModelRegistryDetails;
+    /// OGX, the successor of Llama Stack.
+    ogx: Switch => OGX("OGX", "ogxs"), Releases;
     /// KubeRay, which runs Ray clusters.
     ray: Component<CommonSpec> => Ray("Ray", "rays"), Releases;
+    /// The operator for Apache Spark.
+    sparkoperator: Switch => SparkOperator("SparkOperator", "sparkoperators"), Releases;
+    /// Kubeflow Trainer, which runs training jobs.
+    trainer: Switch => Trainer("Trainer", "trainers"), Releases;
     /// The Kubeflow training operator, which runs distributed training jobs.
     trainingoperator: Component<CommonSpec> => TrainingOperator("TrainingOperator", "trainingoperators"), Releases;
     /// TrustyAI, which evaluates, explains and guards models.
     trustyai: Component<TrustyAiSpec> => TrustyAI("TrustyAI", "trustyais"), Releases;
     /// Workbenches: notebook servers and their images.
     workbenches: Component<WorkbenchesSpec> => Workbenches("Workbenches", "workbenches"), WorkbenchesDetails;
+}
+
+/// In release 3.5 a module's operator uses these kinds, with fields of its own.
+fn amend(kind: &str, version: &str, root: &mut serde_json::Value) {
+    written_whole(version, root);
+    if ["Dashboard", "FeastOperator", "Workbenches"].contains(&kind) {
+        for part in ["spec", "status"] {
+            root["properties"][part]["x-kubernetes-preserve-unknown-fields"] = true.into();
+        }
+    }
 }
 
 const REGISTRIES_STAY: &str = "!has(self.managementState) || self.managementState != 'Managed' \
@@ -145,6 +162,20 @@ impl<Spec: Default> Block for Component<Spec> {
 /// Kueue's resource keeps the state, because it also exists when Kueue is `Unmanaged`.
 impl Block for KueueSpec {
     type Spec = Self;
+}
+
+impl Block for Switch {
+    type Spec = CommonSpec;
+}
+
+/// A block with no settings. The DataScienceCluster's CRD has no room for more `deployments`, and `patches` do their work.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Switch {
+    /// `Managed` installs it and keeps it current. `Removed`, or no value, takes it away.
+    #[schemars(transform = managed_or_removed)]
+    pub management_state: Option<ManagementState>,
 }
 
 /// A component's block in the DataScienceCluster: its state, and the spec of its resource.

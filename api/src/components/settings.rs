@@ -85,7 +85,7 @@ pub struct KueueSpec {
     pub default_cluster_queue_name: String,
     /// The name of the LocalQueue that is created in each namespace that Kueue manages.
     pub default_local_queue_name: String,
-    /// Whether the default queues are created. From Open Data Hub 3.
+    /// Whether the default queues are created. When omitted, they are in release 2.35 and not in 3.5.
     pub auto_create_queues: Option<bool>,
     #[serde(flatten)]
     pub common: CommonSpec,
@@ -135,7 +135,7 @@ pub struct ModelRegistryDetails {
 pub struct TrustyAiSpec {
     /// What evaluation jobs may do.
     pub eval: Evaluation,
-    /// Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+    /// Whether TrustyAI runs only its guardrails for MCP. It needs release 3.5.
     pub mcp_guardrails_mode: Option<bool>,
     #[serde(flatten)]
     pub common: CommonSpec,
@@ -173,7 +173,7 @@ pub struct WorkbenchesSpec {
     /// The namespace that workbenches run in by default. It cannot be changed later.
     #[schemars(transform = namespace_name, transform = immutable)]
     pub workbench_namespace: String,
-    /// The second generation of workbenches. From Open Data Hub 3.
+    /// The second generation of workbenches. It has no effect.
     pub workbenches_v2: Option<Component>,
     #[serde(flatten)]
     pub common: CommonSpec,

@@ -1,4 +1,4 @@
-//! Components and settings from Open Data Hub 3. They are stored so that its files apply whole.
+//! Components and settings from Open Data Hub 3.
 //!
 //! None has a default: a file for Open Data Hub 2 must not read back as if it had asked for them.
 
@@ -15,41 +15,29 @@ use crate::{Quantity, schema::rule, status::Releases};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Modules {
-    /// The gateway for generative AI. From Open Data Hub 3; this operator does not install it.
+    /// The gateway for generative AI.
     pub aigateway: Option<Component<AiGatewaySettings>>,
-    /// The operator for MCP servers. From Open Data Hub 3; this operator does not install it.
+    /// The operator for MCP servers.
     pub mcplifecycleoperator: Option<Component>,
-    /// MLflow, which tracks experiments. From Open Data Hub 3; this operator does not install it.
+    /// MLflow, which tracks experiments.
     pub mlflowoperator: Option<Component<MlflowSettings>>,
-    /// OGX, the successor of Llama Stack. From Open Data Hub 3; this operator does not install it.
-    pub ogx: Option<Component>,
-    /// The operator for Apache Spark. From Open Data Hub 3; this operator does not install it.
-    pub sparkoperator: Option<Component>,
-    /// Kubeflow Trainer. From Open Data Hub 3; this operator does not install it.
-    pub trainer: Option<Component>,
 }
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ModuleStatuses {
-    /// The gateway for generative AI. From Open Data Hub 3.
+    /// The gateway for generative AI.
     pub aigateway: Option<ComponentStatus<Releases>>,
-    /// The operator for MCP servers. From Open Data Hub 3.
+    /// The operator for MCP servers.
     pub mcplifecycleoperator: Option<ComponentStatus<Releases>>,
-    /// MLflow. From Open Data Hub 3.
+    /// MLflow.
     pub mlflowoperator: Option<ComponentStatus<Releases>>,
-    /// OGX. From Open Data Hub 3.
-    pub ogx: Option<ComponentStatus<Releases>>,
-    /// The operator for Apache Spark. From Open Data Hub 3.
-    pub sparkoperator: Option<ComponentStatus<Releases>>,
-    /// Kubeflow Trainer. From Open Data Hub 3.
-    pub trainer: Option<ComponentStatus<Releases>>,
-    /// The second generation of workbenches. From Open Data Hub 3.
+    /// The second generation of workbenches.
     pub workbenches_v2: Option<ComponentStatus>,
-    /// Models as a service. From Open Data Hub 3.
+    /// Models as a service.
     pub models_as_a_service: Option<ComponentStatus>,
-    /// The gateway for batch inference. From Open Data Hub 3.
+    /// The gateway for batch inference.
     pub batch_gateway: Option<ComponentStatus>,
 }
 
@@ -88,16 +76,16 @@ pub struct MlflowGateway {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct KserveV3Spec {
-    /// The proxy that authenticates requests to a model. From Open Data Hub 3.
+    /// The proxy that authenticates requests to a model. It needs release 3.5.
     pub oauth_proxy: Option<OauthProxy>,
-    /// The workload variant autoscaler. From Open Data Hub 3.
+    /// The workload variant autoscaler. It needs release 3.5.
     pub wva: Option<Component>,
-    /// The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+    /// The older place of `aigateway.modelsAsAService`. It needs release 3.5.
     pub models_as_service: Option<Component>,
-    /// Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+    /// Whether LLMInferenceServices use TLS. It needs release 3.5.
     #[serde(rename = "enableLLMInferenceServiceTLS")]
     pub enable_llm_tls: Option<bool>,
-    /// Whether the console has dashboards for LLMInferenceServices. From Open Data Hub 3.
+    /// Whether the console has dashboards for LLMInferenceServices. It has no effect.
     #[serde(rename = "enableLLMInferenceServiceConsoleDashboards")]
     pub enable_llm_console_dashboards: Option<bool>,
     /// A cache of models on the nodes' disks. It needs the distribution `Community`.

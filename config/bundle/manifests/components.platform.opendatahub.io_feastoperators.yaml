@@ -247,6 +247,7 @@ spec:
                 type: object
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-preserve-unknown-fields: true
           status:
             default:
               observedGeneration: -1
@@ -371,6 +372,7 @@ spec:
                   type: string
                 type: array
             type: object
+            x-kubernetes-preserve-unknown-fields: true
         type: object
         x-kubernetes-validations:
         - message: there is one FeastOperator, and its name must be default-feastoperator

@@ -40,7 +40,9 @@ spec:
             description: The state that is asked for.
             properties:
               autoCreateQueues:
-                description: Whether the default queues are created. From Open Data Hub 3.
+                description: >-
+                  Whether the default queues are created. When omitted, they are in release 2.35
+                  and not in 3.5.
                 type: boolean
               defaultClusterQueueName:
                 default: default

@@ -270,7 +270,7 @@ spec:
                 - lmeval
                 type: object
               mcpGuardrailsMode:
-                description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+                description: Whether TrustyAI runs only its guardrails for MCP. It needs release 3.5.
                 type: boolean
             type: object
             x-kubernetes-map-type: atomic

@@ -86,7 +86,7 @@ metadata:
     description: Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
     olm.skipRange: <0.2.0
     operatorframework.io/suggested-namespace: dsc-operator-system
-    operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"prerequisites.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
+    operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"ogxs.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"sparkoperators.components.platform.opendatahub.io\",\"trainers.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"modules.components.platform.opendatahub.io\",\"gatewayconfigs.services.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"prerequisites.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
   labels:
     operatorframework.io/arch.amd64: supported
     operatorframework.io/arch.arm64: supported
@@ -273,11 +273,32 @@ spec:
       name: modelregistries.components.platform.opendatahub.io
       version: v1alpha1
     - description: >-
+        OGX, the successor of Llama Stack. The operator writes this resource from the
+        DataScienceCluster.
+      displayName: OGX
+      kind: OGX
+      name: ogxs.components.platform.opendatahub.io
+      version: v1alpha1
+    - description: >-
         KubeRay, which runs Ray clusters. The operator writes this resource from the
         DataScienceCluster.
       displayName: Ray
       kind: Ray
       name: rays.components.platform.opendatahub.io
+      version: v1alpha1
+    - description: >-
+        The operator for Apache Spark. The operator writes this resource from the
+        DataScienceCluster.
+      displayName: SparkOperator
+      kind: SparkOperator
+      name: sparkoperators.components.platform.opendatahub.io
+      version: v1alpha1
+    - description: >-
+        Kubeflow Trainer, which runs training jobs. The operator writes this resource
+        from the DataScienceCluster.
+      displayName: Trainer
+      kind: Trainer
+      name: trainers.components.platform.opendatahub.io
       version: v1alpha1
     - description: >-
         The Kubeflow training operator, which runs distributed training jobs. The
@@ -306,6 +327,13 @@ spec:
       name: modelcontrollers.components.platform.opendatahub.io
       version: v1alpha1
     - description: >-
+        A component that has an operator of its own. The operator writes this resource
+        from the DataScienceCluster.
+      displayName: Module
+      kind: Module
+      name: modules.components.platform.opendatahub.io
+      version: v1alpha1
+    - description: >-
         Names the groups that may run and use the platform. The operator creates it,
         and it is then yours to edit.
       displayName: Auth
@@ -328,6 +356,13 @@ spec:
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
+      version: v1alpha1
+    - description: >-
+        The gateway and the login in front of the web interfaces of release 3.5. The
+        operator creates it, and it is then yours to edit.
+      displayName: GatewayConfig
+      kind: GatewayConfig
+      name: gatewayconfigs.services.platform.opendatahub.io
       version: v1alpha1
     - description: >-
         Metrics, traces and alerts of the platform. The operator writes this resource
@@ -362,6 +397,18 @@ spec:
         displayName: Scheduling
         path: scheduling
       version: v1alpha1
+    - description: A choice of compute resources and placement that users can pick for a workload.
+      displayName: Hardware Profile
+      kind: HardwareProfile
+      name: hardwareprofiles.infrastructure.opendatahub.io
+      specDescriptors:
+      - description: The resources that a workload can ask for.
+        displayName: Resources
+        path: identifiers
+      - description: Where the workload runs.
+        displayName: Scheduling
+        path: scheduling
+      version: v1
   description: |
     Deploys KServe and the other Open Data Hub components from two resources, a DSCInitialization and a
     DataScienceCluster. Create them in any order, before or after the Service Mesh and Serverless operators. Until the
@@ -419,7 +466,11 @@ spec:
           - modelcontrollers
           - modelmeshservings
           - modelregistries
+          - modules
+          - ogxs
           - rays
+          - sparkoperators
+          - trainers
           - trainingoperators
           - trustyais
           - workbenches
@@ -443,7 +494,11 @@ spec:
           - modelcontrollers/status
           - modelmeshservings/status
           - modelregistries/status
+          - modules/status
+          - ogxs/status
           - rays/status
+          - sparkoperators/status
+          - trainers/status
           - trainingoperators/status
           - trustyais/status
           - workbenches/status
@@ -453,6 +508,7 @@ spec:
           - services.platform.opendatahub.io
           resources:
           - auths
+          - gatewayconfigs
           - monitorings
           - prerequisites
           - servicemeshes
@@ -467,6 +523,7 @@ spec:
           - services.platform.opendatahub.io
           resources:
           - auths/status
+          - gatewayconfigs/status
           - monitorings/status
           - prerequisites/status
           - servicemeshes/status
@@ -672,6 +729,41 @@ spec:
           - patch
           - delete
         - apiGroups:
+          - components.platform.opendatahub.io
+          resources:
+          - aigateways
+          - mcplifecycleoperators
+          - mlflowoperators
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - trainer.kubeflow.org
+          resources:
+          - clustertrainingruntimes
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - policy
+          resources:
+          - poddisruptionbudgets
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
           - console.openshift.io
           resources:
           - consolelinks
@@ -789,6 +881,7 @@ spec:
         - apiGroups:
           - networking.istio.io
           resources:
+          - destinationrules
           - envoyfilters
           - gateways
           verbs:
@@ -812,6 +905,7 @@ spec:
         - apiGroups:
           - gateway.networking.k8s.io
           resources:
+          - gatewayclasses
           - gateways
           - httproutes
           verbs:
@@ -958,6 +1052,23 @@ spec:
           - watch
           - patch
         - apiGroups:
+          - kubeflow.org
+          resources:
+          - notebooks
+          verbs:
+          - get
+          - list
+          - watch
+          - patch
+        - apiGroups:
+          - serving.kserve.io
+          resources:
+          - servingruntimes
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
           - inference.networking.k8s.io
           - inference.networking.x-k8s.io
           resources:
@@ -1038,15 +1149,8 @@ spec:
         - apiGroups:
           - dashboard.opendatahub.io
           resources:
+          - acceleratorprofiles
           - hardwareprofiles
-          verbs:
-          - get
-          - list
-          - watch
-        - apiGroups:
-          - gateway.networking.k8s.io
-          resources:
-          - gatewayclasses
           verbs:
           - get
           - list
@@ -1089,6 +1193,16 @@ spec:
           - maistra.io
           resources:
           - servicemeshmemberrolls
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - jobset.x-k8s.io
+          - leaderworkerset.x-k8s.io
+          resources:
+          - jobsets
+          - leaderworkersets
           verbs:
           - get
           - list
@@ -1218,6 +1332,20 @@ spec:
           - accounts
           - featurestores
           - llamastackdistributions
+          verbs:
+          - list
+        - apiGroups:
+          - mlflow.opendatahub.io
+          - ogx.io
+          - sparkoperator.k8s.io
+          - trainer.kubeflow.org
+          resources:
+          - mlflows
+          - ogxservers
+          - scheduledsparkapplications
+          - sparkapplications
+          - trainingruntimes
+          - trainjobs
           verbs:
           - list
         serviceAccountName: dsc-operator

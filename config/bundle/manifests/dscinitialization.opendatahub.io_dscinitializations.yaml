@@ -432,6 +432,14 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                 type: object
+              release:
+                description: >-
+                  The release of Open Data Hub whose components run. When omitted, the one that
+                  runs, and `2.35` for a new install.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               serviceMesh:
                 description: The service mesh, which KServe needs when Knative's network is Istio.
                 properties:
@@ -604,6 +612,12 @@ spec:
                   has seen the object.
                 format: int64
                 type: integer
+              odhRelease:
+                description: The release of Open Data Hub whose components run.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string
@@ -1077,6 +1091,14 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                 type: object
+              release:
+                description: >-
+                  The release of Open Data Hub whose components run. When omitted, the one that
+                  runs, and `2.35` for a new install.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               serviceMesh:
                 description: The service mesh, which KServe needs when Knative's network is Istio.
                 properties:
@@ -1249,6 +1271,12 @@ spec:
                   has seen the object.
                 format: int64
                 type: integer
+              odhRelease:
+                description: The release of Open Data Hub whose components run.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string

@@ -82,7 +82,22 @@ properties:
 - type: olm.gvk
   value:
     group: components.platform.opendatahub.io
+    kind: OGX
+    version: v1alpha1
+- type: olm.gvk
+  value:
+    group: components.platform.opendatahub.io
     kind: Ray
+    version: v1alpha1
+- type: olm.gvk
+  value:
+    group: components.platform.opendatahub.io
+    kind: SparkOperator
+    version: v1alpha1
+- type: olm.gvk
+  value:
+    group: components.platform.opendatahub.io
+    kind: Trainer
     version: v1alpha1
 - type: olm.gvk
   value:
@@ -106,8 +121,18 @@ properties:
     version: v1alpha1
 - type: olm.gvk
   value:
+    group: components.platform.opendatahub.io
+    kind: Module
+    version: v1alpha1
+- type: olm.gvk
+  value:
     group: services.platform.opendatahub.io
     kind: Auth
+    version: v1alpha1
+- type: olm.gvk
+  value:
+    group: services.platform.opendatahub.io
+    kind: GatewayConfig
     version: v1alpha1
 - type: olm.gvk
   value:
@@ -129,6 +154,11 @@ properties:
     group: infrastructure.opendatahub.io
     kind: HardwareProfile
     version: v1alpha1
+- type: olm.gvk
+  value:
+    group: infrastructure.opendatahub.io
+    kind: HardwareProfile
+    version: v1
 - type: olm.package
   value:
     packageName: dsc-operator
@@ -219,7 +249,7 @@ properties:
       description: Turns a DSCInitialization and a DataScienceCluster into a running ML platform.
       olm.skipRange: <0.2.0
       operatorframework.io/suggested-namespace: dsc-operator-system
-      operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"prerequisites.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
+      operators.operatorframework.io/internal-objects: "[\"codeflares.components.platform.opendatahub.io\",\"dashboards.components.platform.opendatahub.io\",\"datasciencepipelines.components.platform.opendatahub.io\",\"feastoperators.components.platform.opendatahub.io\",\"kserves.components.platform.opendatahub.io\",\"kueues.components.platform.opendatahub.io\",\"llamastackoperators.components.platform.opendatahub.io\",\"modelmeshservings.components.platform.opendatahub.io\",\"modelregistries.components.platform.opendatahub.io\",\"ogxs.components.platform.opendatahub.io\",\"rays.components.platform.opendatahub.io\",\"sparkoperators.components.platform.opendatahub.io\",\"trainers.components.platform.opendatahub.io\",\"trainingoperators.components.platform.opendatahub.io\",\"trustyais.components.platform.opendatahub.io\",\"workbenches.components.platform.opendatahub.io\",\"modelcontrollers.components.platform.opendatahub.io\",\"modules.components.platform.opendatahub.io\",\"gatewayconfigs.services.platform.opendatahub.io\",\"monitorings.services.platform.opendatahub.io\",\"prerequisites.services.platform.opendatahub.io\",\"servicemeshes.services.platform.opendatahub.io\"]"
     crdDescriptions:
       owned:
       - description: "Sets up what all components share: their namespace, the service mesh, monitoring and trusted certificates. A cluster has one."
@@ -400,11 +430,32 @@ properties:
         name: modelregistries.components.platform.opendatahub.io
         version: v1alpha1
       - description: >-
+          OGX, the successor of Llama Stack. The operator writes this resource from the
+          DataScienceCluster.
+        displayName: OGX
+        kind: OGX
+        name: ogxs.components.platform.opendatahub.io
+        version: v1alpha1
+      - description: >-
           KubeRay, which runs Ray clusters. The operator writes this resource from the
           DataScienceCluster.
         displayName: Ray
         kind: Ray
         name: rays.components.platform.opendatahub.io
+        version: v1alpha1
+      - description: >-
+          The operator for Apache Spark. The operator writes this resource from the
+          DataScienceCluster.
+        displayName: SparkOperator
+        kind: SparkOperator
+        name: sparkoperators.components.platform.opendatahub.io
+        version: v1alpha1
+      - description: >-
+          Kubeflow Trainer, which runs training jobs. The operator writes this resource
+          from the DataScienceCluster.
+        displayName: Trainer
+        kind: Trainer
+        name: trainers.components.platform.opendatahub.io
         version: v1alpha1
       - description: >-
           The Kubeflow training operator, which runs distributed training jobs. The
@@ -433,6 +484,13 @@ properties:
         name: modelcontrollers.components.platform.opendatahub.io
         version: v1alpha1
       - description: >-
+          A component that has an operator of its own. The operator writes this resource
+          from the DataScienceCluster.
+        displayName: Module
+        kind: Module
+        name: modules.components.platform.opendatahub.io
+        version: v1alpha1
+      - description: >-
           Names the groups that may run and use the platform. The operator creates it,
           and it is then yours to edit.
         displayName: Auth
@@ -455,6 +513,13 @@ properties:
           path: conditions
           x-descriptors:
           - urn:alm:descriptor:io.kubernetes.conditions
+        version: v1alpha1
+      - description: >-
+          The gateway and the login in front of the web interfaces of release 3.5. The
+          operator creates it, and it is then yours to edit.
+        displayName: GatewayConfig
+        kind: GatewayConfig
+        name: gatewayconfigs.services.platform.opendatahub.io
         version: v1alpha1
       - description: >-
           Metrics, traces and alerts of the platform. The operator writes this resource
@@ -489,6 +554,18 @@ properties:
           displayName: Scheduling
           path: scheduling
         version: v1alpha1
+      - description: A choice of compute resources and placement that users can pick for a workload.
+        displayName: Hardware Profile
+        kind: HardwareProfile
+        name: hardwareprofiles.infrastructure.opendatahub.io
+        specDescriptors:
+        - description: The resources that a workload can ask for.
+          displayName: Resources
+          path: identifiers
+        - description: Where the workload runs.
+          displayName: Scheduling
+          path: scheduling
+        version: v1
     description: |
       Deploys KServe and the other Open Data Hub components from two resources, a DSCInitialization and a
       DataScienceCluster. Create them in any order, before or after the Service Mesh and Serverless operators. Until the

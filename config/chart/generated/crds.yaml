@@ -437,6 +437,14 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                 type: object
+              release:
+                description: >-
+                  The release of Open Data Hub whose components run. When omitted, the one that
+                  runs, and `2.35` for a new install.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               serviceMesh:
                 description: The service mesh, which KServe needs when Knative's network is Istio.
                 properties:
@@ -609,6 +617,12 @@ spec:
                   has seen the object.
                 format: int64
                 type: integer
+              odhRelease:
+                description: The release of Open Data Hub whose components run.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string
@@ -1082,6 +1096,14 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                 type: object
+              release:
+                description: >-
+                  The release of Open Data Hub whose components run. When omitted, the one that
+                  runs, and `2.35` for a new install.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               serviceMesh:
                 description: The service mesh, which KServe needs when Knative's network is Istio.
                 properties:
@@ -1254,6 +1276,12 @@ spec:
                   has seen the object.
                 format: int64
                 type: integer
+              odhRelease:
+                description: The release of Open Data Hub whose components run.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string
@@ -1364,9 +1392,7 @@ spec:
                 description: The components and their settings. One that is not listed is not installed.
                 properties:
                   aigateway:
-                    description: >-
-                      The gateway for generative AI. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The gateway for generative AI.
                     properties:
                       batchGateway:
                         description: The gateway for batch inference.
@@ -2809,12 +2835,10 @@ spec:
                         - OpenDataHub
                         type: string
                       enableLLMInferenceServiceConsoleDashboards:
-                        description: >-
-                          Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
-                          3.
+                        description: Whether the console has dashboards for LLMInferenceServices. It has no effect.
                         type: boolean
                       enableLLMInferenceServiceTLS:
-                        description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                        description: Whether LLMInferenceServices use TLS. It needs release 3.5.
                         type: boolean
                       ingress:
                         description: >-
@@ -2956,7 +2980,7 @@ spec:
                         - message: set nodeNames or nodeSelector, not both
                           rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
                       modelsAsService:
-                        description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                        description: The older place of `aigateway.modelsAsAService`. It needs release 3.5.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -2969,7 +2993,7 @@ spec:
                         description: The integration with NVIDIA NIM.
                         properties:
                           airGapped:
-                            description: Whether NIM must work without the internet. From Open Data Hub 3.
+                            description: Whether NIM must work without the internet. It has no effect.
                             type: boolean
                           managementState:
                             default: Managed
@@ -2980,7 +3004,7 @@ spec:
                             type: string
                         type: object
                       oauthProxy:
-                        description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                        description: The proxy that authenticates requests to a model. It needs release 3.5.
                         properties:
                           resources:
                             description: The compute resources of the proxy's container.
@@ -3160,7 +3184,7 @@ spec:
                         - Wait
                         type: string
                       wva:
-                        description: The workload variant autoscaler. From Open Data Hub 3.
+                        description: The workload variant autoscaler. It needs release 3.5.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -3174,7 +3198,9 @@ spec:
                     description: Kueue, which queues jobs and shares out quota.
                     properties:
                       autoCreateQueues:
-                        description: Whether the default queues are created. From Open Data Hub 3.
+                        description: >-
+                          Whether the default queues are created. When omitted, they are in release 2.35
+                          and not in 3.5.
                         type: boolean
                       defaultClusterQueueName:
                         default: default
@@ -3639,9 +3665,7 @@ spec:
                         type: string
                     type: object
                   mcplifecycleoperator:
-                    description: >-
-                      The operator for MCP servers. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The operator for MCP servers.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -3651,9 +3675,7 @@ spec:
                         type: string
                     type: object
                   mlflowoperator:
-                    description: >-
-                      MLflow, which tracks experiments. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: MLflow, which tracks experiments.
                     properties:
                       gateway:
                         description: The gateway that exposes MLflow.
@@ -4149,9 +4171,7 @@ spec:
                     - message: registriesNamespace is immutable while the state is Managed
                       rule: "!has(self.managementState) || self.managementState != 'Managed' || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace"
                   ogx:
-                    description: >-
-                      OGX, the successor of Llama Stack. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: OGX, the successor of Llama Stack.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -4387,9 +4407,7 @@ spec:
                         type: string
                     type: object
                   sparkoperator:
-                    description: >-
-                      The operator for Apache Spark. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The operator for Apache Spark.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -4399,7 +4417,7 @@ spec:
                         type: string
                     type: object
                   trainer:
-                    description: Kubeflow Trainer. From Open Data Hub 3; this operator does not install it.
+                    description: Kubeflow Trainer, which runs training jobs.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -4884,7 +4902,7 @@ spec:
                         - Removed
                         type: string
                       mcpGuardrailsMode:
-                        description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+                        description: Whether TrustyAI runs only its guardrails for MCP. It needs release 3.5.
                         type: boolean
                     type: object
                   workbenches:
@@ -5122,7 +5140,7 @@ spec:
                         - message: "this field is immutable: it keeps the value that it was created with"
                           rule: self == oldSelf
                       workbenchesV2:
-                        description: The second generation of workbenches. From Open Data Hub 3.
+                        description: The second generation of workbenches. It has no effect.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -5143,7 +5161,7 @@ spec:
                 description: The state of each component.
                 properties:
                   aigateway:
-                    description: The gateway for generative AI. From Open Data Hub 3.
+                    description: The gateway for generative AI.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5207,7 +5225,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   batchGateway:
-                    description: The gateway for batch inference. From Open Data Hub 3.
+                    description: The gateway for batch inference.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5477,7 +5495,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   mcplifecycleoperator:
-                    description: The operator for MCP servers. From Open Data Hub 3.
+                    description: The operator for MCP servers.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5509,7 +5527,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   mlflowoperator:
-                    description: MLflow. From Open Data Hub 3.
+                    description: MLflow.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5608,7 +5626,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   modelsAsAService:
-                    description: Models as a service. From Open Data Hub 3.
+                    description: Models as a service.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5619,7 +5637,7 @@ spec:
                         type: string
                     type: object
                   ogx:
-                    description: OGX. From Open Data Hub 3.
+                    description: OGX, the successor of Llama Stack.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5683,7 +5701,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   sparkoperator:
-                    description: The operator for Apache Spark. From Open Data Hub 3.
+                    description: The operator for Apache Spark.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5715,7 +5733,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   trainer:
-                    description: Kubeflow Trainer. From Open Data Hub 3.
+                    description: Kubeflow Trainer, which runs training jobs.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5846,7 +5864,7 @@ spec:
                         type: string
                     type: object
                   workbenchesV2:
-                    description: The second generation of workbenches. From Open Data Hub 3.
+                    description: The second generation of workbenches.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -5956,6 +5974,12 @@ spec:
                   has seen the object.
                 format: int64
                 type: integer
+              odhRelease:
+                description: The release of Open Data Hub whose components run.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string
@@ -6043,9 +6067,7 @@ spec:
                 description: The components and their settings. One that is not listed is not installed.
                 properties:
                   aigateway:
-                    description: >-
-                      The gateway for generative AI. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The gateway for generative AI.
                     properties:
                       batchGateway:
                         description: The gateway for batch inference.
@@ -7488,12 +7510,10 @@ spec:
                         - OpenDataHub
                         type: string
                       enableLLMInferenceServiceConsoleDashboards:
-                        description: >-
-                          Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
-                          3.
+                        description: Whether the console has dashboards for LLMInferenceServices. It has no effect.
                         type: boolean
                       enableLLMInferenceServiceTLS:
-                        description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                        description: Whether LLMInferenceServices use TLS. It needs release 3.5.
                         type: boolean
                       ingress:
                         description: >-
@@ -7635,7 +7655,7 @@ spec:
                         - message: set nodeNames or nodeSelector, not both
                           rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
                       modelsAsService:
-                        description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                        description: The older place of `aigateway.modelsAsAService`. It needs release 3.5.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -7648,7 +7668,7 @@ spec:
                         description: The integration with NVIDIA NIM.
                         properties:
                           airGapped:
-                            description: Whether NIM must work without the internet. From Open Data Hub 3.
+                            description: Whether NIM must work without the internet. It has no effect.
                             type: boolean
                           managementState:
                             default: Managed
@@ -7659,7 +7679,7 @@ spec:
                             type: string
                         type: object
                       oauthProxy:
-                        description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                        description: The proxy that authenticates requests to a model. It needs release 3.5.
                         properties:
                           resources:
                             description: The compute resources of the proxy's container.
@@ -7840,7 +7860,7 @@ spec:
                         - Wait
                         type: string
                       wva:
-                        description: The workload variant autoscaler. From Open Data Hub 3.
+                        description: The workload variant autoscaler. It needs release 3.5.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -7854,7 +7874,9 @@ spec:
                     description: Kueue, which queues jobs and shares out quota.
                     properties:
                       autoCreateQueues:
-                        description: Whether the default queues are created. From Open Data Hub 3.
+                        description: >-
+                          Whether the default queues are created. When omitted, they are in release 2.35
+                          and not in 3.5.
                         type: boolean
                       defaultClusterQueueName:
                         default: default
@@ -8319,9 +8341,7 @@ spec:
                         type: string
                     type: object
                   mcplifecycleoperator:
-                    description: >-
-                      The operator for MCP servers. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The operator for MCP servers.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -8331,9 +8351,7 @@ spec:
                         type: string
                     type: object
                   mlflowoperator:
-                    description: >-
-                      MLflow, which tracks experiments. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: MLflow, which tracks experiments.
                     properties:
                       gateway:
                         description: The gateway that exposes MLflow.
@@ -8829,9 +8847,7 @@ spec:
                     - message: registriesNamespace is immutable while the state is Managed
                       rule: "!has(self.managementState) || self.managementState != 'Managed' || !has(oldSelf.managementState) || oldSelf.managementState != 'Managed' || oldSelf.registriesNamespace == '' || self.registriesNamespace == oldSelf.registriesNamespace"
                   ogx:
-                    description: >-
-                      OGX, the successor of Llama Stack. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: OGX, the successor of Llama Stack.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -9067,9 +9083,7 @@ spec:
                         type: string
                     type: object
                   sparkoperator:
-                    description: >-
-                      The operator for Apache Spark. From Open Data Hub 3; this operator does not
-                      install it.
+                    description: The operator for Apache Spark.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -9079,7 +9093,7 @@ spec:
                         type: string
                     type: object
                   trainer:
-                    description: Kubeflow Trainer. From Open Data Hub 3; this operator does not install it.
+                    description: Kubeflow Trainer, which runs training jobs.
                     properties:
                       managementState:
                         description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -9564,7 +9578,7 @@ spec:
                         - Removed
                         type: string
                       mcpGuardrailsMode:
-                        description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+                        description: Whether TrustyAI runs only its guardrails for MCP. It needs release 3.5.
                         type: boolean
                     type: object
                   workbenches:
@@ -9802,7 +9816,7 @@ spec:
                         - message: "this field is immutable: it keeps the value that it was created with"
                           rule: self == oldSelf
                       workbenchesV2:
-                        description: The second generation of workbenches. From Open Data Hub 3.
+                        description: The second generation of workbenches. It has no effect.
                         properties:
                           managementState:
                             description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -9823,7 +9837,7 @@ spec:
                 description: The state of each component.
                 properties:
                   aigateway:
-                    description: The gateway for generative AI. From Open Data Hub 3.
+                    description: The gateway for generative AI.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -9887,7 +9901,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   batchGateway:
-                    description: The gateway for batch inference. From Open Data Hub 3.
+                    description: The gateway for batch inference.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -10157,7 +10171,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   mcplifecycleoperator:
-                    description: The operator for MCP servers. From Open Data Hub 3.
+                    description: The operator for MCP servers.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -10189,7 +10203,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   mlflowoperator:
-                    description: MLflow. From Open Data Hub 3.
+                    description: MLflow.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -10288,7 +10302,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   modelsAsAService:
-                    description: Models as a service. From Open Data Hub 3.
+                    description: Models as a service.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -10299,7 +10313,7 @@ spec:
                         type: string
                     type: object
                   ogx:
-                    description: OGX. From Open Data Hub 3.
+                    description: OGX, the successor of Llama Stack.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -10363,7 +10377,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   sparkoperator:
-                    description: The operator for Apache Spark. From Open Data Hub 3.
+                    description: The operator for Apache Spark.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -10395,7 +10409,7 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   trainer:
-                    description: Kubeflow Trainer. From Open Data Hub 3.
+                    description: Kubeflow Trainer, which runs training jobs.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -10526,7 +10540,7 @@ spec:
                         type: string
                     type: object
                   workbenchesV2:
-                    description: The second generation of workbenches. From Open Data Hub 3.
+                    description: The second generation of workbenches.
                     properties:
                       managementState:
                         description: The state that the operator acts on.
@@ -10636,6 +10650,12 @@ spec:
                   has seen the object.
                 format: int64
                 type: integer
+              odhRelease:
+                description: The release of Open Data Hub whose components run.
+                enum:
+                - "2.35"
+                - "3.5"
+                type: string
               phase:
                 description: The state in a word or two. It is `Ready` when all is done.
                 type: string
@@ -11336,6 +11356,7 @@ spec:
                 type: object
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-preserve-unknown-fields: true
           status:
             default:
               observedGeneration: -1
@@ -11442,6 +11463,7 @@ spec:
                 description: Where the web interface is served.
                 type: string
             type: object
+            x-kubernetes-preserve-unknown-fields: true
         type: object
         x-kubernetes-validations:
         - message: there is one Dashboard, and its name must be default-dashboard
@@ -12103,6 +12125,7 @@ spec:
                 type: object
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-preserve-unknown-fields: true
           status:
             default:
               observedGeneration: -1
@@ -12227,6 +12250,7 @@ spec:
                   type: string
                 type: array
             type: object
+            x-kubernetes-preserve-unknown-fields: true
         type: object
         x-kubernetes-validations:
         - message: there is one FeastOperator, and its name must be default-feastoperator
@@ -12527,12 +12551,10 @@ spec:
                 - OpenDataHub
                 type: string
               enableLLMInferenceServiceConsoleDashboards:
-                description: >-
-                  Whether the console has dashboards for LLMInferenceServices. From Open Data Hub
-                  3.
+                description: Whether the console has dashboards for LLMInferenceServices. It has no effect.
                 type: boolean
               enableLLMInferenceServiceTLS:
-                description: Whether LLMInferenceServices use TLS. From Open Data Hub 3.
+                description: Whether LLMInferenceServices use TLS. It needs release 3.5.
                 type: boolean
               ingress:
                 description: >-
@@ -12658,7 +12680,7 @@ spec:
                 - message: set nodeNames or nodeSelector, not both
                   rule: "!has(self.nodeNames) || !has(self.nodeSelector)"
               modelsAsService:
-                description: The older place of `aigateway.modelsAsAService`. From Open Data Hub 3.
+                description: The older place of `aigateway.modelsAsAService`. It needs release 3.5.
                 properties:
                   managementState:
                     description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -12671,7 +12693,7 @@ spec:
                 description: The integration with NVIDIA NIM.
                 properties:
                   airGapped:
-                    description: Whether NIM must work without the internet. From Open Data Hub 3.
+                    description: Whether NIM must work without the internet. It has no effect.
                     type: boolean
                   managementState:
                     default: Managed
@@ -12682,7 +12704,7 @@ spec:
                     type: string
                 type: object
               oauthProxy:
-                description: The proxy that authenticates requests to a model. From Open Data Hub 3.
+                description: The proxy that authenticates requests to a model. It needs release 3.5.
                 properties:
                   resources:
                     description: The compute resources of the proxy's container.
@@ -12847,7 +12869,7 @@ spec:
                 - Wait
                 type: string
               wva:
-                description: The workload variant autoscaler. From Open Data Hub 3.
+                description: The workload variant autoscaler. It needs release 3.5.
                 properties:
                   managementState:
                     description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -13090,7 +13112,9 @@ spec:
             description: The state that is asked for.
             properties:
               autoCreateQueues:
-                description: Whether the default queues are created. From Open Data Hub 3.
+                description: >-
+                  Whether the default queues are created. When omitted, they are in release 2.35
+                  and not in 3.5.
                 type: boolean
               defaultClusterQueueName:
                 default: default
@@ -14625,6 +14649,392 @@ metadata:
     helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/name: dsc-operator
+  name: ogxs.components.platform.opendatahub.io
+spec:
+  conversion:
+    strategy: None
+  group: components.platform.opendatahub.io
+  names:
+    kind: OGX
+    listKind: OGXList
+    plural: ogxs
+    singular: ogx
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          OGX, the successor of Llama Stack. The operator writes this resource from the
+          DataScienceCluster.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              deployments:
+                description: >-
+                  The size and placement of the component's Deployments. These win over an edit
+                  of the Deployment itself.
+                items:
+                  description: Each field that is given replaces the value in the manifests.
+                  properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                    container:
+                      description: The container that `resources` and `env` are for. When omitted, the first.
+                      type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    name:
+                      description: The name of one of the component's Deployments.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    nodeSelector:
+                      additionalProperties:
+                        type: string
+                      description: The labels that a node must have.
+                      type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    replicas:
+                      description: The number of pods. With 0, the component is not Ready.
+                      format: int32
+                      maximum: 2147483647.0
+                      minimum: 0.0
+                      type: integer
+                    resources:
+                      description: All of the container's compute resources.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: The most that the container may use, by resource name.
+                          type: object
+                        requests:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: What is reserved for the container, by resource name.
+                          type: object
+                      type: object
+                    tolerations:
+                      description: The taints that a node may have.
+                      items:
+                        description: A toleration, as in a Pod.
+                        properties:
+                          effect:
+                            description: The taint's effect. When omitted, any effect.
+                            type: string
+                          key:
+                            description: The taint's key. When omitted, any key.
+                            type: string
+                          operator:
+                            description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                            type: string
+                          tolerationSeconds:
+                            description: >-
+                              How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                              for good.
+                            format: int64
+                            type: integer
+                          value:
+                            description: The taint's value.
+                            type: string
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              devFlags:
+                description: Settings for trying out a change to the component. Not for production.
+                properties:
+                  manifests:
+                    description: >-
+                      Archives whose manifests replace the shipped ones. The operator's
+                      `--allow-manifests-from` must allow each.
+                    items:
+                      description: An archive of kustomize manifests.
+                      properties:
+                        contextDir:
+                          default: manifests
+                          description: The folder that holds the manifests, below the archive's top folder.
+                          type: string
+                        sourcePath:
+                          default: ""
+                          description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                          type: string
+                        uri:
+                          default: ""
+                          description: The URL of a gzipped tar archive, such as that of a Git branch.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+            type: object
+            x-kubernetes-map-type: atomic
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              releases:
+                description: The projects that make up the component, as its manifests name them.
+                items:
+                  description: One project in a component.
+                  properties:
+                    name:
+                      description: The project's name.
+                      type: string
+                    repoUrl:
+                      description: Where its source is.
+                      type: string
+                    version:
+                      description: The version that is installed.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: there is one OGX, and its name must be default-ogx
+          rule: self.metadata.name == 'default-ogx'
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: dsc-operator
   name: rays.components.platform.opendatahub.io
 spec:
   conversion:
@@ -14998,6 +15408,778 @@ spec:
         x-kubernetes-validations:
         - message: there is one Ray, and its name must be default-ray
           rule: self.metadata.name == 'default-ray'
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: dsc-operator
+  name: sparkoperators.components.platform.opendatahub.io
+spec:
+  conversion:
+    strategy: None
+  group: components.platform.opendatahub.io
+  names:
+    kind: SparkOperator
+    listKind: SparkOperatorList
+    plural: sparkoperators
+    singular: sparkoperator
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          The operator for Apache Spark. The operator writes this resource from the
+          DataScienceCluster.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              deployments:
+                description: >-
+                  The size and placement of the component's Deployments. These win over an edit
+                  of the Deployment itself.
+                items:
+                  description: Each field that is given replaces the value in the manifests.
+                  properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                    container:
+                      description: The container that `resources` and `env` are for. When omitted, the first.
+                      type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    name:
+                      description: The name of one of the component's Deployments.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    nodeSelector:
+                      additionalProperties:
+                        type: string
+                      description: The labels that a node must have.
+                      type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    replicas:
+                      description: The number of pods. With 0, the component is not Ready.
+                      format: int32
+                      maximum: 2147483647.0
+                      minimum: 0.0
+                      type: integer
+                    resources:
+                      description: All of the container's compute resources.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: The most that the container may use, by resource name.
+                          type: object
+                        requests:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: What is reserved for the container, by resource name.
+                          type: object
+                      type: object
+                    tolerations:
+                      description: The taints that a node may have.
+                      items:
+                        description: A toleration, as in a Pod.
+                        properties:
+                          effect:
+                            description: The taint's effect. When omitted, any effect.
+                            type: string
+                          key:
+                            description: The taint's key. When omitted, any key.
+                            type: string
+                          operator:
+                            description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                            type: string
+                          tolerationSeconds:
+                            description: >-
+                              How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                              for good.
+                            format: int64
+                            type: integer
+                          value:
+                            description: The taint's value.
+                            type: string
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              devFlags:
+                description: Settings for trying out a change to the component. Not for production.
+                properties:
+                  manifests:
+                    description: >-
+                      Archives whose manifests replace the shipped ones. The operator's
+                      `--allow-manifests-from` must allow each.
+                    items:
+                      description: An archive of kustomize manifests.
+                      properties:
+                        contextDir:
+                          default: manifests
+                          description: The folder that holds the manifests, below the archive's top folder.
+                          type: string
+                        sourcePath:
+                          default: ""
+                          description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                          type: string
+                        uri:
+                          default: ""
+                          description: The URL of a gzipped tar archive, such as that of a Git branch.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+            type: object
+            x-kubernetes-map-type: atomic
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              releases:
+                description: The projects that make up the component, as its manifests name them.
+                items:
+                  description: One project in a component.
+                  properties:
+                    name:
+                      description: The project's name.
+                      type: string
+                    repoUrl:
+                      description: Where its source is.
+                      type: string
+                    version:
+                      description: The version that is installed.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: there is one SparkOperator, and its name must be default-sparkoperator
+          rule: self.metadata.name == 'default-sparkoperator'
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: dsc-operator
+  name: trainers.components.platform.opendatahub.io
+spec:
+  conversion:
+    strategy: None
+  group: components.platform.opendatahub.io
+  names:
+    kind: Trainer
+    listKind: TrainerList
+    plural: trainers
+    singular: trainer
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          Kubeflow Trainer, which runs training jobs. The operator writes this resource
+          from the DataScienceCluster.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              deployments:
+                description: >-
+                  The size and placement of the component's Deployments. These win over an edit
+                  of the Deployment itself.
+                items:
+                  description: Each field that is given replaces the value in the manifests.
+                  properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                    container:
+                      description: The container that `resources` and `env` are for. When omitted, the first.
+                      type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    name:
+                      description: The name of one of the component's Deployments.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    nodeSelector:
+                      additionalProperties:
+                        type: string
+                      description: The labels that a node must have.
+                      type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    replicas:
+                      description: The number of pods. With 0, the component is not Ready.
+                      format: int32
+                      maximum: 2147483647.0
+                      minimum: 0.0
+                      type: integer
+                    resources:
+                      description: All of the container's compute resources.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: The most that the container may use, by resource name.
+                          type: object
+                        requests:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: What is reserved for the container, by resource name.
+                          type: object
+                      type: object
+                    tolerations:
+                      description: The taints that a node may have.
+                      items:
+                        description: A toleration, as in a Pod.
+                        properties:
+                          effect:
+                            description: The taint's effect. When omitted, any effect.
+                            type: string
+                          key:
+                            description: The taint's key. When omitted, any key.
+                            type: string
+                          operator:
+                            description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                            type: string
+                          tolerationSeconds:
+                            description: >-
+                              How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                              for good.
+                            format: int64
+                            type: integer
+                          value:
+                            description: The taint's value.
+                            type: string
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              devFlags:
+                description: Settings for trying out a change to the component. Not for production.
+                properties:
+                  manifests:
+                    description: >-
+                      Archives whose manifests replace the shipped ones. The operator's
+                      `--allow-manifests-from` must allow each.
+                    items:
+                      description: An archive of kustomize manifests.
+                      properties:
+                        contextDir:
+                          default: manifests
+                          description: The folder that holds the manifests, below the archive's top folder.
+                          type: string
+                        sourcePath:
+                          default: ""
+                          description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                          type: string
+                        uri:
+                          default: ""
+                          description: The URL of a gzipped tar archive, such as that of a Git branch.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+            type: object
+            x-kubernetes-map-type: atomic
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              releases:
+                description: The projects that make up the component, as its manifests name them.
+                items:
+                  description: One project in a component.
+                  properties:
+                    name:
+                      description: The project's name.
+                      type: string
+                    repoUrl:
+                      description: Where its source is.
+                      type: string
+                    version:
+                      description: The version that is installed.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: there is one Trainer, and its name must be default-trainer
+          rule: self.metadata.name == 'default-trainer'
     served: true
     storage: true
     subresources:
@@ -15665,7 +16847,7 @@ spec:
                 - lmeval
                 type: object
               mcpGuardrailsMode:
-                description: Whether TrustyAI runs only its guardrails for MCP. From Open Data Hub 3.
+                description: Whether TrustyAI runs only its guardrails for MCP. It needs release 3.5.
                 type: boolean
             type: object
             x-kubernetes-map-type: atomic
@@ -16061,7 +17243,7 @@ spec:
                 - message: "this field is immutable: it keeps the value that it was created with"
                   rule: self == oldSelf
               workbenchesV2:
-                description: The second generation of workbenches. From Open Data Hub 3.
+                description: The second generation of workbenches. It has no effect.
                 properties:
                   managementState:
                     description: "`Managed` installs it and keeps it current. `Removed`, or no value, takes it away."
@@ -16072,6 +17254,7 @@ spec:
                 type: object
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-preserve-unknown-fields: true
           status:
             default:
               observedGeneration: -1
@@ -16199,6 +17382,7 @@ spec:
                 description: The namespace that workbenches run in by default.
                 type: string
             type: object
+            x-kubernetes-preserve-unknown-fields: true
         type: object
         x-kubernetes-validations:
         - message: there is one Workbenches, and its name must be default-workbenches
@@ -16472,7 +17656,7 @@ spec:
                     description: The integration with NVIDIA NIM.
                     properties:
                       airGapped:
-                        description: Whether NIM must work without the internet. From Open Data Hub 3.
+                        description: Whether NIM must work without the internet. It has no effect.
                         type: boolean
                       managementState:
                         default: Managed
@@ -16828,6 +18012,399 @@ metadata:
     helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/name: dsc-operator
+  name: modules.components.platform.opendatahub.io
+spec:
+  conversion:
+    strategy: None
+  group: components.platform.opendatahub.io
+  names:
+    kind: Module
+    listKind: ModuleList
+    plural: modules
+    singular: module
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          A component that has an operator of its own. The operator writes this resource
+          from the DataScienceCluster.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              deployments:
+                description: >-
+                  The size and placement of the component's Deployments. These win over an edit
+                  of the Deployment itself.
+                items:
+                  description: Each field that is given replaces the value in the manifests.
+                  properties:
+                    affinity:
+                      description: The nodes and pods to run on or beside, as in a pod.
+                      properties:
+                        nodeAffinity:
+                          description: The nodes to run on.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAffinity:
+                          description: The pods to run beside.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podAntiAffinity:
+                          description: The pods to keep away from.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                    container:
+                      description: The container that `resources` and `env` are for. When omitted, the first.
+                      type: string
+                    env:
+                      description: >-
+                        Variables of the container, as in a pod. Each replaces the one of its name, and
+                        the others stay.
+                      items:
+                        description: One variable.
+                        properties:
+                          name:
+                            description: The variable's name.
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Its value.
+                            type: string
+                          valueFrom:
+                            description: Where its value comes from.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                              fieldRef:
+                                description: A field of the pod.
+                                properties:
+                                  apiVersion:
+                                    description: The version that the path is for.
+                                    type: string
+                                  fieldPath:
+                                    description: The path, such as `metadata.name`.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                              resourceFieldRef:
+                                description: A request or limit.
+                                properties:
+                                  containerName:
+                                    description: The container that has it.
+                                    type: string
+                                  divisor:
+                                    description: The unit, such as `1Mi`.
+                                    type: string
+                                  resource:
+                                    description: Which, such as `limits.memory`.
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    type: string
+                                  name:
+                                    description: Its name, in the pod's namespace.
+                                    type: string
+                                  optional:
+                                    description: Whether the pod may start without it.
+                                    type: boolean
+                                required:
+                                - name
+                                - key
+                                type: object
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    name:
+                      description: The name of one of the component's Deployments.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    nodeSelector:
+                      additionalProperties:
+                        type: string
+                      description: The labels that a node must have.
+                      type: object
+                    priorityClassName:
+                      description: The PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    replicas:
+                      description: The number of pods. With 0, the component is not Ready.
+                      format: int32
+                      maximum: 2147483647.0
+                      minimum: 0.0
+                      type: integer
+                    resources:
+                      description: All of the container's compute resources.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: The most that the container may use, by resource name.
+                          type: object
+                        requests:
+                          additionalProperties:
+                            pattern: >-
+                              ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                            x-kubernetes-int-or-string: true
+                          description: What is reserved for the container, by resource name.
+                          type: object
+                      type: object
+                    tolerations:
+                      description: The taints that a node may have.
+                      items:
+                        description: A toleration, as in a Pod.
+                        properties:
+                          effect:
+                            description: The taint's effect. When omitted, any effect.
+                            type: string
+                          key:
+                            description: The taint's key. When omitted, any key.
+                            type: string
+                          operator:
+                            description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                            type: string
+                          tolerationSeconds:
+                            description: >-
+                              How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                              for good.
+                            format: int64
+                            type: integer
+                          value:
+                            description: The taint's value.
+                            type: string
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              devFlags:
+                description: Settings for trying out a change to the component. Not for production.
+                properties:
+                  manifests:
+                    description: >-
+                      Archives whose manifests replace the shipped ones. The operator's
+                      `--allow-manifests-from` must allow each.
+                    items:
+                      description: An archive of kustomize manifests.
+                      properties:
+                        contextDir:
+                          default: manifests
+                          description: The folder that holds the manifests, below the archive's top folder.
+                          type: string
+                        sourcePath:
+                          default: ""
+                          description: The folder to render, below `contextDir`. When empty, the component's usual one.
+                          type: string
+                        uri:
+                          default: ""
+                          description: The URL of a gzipped tar archive, such as that of a Git branch.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              settings:
+                description: The spec of the resource that the module's operator acts on.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+            type: object
+            x-kubernetes-map-type: atomic
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              releases:
+                description: The projects that make up the component, as its manifests name them.
+                items:
+                  description: One project in a component.
+                  properties:
+                    name:
+                      description: The project's name.
+                      type: string
+                    repoUrl:
+                      description: Where its source is.
+                      type: string
+                    version:
+                      description: The version that is installed.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+              url:
+                description: Where its web interface is served.
+                type: string
+              workbenchNamespace:
+                description: The namespace that workbenches run in by default.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: dsc-operator
   name: auths.services.platform.opendatahub.io
 spec:
   conversion:
@@ -17000,6 +18577,299 @@ spec:
         x-kubernetes-validations:
         - message: there is one Auth, and its name must be auth
           rule: self.metadata.name == 'auth'
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false,ServerSideApply=true
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: dsc-operator
+  name: gatewayconfigs.services.platform.opendatahub.io
+spec:
+  conversion:
+    strategy: None
+  group: services.platform.opendatahub.io
+  names:
+    kind: GatewayConfig
+    listKind: GatewayConfigList
+    plural: gatewayconfigs
+    singular: gatewayconfig
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          The gateway and the login in front of the web interfaces of release 3.5. The
+          operator creates it, and it is then yours to edit.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            default: {}
+            description: The state that is asked for.
+            properties:
+              authProxyTimeout:
+                description: How long the Gateway waits for the login proxy. When omitted, `5s`.
+                maxLength: 63
+                pattern: ^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$
+                type: string
+              authTimeout:
+                description: An older name for `authProxyTimeout`, over which it wins.
+                maxLength: 63
+                pattern: ^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$
+                type: string
+              certificate:
+                description: The certificate of a `LoadBalancer`.
+                properties:
+                  secretName:
+                    description: >-
+                      The Secret that holds it, beside the Gateway. When omitted,
+                      `data-science-gatewayconfig-tls`.
+                    type: string
+                  type:
+                    description: >-
+                      Where it comes from. When omitted, `OpenshiftDefaultIngress` on OpenShift and
+                      `SelfSigned` elsewhere.
+                    enum:
+                    - SelfSigned
+                    - Provided
+                    - OpenshiftDefaultIngress
+                    type: string
+                type: object
+              cookie:
+                description: The cookie that keeps a user logged in.
+                properties:
+                  expire:
+                    description: How long it lasts. When omitted, `24h`.
+                    maxLength: 63
+                    pattern: ^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$
+                    type: string
+                  refresh:
+                    description: How often its token is renewed. When omitted, `1h`.
+                    maxLength: 63
+                    pattern: ^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$
+                    type: string
+                type: object
+              domain:
+                description: The domain that the host is under. When omitted, that of OpenShift's router.
+                maxLength: 253
+                pattern: ^(\*\.)?([a-z0-9]([-a-z0-9]*[a-z0-9])?\.)*[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+              enableK8sTokenValidation:
+                description: Whether a token of the cluster counts as a login. When omitted, it does.
+                type: boolean
+              gatewayClassName:
+                description: >-
+                  A GatewayClass that Istio serves. When omitted, the operator makes one for
+                  OpenShift's own controller.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
+              ingressMode:
+                description: >-
+                  How requests reach the Gateway. When omitted, `OcpRoute` on OpenShift and
+                  `LoadBalancer` elsewhere.
+                enum:
+                - OcpRoute
+                - LoadBalancer
+                type: string
+              namespace:
+                description: >-
+                  The namespace of the Gateway and of its login proxy. When omitted,
+                  `openshift-ingress`.
+                maxLength: 63
+                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                type: string
+              networkPolicy:
+                description: The NetworkPolicy of the login proxy.
+                properties:
+                  ingress:
+                    description: The rule that lets only the Gateway call the proxy.
+                    properties:
+                      enabled:
+                        description: Whether it is made.
+                        type: boolean
+                    required:
+                    - enabled
+                    type: object
+                type: object
+              oidc:
+                description: The provider that users log in with, unless OpenShift's own login is in use.
+                properties:
+                  clientID:
+                    description: The name that the provider knows the gateway by.
+                    type: string
+                  clientSecretRef:
+                    description: Where the client's secret is.
+                    properties:
+                      key:
+                        description: The key. When omitted, `clientSecret`.
+                        type: string
+                      name:
+                        default: ""
+                        description: The Secret's name.
+                        type: string
+                      optional:
+                        description: It has no effect.
+                        type: boolean
+                    type: object
+                  issuerURL:
+                    description: The provider's issuer.
+                    type: string
+                  secretNamespace:
+                    description: The namespace of that Secret. When omitted, the Gateway's.
+                    maxLength: 63
+                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                    type: string
+                required:
+                - issuerURL
+                - clientID
+                - clientSecretRef
+                type: object
+              providerCASecretName:
+                description: >-
+                  A Secret beside the Gateway whose `ca.crt` has signed the provider's
+                  certificate.
+                type: string
+              subdomain:
+                description: The first label of the host. When omitted, `rh-ai`.
+                maxLength: 63
+                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                type: string
+              verifyProviderCertificate:
+                description: Whether the provider's certificate is checked. When omitted, it is.
+                type: boolean
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: The state that the operator last saw.
+            properties:
+              conditions:
+                description: >-
+                  What is ready, what is awaited and what went wrong. `Ready`, `Reconciling` and
+                  `Stalled` sum up the others.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    lastHeartbeatTime:
+                      description: Not written. Objects from older Open Data Hub releases may have it.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: When `status` last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: The cause and what to do about it, for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: The cause, as one CamelCase word for programs.
+                      type: string
+                    severity:
+                      description: "`Info` or `Warning` when a false condition is no error."
+                      type: string
+                    status:
+                      description: Whether the condition holds.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: The aspect, such as `Ready`.
+                      maxLength: 316
+                      pattern: >-
+                        ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              domain:
+                description: The gateway's host.
+                type: string
+              initializationDigest:
+                description: The digest of the DSCInitialization's spec that this status is about.
+                type: string
+              inventory:
+                description: >-
+                  The objects that the operator made for this resource. It prunes and removes
+                  only these.
+                items:
+                  description: An object that the operator made, or is about to make.
+                  properties:
+                    apiVersion:
+                      description: The object's API group and version.
+                      type: string
+                    kind:
+                      description: The object's kind.
+                      type: string
+                    name:
+                      description: The object's name.
+                      type: string
+                    namespace:
+                      description: The object's namespace, unless it is cluster-scoped.
+                      type: string
+                    pending:
+                      description: True while the object is planned but not yet created.
+                      type: boolean
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: >-
+                  The generation of the spec that this status is about, or -1 until the operator
+                  has seen the object.
+                format: int64
+                type: integer
+              phase:
+                description: The state in a word or two. It is `Ready` when all is done.
+                type: string
+              skipped:
+                description: >-
+                  The optional objects that were left out because the cluster does not serve
+                  their kind.
+                items:
+                  type: string
+                type: array
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: there is one GatewayConfig, and its name must be default-gateway
+          rule: self.metadata.name == 'default-gateway'
     served: true
     storage: true
     subresources:
@@ -17916,5 +19786,135 @@ spec:
         type: object
     served: true
     storage: true
+    subresources:
+      status: {}
+  - name: v1
+    schema:
+      openAPIV3Schema:
+        description: A choice of compute resources and placement that users can pick for a workload.
+        properties:
+          apiVersion:
+            description: The API group and version of this object.
+            type: string
+          kind:
+            description: The kind of this object.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The state that is asked for.
+            properties:
+              identifiers:
+                description: The resources that a workload can ask for.
+                items:
+                  description: One resource and the amounts that are allowed.
+                  properties:
+                    defaultCount:
+                      description: What a workload gets unless it asks.
+                      x-kubernetes-int-or-string: true
+                    displayName:
+                      description: The name that users see.
+                      type: string
+                    identifier:
+                      description: The name that Kubernetes knows, such as `cpu` or `nvidia.com/gpu`.
+                      type: string
+                    maxCount:
+                      description: The most that a workload may ask for.
+                      x-kubernetes-int-or-string: true
+                    minCount:
+                      description: The least that a workload may ask for.
+                      x-kubernetes-int-or-string: true
+                    resourceType:
+                      description: The class of the resource.
+                      enum:
+                      - CPU
+                      - Memory
+                      - Accelerator
+                      type: string
+                  required:
+                  - displayName
+                  - identifier
+                  - minCount
+                  - defaultCount
+                  type: object
+                maxItems: 256
+                type: array
+              scheduling:
+                description: Where the workload runs.
+                properties:
+                  kueue:
+                    description: The queue, for the type `Queue`.
+                    properties:
+                      localQueueName:
+                        description: The LocalQueue in the workload's namespace.
+                        minLength: 1
+                        type: string
+                      priorityClass:
+                        description: The workload's WorkloadPriorityClass.
+                        type: string
+                    required:
+                    - localQueueName
+                    type: object
+                  node:
+                    description: The nodes, for the type `Node`.
+                    properties:
+                      nodeSelector:
+                        additionalProperties:
+                          type: string
+                        description: The labels that a node must have.
+                        maxProperties: 256
+                        type: object
+                      tolerations:
+                        description: The taints that a node may have.
+                        items:
+                          description: A toleration, as in a Pod.
+                          properties:
+                            effect:
+                              description: The taint's effect. When omitted, any effect.
+                              type: string
+                            key:
+                              description: The taint's key. When omitted, any key.
+                              type: string
+                            operator:
+                              description: "`Equal` compares the taint's value, and `Exists` takes any. When omitted, `Equal`."
+                              type: string
+                            tolerationSeconds:
+                              description: >-
+                                How long a pod stays on a node after it gets a `NoExecute` taint. When omitted,
+                                for good.
+                              format: int64
+                              type: integer
+                            value:
+                              description: The taint's value.
+                              type: string
+                          type: object
+                        maxItems: 256
+                        type: array
+                    type: object
+                  type:
+                    description: >-
+                      Whether a queue of Kueue places the workload (`Queue`), or it goes straight to
+                      matching nodes (`Node`).
+                    enum:
+                    - Queue
+                    - Node
+                    type: string
+                required:
+                - type
+                type: object
+                x-kubernetes-validations:
+                - message: type Queue needs kueue, and no node
+                  rule: self.type != 'Queue' || (has(self.kueue) && !has(self.node))
+                - message: type Node needs node, and no kueue
+                  rule: self.type != 'Node' || (has(self.node) && !has(self.kueue))
+            type: object
+          status:
+            description: The state that the operator last saw.
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: false
     subresources:
       status: {}

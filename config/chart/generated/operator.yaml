@@ -78,7 +78,11 @@ objects:
     - modelcontrollers
     - modelmeshservings
     - modelregistries
+    - modules
+    - ogxs
     - rays
+    - sparkoperators
+    - trainers
     - trainingoperators
     - trustyais
     - workbenches
@@ -102,7 +106,11 @@ objects:
     - modelcontrollers/status
     - modelmeshservings/status
     - modelregistries/status
+    - modules/status
+    - ogxs/status
     - rays/status
+    - sparkoperators/status
+    - trainers/status
     - trainingoperators/status
     - trustyais/status
     - workbenches/status
@@ -112,6 +120,7 @@ objects:
     - services.platform.opendatahub.io
     resources:
     - auths
+    - gatewayconfigs
     - monitorings
     - prerequisites
     - servicemeshes
@@ -126,6 +135,7 @@ objects:
     - services.platform.opendatahub.io
     resources:
     - auths/status
+    - gatewayconfigs/status
     - monitorings/status
     - prerequisites/status
     - servicemeshes/status
@@ -331,6 +341,41 @@ objects:
     - patch
     - delete
   - apiGroups:
+    - components.platform.opendatahub.io
+    resources:
+    - aigateways
+    - mcplifecycleoperators
+    - mlflowoperators
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - trainer.kubeflow.org
+    resources:
+    - clustertrainingruntimes
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
     - console.openshift.io
     resources:
     - consolelinks
@@ -448,6 +493,7 @@ objects:
   - apiGroups:
     - networking.istio.io
     resources:
+    - destinationrules
     - envoyfilters
     - gateways
     verbs:
@@ -471,6 +517,7 @@ objects:
   - apiGroups:
     - gateway.networking.k8s.io
     resources:
+    - gatewayclasses
     - gateways
     - httproutes
     verbs:
@@ -617,6 +664,23 @@ objects:
     - watch
     - patch
   - apiGroups:
+    - kubeflow.org
+    resources:
+    - notebooks
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - serving.kserve.io
+    resources:
+    - servingruntimes
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
     - inference.networking.k8s.io
     - inference.networking.x-k8s.io
     resources:
@@ -697,15 +761,8 @@ objects:
   - apiGroups:
     - dashboard.opendatahub.io
     resources:
+    - acceleratorprofiles
     - hardwareprofiles
-    verbs:
-    - get
-    - list
-    - watch
-  - apiGroups:
-    - gateway.networking.k8s.io
-    resources:
-    - gatewayclasses
     verbs:
     - get
     - list
@@ -748,6 +805,16 @@ objects:
     - maistra.io
     resources:
     - servicemeshmemberrolls
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - jobset.x-k8s.io
+    - leaderworkerset.x-k8s.io
+    resources:
+    - jobsets
+    - leaderworkersets
     verbs:
     - get
     - list
@@ -877,6 +944,20 @@ objects:
     - accounts
     - featurestores
     - llamastackdistributions
+    verbs:
+    - list
+  - apiGroups:
+    - mlflow.opendatahub.io
+    - ogx.io
+    - sparkoperator.k8s.io
+    - trainer.kubeflow.org
+    resources:
+    - mlflows
+    - ogxservers
+    - scheduledsparkapplications
+    - sparkapplications
+    - trainingruntimes
+    - trainjobs
     verbs:
     - list
 - apiVersion: rbac.authorization.k8s.io/v1

@@ -126,7 +126,8 @@ fn adopt(owner: &Owner, live: &DynamicObject) -> Option<Action> {
     };
     let controller = live.owner_references().iter().find(|reference| is_other_controller(reference))?;
     let ours = owner.reference();
-    if controller.api_version == ours.api_version && controller.kind != ours.kind {
+    // What upstream made may belong to another component here.
+    if controller.api_version == ours.api_version && controller.kind != ours.kind && live.annotation(DIGEST).is_some() {
         return Some(Action::Leave);
     }
     // The new claim comes in the same write, so that the object is never an orphan.

@@ -11,7 +11,7 @@ use crate::yaml;
 /// A copy of the lock file, which `fetch` leaves in the folder that it made.
 pub const RECEIPT: &str = ".manifests.lock.yaml";
 
-/// The tag of each image that no manifest pins, by its repository.
+/// The tag of each image that no manifest pins, by its repository, and each whole image, by its variable.
 pub type Tags = BTreeMap<String, String>;
 
 #[derive(Deserialize)]
@@ -22,6 +22,8 @@ struct Lock {
     sources: Vec<Line>,
     #[serde(default)]
     tags: Tags,
+    #[serde(default)]
+    images: Tags,
 }
 
 #[derive(Deserialize)]
@@ -61,5 +63,5 @@ pub fn parse(text: &str) -> anyhow::Result<Vec<Pin>> {
 }
 
 pub fn tags(text: &str) -> anyhow::Result<Tags> {
-    Ok(yaml::documents::<Lock>(text)?.into_iter().flat_map(|lock| lock.tags).collect())
+    Ok(yaml::documents::<Lock>(text)?.into_iter().flat_map(|lock| lock.tags.into_iter().chain(lock.images)).collect())
 }

@@ -27,11 +27,14 @@ pub fn fill_in(copy: &Path, tag: &str) -> Result<(), RenderError> {
     Ok(())
 }
 
-/// The chart's name and version.
-pub fn releases(copy: &Path) -> Result<Vec<Release>, RenderError> {
+/// The chart's name and version. A `tag` wins over the version that it states.
+pub fn releases(copy: &Path, tag: Option<&str>) -> Result<Vec<Release>, RenderError> {
     let path = copy.join(METADATA);
     let text = fs::read_to_string(&path).map_err(|error| RenderError::tree(&path, error))?;
     let documents = yaml::documents(&text).map_err(|error| RenderError::tree(&path, error))?;
-    let release = |Metadata { name, version }| Release { name, version: Some(version), repo_url: None };
+    let release = |Metadata { name, version }| {
+        let version = tag.map_or(version, |tag| tag.trim_start_matches('v').into());
+        Release { name, version: Some(version), repo_url: None }
+    };
     Ok(documents.into_iter().map(release).collect())
 }

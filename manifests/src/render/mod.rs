@@ -147,7 +147,7 @@ impl Request {
         let cache_file = self.cache_file(&copy)?;
         self.key.tag.iter().try_for_each(|tag| chart::fill_in(&copy, tag))?;
         let (overlay, releases) = match self.key.chart {
-            Some(_) => (copy.clone(), chart::releases(&copy)?),
+            Some(_) => (copy.clone(), chart::releases(&copy, self.key.tag.as_deref())?),
             None => (folder::overlay(&copy, &self.key.overlay)?, folder::releases(&copy)?),
         };
         let workspace = Workspace {

@@ -52,8 +52,14 @@ impl Programs {
     fn command(&self, key: &RenderKey, folder: &Path) -> Command {
         let mut command = Command::new(if key.chart.is_some() { &self.helm } else { &self.kustomize });
         match key.chart {
-            Some(Chart { release, namespace, .. }) => {
-                command.args(["template", "--include-crds", "--namespace", namespace, release]).arg(folder)
+            Some(Chart { release, namespace, values, .. }) => {
+                let set = |value: &&str| {
+                    format!("--set={}", value.replace("{{ tag }}", key.tag.as_deref().unwrap_or_default()))
+                };
+                command
+                    .args(["template", "--include-crds", "--namespace", namespace, release])
+                    .arg(folder)
+                    .args(values.iter().map(set))
             }
             None => command.arg("build").arg(folder),
         };

@@ -88,7 +88,10 @@ fn what_is_stored_but_may_not_do_what_was_meant_is_a_warning() {
     for (text, wanted) in [
         (format!("{}---\n{DSCI}", kserve("")), "6 spec.components.kserve.serving*needs a service mesh"),
         (format!("{}---\n{DSCI}", serverless("Unmanaged")), "service mesh is Removed"),
-        (components("trainer: {managementState: Managed}"), "6 spec.components.trainer: only Open Data Hub 3"),
+        (
+            components("trainer: {managementState: Managed}"),
+            "6 spec.components.trainer: *Open Data Hub 3*release: \"3.5\"",
+        ),
         (kserve("ingress: {pathTemplate: '/{{ .Nmae }}'}"), "6 spec.components.kserve.ingress*.Nmae is none of"),
         (kserve("config: {agent: {cpuLimit: 2}}"), "6 spec.components.kserve.config*agent.cpuLimit must be"),
         (kserve("config: {storageInitializer: {memoryLimit: 1e3Mi}}"), "memoryLimit must be a quantity"),

@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::problem::{Problem, Severity::Warning};
 use crate::{
     cli::input::{Entry, key_of, pointer},
+    platform,
     platform::{Remark, unsupported},
     registry,
 };
@@ -34,7 +35,7 @@ pub fn of(accepted: &[Accepted]) -> Vec<Problem> {
         let dsci = dsci.map(|dsci| DSCInitializationSpec::deserialize(&dsci.stored["spec"]).unwrap_or_default());
         let dsc = DataScienceCluster::new("", DataScienceClusterSpec::deserialize(&stored["spec"]).unwrap_or_default());
         let of_components = registry::components().into_iter().flat_map(|each| each.check(&dsc, dsci.as_ref()));
-        let remarks = of_components.chain(downloads(stored)).chain(without_effect(&dsc));
+        let remarks = of_components.chain(downloads(stored)).chain(without_effect(&dsc, stored, dsci.as_ref()));
         problems.extend(remarks.map(|remark| Problem::new(Warning, entry, remark)));
     }
     problems
@@ -57,13 +58,15 @@ fn duplicates(of_one_kind: &[&Accepted]) -> impl Iterator<Item = Problem> {
     })
 }
 
-fn without_effect(dsc: &DataScienceCluster) -> Vec<Remark> {
-    let component = "only Open Data Hub 3 has this component: while it is Managed, the DataScienceCluster is not Ready";
-    let setting = "only Open Data Hub 3 acts on this setting: it is stored and has no effect";
-    let components = unsupported::managed_components(dsc).into_iter();
-    let settings = unsupported::settings(dsc, &registry::components()).into_iter();
-    let settings = settings.map(|path| Remark::new(format!("/{}", path.replace('.', "/")), setting));
-    components.map(|name| Remark::new(pointer(COMPONENTS, name), component)).chain(settings).collect()
+fn without_effect(dsc: &DataScienceCluster, stored: &Value, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
+    let release = dsci.and_then(|dsci| dsci.release).unwrap_or_default();
+    let components = platform::for_release(&registry::components(), release);
+    let is_managed = |name| stored.at(COMPONENTS)[name]["managementState"] == Managed.to_string();
+    let absent = components.iter().map(|it| it.names()).filter(|it| !it.is_in(release) && is_managed(it.name));
+    let absent = absent.map(|it| Remark::new(pointer(COMPONENTS, it.name), unsupported::component(&it)));
+    let setting = format!("this setting is stored, and has no effect in release {release}");
+    let settings = unsupported::settings(dsc, &components, release).into_iter();
+    absent.chain(settings.map(|path| Remark::new(format!("/{}", path.replace('.', "/")), &setting))).collect()
 }
 
 fn downloads(dsc: &Value) -> impl Iterator<Item = Remark> {

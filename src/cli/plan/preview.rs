@@ -79,9 +79,7 @@ impl Preview {
     pub async fn resources(&mut self, controllers: &[Box<dyn Controller>]) -> Fact<Vec<Resource>> {
         // A list can take the API server a tenth of a second, so those that are sure to be needed start together.
         let start_lists = |view: &View| {
-            for gvk in controllers.iter().map(|controller| controller.descriptor().gvk) {
-                view.list_dynamic(&gvk, Query::managed(&gvk)).ok();
-            }
+            controllers.iter().for_each(|controller| drop(controller.resources(view)));
             Kserve.prewarm(view);
             models::list(view).ok();
         };
@@ -89,8 +87,7 @@ impl Preview {
         let mut all = Vec::new();
         let mut root = None;
         for controller in controllers {
-            let gvk = controller.descriptor().gvk;
-            let resources = self.observer.observe(|view| view.list_dynamic(&gvk, Query::managed(&gvk))).await?;
+            let resources = self.observer.observe(|view| controller.resources(view)).await?;
             let mut resources = Role::assign(resources).into_iter();
             let Some((role, first)) = resources.next() else { continue };
             let duplicate = Role::Duplicate(first.name_any());
@@ -134,6 +131,12 @@ impl Preview {
             plan = self.observer.observe(|view| role.plan(controller, view, &accepting)).await;
             plan.conditions.retain(|condition| condition.reason != Reason::SettingsLost);
             add_notes(&mut resource, &plan);
+        }
+        // A move to another release takes effect when it is recorded.
+        if let Some(release) = plan.details.as_ref().and_then(|details| details.get("odhRelease")) {
+            let mut moved = object.clone();
+            moved.data.set("/status/odhRelease", release.clone());
+            self.observer.overlay(moved);
         }
         let at_once = if would_lose { LOSSES_ACCEPTED } else { AT_ONCE };
         let owner = Owner::new(controller.descriptor(), object, self.release.clone());

@@ -16,7 +16,7 @@ use crate::{
 pub fn awaited(kind: &str, status: &Status, children: &[Node]) -> Vec<Condition> {
     let mut repeats = [&[READY, RECONCILING, STALLED, COMPONENTS_READY][..], &UPSTREAM_CONDITIONS].concat();
     let mut summaries = &[][..];
-    for (defined_kind, definition) in registry::definitions() {
+    for (defined_kind, definition) in registry::definitions_of_both() {
         if defined_kind == kind {
             summaries = definition.summaries;
         } else {
@@ -51,7 +51,9 @@ pub fn awaited(kind: &str, status: &Status, children: &[Node]) -> Vec<Condition>
 fn is_shown_by(child: &Node, condition: &Condition) -> bool {
     let mut shown = child.awaited.iter().map(|note| &note.message).chain([&child.message]);
     let only_waits = matches!(condition.reason, Reason::Applying | Reason::Removing | Reason::DeploymentsNotReady);
-    condition.type_.strip_suffix(READY) == Some(&child.kind)
+    // A module is named after the kind that its condition is.
+    let is_about = |kind: &str| kind == child.kind || child.kind == "Module" && kind.eq_ignore_ascii_case(&child.name);
+    condition.type_.strip_suffix(READY).is_some_and(is_about)
         && child.state != State::Ready
         && (only_waits || shown.any(|message| !message.is_empty() && condition.message.contains(message)))
 }

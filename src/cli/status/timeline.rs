@@ -107,7 +107,7 @@ impl Timeline {
 
 /// The condition type and the title of each step of a component or service, in their usual order.
 fn steps(kind: &str) -> Option<Vec<(&'static str, &'static str)>> {
-    let (_, definition) = registry::definitions().into_iter().find(|(defined, _)| defined == kind)?;
+    let (_, definition) = registry::definitions_of_both().into_iter().find(|(defined, _)| defined == kind)?;
     let prerequisites = definition.prerequisites.iter().map(|each| (each.condition, each.title));
     Some(prerequisites.chain([(PROVISIONING, "apply"), (DEPLOYMENTS, "rollout")]).collect())
 }

@@ -5,7 +5,10 @@ use dsc_operator_manifests::{Params, Tree};
 use kube::api::ApiResource;
 
 use super::kinds::InferenceService;
-use crate::platform::{Definition, ReleaseFolders};
+use crate::{
+    platform::{Definition, OdhRelease, ReleaseFolders},
+    workloads::{connections, hardware_profile},
+};
 
 pub const MESH: &str = "MeshAvailable";
 pub const KNATIVE: &str = "KnativeAvailable";
@@ -55,7 +58,52 @@ pub const KSERVE: Definition = Definition {
     ..Definition::new("kserve")
 };
 
+const KSERVE_3_5: Definition = Definition {
+    folder: "odh-3.5/kserve",
+    other_folders: &[AUTOSCALER],
+    trees: &[
+        Tree { takes: KSERVE.trees[0].takes, suffix: "-crds", ..Tree::new("overlays/odh-crds", &[]) },
+        Tree {
+            takes: KSERVE.trees[0].takes,
+            ..Tree::new(
+                "overlays/odh",
+                &[Params {
+                    file: "overlays/odh/params.env",
+                    images: &[
+                        ("kserve-controller", "ODH_KSERVE_CONTROLLER"),
+                        ("llmisvc-controller", "ODH_KSERVE_LLMISVC_CONTROLLER"),
+                        ("kserve-agent", "ODH_KSERVE_AGENT"),
+                        ("kserve-router", "ODH_KSERVE_ROUTER"),
+                        ("kserve-storage-initializer", "ODH_KSERVE_STORAGE_INITIALIZER"),
+                        ("kube-rbac-proxy", "ODH_KUBE_RBAC_PROXY"),
+                        ("kserve-llm-d", "RHAII_VLLM_CUDA"),
+                        ("kserve-llm-d-nvidia-cuda", "RHAII_VLLM_CUDA"),
+                        ("kserve-llm-d-amd-rocm", "RHAII_VLLM_ROCM"),
+                        ("kserve-llm-d-intel-gaudi", "RHAII_VLLM_GAUDI"),
+                        ("kserve-llm-d-ibm-spyre", "RHAII_VLLM_SPYRE"),
+                        ("kserve-llm-d-inference-scheduler", "ODH_LLM_D_ROUTER_ENDPOINT_PICKER"),
+                        ("kserve-llm-d-routing-sidecar", "ODH_LLM_D_ROUTER_DISAGG_SIDECAR"),
+                        ("kserve-llm-d-latency-predictor-prediction", "ODH_LATENCY_PREDICTOR_PREDICTION"),
+                        ("kserve-llm-d-latency-predictor-training", "ODH_LATENCY_PREDICTOR_TRAINING"),
+                        ("ovms-versioning-ubi-micro", "ODH_UBI_MICRO"),
+                    ],
+                    planned: &[],
+                }],
+            )
+        },
+    ],
+    ..KSERVE
+};
+
+/// The folder and the tree of the workload variant autoscaler.
+pub const AUTOSCALER: (&str, &Tree) = ("odh-3.5/wva", &Tree::new("overlays/namespace-scoped/openshift", &[]));
+
+pub fn kserve(release: OdhRelease) -> Definition {
+    if release == OdhRelease::V3_5 { KSERVE_3_5 } else { KSERVE }
+}
+
 pub const MODEL_MESH: Definition = Definition {
+    only_in: Some(OdhRelease::V2_35),
     legacy_name: "model-mesh",
     requires: &[ApiResource::erase::<InferenceService>],
     trees: &[Tree {
@@ -107,3 +155,36 @@ pub const MODEL_CONTROLLER: Definition = Definition {
     }],
     ..Definition::new("modelcontroller")
 };
+
+const MODEL_CONTROLLER_3_5: Definition = Definition {
+    folder: "odh-3.5/modelcontroller",
+    serves_hooks: &[connections::model::PATH, hardware_profile::PATH],
+    trees: &[Tree {
+        takes: MODEL_CONTROLLER.trees[0].takes,
+        ..Tree::new(
+            "base",
+            &[Params {
+                file: "base/params.env",
+                images: &[
+                    ("odh-model-controller", "ODH_MODEL_CONTROLLER"),
+                    ("odh-model-serving-api", "ODH_MODEL_SERVING_API"),
+                    ("ovms-image", "ODH_OPENVINO_MODEL_SERVER"),
+                    ("mlserver-image", "ODH_MLSERVER"),
+                    ("vllm-cpu-image", "ODH_VLLM_CPU"),
+                    ("vllm-cpu-x86-image", "RHAII_VLLM_CPU"),
+                    ("vllm-cuda-image", "RHAII_VLLM_CUDA"),
+                    ("vllm-gaudi-image", "RHAII_VLLM_GAUDI"),
+                    ("vllm-rocm-image", "RHAII_VLLM_ROCM"),
+                    ("vllm-spyre-image", "RHAII_VLLM_SPYRE"),
+                    ("guardrails-detector-huggingface-runtime-image", "ODH_GUARDRAILS_DETECTOR_HUGGINGFACE_RUNTIME"),
+                ],
+                planned: &["kserve-state", "modelregistry-state", "nim-state"],
+            }],
+        )
+    }],
+    ..MODEL_CONTROLLER
+};
+
+pub fn model_controller(release: OdhRelease) -> Definition {
+    if release == OdhRelease::V3_5 { MODEL_CONTROLLER_3_5 } else { MODEL_CONTROLLER }
+}

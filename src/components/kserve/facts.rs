@@ -25,7 +25,7 @@ use super::{
     census::Census,
     config,
     config::exposure::Tenants,
-    definitions::KSERVE,
+    definitions::{self, AUTOSCALER, KSERVE},
     distribution::{choice::Choice, controllers::MODELS, installation::Installation},
     kinds::ClusterServingRuntime,
     lifecycle::{foreign, holds},
@@ -37,7 +37,7 @@ use super::{
 };
 use crate::{
     admission::registration,
-    platform::{self, Context, Manifests, Source, capabilities, status},
+    platform::{self, Context, Manifests, Source, capabilities, status, unsupported::is_managed},
     prerequisites::{authorino, knative, mesh, mesh::Mesh},
 };
 
@@ -105,8 +105,12 @@ pub fn observe(view: &View, context: &Context, resource: &Kserve) -> Result<(Fac
         .map(|mesh| authorization::observe(view, &dsci, mesh, choice, &status.inventory));
 
     let installation = installation?;
-    let source = choice.manifests(&spec.common, installation.release.as_ref());
-    let manifests = Manifests::load(view, context, KSERVE, &dsci, source.clone())?;
+    let mut source = choice.manifests(&spec.common, installation.release.as_ref());
+    if installation.of_3_5.is_some() && is_managed(&spec.v3.wva) {
+        source.release = Some((AUTOSCALER.0.into(), vec![AUTOSCALER.1]));
+    }
+    let manifests =
+        Manifests::load(view, context, definitions::kserve(dsci.release.unwrap_or_default()), &dsci, source.clone())?;
     let facts = Facts {
         still_needed: still_needed(view, resource, &manifests, authorization.as_ref()),
         installation,

@@ -5,12 +5,12 @@ use serde_json::Value;
 
 pub use crate::{
     prerequisites::gateway_api::{Gateway, HTTPRoute},
-    workloads::InferenceService,
+    workloads::{InferenceService, LLMInferenceService},
 };
 
 external_kinds! {
 
-    pub LLMInferenceService("serving.kserve.io", "v1alpha2", "llminferenceservices");
+
     pub InferenceGraph("serving.kserve.io", "v1alpha1", "inferencegraphs");
     pub LLMInferenceServiceConfig("serving.kserve.io", "v1alpha2", "llminferenceserviceconfigs");
     pub ClusterServingRuntime("serving.kserve.io", "v1alpha1", "clusterservingruntimes");

@@ -28,7 +28,7 @@ pub mod upkeep;
 use std::sync::Arc;
 
 use dsc_operator_api::{
-    components::{self, KserveDetails, KserveSpec, OauthProxy},
+    components::{self, Distribution, KserveDetails, KserveSpec, OauthProxy},
     dsc::DataScienceCluster,
     dsci::DSCInitializationSpec,
 };
@@ -36,7 +36,7 @@ use dsc_operator_engine::prelude::*;
 
 use self::{
     auth::authorization,
-    distribution::{community, controllers::MODELS},
+    distribution::{choice::Choice, community, controllers::MODELS, open_data_hub},
     facts::Facts,
     lifecycle::{edits, holds, removal},
     network::{admission, visibility},
@@ -56,6 +56,7 @@ use crate::{
         Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, OfflineInput, Remark, Removal, Request,
         Source,
         images::Reference,
+        release::Move,
         status,
         unsupported::{asked_for, is_managed},
     },
@@ -80,8 +81,8 @@ impl Component for Kserve {
     type Details = KserveDetails;
     type Facts = Facts;
 
-    fn definition(&self, _: OdhRelease) -> Definition {
-        definitions::KSERVE
+    fn definition(&self, release: OdhRelease) -> Definition {
+        definitions::kserve(release)
     }
 
     fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSpec>> {
@@ -131,11 +132,23 @@ impl Component for Kserve {
         if removal == Removal::Begun { holds::leftovers(view) } else { holds::of_removal(view, removal) }
     }
 
+    /// Only Open Data Hub's build changes with the release.
+    fn may_move(&self, step: &Move, live: &DynamicObject) -> Result<(), Condition> {
+        let kserve: Self::Resource = live.parse()?;
+        if Choice::recorded(&kserve.spec.common, &status(&kserve).details).distribution != Distribution::OpenDataHub {
+            return Ok(());
+        }
+        if step.to == OdhRelease::V3_5 {
+            open_data_hub::may_move(step.view, &kserve)?;
+        }
+        step.fits(self.definition(step.to))
+    }
+
     fn prewarm(&self, view: &View) {
         facts::prewarm(view);
     }
 
-    fn admission_rules(&self, spec: &KserveSpec, details: &KserveDetails) -> Vec<Rule> {
+    fn admission_rules(&self, spec: &KserveSpec, details: &KserveDetails, _: OdhRelease) -> Vec<Rule> {
         [
             admission::rules(&spec.serving, details),
             workloads::rules_for_models(),
@@ -147,15 +160,17 @@ impl Component for Kserve {
 }
 
 impl Offline for Kserve {
-    fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
-        let KserveSpec { nim, v3, .. } = dsc.spec.components.kserve.clone().unwrap_or_default().spec;
+    fn unsupported_settings(&self, dsc: &DataScienceCluster, release: OdhRelease) -> Vec<&'static str> {
+        let KserveSpec { nim, v3, distribution, .. } = dsc.spec.components.kserve.clone().unwrap_or_default().spec;
+        let is_2_35 = release == OdhRelease::V2_35;
+        let is_another = is_2_35 || distribution.is_some_and(|it| it != Distribution::OpenDataHub);
         asked_for([
-            ("enableLLMInferenceServiceConsoleDashboards", v3.enable_llm_console_dashboards.is_some()),
-            ("enableLLMInferenceServiceTLS", v3.enable_llm_tls.is_some()),
-            ("modelsAsService", is_managed(&v3.models_as_service)),
+            ("enableLLMInferenceServiceConsoleDashboards", v3.enable_llm_console_dashboards == Some(true)),
+            ("enableLLMInferenceServiceTLS", is_another && v3.enable_llm_tls.is_some()),
+            ("modelsAsService", is_2_35 && is_managed(&v3.models_as_service)),
             ("nim.airGapped", nim.air_gapped == Some(true)),
-            ("oauthProxy", v3.oauth_proxy.is_some_and(|proxy| proxy != OauthProxy::default())),
-            ("wva", is_managed(&v3.wva)),
+            ("oauthProxy", is_another && v3.oauth_proxy.is_some_and(|proxy| proxy != OauthProxy::default())),
+            ("wva", is_another && is_managed(&v3.wva)),
         ])
     }
 

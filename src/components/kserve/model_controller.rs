@@ -13,13 +13,15 @@ use dsc_operator_manifests::{dev_flags, download};
 use k8s_openapi::api::apps::v1::Deployment;
 
 use super::{
+    definitions,
     definitions::MODEL_CONTROLLER,
-    distribution::choice::Choice,
+    distribution::{choice::Choice, open_data_hub},
     kinds::InferenceService,
     lifecycle::{edits, foreign, holds, removal},
 };
 use crate::platform::{
-    Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, Removal, Request, Source, overrides, status,
+    Component, Context, Definition, Hold, Manifests, OdhRelease, Offline, Removal, Request, Source, overrides, release,
+    status,
 };
 
 pub struct ModelController;
@@ -31,12 +33,14 @@ impl Component for ModelController {
     type Details = ModelControllerDetails;
     type Facts = ();
 
-    fn definition(&self, _: OdhRelease) -> Definition {
-        MODEL_CONTROLLER
+    fn definition(&self, release: OdhRelease) -> Definition {
+        definitions::model_controller(release)
     }
 
     fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<Self::Spec>> {
         let mut all = dsc.spec.components.clone();
+        let release = release::in_force(view)?.unwrap_or_default();
+        all.modelmeshserving.take_if(|_| release == OdhRelease::V3_5);
         if let (Request::Held(held, _), Some(block)) = (edits::request(view, context, dsc)?, &mut all.kserve) {
             block.spec = held;
         }
@@ -62,7 +66,7 @@ impl Component for ModelController {
         };
         Ok(if is_beside_another {
             Request::Skipped("only Open Data Hub's KServe uses it")
-        } else if !is_downloaded && !context.manifests.ships(MODEL_CONTROLLER.name) && !runs_from_folder()? {
+        } else if !is_downloaded && !context.manifests.ships(self.definition(release).folder) && !runs_from_folder()? {
             Request::Skipped("DEFAULT_MANIFESTS_PATH has no folder for it")
         } else {
             Request::Enabled(Managed, spec)
@@ -72,7 +76,7 @@ impl Component for ModelController {
     fn observe(&self, view: &View, _: &Context, resource: &Self::Resource) -> Result<((), Source), Condition> {
         foreign::refuse(view, false)?;
         let archives = Vec::from_iter(archive(&resource.spec));
-        Ok(((), Source { trees: MODEL_CONTROLLER.trees, archives, ..Source::default() }))
+        Ok(((), Source { archives, ..Source::default() }))
     }
 
     fn finalize(&self, view: &View, resource: &Self::Resource) -> Fact<Plan> {
@@ -92,12 +96,13 @@ impl Component for ModelController {
         let word = |state: Option<ManagementState>| if state == Some(Managed) { "managed" } else { "removed" };
         let kserve = &spec.kserve;
         let nim = (kserve.management_state == Some(Managed)).then_some(kserve.settings.nim.management_state);
-        let objects = manifests.objects(&[
+        let mut objects = manifests.objects(&[
             ("kserve-state", word(kserve.management_state)),
             ("modelmeshserving-state", word(spec.model_mesh_serving.management_state)),
             ("modelregistry-state", word(spec.model_registry.management_state)),
             ("nim-state", word(nim)),
         ])?;
+        open_data_hub::drop_fast_variants(&mut objects);
         let mut plan = manifests.deploy_behind(manifests.required_kinds(), objects);
         // The later override wins, and that is to be KServe's.
         let wanted: Vec<_> = managed(spec).iter().rev().flat_map(|followed| followed.deployments.clone()).collect();

@@ -56,7 +56,7 @@ impl Component for ModelMesh {
                 && !view.list_managed::<components::Kserve>()?.iter().any(|kserve| status(kserve).is_true(STALLED)),
             model_controller_deployments: model_controller::deployments(view, &resource.spec),
         };
-        Ok((facts, Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&MODEL_MESH, &resource.spec) }))
+        Ok((facts, Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&resource.spec) }))
     }
 
     fn plan(&self, spec: &CommonSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
@@ -77,7 +77,7 @@ impl Component for ModelMesh {
         holds::of_model_mesh(view, removal)
     }
 
-    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details) -> Vec<Rule> {
+    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details, _: OdhRelease) -> Vec<Rule> {
         workloads::rules_for_models()
     }
 }

@@ -14,8 +14,9 @@ const NAME: &str = "storage-config";
 const MANAGER: &str = "dsc-operator-connections";
 /// Label: the digest of the versions of the connections that our entries were made from.
 const FILLED_FROM: &str = "dsc-operator.opendatahub.io/connections";
-/// The annotations of a connection's type. The dashboard's older connections have the second.
-const TYPES: [&str; 2] = ["opendatahub.io/connection-type-ref", "opendatahub.io/connection-type"];
+/// The annotations of a connection's type. The dashboard's older connections have the last.
+const TYPES: [&str; 3] =
+    ["opendatahub.io/connection-type-protocol", "opendatahub.io/connection-type-ref", "opendatahub.io/connection-type"];
 /// KServe's name for each key of a connection.
 const KEYS: [(&str, &str); 5] = [
     ("access_key_id", "AWS_ACCESS_KEY_ID"),
@@ -38,6 +39,7 @@ pub fn outdated(view: &View, models: &[DynamicObject]) -> Fact<BTreeMap<String, 
     for (namespace, name) in BTreeSet::from_iter(used) {
         let fields = &[
             "/metadata/annotations/opendatahub.io~1connection-type",
+            "/metadata/annotations/opendatahub.io~1connection-type-protocol",
             "/metadata/annotations/opendatahub.io~1connection-type-ref",
             "/metadata/resourceVersion",
         ];

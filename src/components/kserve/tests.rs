@@ -55,6 +55,7 @@ fn raw() -> Facts {
         installation: installation::Installation {
             choice: Choice::new(BuiltIn, &Default::default()),
             release: None,
+            of_3_5: None,
             llm: Default::default(),
             controllers: Vec::new(),
             adoption: None,

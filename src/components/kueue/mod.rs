@@ -8,9 +8,10 @@ mod queues;
 mod tests;
 
 use dsc_operator_api::{
-    ManagementState::{Removed, Unmanaged},
+    ManagementState::{Managed, Removed, Unmanaged},
     components::{self, KueueSpec},
     dsc::DataScienceCluster,
+    dsci::DSCInitializationSpec,
     services::Auth,
     status::{DEPLOYMENTS, PROVISIONING, Releases},
 };
@@ -30,7 +31,8 @@ use self::queues::{LOCAL_QUEUES, MANAGED_LABELS};
 use crate::{
     admission::Rule,
     platform::{
-        self, Component, Context, Definition, Manifests, OdhRelease, Offline, Request, Source, rbac, unsupported,
+        self, Component, Context, Definition, Manifests, OdhRelease, Offline, Remark, Request, Source, rbac,
+        release::{self, Move},
     },
     prerequisites::olm,
 };
@@ -46,6 +48,9 @@ const DEFINITION: Definition = Definition {
     )],
     ..Definition::new("kueue")
 };
+
+const NOT_EMBEDDED: &str =
+    "release 3.5 does not install Kueue: install its operator and set kueue to Unmanaged, or set it to Removed";
 
 pub struct Kueue;
 
@@ -72,14 +77,20 @@ impl Component for Kueue {
     type Details = Releases;
     type Facts = Facts;
 
-    fn definition(&self, _: OdhRelease) -> Definition {
-        DEFINITION
+    fn definition(&self, release: OdhRelease) -> Definition {
+        match release {
+            OdhRelease::V2_35 => DEFINITION,
+            OdhRelease::V3_5 => Definition { trees: &[], ..DEFINITION },
+        }
     }
 
-    fn request(&self, _: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<KueueSpec>> {
+    fn request(&self, view: &View, _: &Context, dsc: &DataScienceCluster) -> Fact<Request<KueueSpec>> {
         let spec = dsc.spec.components.kueue.clone().unwrap_or_default();
         Ok(match spec.management_state.unwrap_or_default() {
             Removed => Request::Removed,
+            Managed if release::is_3_5(view)? => {
+                Request::Invalid(Managed, Condition::stalled(Reason::NotSupported, NOT_EMBEDDED))
+            }
             state => Request::Enabled(state, spec),
         })
     }
@@ -103,14 +114,15 @@ impl Component for Kueue {
             config: config?,
             is_configured: view.get::<config::Kueue>(None, config::NAME)?.is_some(),
         };
-        let trees = if resource.spec.management_state == Some(Unmanaged) { &[] } else { DEFINITION.trees };
-        Ok((facts, Source { trees, ..Source::new(&DEFINITION, &resource.spec.common) }))
+        let trees = (resource.spec.management_state == Some(Unmanaged)).then_some(&[][..]);
+        Ok((facts, Source { trees, ..Source::new(&resource.spec.common) }))
     }
 
     fn plan(&self, spec: &KueueSpec, facts: &Facts, manifests: &Manifests) -> Result<Plan<Releases>, Condition> {
         let is_unmanaged = spec.management_state == Some(Unmanaged);
         let missing_operator = check_installation(is_unmanaged, facts)?;
-        let mut objects = queues::objects(spec, &facts.nodes, &facts.namespaces);
+        let has_queues = spec.auto_create_queues.unwrap_or(manifests.release == OdhRelease::V2_35);
+        let mut objects = if has_queues { queues::objects(spec, &facts.nodes, &facts.namespaces) } else { Vec::new() };
         let admins = facts.admin_groups.as_ref().map(|groups| rbac::groups(groups, &[rbac::EVERYONE]));
         objects.extend(
             admins.map(|admins| rbac::cluster_binding(["kueue-batch-admin-role", "kueue-admin-rolebinding"], admins)),
@@ -133,15 +145,21 @@ impl Component for Kueue {
         Ok(plan)
     }
 
-    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details) -> Vec<Rule> {
-        admission::rules()
+    fn may_move(&self, step: &Move, live: &DynamicObject) -> Result<(), Condition> {
+        let is_embedded = live.data.text("/spec/managementState") == Managed.to_string();
+        if is_embedded && step.to == OdhRelease::V3_5 { Err(release::held(NOT_EMBEDDED)) } else { Ok(()) }
+    }
+
+    fn admission_rules(&self, _: &Self::Spec, _: &Self::Details, release: OdhRelease) -> Vec<Rule> {
+        if release == OdhRelease::V2_35 { admission::rules() } else { Vec::new() }
     }
 }
 
 impl Offline for Kueue {
-    fn unsupported_settings(&self, dsc: &DataScienceCluster) -> Vec<&'static str> {
-        let is_given = dsc.spec.components.kueue.as_ref().is_some_and(|spec| spec.auto_create_queues.is_some());
-        unsupported::asked_for([("autoCreateQueues", is_given)])
+    fn check(&self, dsc: &DataScienceCluster, dsci: Option<&DSCInitializationSpec>) -> Vec<Remark> {
+        let is_managed = dsc.spec.components.kueue.as_ref().is_some_and(|it| it.management_state == Some(Managed));
+        let is_3_5 = dsci.is_some_and(|dsci| dsci.release == Some(OdhRelease::V3_5));
+        Vec::from_iter((is_managed && is_3_5).then(|| Remark::new("/spec/components/kueue", NOT_EMBEDDED)))
     }
 }
 

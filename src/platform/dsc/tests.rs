@@ -28,25 +28,33 @@ fn child((name, kind): (&'static str, &str), request: Request<Value>, state: &st
     }
 }
 
-fn planned(components: Value, children: Vec<Child>) -> Plan<DataScienceClusterDetails> {
-    let dsc = DataScienceCluster::new("a", serde_json::from_value(json!({"components": components})).unwrap());
+fn planned(children: Vec<Child>) -> Plan<DataScienceClusterDetails> {
+    let dsc = DataScienceCluster::new("a", Default::default());
     let release = PlatformRelease { version: "1".into(), ..Settings::default().release() };
-    let unsupported_settings = unsupported::settings(&dsc, &Vec::new());
+
     plan(
         &dsc,
-        &Facts { unknown_images: None, admission: None, uninitialized: None, children, unsupported_settings, release },
+        &Facts {
+            unknown_images: None,
+            admission: None,
+            uninitialized: None,
+            children,
+            unsupported_settings: Vec::new(),
+            releases: Releases::default(),
+            release,
+        },
     )
 }
 
 #[test]
-fn one_ready_one_stalled_one_removed_and_one_unsupported() {
+fn one_ready_one_stalled_and_one_removed() {
     let enabled = || Request::Enabled(Managed, json!({}));
     let children = vec![
         child(NAMES[0], enabled(), READY, 2),
         child(NAMES[1], enabled(), STALLED, 2),
         child(NAMES[2], Request::Removed, READY, 2),
     ];
-    assert_plan!(planned(json!({"mlflowoperator": {"managementState": "Managed", "sectionTitle": "a"}}), children));
+    assert_plan!(planned(children));
 }
 
 proptest! {
@@ -59,7 +67,7 @@ proptest! {
         let request = |wanted| if wanted == Managed { Request::Enabled(Managed, json!({})) } else { Request::Removed };
         let children = NAMES.into_iter().zip(states);
         let children = children.map(|(name, (wanted, state, observed))| child(name, request(wanted), state, observed));
-        let plan = planned(json!({}), children.collect());
+        let plan = planned(children.collect());
         let is_ready = states.iter().all(|&(wanted, state, observed)| wanted == Removed || (state, observed) == (READY, 2));
         prop_assert_eq!(!plan.conditions.iter().any(Condition::blocks_ready), is_ready);
         prop_assert_eq!(plan.objects.len() + plan.retired.len(), NAMES.len());

@@ -23,9 +23,11 @@ use k8s_openapi::{
 use tracing::level_filters::LevelFilter;
 
 use super::{
-    Components, Context, Hold, Removal, Services,
+    Components, Context, Hold, OdhRelease, Removal, Services,
     children::{self, Child},
-    decode_own, with_default_names,
+    decode_own,
+    release::{self, Releases},
+    with_default_names,
 };
 use crate::logging;
 
@@ -49,6 +51,8 @@ pub struct DsciController {
     /// A component may need a service, or the DSCI itself, to stay.
     pub components: Components,
     pub warnings: Vec<Arc<ServiceWarning>>,
+    /// Adds what release 3.5 needs beside the services, given the applications namespace.
+    pub for_3_5: fn(&View, &str) -> Plan,
     pub context: Arc<Context>,
 }
 
@@ -56,6 +60,7 @@ struct Facts {
     /// The names of the namespaces that have the label [`APPLICATION_NAMESPACE`].
     labelled_namespaces: Vec<String>,
     children: Vec<Child>,
+    releases: Releases,
     warnings: Vec<Condition>,
     release: PlatformRelease,
 }
@@ -83,9 +88,16 @@ impl Controller for DsciController {
         let warning =
             |warning: &Arc<ServiceWarning>| warning.latest.read(view).unwrap_or_else(|| earlier(warning.type_));
         let last_conditions = super::status(&dsci).conditions;
-        let children = self.services.iter().map(|service| {
-            let mut child =
-                Child::observe(view, service.request(view, &self.context, &dsci)?, &last_conditions, &**service);
+        let releases = Releases::observe(view, &self.context, &self.components, &dsci)?;
+        let release = releases.running;
+        let children = self.services.iter().filter(|service| service.names().is_in(release)).map(|service| {
+            let mut child = Child::observe(
+                view,
+                service.request(view, &self.context, &dsci)?,
+                release,
+                &last_conditions,
+                &**service,
+            );
             let name = child.definition.name;
             child.hold_for(view, Some(name), |removal| self.holds(view, removal));
             Ok(child)
@@ -93,10 +105,15 @@ impl Controller for DsciController {
         let facts = Facts {
             children: children.collect::<Fact<_>>()?,
             labelled_namespaces: labelled_namespaces(view)?,
+            releases,
             warnings: self.warnings.iter().filter_map(warning).collect(),
             release: self.context.settings.release(),
         };
-        Ok(plan(&dsci, &facts)?.erase())
+        let mut plan = plan(&dsci, &facts)?;
+        if release == OdhRelease::V3_5 {
+            plan.merge((self.for_3_5)(view, &dsci.spec.applications_namespace));
+        }
+        Ok(plan.erase())
     }
 
     fn finalize(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
@@ -138,10 +155,19 @@ fn plan(dsci: &DSCInitialization, facts: &Facts) -> Result<Plan<PlatformDetails>
         );
         return Err(Condition::stalled(Reason::InvalidSpec, message));
     }
-    let details = PlatformDetails { release: Some(facts.release.clone()), ..super::status(dsci).details };
+    let details = PlatformDetails {
+        release: Some(facts.release.clone()),
+        odh_release: Some(facts.releases.next()),
+        ..super::status(dsci).details
+    };
     let mut plan = Plan { details: Some(details), ..Plan::default() };
     let labels = [BASELINE_SECURITY, (GENERATED_NAMESPACE, "true"), ("openshift.io/cluster-monitoring", "true")];
-    plan.add([Desired::namespace(namespace, &labels[..2]), network_policy(&dsci.spec).into()]);
+    let mut policy = network_policy(&dsci.spec);
+    if facts.releases.running == OdhRelease::V3_5 {
+        policy = policy.with_annotation(release::MARK, &OdhRelease::V3_5.to_string());
+    }
+    plan.add([Desired::namespace(namespace, &labels[..2]), policy.into()]);
+    plan.conditions.extend(facts.releases.conditions());
     plan.add(monitoring_namespace(&dsci.spec).map(|name| Desired::namespace(name, &labels)));
     facts.children.iter().for_each(|child| plan.merge(child.plan(&dsci.metadata)));
     plan.conditions.extend(facts.warnings.clone());

@@ -27,7 +27,13 @@ fn planned(labelled_namespaces: Vec<String>) -> Result<Plan<PlatformDetails>, Co
             Request::Enabled(Managed, json!({})),
         ),
     ];
-    let facts = Facts { labelled_namespaces, children, warnings: Vec::new(), release: PlatformRelease::default() };
+    let facts = Facts {
+        labelled_namespaces,
+        releases: Releases::default(),
+        children,
+        warnings: Vec::new(),
+        release: PlatformRelease::default(),
+    };
     plan(&DSCInitialization::new("a", serde_json::from_value(spec).unwrap()), &facts)
 }
 

@@ -48,6 +48,10 @@ impl Controller for Patched {
         self.controller.descriptor()
     }
 
+    fn resources(&self, view: &View) -> Fact<Vec<DynamicObject>> {
+        self.controller.resources(view)
+    }
+
     fn plan(&self, view: &View, resource: &DynamicObject) -> Result<Plan, Condition> {
         let mut plan = self.controller.plan(view, resource)?;
         self.planned.record(resource, &plan);

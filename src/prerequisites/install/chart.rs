@@ -7,11 +7,12 @@ use dsc_operator_manifests::Rendered;
 use k8s_openapi::{
     api::{
         apps::v1::Deployment,
+        core::v1::Secret,
         rbac::v1::{ClusterRole, ClusterRoleBinding},
     },
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::presence::User;
 use crate::{
@@ -42,6 +43,12 @@ pub fn objects(row: &Row, chart: &Rendered) -> Vec<Desired> {
             object.labels_mut().insert(CLUSTER_WIDE.into(), row.name.into());
         } else {
             object.metadata.namespace.get_or_insert(row.name.into());
+        }
+        // An empty value is a place that the chart's controller fills, as with a certificate. Applied, it would wipe that.
+        if object.is::<Secret>()
+            && let Some(Value::Object(values)) = object.data.get_mut("data")
+        {
+            values.retain(|_, value| value != "");
         }
         if object.is::<Deployment>() {
             object.data.items_mut("/spec/template/spec/containers").iter_mut().for_each(|container| {
@@ -105,4 +112,16 @@ pub fn skipped_version(row: &Row, pinned: &str, users: &[User]) -> Option<String
 fn minor_of(version: &str) -> Option<(u32, u32)> {
     let mut numbers = version.trim_start_matches('v').split('.').map(str::parse);
     Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_controller_fills_in_its_secret_is_left_to_it() {
+        let secret = "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {tls.crt: '', given: YQ==}}";
+        let objects = objects(&KNATIVE, &Rendered::embedded(secret, "", "").unwrap());
+        assert_eq!(objects[0].object.data["data"], json!({"given": "YQ=="}));
+    }
 }

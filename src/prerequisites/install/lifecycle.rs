@@ -72,7 +72,8 @@ impl Facts {
             facts.presence.users = presence::users(view, row)?;
         }
         // An existing install keeps its method: one from the chart is not moved to OLM, nor the reverse.
-        let prefers_olm = capabilities::is_openshift(view)? && capabilities::has_olm(view)?;
+        let prefers_olm =
+            !row.olm_namespace.is_empty() && capabilities::is_openshift(view)? && capabilities::has_olm(view)?;
         facts.installer = Some(match row.chart {
             _ if facts.presence.olm.subscription.is_some() || prefers_olm && facts.presence.deployments.is_empty() => {
                 let readiness = olm::readiness(view, row.package.names[0], row.package.title)?;

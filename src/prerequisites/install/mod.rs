@@ -22,7 +22,8 @@ use super::{
     managed::{self, NAME},
     mesh,
     table::{
-        self, GATEWAY_API, KNATIVE, KNATIVE_CHART, KNATIVE_OPERATOR, MAISTRA, MESH_OPERATOR, Row, SAIL, SAIL_CHART,
+        self, GATEWAY_API, JOB_SET, JOB_SET_CHART, KNATIVE, KNATIVE_CHART, KNATIVE_OPERATOR, LEADER_WORKER_SET,
+        LEADER_WORKER_SET_CHART, MAISTRA, MESH_OPERATOR, Row, SAIL, SAIL_CHART,
     },
 };
 use crate::platform::{
@@ -31,11 +32,23 @@ use crate::platform::{
 };
 
 const DEFINITION: Definition = Definition {
-    other_folders: &[(KNATIVE.name, &KNATIVE_CHART), (SAIL.name, &SAIL_CHART), (gateway_api::NAME, &gateway_api::TREE)],
+    other_folders: &[
+        (KNATIVE.name, &KNATIVE_CHART),
+        (SAIL.name, &SAIL_CHART),
+        (gateway_api::NAME, &gateway_api::TREE),
+        (JOB_SET.name, &JOB_SET_CHART),
+        (LEADER_WORKER_SET.name, &LEADER_WORKER_SET_CHART),
+    ],
     prerequisites: &[
         Prerequisite { condition: GATEWAY_API, title: "Gateway API", metric: Some("gateway-api") },
         Prerequisite { condition: MESH_OPERATOR, title: "mesh operator", metric: Some("mesh-operator") },
         Prerequisite { condition: KNATIVE_OPERATOR, title: "Knative operator", metric: Some("knative-operator") },
+        Prerequisite { condition: JOB_SET.condition, title: "JobSet", metric: Some("jobset") },
+        Prerequisite {
+            condition: LEADER_WORKER_SET.condition,
+            title: "LeaderWorkerSet",
+            metric: Some("leader-worker-set"),
+        },
     ],
     summaries: &[DEPLOYMENTS],
     needs_ordered_removal: true,
@@ -52,8 +65,27 @@ pub struct Prerequisites(pub Needs);
 pub struct Needs {
     pub knative_operator: fn(Option<&DataScienceCluster>) -> bool,
     pub gateway_api: fn(Option<&DataScienceCluster>) -> bool,
+    pub leader_worker_set: fn(Option<&DataScienceCluster>) -> bool,
     /// Whether the mesh must be Service Mesh 2. `None` while that cannot be told yet.
     pub service_mesh_2: fn(&View, &Context, Option<&DataScienceCluster>) -> Fact<Option<bool>>,
+}
+
+impl Needs {
+    fn of_3_5(&self, dsci: &DSCInitializationSpec, dsc: Option<&DataScienceCluster>) -> Vec<&'static Row> {
+        let has_trainer = dsc.and_then(|dsc| dsc.spec.components.trainer.as_ref()?.management_state) == Some(Managed);
+        let needed = [(has_trainer, &JOB_SET), ((self.leader_worker_set)(dsc), &LEADER_WORKER_SET)];
+        needed
+            .into_iter()
+            .filter(|(is_needed, _)| *is_needed && dsci.release == Some(OdhRelease::V3_5))
+            .map(|(_, row)| row)
+            .collect()
+    }
+}
+
+/// The operators to look for. Those of release 3.5 cost no watch unless they are `needed`, or we have installed them.
+fn rows(resource: &services::Prerequisites, needed: &[&str]) -> Vec<&'static Row> {
+    let is_in_use = |row: &&Row| needed.contains(&row.name) || lifecycle::recorded(resource, row).is_some();
+    table::ALL.into_iter().chain(table::OF_3_5.into_iter().filter(is_in_use)).collect()
 }
 
 pub struct Facts {
@@ -91,12 +123,15 @@ impl Component for Prerequisites {
         }
         let mesh = mesh_operator(view, context, &self.0, &dsci, dsc.as_ref());
         let needed = [mesh.clone().ok().flatten(), (self.0.knative_operator)(dsc.as_ref()).then_some(KNATIVE.name)];
-        let operators = table::ALL.map(|row| {
-            let facts = lifecycle::Facts::observe(view, context, resource, row, needed.contains(&Some(row.name)));
+        let needed = Vec::from_iter(
+            needed.into_iter().flatten().chain(self.0.of_3_5(&dsci, dsc.as_ref()).iter().map(|row| row.name)),
+        );
+        let operators = rows(resource, &needed).into_iter().map(|row| {
+            let facts = lifecycle::Facts::observe(view, context, resource, row, needed.contains(&row.name));
             (row, lifecycle::recorded(resource, row), facts)
         });
         let gateway_api = (self.0.gateway_api)(dsc.as_ref()).then(|| gateway_api::observe(view, context));
-        Ok((Facts { operators: operators.into(), undecided_mesh: mesh.err(), gateway_api }, Source::default()))
+        Ok((Facts { operators: operators.collect(), undecided_mesh: mesh.err(), gateway_api }, Source::default()))
     }
 
     fn plan(
@@ -134,7 +169,7 @@ impl Component for Prerequisites {
         if parents.iter().any(|dsci| !dsci.is_terminating() || !managed::is_on(&dsci.spec)) {
             return Ok(Plan { orphan: vec![Selection::All], ..plan });
         }
-        for row in table::ALL {
+        for row in rows(resource, &[]) {
             plan.merge(lifecycle::finalize(row, &lifecycle::Facts::in_cluster(view, resource, row, false)?.presence));
         }
         Ok(plan)
@@ -152,7 +187,8 @@ impl Offline for Prerequisites {
         let knative = (self.0.knative_operator)(Some(dsc)).then_some((&KNATIVE, &KNATIVE_CHART));
         let sail = (dsci.service_mesh.management_state == Managed).then_some((&SAIL, &SAIL_CHART));
         let mut objects = Vec::new();
-        for (row, tree) in knative.into_iter().chain(sail) {
+        let of_3_5 = self.0.of_3_5(dsci, Some(dsc)).into_iter().filter_map(|row| Some((row, row.chart?)));
+        for (row, tree) in knative.into_iter().chain(sail).chain(of_3_5) {
             objects.extend(chart::objects(row, &*context.manifests.shipped(view, row.name, tree)?));
         }
         Ok(objects)

@@ -50,9 +50,10 @@ impl Monitoring {
 
     fn alerted(&self, view: &View, namespace: &str) -> Fact<Vec<&'static str>> {
         let mut alerted = Vec::new();
-        for component in &self.components {
+        // A module's own operator has its alerts.
+        for component in self.components.iter().filter(|it| it.names().module.is_none()) {
             let Some(resource) = Role::active(view.list_dynamic(&component.gvk(), Query::all())?) else { continue };
-            let name = component.definition().name;
+            let name = component.names().name;
             // A component gets its rules when it is first Ready, and then keeps them: they must still be there to fire
             // when it stops being Ready.
             let has_rules = view.get_managed::<PrometheusRule>(Some(namespace), &alerts::name(name))?.is_some();

@@ -6,7 +6,7 @@
 
 mod generator;
 mod oauth;
-mod value;
+pub(super) mod value;
 
 use std::{collections::BTreeSet, sync::Arc};
 

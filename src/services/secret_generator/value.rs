@@ -27,7 +27,7 @@ pub fn generate(annotated: &DynamicObject) -> Fact<String> {
 
 /// Random bytes that are no letter or digit are dropped. Mapping them by a modulo would make some characters more
 /// likely than others.
-fn alphanumeric(length: usize) -> Fact<String> {
+pub fn alphanumeric(length: usize) -> Fact<String> {
     let mut text = String::new();
     while text.len() < length {
         text.extend(random_bytes(256)?.into_iter().filter(u8::is_ascii_alphanumeric).map(char::from));

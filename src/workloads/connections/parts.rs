@@ -20,7 +20,7 @@ const PREEXISTING: &str = "dsc-operator.opendatahub.io/before-connection";
 
 pub struct Part {
     secret: String,
-    path: &'static [&'static str],
+    pub path: &'static [&'static str],
     value: Value,
     /// The value is one item of the list at `path`.
     is_item: bool,

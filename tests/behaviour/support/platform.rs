@@ -109,3 +109,19 @@ pub fn unpulled(image: &str) -> Value {
         json!({"name": "manager", "image": image, "imageID": "", "ready": false, "restartCount": 0, "state": state});
     json!({"phase": "Pending", "containerStatuses": [container]})
 }
+
+/// With the stamps that upstream puts on whatever it applies for `owner`.
+pub fn as_upstream_applies(mut object: Object, key: &str, owner: &Object) -> Object {
+    let mut reference = owner.as_owner();
+    (reference["controller"], reference["blockOwnerDeletion"]) = (true.into(), true.into());
+    object["metadata"]["ownerReferences"] = json!([reference]);
+    object["metadata"]["labels"]["platform.opendatahub.io/part-of"] = key.into();
+    object["metadata"]["annotations"] = json!({
+        "platform.opendatahub.io/instance.name": owner.name(),
+        "platform.opendatahub.io/instance.uid": owner.uid(),
+        "platform.opendatahub.io/instance.generation": "1",
+        "platform.opendatahub.io/type": "Open Data Hub",
+        "platform.opendatahub.io/version": "2.35.0",
+    });
+    object
+}

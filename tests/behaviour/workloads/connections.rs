@@ -99,3 +99,42 @@ fn nobody_gets_at_a_secret_that_they_may_not_read() -> Result<()> {
     assert_eq!(*editor.merge(THE_NOTEBOOK, annotated(CONNECTIONS, Value::Null))?.at(ENV_FROM), json!([own]));
     Ok(())
 }
+
+#[test]
+fn a_connection_of_release_3_5_has_a_protocol_and_a_path_and_serves_an_llm_too() -> Result<()> {
+    const PATH: &str = "opendatahub.io/connection-path";
+    let (cluster, address) = cluster()?;
+    let _operator = serving_at(&cluster, address).start()?;
+    enable(&cluster)?;
+    for (name, protocol) in [("bucket", "s3"), ("link", "uri"), ("registry", "oci")] {
+        let mut body = annotated("opendatahub.io/connection-type-protocol", protocol);
+        body["stringData"] = json!({"AWS_S3_BUCKET": "models\n", "https-host": "https://example.com/a"});
+        cluster.apply(&SECRET.at(TEAM, name).with(body))?;
+    }
+    let annotations = json!({CONNECTIONS: "bucket", PATH: "iris"});
+    let storage = "/spec/predictor/model/storage";
+    assert_eq!(
+        *cluster.create(&model_with(annotations.clone(), json!({"model": {}})))?.at(storage),
+        json!({"key": "bucket", "path": "iris"})
+    );
+    assert_eq!(
+        *cluster.merge(THE_MODEL, annotated(PATH, "rose"))?.at(storage),
+        json!({"key": "bucket", "path": "rose"})
+    );
+    assert_eq!(
+        cluster.merge(THE_MODEL, annotated(CONNECTIONS, "link"))?["spec"]["predictor"],
+        json!({"model": {"storageUri": "https://example.com/a"}})
+    );
+
+    let llm = cluster.create(&THE_LLM.with(json!({"metadata": {"annotations": annotations}, "spec": {}})))?;
+    assert_eq!(
+        llm["spec"],
+        json!({"model": {"uri": "s3://models/iris"}, "template": {"serviceAccountName": "bucket-sa"}})
+    );
+    let llm = cluster.merge(THE_LLM, annotated(CONNECTIONS, "registry"))?;
+    assert_eq!(
+        llm["spec"],
+        json!({"model": {"uri": "s3://models/iris"}, "template": {"imagePullSecrets": [{"name": "registry"}]}})
+    );
+    Ok(())
+}

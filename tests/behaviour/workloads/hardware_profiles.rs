@@ -26,6 +26,7 @@ fn a_profile_fills_in_what_is_missing_and_its_loss_blocks_no_update() -> Result<
     assert_eq!(*cluster.set(THE_NOTEBOOK, "/spec", notebook["spec"].clone())?.at("/spec/template/spec"), pod);
 
     a_pod_can_have_what_a_profile_gives(&cluster)?;
+    a_profile_takes_back_only_what_it_added(&cluster)?;
 
     // The queue that a profile gives satisfies Kueue's rule.
     cluster.merge(NAMESPACE.named(TEAM), json!({"metadata": {"labels": {"kueue-managed": "true"}}}))?;
@@ -41,6 +42,35 @@ fn a_profile_fills_in_what_is_missing_and_its_loss_blocks_no_update() -> Result<
     assert_eq!(cluster.set(THE_NOTEBOOK, "/spec", notebook["spec"].clone())?["spec"], notebook["spec"]);
     assert_refused(cluster.merge(THE_NOTEBOOK, annotated(PROFILE, "other")), "team/other");
     assert_nothing_was_denied(&cluster)
+}
+
+fn a_profile_takes_back_only_what_it_added(cluster: &Cluster) -> Result<()> {
+    let newer = Kind::new("infrastructure.opendatahub.io/v1", "HardwareProfile");
+    let memory = json!({"displayName": "Memory", "identifier": "memory", "minCount": 1, "defaultCount": "1Gi", "maxCount": "2Gi"});
+    cluster.apply(&newer.at(TEAM, "anywhere").with_spec(json!({"identifiers": [memory]})))?;
+    let (own, added) = (json!({"key": "mine", "operator": "Exists"}), json!({"key": "gpu", "operator": "Exists"}));
+    let pod = json!({"tolerations": [own], "nodeSelector": {"zone": "b", "disk": "fast"}});
+    let mut predictor = pod.clone();
+    predictor["model"] = json!({});
+    let annotations = json!({PROFILE: "placed"});
+    let llm = THE_LLM.with(json!({"metadata": {"annotations": annotations}, "spec": {"template": pod}}));
+    for (workload, at, server) in
+        [(model_with(annotations, predictor), "/spec/predictor", "model"), (llm, "/spec/template", "containers/0")]
+    {
+        let placement = |stored: &Object| json!({"tolerations": stored.at(at)["tolerations"], "nodeSelector": stored.at(at)["nodeSelector"]});
+        let placed = json!({"tolerations": [own, added], "nodeSelector": {"zone": "a", "disk": "fast"}});
+        assert_eq!(placement(&cluster.create(&workload)?), placed);
+        let moved = cluster.merge(workload.id(), annotated(PROFILE, "anywhere"))?;
+        assert_eq!(placement(&moved), pod);
+        assert_eq!(
+            *moved.at(&format!("{at}/{server}/resources")),
+            json!({"requests": {"memory": "1Gi"}, "limits": {"memory": "2Gi"}})
+        );
+        assert_eq!(placement(&cluster.merge(workload.id(), annotated(PROFILE, "placed"))?), placed);
+        assert_eq!(placement(&cluster.merge(workload.id(), annotated(PROFILE, Value::Null))?), pod);
+        cluster.delete(workload.id())?;
+    }
+    Ok(())
 }
 
 fn a_pod_can_have_what_a_profile_gives(cluster: &Cluster) -> Result<()> {

@@ -17,6 +17,7 @@ const CONNECTIONS: &str = "opendatahub.io/connections";
 const PROFILE: &str = "opendatahub.io/hardware-profile-name";
 const QUEUE: &str = "kueue.x-k8s.io/queue-name";
 const THE_MODEL: Id = INFERENCE_SERVICE.at(TEAM, "model");
+const THE_LLM: Id = Kind::new("serving.kserve.io/v1alpha2", "LLMInferenceService").at(TEAM, "llm");
 const THE_NOTEBOOK: Id = NOTEBOOK.at(TEAM, "notebook");
 const MUTATIONS: Id = MUTATING_WEBHOOKS.named("dsc-operator-workloads.opendatahub.io");
 const VALIDATIONS: Id = VALIDATING_WEBHOOKS.named(MUTATIONS.name);
@@ -27,6 +28,7 @@ const KINDS: &[Crd] = &[
     Crd("ray.io", "RayCluster", &["v1", "v1alpha1"], Namespaced),
     Crd("ray.io", "RayJob", &["v1alpha1"], Namespaced),
     Crd("serving.kserve.io", "InferenceService", &["v1beta1"], Namespaced),
+    Crd("serving.kserve.io", "LLMInferenceService", &["v1alpha2"], Namespaced),
 ];
 
 /// With the workloads' kinds, and the address to which the webhook's calls go.

@@ -3,10 +3,9 @@
 use dsc_operator_engine::prelude::*;
 use dsc_operator_manifests::component_labels;
 use k8s_openapi::api::{admissionregistration::v1::ValidatingWebhookConfiguration, core::v1::Secret};
-use serde_json::{Value, json};
 
 use super::controllers::Controller;
-use crate::{certificates::Issuer, components::kserve::definitions::KSERVE};
+use crate::{certificates::Issuer, components::kserve::definitions::KSERVE, platform::service_ca};
 
 /// Annotation: cert-manager looks after the Secret, and would undo any change.
 const CERT_MANAGERS: &str = "cert-manager.io/certificate-name";
@@ -26,24 +25,17 @@ pub fn observe(view: &View, issuer: &Issuer, namespace: &str, controller: &'stat
     let needs_spare = is_taken || view.get_managed::<Secret>(Some(namespace), &spare)?.is_some();
 
     let bundle = webhooks.and_then(|live| live.webhooks?.pop()?.client_config.ca_bundle).unwrap_or_default();
-    let hosts = ["svc", "svc.cluster.local"].map(|suffix| format!("{}.{namespace}.{suffix}", controller.service));
+
     let name = if needs_spare { &spare } else { controller.secret };
-    let secret = issuer.secret(view, namespace, name, &hosts, &String::from_utf8_lossy(&bundle.0))?;
+    let secret =
+        service_ca::issue(view, issuer, [namespace, controller.service, name], &String::from_utf8_lossy(&bundle.0))?;
     Ok(Certificate { controller, secret })
 }
 
 /// Adds the Secret, mounts it, and puts its CA into each webhook and CRD conversion that calls the controller.
 pub fn add(objects: &mut Vec<Desired>, Certificate { controller, secret }: &Certificate) {
-    let bundle = json!(secret.data.as_ref().and_then(|data| data.get("ca.crt")));
-    for Desired { object, depends_on, .. } in objects.iter_mut() {
-        let mut trust = |webhook: &mut Value| {
-            if webhook.text("/clientConfig/service/name") == controller.service {
-                webhook.set("/clientConfig/caBundle", bundle.clone());
-                *depends_on = vec![ObjectKey::of(secret)];
-            }
-        };
-        object.data.items_mut("/webhooks").iter_mut().for_each(&mut trust);
-        object.data.pointer_mut("/spec/conversion/webhook").map(trust);
+    service_ca::trust(objects, controller.service, secret);
+    for Desired { object, .. } in objects.iter_mut() {
         for volume in object.data.items_mut("/spec/template/spec/volumes") {
             if volume.text("/secret/secretName") == controller.secret {
                 volume.set("/secret/secretName", secret.name_any());

@@ -1,7 +1,7 @@
 //! Which KServe is deployed: the built-in one, a release of the project, Open Data Hub's, or a download.
 
 use dsc_operator_api::{
-    ManagementState::Managed,
+    ManagementState::{Managed, Removed},
     components::{
         CommonSpec,
         Distribution::{self, BuiltIn, Community, OpenDataHub},
@@ -16,11 +16,12 @@ use dsc_operator_manifests::dev_flags;
 use super::{builtin, community, community::Release, controllers::MODELS, version};
 use crate::{
     components::kserve::{
+        definitions,
         definitions::{COMMUNITY, KSERVE, MODEL_CONTROLLER},
         network,
     },
     platform,
-    platform::{Context, Source, capabilities},
+    platform::{Context, OdhRelease, Source, capabilities, release},
     prerequisites::mesh,
 };
 
@@ -49,10 +50,15 @@ impl Choice {
     }
 
     pub fn new(distribution: Distribution, spec: &CommonSpec) -> Self {
-        let downloads = |trees| dev_flags::used(trees, &Source::new(&KSERVE, spec).archives).next().is_some();
+        let downloads = |trees| dev_flags::used(trees, &Source::new(spec).archives).next().is_some();
         let is_downloaded = downloads(KSERVE.trees);
         let has_model_controller = distribution == OpenDataHub || is_downloaded && downloads(MODEL_CONTROLLER.trees);
         Self { distribution, is_downloaded, has_model_controller }
+    }
+
+    /// Whether this is the build that `open_data_hub.rs` is about.
+    pub fn is_of_3_5(self, release: OdhRelease) -> bool {
+        self.distribution == OpenDataHub && release == OdhRelease::V3_5
     }
 
     pub fn is(self, distribution: Distribution) -> bool {
@@ -67,13 +73,13 @@ impl Choice {
 
     /// Where the manifests come from. `release` is present for the distribution `Community`.
     pub fn manifests(self, spec: &CommonSpec, release: Option<&Release>) -> Source {
-        let source = Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(&KSERVE, spec) };
+        let source = Source { shared_with: MODEL_CONTROLLER.trees, ..Source::new(spec) };
         match release {
             Some(Release { version, add_ons, .. }) => {
                 let release = Some((COMMUNITY.folder(version), community::trees(*add_ons)));
-                Source { trees: &[], release, embedded: Some(builtin::user_roles()), ..source }
+                Source { trees: Some(&[]), release, embedded: Some(builtin::user_roles()), ..source }
             }
-            None if self.is(BuiltIn) => Source { trees: &[], embedded: Some(builtin::manifests()), ..source },
+            None if self.is(BuiltIn) => Source { trees: Some(&[]), embedded: Some(builtin::manifests()), ..source },
             None => source,
         }
     }
@@ -107,10 +113,11 @@ fn first_choice(view: &View, context: &Context, spec: &KserveSpec) -> Fact<Distr
         return Ok(Community);
     }
     let store = &context.manifests;
-    if store.ships(KSERVE.name)
+    let release = release::in_force(view)?.unwrap_or_default();
+    if store.ships(definitions::kserve(release).folder)
         && capabilities::has_routes(view)?
         && capabilities::has_service_ca(view)?
-        && suits_open_data_hub(view, spec)?
+        && suits_open_data_hub(view, spec, release)?
     {
         return Ok(OpenDataHub);
     }
@@ -119,7 +126,10 @@ fn first_choice(view: &View, context: &Context, spec: &KserveSpec) -> Fact<Distr
 
 /// Open Data Hub's model controller works only with Service Mesh 2. If no mesh is installed yet, it may still be that
 /// one.
-fn suits_open_data_hub(view: &View, spec: &KserveSpec) -> Fact<bool> {
+fn suits_open_data_hub(view: &View, spec: &KserveSpec, release: OdhRelease) -> Fact<bool> {
+    if release == OdhRelease::V3_5 {
+        return Ok(spec.serving.management_state == Removed);
+    }
     if spec.serving.management_state != Managed {
         return Ok(true);
     }

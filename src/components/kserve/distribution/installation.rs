@@ -15,14 +15,14 @@ use super::{
     community::{AddOns, Release, llm},
     controllers,
     controllers::MODELS,
-    optional_kinds, rollout, version,
+    open_data_hub, optional_kinds, rollout, version,
 };
 use crate::{
     components::kserve::{
         config::Config,
         lifecycle::{adoption, foreign},
     },
-    platform::{Context, Manifests, status},
+    platform::{Context, Manifests, release, selectors, status},
 };
 
 pub struct Installation {
@@ -30,6 +30,8 @@ pub struct Installation {
     /// Present for the distribution `Community`.
     pub release: Option<Release>,
     pub llm: llm::Facts,
+    /// Present for Open Data Hub's KServe in release 3.5.
+    pub of_3_5: Option<Plan>,
     /// The Deployments of the controllers that run.
     pub controllers: Vec<Deployment>,
     /// Present while the spec says `adopt`.
@@ -68,7 +70,8 @@ impl Installation {
         let is_community = choice.is(Community);
         let foreign = foreign::refuse(view, spec.adopts());
         let adoption = spec.adopts().then(|| adoption::observe(view, namespace));
-        let llm = llm::observe(view, resource, is_community);
+        let is_of_3_5 = choice.is_of_3_5(release::in_force(view)?.unwrap_or_default());
+        let llm = if is_of_3_5 { Ok(llm::Facts::deployed()) } else { llm::observe(view, resource, is_community) };
         let add_ons = AddOns {
             llm: llm.as_ref().is_ok_and(|llm| llm.is_deployed),
             model_cache: is_community && AddOns::asked(spec).model_cache,
@@ -86,6 +89,7 @@ impl Installation {
             choice,
             release: release.transpose()?,
             llm: llm?,
+            of_3_5: is_of_3_5.then(|| open_data_hub::observe(view, resource, namespace)).transpose()?,
             adoption: adoption.transpose()?,
             certificates: certificates.into_iter().collect::<Fact<_>>()?,
             conditions: add_ons
@@ -111,7 +115,7 @@ impl Installation {
             version::mark(controller, self.choice.distribution, self.wanted_version(manifests).as_deref());
         }
         if self.choice.is_plain() || spec.adopts() {
-            rollout::keep_selectors(&mut objects, &self.controllers);
+            selectors::keep(&mut objects, &self.controllers);
         }
         rollout::allow_for_the_service(&mut objects);
         optional_kinds::mark(&mut objects, &self.optional_kinds);
@@ -121,6 +125,7 @@ impl Installation {
         config.router.edit(|router| router.image_pull_secrets.set_if_some(pull_secrets))?;
 
         let mut plan = llm::plan(&self.llm);
+        self.of_3_5.iter().for_each(|part| plan.merge(part.clone()));
         plan.conditions.extend(self.conditions.clone());
         plan.conditions.extend(community::ignored_cache(spec).filter(|_| self.release.is_none()));
         let details = self.details(manifests);
@@ -140,12 +145,17 @@ impl Installation {
         let mut objects = manifests.objects(&[])?;
         if !self.choice.is_downloaded {
             version::refuse_another(spec, self.wanted_version(manifests).as_deref())?;
-            community::refuse_llm(spec)?;
+            if self.of_3_5.is_none() {
+                community::refuse_llm(spec)?;
+            }
         }
         if self.choice.is(BuiltIn) {
             builtin::yield_to_full_schemas(&mut objects);
         }
-        let config = Config::find(&mut objects)?;
+        let mut config = Config::find(&mut objects)?;
+        if self.of_3_5.is_some() {
+            open_data_hub::fit(&mut objects, &mut config, spec)?;
+        }
         Ok((objects, config))
     }
 

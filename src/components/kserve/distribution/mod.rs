@@ -8,6 +8,7 @@ pub mod controllers;
 pub mod installation;
 pub mod mirrors;
 pub mod needs;
+pub mod open_data_hub;
 pub mod optional_kinds;
 pub mod rollout;
 pub mod runtimes;

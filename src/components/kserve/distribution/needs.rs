@@ -15,7 +15,12 @@ use crate::{
     prerequisites::install::Needs,
 };
 
-pub const NEEDS: Needs = Needs { knative_operator, gateway_api, service_mesh_2 };
+pub const NEEDS: Needs = Needs { knative_operator, gateway_api, service_mesh_2, leader_worker_set };
+
+/// LLMs on several nodes need it. Open Data Hub's KServe leaves it to OpenShift's own operator.
+fn leader_worker_set(dsc: Option<&DataScienceCluster>) -> bool {
+    managed(dsc).is_some_and(|spec| AddOns::asked(spec).llm)
+}
 
 fn managed(dsc: Option<&DataScienceCluster>) -> Option<&KserveSpec> {
     dsc?.spec.components.kserve.as_ref().filter(|block| block.is_managed()).map(|block| &block.spec)

@@ -1,8 +1,8 @@
 //! A rollout of KServe's controllers: the old pod must not stop too soon, and the new one is not at work at once.
 
 use dsc_operator_api::status::DEPLOYMENTS;
-use dsc_operator_engine::{json::pointer, prelude::*};
-use k8s_openapi::api::{apps::v1::Deployment, coordination::v1::Lease, core::v1::Pod};
+use dsc_operator_engine::prelude::*;
+use k8s_openapi::api::{coordination::v1::Lease, core::v1::Pod};
 
 use super::{controllers, controllers::Controller};
 
@@ -24,20 +24,6 @@ pub fn allow_for_the_service(objects: &mut [Desired]) {
         {
             manager.set("/lifecycle/preStop/sleep/seconds", PAUSE_SECONDS);
         }
-    }
-}
-
-/// Keeps the selectors of the `live` Deployments. A selector is immutable, so changing it means replacing the
-/// Deployment, and no model could be admitted until the new pod ran.
-pub fn keep_selectors(objects: &mut [Desired], live: &[Deployment]) {
-    for live in live {
-        let key = ObjectKey::of(live);
-        let Some(Desired { object, .. }) = objects.iter_mut().find(|it| it.object.key() == key) else { continue };
-        let Some(selector) = live.spec.as_ref().map(|spec| &spec.selector) else { continue };
-        for (label, value) in selector.match_labels.iter().flatten() {
-            object.data.set(&pointer("/spec/template/metadata/labels", label), &**value);
-        }
-        object.data.set("/spec/selector", serde_json::json!(selector));
     }
 }
 

@@ -11,17 +11,27 @@ use dsc_operator_engine::prelude::*;
 use super::holds::{self, PROTECTS, Part, WAITS};
 use crate::{
     components::kserve::{
-        distribution::{choice::Choice, community::AddOns, runtimes},
+        distribution::{choice::Choice, community::AddOns, open_data_hub::NO_SERVERLESS, runtimes},
         network,
         network::certificate,
     },
-    platform::{Context, Request, status},
+    platform::{Context, OdhRelease, Request, release, status},
 };
 
 /// What the DataScienceCluster asks of KServe, less the edits that must wait.
 pub fn request(view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<KserveSpec>> {
     let request = Request::of(&dsc.spec.components.kserve);
-    let (Request::Enabled(_, asked), Some(kserve)) = (&request, holds::running(view)?) else { return Ok(request) };
+    let running = holds::running(view)?;
+    if let Request::Enabled(_, asked) = &request
+        && asked.serving.management_state != Removed
+        && release::is_3_5(view)?
+    {
+        let recorded = running.as_ref().map(status).unwrap_or_default().details;
+        if Choice::observe(view, context, asked, &recorded)?.is_of_3_5(OdhRelease::V3_5) {
+            return Ok(Request::Invalid(Managed, Condition::stalled(Reason::NotSupported, NO_SERVERLESS)));
+        }
+    }
+    let (Request::Enabled(_, asked), Some(kserve)) = (&request, running) else { return Ok(request) };
     let mut edit =
         Edit { view, kserve: &kserve, present: &kserve.spec.0, asked, allowed: asked.clone(), causes: Vec::new() };
     edit.keep_knative()?;
@@ -54,13 +64,15 @@ impl Edit<'_> {
         Ok(())
     }
 
-    /// Only the community's KServe runs LLMs, and only Open Data Hub's checks a model's callers.
+    /// Not every KServe runs LLMs, and only Open Data Hub's checks a model's callers.
     fn keep_distribution(&mut self, context: &Context) -> Fact<()> {
         let Self { view, present, asked, .. } = *self;
         let recorded = status(self.kserve).details;
         let from = Choice::observe(view, context, present, &recorded)?;
         let to = Choice::observe(view, context, asked, &recorded)?;
-        let has_llm = |spec, choice: Choice| AddOns::asked(spec).llm && choice.is(Community);
+        let release = release::in_force(view)?.unwrap_or_default();
+        let has_llm =
+            |spec, choice: Choice| AddOns::asked(spec).llm && choice.is(Community) || choice.is_of_3_5(release);
         let keeps_llm = has_llm(present, from) && !has_llm(asked, to) && self.must_wait("llm", Part::Llm)?;
         if keeps_llm {
             self.allowed.llm = present.llm.clone();

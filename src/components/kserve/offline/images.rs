@@ -12,7 +12,7 @@ use crate::{
     components::kserve::{
         config,
         config::{Config, Field},
-        definitions::KSERVE,
+        definitions,
         distribution::{choice::Choice, community, community::AddOns, runtimes},
         kinds::ClusterServingRuntime,
         network,
@@ -28,7 +28,7 @@ pub fn objects(offline: &OfflineInput, spec: &KserveSpec) -> Result<Vec<Desired>
     let release =
         release.then(|| community::observe(view, context, spec, &nothing, None, AddOns::asked(spec))).transpose()?;
     let source = choice.manifests(&Default::default(), release.as_ref());
-    let manifests = offline.manifests(KSERVE, source)?;
+    let manifests = offline.manifests(definitions::kserve(offline.dsci.release.unwrap_or_default()), source)?;
     let (mut objects, config) = match &release {
         Some(release) => community::objects(spec, release, &manifests, false)?,
         None => {

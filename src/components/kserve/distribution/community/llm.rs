@@ -29,6 +29,13 @@ pub struct Facts {
     transition: Plan,
 }
 
+impl Facts {
+    /// For a KServe that has the controller whatever the spec says.
+    pub fn deployed() -> Self {
+        Self { is_deployed: true, ..Self::default() }
+    }
+}
+
 pub fn observe(view: &View, resource: &Kserve, is_community: bool) -> Result<Facts, Condition> {
     let is_asked = is_community && AddOns::asked(&resource.spec).llm;
     let was_deployed = was_deployed(resource);

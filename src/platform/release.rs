@@ -6,7 +6,7 @@ use dsc_operator_api::{
     dsc::DataScienceCluster,
     dsci::{DSCInitialization, DSCInitializationSpec, OdhRelease},
 };
-use dsc_operator_engine::{object::gvk, prelude::*};
+use dsc_operator_engine::{external_kinds, object::gvk, prelude::*};
 use k8s_openapi::{
     api::networking::v1::NetworkPolicy, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
@@ -15,6 +15,10 @@ use serde::Deserialize;
 use super::{
     Components, Context, Definition, Manifests, Source, active_spec, dsci_in_force, status, with_default_names,
 };
+
+external_kinds! {
+    Platform("config.opendatahub.io", "v1alpha1", "platforms");
+}
 
 const CONDITION: &str = "ReleaseInForce";
 /// Annotation of the DSCI's NetworkPolicy in release 3.5. Unlike a status, it outlasts a restore from a backup.
@@ -38,11 +42,14 @@ fn of_dsc(view: &View) -> Fact<Option<OdhRelease>> {
 
 pub(super) fn running(view: &View, dsci: &DSCInitialization) -> Fact<OdhRelease> {
     let details = status(dsci).details;
-    // Upstream records only its own version, as did the operator before it had two releases.
-    let by_version =
-        details.release.map(|it| if it.version.starts_with("3.") { OdhRelease::V3_5 } else { OdhRelease::V2_35 });
-    if let Some(recorded) = details.odh_release.or(by_version) {
+    if let Some(recorded) = details.odh_release {
         return Ok(recorded);
+    }
+    // Upstream records only its own version, as did the operator before it had two releases.
+    if let Some(version) = details.release.map(|it| it.version) {
+        // Without OLM, upstream does not know its version. Only that of release 3 brings the kind Platform.
+        let is_3 = version.starts_with("3.") || version == "0.0.0" && view.serves::<Platform>()?;
+        return Ok(if is_3 { OdhRelease::V3_5 } else { OdhRelease::V2_35 });
     }
     let namespace = with_default_names(dsci.spec.clone()).applications_namespace;
     let policy = view.get_managed::<NetworkPolicy>(Some(&namespace), &namespace)?;

@@ -61,8 +61,8 @@ pub fn login_filter(spec: &GatewayConfigSpec, site: &Site) -> Result<DynamicObje
             "authorization_response": {
                 "allowed_upstream_headers": headers(&identity),
                 "allowed_client_headers": headers(&["set-cookie"]),
-                // A renewed cookie comes with a success. Envoy 1.37.0 takes this list for redirects too.
-                "allowed_client_headers_on_success": headers(&["location", "set-cookie"]),
+                // A renewed cookie comes with a success.
+                "allowed_client_headers_on_success": headers(&["set-cookie"]),
             },
         },
         "allowed_headers": headers(&["cookie", "user-agent"]),

@@ -95,12 +95,22 @@ fn a_module_takes_the_place_of_its_namesake_and_is_as_ready_as_its_operator_says
 
 #[test]
 fn what_upstream_3_5_runs_is_taken_over_in_place() -> Result<()> {
+    take_over(&Cluster::kubernetes()?, "3.5.0")
+}
+
+#[test]
+fn so_is_what_it_runs_without_olm_where_it_knows_no_version() -> Result<()> {
     let cluster = Cluster::kubernetes()?;
+    cluster.install_crds(&[Crd("config.opendatahub.io", "Platform", &["v1alpha1"], Scope::Cluster).object()])?;
+    take_over(&cluster, "0.0.0")
+}
+
+fn take_over(cluster: &Cluster, version: &str) -> Result<()> {
     let tree = Tree::empty()?;
     add_feast_module(&tree)?;
     cluster.create_namespaces(&[APP])?;
     let initialization = cluster.apply(&THE_DSCI.with_spec(json!({})))?;
-    let upstreams = json!({"status": {"release": {"name": "Open Data Hub", "version": "3.5.0"}}});
+    let upstreams = json!({"status": {"release": {"name": "Open Data Hub", "version": version}}});
     let path = format!("{}/status", cluster.path(initialization.id())?);
     let parent = cluster.apply(&dsc(managed(&["feastoperator"])))?;
     cluster.call(http::Method::PATCH, &path, "application/merge-patch+json", Some(&upstreams))?;
@@ -108,10 +118,10 @@ fn what_upstream_3_5_runs_is_taken_over_in_place() -> Result<()> {
     for object in [workload(APP, MODULE_POD.name), FEAST.with_spec(json!({}))] {
         before.push(cluster.apply_as("modules", &as_upstream_applies(object, "platform", &parent))?);
     }
-    report(&cluster, FEAST, &[("Ready", true)])?;
+    report(cluster, FEAST, &[("Ready", true)])?;
 
     let _operator = cluster.operator().manifests(&tree).start()?;
-    until_release(&cluster, "3.5")?;
+    until_release(cluster, "3.5")?;
     for old in before {
         let now = cluster.get(old.id())?;
         assert_eq!((now.uid(), now.text("/metadata/ownerReferences/0/kind")), (old.uid(), "Module"));

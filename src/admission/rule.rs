@@ -31,6 +31,8 @@ pub enum Calls {
     /// For every new object, or for those with certain labels. Such a rule fails open, or an outage of the operator would
     /// block their creation.
     OnCreate(Option<LabelSelector>),
+    /// For an update of which this CEL condition holds. It fails open, so it is only for tidying up.
+    OnUpdate(String),
     /// For a create or an update of which the CEL `condition` holds. It fails closed, and spares what is being deleted.
     OnlyIf { condition: String, namespaces: Option<LabelSelector> },
     /// The same, for the `objects` with certain labels. It is called again if a later webhook changes the object.
@@ -39,7 +41,7 @@ pub enum Calls {
 
 impl Rule {
     pub fn fails_open(&self) -> bool {
-        matches!(self.calls, Calls::OnCreate(_))
+        matches!(self.calls, Calls::OnCreate(_) | Calls::OnUpdate(_))
     }
 
     /// The rule as an entry of a webhook configuration. A validating entry has the same fields, so this type serves for
@@ -48,6 +50,7 @@ impl Rule {
         client_config.service.iter_mut().for_each(|service| service.path = Some(self.path.clone()));
         let (operations, failure_policy, timeout) = match self.calls {
             Calls::OnCreate(_) => (&["CREATE"][..], "Ignore", 5),
+            Calls::OnUpdate(_) => (&["UPDATE"][..], "Ignore", 5),
             _ => (&["CREATE", "UPDATE"][..], "Fail", 10),
         };
         let rule = |resource: &ApiResource| RuleWithOperations {
@@ -74,11 +77,15 @@ impl Rule {
             webhook.object_selector = Some(objects.clone());
             webhook.reinvocation_policy = Some("IfNeeded".into());
         }
-        if let Calls::OnlyIf { condition, namespaces } | Calls::OnSelected { condition, namespaces, .. } = &self.calls {
+        if let Calls::OnlyIf { namespaces, .. } | Calls::OnSelected { namespaces, .. } = &self.calls {
+            webhook.namespace_selector.clone_from(namespaces);
+        }
+        if let Calls::OnUpdate(condition) | Calls::OnlyIf { condition, .. } | Calls::OnSelected { condition, .. } =
+            &self.calls
+        {
             let conditions = [("is-not-being-deleted", "!has(object.metadata.deletionTimestamp)"), ("asks", condition)];
             let conditions = conditions.map(|(name, cel)| MatchCondition { name: name.into(), expression: cel.into() });
             webhook.match_conditions = Some(conditions.into());
-            webhook.namespace_selector.clone_from(namespaces);
         }
         webhook
     }

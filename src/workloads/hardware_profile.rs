@@ -29,20 +29,20 @@ pub const PATH: &str = "/mutate-hardware-profile";
 pub const NAME: &str = "opendatahub.io/hardware-profile-name";
 pub const NAMESPACE: &str = "opendatahub.io/hardware-profile-namespace";
 
-/// The hook is called only if the workload names a profile or did, and its profile, queue or spec changes.
-/// Otherwise adding a mere label would restart a workload whose profile has been edited since.
-pub fn rule(name: &str, resources: Vec<ApiResource>) -> Rule {
+/// The hook is called only if the workload names a profile, and its profile, queue or spec changes. Otherwise adding a
+/// mere label would restart a workload whose profile has been edited since. It is also called when the profile is
+/// dropped, which must stay possible while the operator is down.
+pub fn rules(name: &str, resources: &[ApiResource]) -> [Rule; 2] {
     let changes = [cel::annotation(NAME), cel::annotation(NAMESPACE), cel::label(QUEUE)];
     let changes = changes.map(|[new, old]| format!("{new} != {old}")).join(" || ");
     let [new, old] = cel::annotation(NAME);
-    let condition = format!("({new} != '' || {old} != '') && ({changes} || {})", cel::SPEC_CHANGES);
-    Rule {
-        name: format!("hardware-profile-{name}"),
-        path: PATH.into(),
-        resources,
-        effect: Effect::Mutates,
-        calls: Calls::OnlyIf { condition, namespaces: None },
-    }
+    let condition = format!("{new} != '' && ({changes} || {})", cel::SPEC_CHANGES);
+    let rule =
+        |name, calls| Rule { name, path: PATH.into(), resources: resources.into(), effect: Effect::Mutates, calls };
+    [
+        rule(format!("hardware-profile-{name}"), Calls::OnlyIf { condition, namespaces: None }),
+        rule(format!("dropped-profile-{name}"), Calls::OnUpdate(format!("{new} == '' && {old} != ''"))),
+    ]
 }
 
 /// The container of an LLM's server.
@@ -108,10 +108,10 @@ async fn read(client: &Client, workload: &Workload, (namespace, name): &Key) -> 
 
 /// With no record, what equals the placement of the `old` profile counts as added.
 async fn earlier_additions(client: &Client, workload: &Workload, old: Option<&Key>) -> Additions {
-    let Some(old) = old else { return Additions::default() };
     if let Some(recorded) = Additions::recorded(workload) {
         return recorded;
     }
+    let Some(old) = old else { return Additions::default() };
     let scheduling = read(client, workload, old).await.ok().flatten().and_then(|profile| profile.spec.scheduling);
     Additions::of(&scheduling.unwrap_or_default(), pod(workload))
 }

@@ -22,9 +22,11 @@ pub fn rules_for_models() -> Vec<Rule> {
     // Open Data Hub 2.35 has only the older version.
     let older = ApiResource { version: "v1alpha1".into(), ..llm.clone() };
     let kinds = vec![ApiResource::erase::<InferenceService>(&()), llm, older];
-    vec![connections::model::rule(kinds.clone()), hardware_profile::rule("inferenceservice", kinds)]
+    let [named, dropped] = hardware_profile::rules("inferenceservice", &kinds);
+    vec![connections::model::rule(kinds), named, dropped]
 }
 
 pub fn rules_for_notebooks() -> Vec<Rule> {
-    vec![connections::notebook::rule(), hardware_profile::rule("notebook", vec![ApiResource::erase::<Notebook>(&())])]
+    let [named, dropped] = hardware_profile::rules("notebook", &[ApiResource::erase::<Notebook>(&())]);
+    vec![connections::notebook::rule(), named, dropped]
 }

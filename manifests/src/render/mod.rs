@@ -147,7 +147,11 @@ impl Request {
         let cache_file = self.cache_file(&copy)?;
         self.key.tag.iter().try_for_each(|tag| chart::fill_in(&copy, tag))?;
         let (overlay, releases) = match self.key.chart {
-            Some(_) => (copy.clone(), chart::releases(&copy, self.key.tag.as_deref())?),
+            Some(chart) => {
+                // Where a value sets the image's tag, the chart's own version does not say what runs.
+                let sets_tag = chart.values.iter().any(|value| value.contains("{{ tag }}"));
+                (copy.clone(), chart::releases(&copy, self.key.tag.as_deref().filter(|_| sets_tag))?)
+            }
             None => (folder::overlay(&copy, &self.key.overlay)?, folder::releases(&copy)?),
         };
         let workspace = Workspace {

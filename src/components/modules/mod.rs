@@ -52,6 +52,7 @@ struct Input<'a> {
     all: &'a ComponentSpecs,
     entrance: Entrance,
     product: Product,
+    is_3_5: bool,
 }
 
 pub struct Facts {
@@ -144,8 +145,12 @@ impl Component for Module {
     }
 
     fn request(&self, view: &View, context: &Context, dsc: &DataScienceCluster) -> Fact<Request<ModuleSpec>> {
-        let input =
-            Input { all: &dsc.spec.components, entrance: Entrance::observe(view)?, product: context.settings.product };
+        let input = Input {
+            all: &dsc.spec.components,
+            entrance: Entrance::observe(view)?,
+            product: context.settings.product,
+            is_3_5: platform::release::is_3_5(view)?,
+        };
         let Some((given, common)) = (self.request)(&input) else { return Ok(Request::Removed) };
         // Merging leaves out what is null.
         let mut settings = json!({});

@@ -183,7 +183,7 @@ const WORKBENCHES: Module = Module {
     unsupported: |all| {
         asked_for([("workbenchesV2", all.workbenches.as_ref().is_some_and(|it| is_managed(&it.spec.workbenches_v2)))])
     },
-    ..row("default-workbenches", |Input { all, entrance, product }| {
+    ..row("default-workbenches", |Input { all, entrance, product, .. }| {
         let spec = managed(&all.workbenches)?;
         let settings = json!({
             "managementState": Managed,
@@ -197,12 +197,10 @@ const WORKBENCHES: Module = Module {
 };
 
 /// Where its own states are left out, the older `kserve.modelsAsService` stands in.
-fn ai_gateway(Input { all, .. }: &Input) -> Option<(Value, CommonSpec)> {
-    let older = if managed(&all.kserve).is_some_and(|kserve| is_managed(&kserve.v3.models_as_service)) {
-        Managed
-    } else {
-        Removed
-    };
+fn ai_gateway(Input { all, is_3_5, .. }: &Input) -> Option<(Value, CommonSpec)> {
+    // In 2.35 that setting of KServe's gets a warning, and does not keep the DSC from Ready.
+    let is_asked = managed(&all.kserve).is_some_and(|kserve| is_managed(&kserve.v3.models_as_service));
+    let older = if *is_3_5 && is_asked { Managed } else { Removed };
     let own = all.modules.aigateway.clone().unwrap_or_default();
     let as_a_service = own.spec.models_as_a_service.and_then(|block| block.management_state).unwrap_or(older);
     let settings =

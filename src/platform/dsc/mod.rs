@@ -156,9 +156,10 @@ fn plan(dsc: &DataScienceCluster, facts: &Facts) -> Plan<DataScienceClusterDetai
     plan.conditions.extend(unsupported::warning(&facts.unsupported_settings, facts.releases.running));
     plan.conditions.extend(facts.unknown_images.clone());
     let mut unready = Vec::new();
-    for child in
-        facts.children.iter().filter(|child| child.definition.is_in(facts.releases.running) || !child.is_absent())
-    {
+    // Ready takes the first reason, and a missing `release` may be the cause of the others.
+    let (known, foreign): (Vec<_>, Vec<_>) =
+        facts.children.iter().partition(|child| child.definition.is_in(facts.releases.running));
+    for child in foreign.into_iter().filter(|child| !child.is_absent()).chain(known) {
         let mut part = child.plan(&dsc.metadata);
         // A component that an invalid spec leaves in place is still Managed.
         let state = if child.state() == Unmanaged { Unmanaged } else { Managed };

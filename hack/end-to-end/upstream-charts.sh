@@ -85,6 +85,8 @@ uninstall_kserve_charts() {
 uninstall_cert_manager() {
   helm uninstall -n cert-manager cert-manager --wait >/dev/null
   kubectl delete crd -l app.kubernetes.io/name=cert-manager --timeout=5m >/dev/null
+  # The next install would wait over a minute for these to expire, which no first install does.
+  kubectl delete leases -n kube-system cert-manager-controller cert-manager-cainjector-leader-election --ignore-not-found >/dev/null
 }
 
 # usage: once_a_model_is_admitted START    Prints the seconds since then.

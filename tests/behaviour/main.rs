@@ -67,5 +67,6 @@ mod terminal;
 mod trusted_bundle;
 mod verify;
 mod versions;
+mod view;
 mod waiting;
 mod workloads;

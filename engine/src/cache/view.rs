@@ -91,6 +91,7 @@ impl Observer {
                     incomplete_until: Cell::new(None),
                     is_double_checking: Cell::new(false),
                     missed: RefCell::new(None),
+                    seen: RefCell::default(),
                 };
                 let result = read(&view);
                 let Some(deadline) = view.incomplete_until.get() else {
@@ -173,7 +174,8 @@ impl Observer {
     }
 }
 
-/// The cluster as the caches have it. Reads return at once, and a kind that is not served has no objects.
+/// The cluster as the caches have it. Reads return at once, the same read gives the same answer, and a kind that is not
+/// served has no objects.
 pub struct View<'a> {
     observer: &'a Observer,
     list_timeout: Duration,
@@ -181,6 +183,9 @@ pub struct View<'a> {
     is_double_checking: Cell<bool>,
     /// The first list that has not come.
     missed: RefCell<Option<Failure>>,
+    /// The answer to each read so far, by its watch and key. Watches go on meanwhile, and without this a reader could
+    /// judge one version of an object, and then write over the next.
+    seen: RefCell<HashMap<(usize, String), Fact<Snapshot>>>,
 }
 
 impl View<'_> {
@@ -314,6 +319,10 @@ impl View<'_> {
         let mut read = read.borrow_mut();
         let query = Query { is_double_check: self.is_double_checking.get(), ..query };
         let watch = read.entry((gvk.clone(), query.clone())).or_insert_with(|| cache.watch(&api, &query));
+        let question = (Arc::as_ptr(watch).addr(), key.to_owned());
+        if let Some(answer) = self.seen.borrow().get(&question) {
+            return answer.clone();
+        }
         let is_rate_limited = query.is_rate_limited && watch.shared.store.lock().has_listed_any();
         let Some(objects) = watch.read(key, if is_rate_limited { churned } else { changed }) else {
             self.incomplete_until(watch.list_deadline(self.list_timeout));
@@ -322,6 +331,7 @@ impl View<'_> {
             self.missed.borrow_mut().get_or_insert_with(|| failure.clone());
             return Err(failure);
         };
+        self.seen.borrow_mut().insert(question, objects.clone());
         objects
     }
 }

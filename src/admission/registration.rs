@@ -20,10 +20,10 @@ use crate::certificates::{Issuer, KeyPair};
 pub const SERVICE: &str = "dsc-operator-webhook";
 const SERVICE_PORT: i32 = 443;
 const CERTIFICATE: &str = "dsc-operator-webhook-cert";
-const FAILING_OPEN: &str = "mutating.dsc-operator.opendatahub.io";
+const UNCONDITIONAL: &str = "mutating.dsc-operator.opendatahub.io";
 /// Mutating configurations run in the order of their names. As upstream's do, these hooks come before those of the
 /// components, which act on a workload's queue, and add sidecars that are to get no GPU.
-const FAILING_CLOSED: &str = "dsc-operator-workloads.opendatahub.io";
+const CONDITIONAL: &str = "dsc-operator-workloads.opendatahub.io";
 /// Appears only as a warning.
 const CONDITION: &str = "AdmissionWebhookRegistered";
 
@@ -32,7 +32,7 @@ const CONDITION: &str = "AdmissionWebhookRegistered";
 pub struct Endpoint {
     /// The operator's own.
     pub namespace: String,
-    /// Whoever mounted its certificate, such as OLM, has registered the rules that fail open.
+    /// Whoever mounted its certificate, such as OLM, has registered the unconditional rules.
     pub is_mounted: bool,
 }
 
@@ -76,8 +76,8 @@ pub fn plan(rules: &[Rule], access: &Fact<Access>) -> Plan {
         }
     };
     let mut entries = BTreeMap::<_, Vec<_>>::new();
-    for rule in rules.iter().filter(|rule| certificate.is_some() || !rule.fails_open()) {
-        let name = if rule.fails_open() { FAILING_OPEN } else { FAILING_CLOSED };
+    for rule in rules.iter().filter(|rule| certificate.is_some() || !rule.is_unconditional()) {
+        let name = if rule.is_unconditional() { UNCONDITIONAL } else { CONDITIONAL };
         let webhooks = entries.entry((name, rule.effect == Effect::Validates)).or_default();
         let webhook = rule.webhook(client_config.clone());
         // Two components may need the same rule.
@@ -117,7 +117,7 @@ pub fn yet_to_be_adopted(
     Endpoint { namespace, is_mounted }: &Endpoint,
     component: &str,
 ) -> Vec<Selection> {
-    let objects = [(gvk::<Secret>(), Some(&**namespace), CERTIFICATE), (gvk::<Mutating>(), None, FAILING_OPEN)];
+    let objects = [(gvk::<Secret>(), Some(&**namespace), CERTIFICATE), (gvk::<Mutating>(), None, UNCONDITIONAL)];
     let kept = objects.into_iter().filter(|(kind, namespace, name)| {
         let live = view.find_dynamic(kind, Query::managed(kind), *namespace, name);
         !is_mounted && live.is_ok_and(|live| live.is_some_and(|live| live.label(PART_OF) == Some(component)))
@@ -148,11 +148,11 @@ pub fn trusted(view: &View, configuration: &str) -> Fact<String> {
 
 /// How each of our live configurations reaches the server. The entries of one differ only in their paths.
 fn registered(view: &View) -> Fact<Vec<WebhookClientConfig>> {
-    let validating = view.get_managed::<Validating>(None, FAILING_CLOSED);
-    let open = mutating(view, FAILING_OPEN);
-    let closed = mutating(view, FAILING_CLOSED);
+    let validating = view.get_managed::<Validating>(None, CONDITIONAL);
+    let unconditional = mutating(view, UNCONDITIONAL);
+    let conditional = mutating(view, CONDITIONAL);
     let validating = validating?.and_then(|live| Some(live.webhooks?.pop()?.client_config));
-    Ok([open?, closed?, validating].into_iter().flatten().collect())
+    Ok([unconditional?, conditional?, validating].into_iter().flatten().collect())
 }
 
 fn mutating(view: &View, configuration: &str) -> Fact<Option<WebhookClientConfig>> {

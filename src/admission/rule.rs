@@ -40,8 +40,9 @@ pub enum Calls {
 }
 
 impl Rule {
-    pub fn fails_open(&self) -> bool {
-        matches!(self.calls, Calls::OnCreate(_) | Calls::OnUpdate(_))
+    /// Whether it needs no match condition, so that a ClusterServiceVersion can state it.
+    pub fn is_unconditional(&self) -> bool {
+        matches!(self.calls, Calls::OnCreate(_))
     }
 
     /// The rule as an entry of a webhook configuration. A validating entry has the same fields, so this type serves for

@@ -1,5 +1,7 @@
 //! `config/bundle` and `config/catalog` are generated from `config/default`, `config/olm/csv.yaml` and the code.
 
+use std::collections::BTreeSet;
+
 use anyhow::Context;
 use dsc_operator::testing::{components, registration};
 use dsc_operator_api::crds::{Definition, definitions};
@@ -131,10 +133,13 @@ fn webhooks(deployment: &Object, port: &Value) -> Value {
     // The operator registers the others itself, as a CSV cannot say when they are called.
     let rules =
         components().into_iter().flat_map(|component| component.admission_rules(&json!({}), Default::default()));
-    let webhooks = rules.filter(|rule| rule.fails_open()).map(|rule| {
+    let mut names = BTreeSet::new();
+    let webhooks = rules.filter(|rule| rule.is_unconditional()).map(|rule| {
         let mut fields = json!(rule.webhook(Default::default()));
         let mut take = |key| fields.as_object_mut().and_then(|fields| fields.remove(key)).unwrap_or_default();
         let (name, _) = (take("name"), take("clientConfig"));
+        assert!(names.insert(name.to_string()), "OLM refuses a CSV that has {name} twice");
+        assert!(take("matchConditions").is_null() && take("namespaceSelector").is_null(), "a CSV cannot state {name}");
         fields["type"] = "MutatingAdmissionWebhook".into();
         fields["generateName"] = name;
         fields["webhookPath"] = rule.path.into();

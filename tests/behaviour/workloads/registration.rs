@@ -19,13 +19,19 @@ fn each_hook_is_registered_only_while_a_component_needs_it() -> Result<()> {
     assert!(cluster.list(MUTATING_WEBHOOKS)?.is_empty() && cluster.list(VALIDATING_WEBHOOKS)?.is_empty());
 
     let guards = ["/guard-models deployments"; 6];
+    // A profile has two entries: one for a workload that names it, and one for a workload that drops it.
     let of_models = [
         "/platform-connection-isvc inferenceservices",
+        "/mutate-hardware-profile inferenceservices",
         "/mutate-hardware-profile inferenceservices",
         "/private-models inferenceservices",
     ];
     let of_models = [&of_models[..], &guards].concat();
-    let of_notebooks = ["/platform-connection-notebook notebooks", "/mutate-hardware-profile notebooks"];
+    let of_notebooks = [
+        "/platform-connection-notebook notebooks",
+        "/mutate-hardware-profile notebooks",
+        "/mutate-hardware-profile notebooks",
+    ];
     let of_kueue = ["/validate-kueue inferenceservices"; 2];
     let raw = json!({"managementState": "Managed", "serving": state("Removed")});
     for (components, mutating, validating) in [

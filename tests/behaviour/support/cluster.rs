@@ -1,8 +1,11 @@
 //! A sandbox with the operator's CRDs, and the waits that the stories are told in.
 
-use std::{collections::BTreeMap, ops::Deref};
+use std::{collections::BTreeMap, ops::Deref, thread, time::Duration};
 
 use super::{contract::Contract, *};
+
+/// The longest that the operator puts off a status write, which it does only between the steps of one wait.
+const STATUS_HELD_BACK: Duration = Duration::from_secs(1);
 
 /// Every status that is written in it is held to the [`Contract`], and the operator has only the rights of `config/rbac`.
 pub struct Cluster {
@@ -185,18 +188,25 @@ impl Cluster {
         Ok(found.iter().flatten().map(|object| object.id().to_string()).collect())
     }
 
-    /// Makes the operator go over each of its resources again, and returns what it has sent meanwhile, upkeep aside.
-    pub fn provoke(&self, operator: &Operator) -> Result<Vec<String>> {
-        let sent = self.requests()?.len();
-        let parents = [self.find(THE_DSCI)?, self.find(THE_DSC)?];
-        let inventory = parents.iter().flatten().flat_map(|parent| parent.items("/status/inventory"));
+    /// The DSCI, the DSC and the resources that the operator has made for their parts, as far as they exist.
+    fn resources(&self) -> Result<Vec<Object>> {
+        let [initialization, platform] = [self.find(THE_DSCI)?, self.find(THE_DSC)?];
+        let inventory = initialization.iter().chain(&platform).flat_map(|parent| parent.items("/status/inventory"));
         let children = inventory
             .filter(|entry| entry["apiVersion"].as_str().unwrap_or_default().contains(".platform.opendatahub.io/"))
             .map(|entry| {
                 Kind::new(entry["apiVersion"].as_str().unwrap_or_default(), entry["kind"].as_str().unwrap_or_default())
                     .named(entry["name"].as_str().unwrap_or_default())
             });
-        for id in [THE_DSCI].into_iter().chain(children).chain([THE_DSC]) {
+        let children = children.map(|id| self.find(id)).collect::<Result<Vec<_>>>()?;
+        Ok([initialization].into_iter().chain(children).chain([platform]).flatten().collect())
+    }
+
+    /// Makes the operator go over each of its resources again, and returns what it has sent meanwhile, upkeep aside.
+    pub fn provoke(&self, operator: &Operator) -> Result<Vec<String>> {
+        let sent = self.requests()?.len();
+        for listed in self.resources()? {
+            let id = listed.id();
             let Some(resource) = self.find(id)? else { continue };
             let before = passes(operator, id.kind)?;
             self.merge(id, json!({"metadata": {"annotations": {"example.org/nudge": resource.version()}}}))?;
@@ -208,7 +218,14 @@ impl Cluster {
     /// Waits until the operator has nothing left to do, so that a test can say what it has not done.
     pub fn settle(&self, operator: &Operator) -> Result<()> {
         self.until("the operator to fall silent", || {
-            let sent = [self.provoke(operator)?, self.provoke(operator)?].concat();
+            let earlier = self.requests()?.len();
+            self.provoke(operator)?;
+            // Nothing shows that a status is being held back, so the last pass must come after it would be due.
+            if self.resources()?.iter().any(|resource| resource.is_true("Reconciling")) {
+                thread::sleep(STATUS_HELD_BACK);
+            }
+            self.provoke(operator)?;
+            let sent = self.sent_since(earlier)?;
             anyhow::ensure!(sent.is_empty(), "it still sends {sent:#?}");
             Ok(true)
         })

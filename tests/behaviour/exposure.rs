@@ -1,9 +1,13 @@
 //! Nothing is exposed unasked, and a model that the platform cannot keep private is refused.
 
+use sandbox::crds::{Crd, Scope};
+
 use crate::{models::add_model, support::*};
 
 const INGRESS: Kind = Kind::new("networking.k8s.io/v1", "Ingress");
 const CLASS: Kind = Kind::new("networking.k8s.io/v1", "IngressClass");
+const LLM: Id = Kind::new("serving.kserve.io/v1alpha2", "LLMInferenceService").at(MODEL.namespace, "chat");
+const LLM_CRD: Crd = Crd("serving.kserve.io", "LLMInferenceService", &["v1alpha2"], Scope::Namespaced);
 const ENABLE_AUTH: &str = "security.opendatahub.io/enable-auth";
 
 /// The operator runs without its webhook here.
@@ -29,13 +33,7 @@ fn a_wish_for_authentication_that_nothing_meets_is_refused_also_while_the_operat
     cluster.install_crds(&[model_crd("KServe")])?;
     let asks = json!({"annotations": {ENABLE_AUTH: "True"}});
     add_model(&cluster, asks.clone())?;
-    cluster.install_crds(&[sandbox::crds::Crd(
-        "serving.kserve.io",
-        "LLMInferenceService",
-        &["v1alpha2"],
-        sandbox::crds::Scope::Namespaced,
-    )
-    .object()])?;
+    cluster.install_crds(&[LLM_CRD.object()])?;
     let mut operator = cluster.operator().start()?;
     cluster.deploy(&raw_platform())?;
     cluster.until_warned(&["need a token", "default/iris"])?;
@@ -44,9 +42,8 @@ fn a_wish_for_authentication_that_nothing_meets_is_refused_also_while_the_operat
 
     let nodes = json!({"nodes": {"root": {"routerType": "Sequence"}}});
     let graph = Kind::new("serving.kserve.io/v1alpha1", "InferenceGraph").at(MODEL.namespace, "chain");
-    let llm = Kind::new("serving.kserve.io/v1alpha2", "LLMInferenceService").at(MODEL.namespace, "chat");
     for object in
-        [trial(asks.clone()), graph.with(json!({"metadata": asks, "spec": nodes})), llm.with(json!({"metadata": asks}))]
+        [trial(asks.clone()), graph.with(json!({"metadata": asks, "spec": nodes})), LLM.with(json!({"metadata": asks}))]
     {
         until_verdict(&cluster, &object, NO_GUARD)?;
     }
@@ -109,6 +106,31 @@ fn a_private_model_needs_a_gateway_of_its_own_and_outside_http_is_redirected() -
     )?;
     cluster.until_stalled(&["additionalManifests", "--allow-manifests-from"])?;
     assert_eq!(cluster.get(KNATIVE)?["spec"], spec);
+    Ok(())
+}
+
+#[test]
+fn an_llm_that_is_labelled_private_is_refused_a_route() -> Result<()> {
+    let cluster = Cluster::kubernetes()?;
+    cluster.answer_all_webhooks();
+    cluster.install_crds(&[LLM_CRD.object()])?;
+    let _operator = cluster.operator().start()?;
+    cluster.deploy(&raw_platform())?;
+    let routed = json!({"router": {"route": {}}});
+    let private =
+        |label: &str, spec: &Value| LLM.with(json!({"metadata": {"labels": {label: "cluster-local"}}, "spec": spec}));
+    let labels = ["networking.kserve.io/visibility", "networking.knative.dev/visibility"];
+    for label in labels {
+        for spec in [&routed, &json!({"router": {"ingress": {}}}), &json!({"baseRefs": [{"name": "shared"}]})] {
+            until_verdict(&cluster, &private(label, spec), Some("whatever its labels say"))?;
+        }
+        for spec in [json!({}), json!({"router": {"scheduler": {}}, "baseRefs": []})] {
+            until_verdict(&cluster, &private(label, &spec), None)?;
+        }
+    }
+    until_verdict(&cluster, &LLM.with_spec(routed.clone()), None)?;
+    cluster.create(&private(labels[0], &json!({})))?;
+    assert_eq!(cluster.merge(LLM, json!({"spec": routed})).err().as_ref().and_then(status_code), Some(422));
     Ok(())
 }
 

@@ -126,6 +126,7 @@ fn handed_over(spec: &KserveSpec, facts: &Facts) -> impl Iterator<Item = Selecti
 /// Refuses the models that ask for authentication, or to be private, where the platform cannot provide that.
 fn admission_policy(facts: &Facts) -> [Desired; 2] {
     let mut refused = facts.protection.refusals();
+    refused.push(refusals::of_private_llms());
     if facts.network.as_ref().is_some_and(network::Facts::lacks_local_gateway) {
         refused.push(network::gateway_api::refusal_of_private_models());
     }

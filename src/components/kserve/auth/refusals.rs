@@ -38,6 +38,8 @@ pub enum Test {
     IsOnModelMesh,
     IsPrivate,
     IsLlm,
+    /// An LLM asks for a route, or takes settings from a configuration that could.
+    MayHaveRoute,
     IsServerless(bool),
     RefusesSidecar,
     IsOutsideMesh,
@@ -52,6 +54,12 @@ impl Test {
             Test::IsOnModelMesh => models::mode(model) == Some(models::MODEL_MESH),
             Test::IsPrivate => models::VISIBILITY.iter().any(|key| model.label(key) == Some(models::PRIVATE)),
             Test::IsLlm => model.is::<LLMInferenceService>(),
+            Test::MayHaveRoute => {
+                let spec = &model.data["spec"];
+                !spec["router"]["route"].is_null()
+                    || !spec["router"]["ingress"].is_null()
+                    || !spec["baseRefs"][0].is_null()
+            }
             Test::IsServerless(wanted) => models::runs_serverless(model, default_mode) == wanted,
             Test::RefusesSidecar => [model.annotation(INJECT), model.label(INJECT)].contains(&Some("false")),
             Test::IsOutsideMesh => !namespace.is_none_or(injection::is_in_mesh) && model.label(INJECT) != Some("true"),
@@ -79,6 +87,9 @@ impl Refusal {
             Test::IsOnModelMesh => format!("{}.orValue('') == '{}'", annotation(models::MODE), models::MODEL_MESH),
             Test::IsPrivate => format!("'{}' in [{}]", models::PRIVATE, models::VISIBILITY.map(label).join(", ")),
             Test::IsLlm => is_llm.clone(),
+            Test::MayHaveRoute => ["router.?route", "router.?ingress", "baseRefs[?0]"]
+                .map(|field| format!("{model}.?spec.?{field}.hasValue()"))
+                .join(" || "),
             Test::IsServerless(wanted) => {
                 let recorded = format!("optional.ofNonZeroValue({model}.?status.?deploymentMode.orValue(''))");
                 let mode = format!("{recorded}.or({}).orValue({default_mode:?})", annotation(models::MODE));
@@ -90,6 +101,15 @@ impl Refusal {
             }
         });
         Vec::from_iter(tests.map(|test| format!("({test})"))).join(" && ")
+    }
+}
+
+pub fn of_private_llms() -> Refusal {
+    Refusal {
+        tests: vec![Test::IsLlm, Test::IsPrivate, Test::MayHaveRoute],
+        wish: "is labelled cluster-local",
+        cause: "KServe routes an LLMInferenceService whatever its labels say",
+        cure: "remove the label, and to keep the model private leave the route out of it and of its baseRefs",
     }
 }
 
